@@ -3,13 +3,14 @@ import * as Predicate from "effect/Predicate";
 import type { Access, Call, CallFacts, Request, Target } from "../../domain/call.ts";
 import type { Classification, Loss } from "../../domain/classification.ts";
 import type { Settings } from "../../domain/config.ts";
-import { digested, sha256 } from "../../domain/digest.ts";
+import { sha256 } from "../../domain/digest.ts";
 import { Problem } from "../../domain/problem.ts";
 import { Environment } from "../../platform/environment.ts";
 import { maskSecrets } from "../../policy/secrets.ts";
 import type { State } from "../../projections/state.ts";
 import { inspect } from "../../workspace/content.ts";
 import { recordedPath } from "../../workspace/paths.ts";
+import { recordedCommand } from "./recorded-command.ts";
 import { expanded, locate, type Site } from "./site.ts";
 import { targetsOf } from "./targets.ts";
 
@@ -22,29 +23,6 @@ export const classifyAt = Effect.fnUntraced(function* (
   const { classify } = yield* Effect.promise(() => import("../../shell/classify.ts"));
   return classify(command, { cwd: where.cwd, home: where.home, variables: { TMPDIR }, ...settings.commands });
 });
-
-const MOST_RECORDED_CHARACTERS = 2000;
-/** Enough past the cut that a secret which straddles it is still recognised. */
-const MOST_MASKED_CHARACTERS = 8 * MOST_RECORDED_CHARACTERS;
-
-const elided = (text: string): string => {
-  const { bytes, sha256: digest } = digested(text);
-  return `[${bytes} bytes, sha256 ${digest}]`;
-};
-
-/** The command as the ledger holds it: bodies as digest and length, and secrets masked. */
-const recordedCommand = (command: string, { bodies }: Classification): string => {
-  let [text, from] = ["", 0];
-  for (const { start, end } of bodies) {
-    const body = command.slice(start, end);
-    text += `${command.slice(from, start)}${elided(body)}${body.endsWith("\n") ? "\n" : ""}`;
-    from = end;
-  }
-  const masked = maskSecrets((text + command.slice(from)).slice(0, MOST_MASKED_CHARACTERS));
-  return masked.length <= MOST_RECORDED_CHARACTERS
-    ? masked
-    : `${masked.slice(0, MOST_RECORDED_CHARACTERS)}… ${elided(command)}`;
-};
 
 const withSortedKeys = (_key: string, value: unknown): unknown =>
   Predicate.isObject(value)
