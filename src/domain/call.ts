@@ -93,10 +93,16 @@ export const Target = Schema.Struct({
   conflicted: OptionalBoolean,
   /** The command makes a folder here. */
   folder: OptionalBoolean,
-  /** It is not in the task's baseline, and one of the session's commands made it. */
+  /** It is not in the task's baseline, and it appeared during one of the session's commands. */
   madeBySession: OptionalBoolean,
-  /** It only clears away: the session's own stray change, or a rebuildable folder that git does not track. */
+  /** It seems only to clear away a stray change or an output, so Scope leaves it to Destructive. */
   tidies: OptionalBoolean,
+  /** It is written only if nothing is there, or what is there is kept under another name. */
+  keepsExisting: OptionalBoolean,
+  /** Its name or its time suggests a throwaway file, but nothing shows that it is one. */
+  precious: OptionalBoolean,
+  /** For a workspace's lock file: a package's manifest that is in scope. */
+  follows: OptionalString,
 });
 export type Target = typeof Target.Type;
 

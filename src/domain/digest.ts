@@ -12,3 +12,6 @@ export const digested = (data: string | Uint8Array): Digested => ({
 export const blobHash = (size: number) => createHash("sha1").update(`blob ${size}\0`);
 
 export const blobId = (content: Uint8Array): string => blobHash(content.length).update(content).digest("hex");
+
+/** The blob id of an empty file. */
+export const EMPTY_CONTENT = "e69de29bb2d1d6434b8b29ae775ad8c2e48c5391";

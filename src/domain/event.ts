@@ -22,12 +22,22 @@ export const Baseline = Schema.Struct({
   tree: Schema.String,
   /** The commit that was checked out. */
   head: OptionalString,
-  /** How many entries HEAD's reflog had, which tells the moves that came later. */
+  /** How many entries HEAD's reflog had. While it has no others, HEAD has not moved. */
   reflog: OptionalNumber,
-  /** Digest of `.git/info/exclude`, which hides files from every snapshot. */
+  /** Digest of `.git/info/exclude` and the person's global ignore file, which hide files from every snapshot. */
   excludes: OptionalString,
 });
 export type Baseline = typeof Baseline.Type;
+
+/** A by-product, as a run left it. */
+export const ByProduct = Schema.Struct({
+  path: Schema.String,
+  /** Absent when the run removed it. */
+  content: OptionalString,
+  /** It was there before any run wrote it, so the tests may need it. */
+  wasInput: OptionalBoolean,
+});
+export type ByProduct = typeof ByProduct.Type;
 
 const execution = {
   /** Masked. */
@@ -128,6 +138,8 @@ export const Event = Schema.Union([
     /** It ran in a temporary copy of the tree, without the change. */
     withoutChange: OptionalBoolean,
     byProducts: OptionalStrings,
+    /** The same files, as it left them. */
+    left: Schema.optional(Schema.Array(ByProduct)),
     /** Files other than by-products that changed during the run. */
     disturbed: OptionalStrings,
     knownFailures: OptionalStrings,

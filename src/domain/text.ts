@@ -4,7 +4,8 @@ import { quote } from "shell-quote";
 export const commandLine = (argv: ReadonlyArray<string>): string => quote([...argv]);
 
 // Control characters drive a terminal, and bidirectional overrides reorder what a reader sees.
-const UNPRINTABLE = /[^ -~\u00a0-\u2027\u202f-\u2065\u206a-\uffff]/g;
+// A lone surrogate stands for a byte of a file name that is not UTF-8.
+const UNPRINTABLE = /[^ -~\u00a0-\u2027\u202f-\u2065\u206a-\ud7ff\ue000-\u{10ffff}]/gu;
 
 export const unicodeEscape = (character: string): string =>
   `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`;

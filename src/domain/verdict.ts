@@ -9,6 +9,8 @@ export const Change = Schema.Struct({
   content: OptionalString,
   by: Schema.Literals(["session", "other"]),
   conflicted: OptionalBoolean,
+  /** For a workspace's lock file: a package's manifest that is in scope. */
+  follows: OptionalString,
 });
 export type Change = typeof Change.Type;
 

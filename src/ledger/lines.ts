@@ -6,7 +6,7 @@ const CARRIAGE_RETURN = 0x0d;
 const BYTE_ORDER_MARK = Buffer.from([0xef, 0xbb, 0xbf]);
 
 /** A file's bytes from `start` up to `end`, a chunk at a time. Each chunk is valid until the next is asked for. */
-export function* chunksOf(path: string, start: number, end = Infinity): Generator<Buffer> {
+export function* chunksOf(path: string | Buffer, start: number, end = Infinity): Generator<Buffer> {
   const descriptor = openSync(path, "r");
   try {
     const buffer = Buffer.allocUnsafeSlow(

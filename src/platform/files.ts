@@ -6,10 +6,14 @@ import { basename, dirname, join, resolve } from "node:path";
 import writeFileAtomic from "write-file-atomic";
 import { limits } from "../domain/limits.ts";
 import { messageOf, Problem } from "../domain/problem.ts";
+import { nameOf, onDisk } from "./names.ts";
 
 const ABSENT = new Set(["ENOENT", "ENOTDIR", "ENAMETOOLONG", "ELOOP"]);
 
 export const errorCode = (cause: unknown): string => (cause as NodeJS.ErrnoException | undefined)?.code ?? "";
+
+/** The system will not let this user look. macOS says EPERM for a folder that its privacy settings guard. */
+export const isForbidden = (cause: unknown): boolean => ["EACCES", "EPERM"].includes(errorCode(cause));
 
 const orAbsent = <A>(read: () => A): A | undefined => {
   try {
@@ -37,10 +41,19 @@ export const attempt = <A>(verb: string, path: string, work: () => A): Effect.Ef
 export const decodeText = (bytes: Uint8Array): string => legacyHookDecode(bytes, "utf-8");
 
 export const statOf = (path: string): fs.Stats | undefined =>
-  orAbsent(() => fs.statSync(path, { throwIfNoEntry: false }));
+  orAbsent(() => fs.statSync(onDisk(path), { throwIfNoEntry: false }));
 
 export const linkStatOf = (path: string): fs.Stats | undefined =>
-  orAbsent(() => fs.lstatSync(path, { throwIfNoEntry: false }));
+  orAbsent(() => fs.lstatSync(onDisk(path), { throwIfNoEntry: false }));
+
+export const isReadable = (path: string): boolean => {
+  try {
+    fs.accessSync(onDisk(path), fs.constants.R_OK);
+    return true;
+  } catch {
+    return false;
+  }
+};
 
 /** Differs whenever the file may have changed. */
 export const stampOf = (stats: fs.Stats | undefined): string =>
@@ -50,7 +63,7 @@ const MOST_LINKS = 40;
 
 const realPathOf = (path: string, linksFollowed = 0): string => {
   const stats = linkStatOf(path);
-  const real = stats && orAbsent(() => fs.realpathSync.native(path));
+  const real = stats && orAbsent(() => nameOf(fs.realpathSync.native(onDisk(path), "buffer")));
   if (real !== undefined) return real;
   const parent = dirname(path);
   if (parent === path) return path;
@@ -69,7 +82,7 @@ const readBytes = (path: string, mostBytes: number): Buffer | undefined => {
     const message = `${path} is ${stats.size} bytes, over the limit of ${mostBytes / 1024 / 1024} MiB.`;
     throw new Problem({ message, next: "Make it smaller." });
   }
-  return orAbsent(() => fs.readFileSync(path));
+  return orAbsent(() => fs.readFileSync(onDisk(path)));
 };
 
 const readTail = (path: string, mostBytes: number): string | undefined => {
@@ -89,7 +102,8 @@ const nodeFiles = {
   stat: (path: string) => attempt("inspect", path, () => statOf(path)),
   /** Resolves symbolic links. A path that does not exist yet hangs off its deepest existing ancestor. */
   realPath: (path: string) => attempt("resolve", path, () => realPathOf(path)),
-  list: (folder: string) => attempt("list", folder, () => orAbsent(() => fs.readdirSync(folder))),
+  list: (folder: string) =>
+    attempt("list", folder, () => orAbsent(() => fs.readdirSync(onDisk(folder), "buffer").map(nameOf))),
   readBytes: (path: string, mostBytes = Infinity) => attempt("read", path, () => readBytes(path, mostBytes)),
   readText: (path: string, mostBytes: number = limits.settingsBytes) =>
     attempt("read", path, () => {

@@ -3,6 +3,7 @@ import * as Effect from "effect/Effect";
 import { Problem } from "../domain/problem.ts";
 import { commandLine } from "../domain/text.ts";
 import { Environment } from "./environment.ts";
+import { bytesOfName, nameOf } from "./names.ts";
 
 interface GitResult {
   readonly exitCode: number;
@@ -10,9 +11,8 @@ interface GitResult {
   readonly stderr: string;
 }
 
-// Hooks run outside the sandbox, so git must not start a program that the repository names. The user's own ignore
-// file is left out because a sandbox has another HOME, and both sides must list the same files.
-const SAFE_SETTINGS = ["core.fsmonitor=false", "core.excludesFile=", "core.quotePath=false", "safe.directory=*"];
+// Hooks run outside the sandbox, so git must not start a program that the repository names.
+const SAFE_SETTINGS = ["core.fsmonitor=false", "core.quotePath=false", "safe.directory=*"];
 const REDIRECTING_VARIABLES = { GIT_DIR: undefined, GIT_WORK_TREE: undefined, GIT_INDEX_FILE: undefined };
 
 const run = Effect.fnUntraced(function* (cwd: string, args: ReadonlyArray<string>, input?: string | Buffer) {
@@ -29,7 +29,7 @@ const run = Effect.fnUntraced(function* (cwd: string, args: ReadonlyArray<string
       resume(Effect.fail(new Problem({ message, next: "Install git and put it on PATH." })));
     });
     // git may exit before it has read its input. Its exit code tells that story.
-    child.stdin?.on("error", () => {}).end(input);
+    child.stdin?.on("error", () => {}).end(typeof input === "string" ? bytesOfName(input) : input);
   });
 });
 
@@ -61,7 +61,7 @@ const nodeGit = {
   output,
   /** The records of a command that was given `-z`. */
   records: (cwd: string, args: ReadonlyArray<string>, input?: string) =>
-    Effect.map(output(cwd, args, input), (stdout) => stdout.toString().split("\0").slice(0, -1)),
+    Effect.map(output(cwd, args, input), (stdout) => nameOf(stdout).split("\0").slice(0, -1)),
   /** The trimmed output, or `undefined` when git says no. */
   answer: (cwd: string, args: ReadonlyArray<string>) =>
     Effect.map(run(cwd, args), ({ exitCode, stdout }) => (exitCode === 0 ? stdout.toString().trim() : undefined)),

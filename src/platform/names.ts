@@ -23,12 +23,14 @@ export const nameOf = (bytes: Buffer): string => {
   return pieces.join("") + bytes.toString("utf8", goodFrom);
 };
 
+export const isUtf8Name = (name: string): boolean => !BAD_BYTE.test(name);
+
 export const bytesOfName = (name: string): Buffer => {
-  if (!BAD_BYTE.test(name)) return Buffer.from(name);
+  if (isUtf8Name(name)) return Buffer.from(name);
   const bytesOf = (piece: string) =>
     BAD_BYTE.test(piece) ? Buffer.of(piece.charCodeAt(0) - SURROGATE_BASE) : Buffer.from(piece);
   return Buffer.concat(name.split(BAD_BYTE).map(bytesOf));
 };
 
 /** A path as `node:fs` needs it. */
-export const onDisk = (path: string): string | Buffer => (BAD_BYTE.test(path) ? bytesOfName(path) : path);
+export const onDisk = (path: string): string | Buffer => (isUtf8Name(path) ? path : bytesOfName(path));

@@ -18,7 +18,7 @@ const deletedWithFolder = (state: State, path: string): boolean => {
 
 /** One of the session's calls named the file as its target. */
 export const isNamed = (state: State, { path, content }: Omit<Difference, "changedAt">): boolean =>
-  namedAs(state.scope, path) !== undefined || (content === undefined && deletedWithFolder(state, path));
+  namedAs(state.scope, path)?.byRun === false || (content === undefined && deletedWithFolder(state, path));
 
 /** A deletion leaves its time only on the folder, where any later change covers it. */
 const mayHaveDeleted = (state: State, folderChangedAt: number): boolean => {
@@ -35,6 +35,7 @@ export const attribution = (state: State) => {
   const earlier = new Map(state.scope.attributed.map((change) => [change.path, change]));
   return (difference: Difference): Change["by"] | "window" => {
     if (isNamed(state, difference)) return "session";
+    if (namedAs(state.scope, difference.path)?.byRun) return "window";
     const before = earlier.get(difference.path);
     if (before !== undefined && before.content === difference.content) return before.by;
     const inWindow =

@@ -1,10 +1,12 @@
+import * as HashMap from "effect/HashMap";
 import { CONFIG_PATH } from "../domain/config.ts";
-import { type Contract, isReadOnly, type Validator } from "../domain/contract.ts";
+import { isReadOnly, type Validator } from "../domain/contract.ts";
 import { commandLine, someOf } from "../domain/text.ts";
 import type { Change, Gap, Observation, Status } from "../domain/verdict.ts";
+import { wasWritten } from "../projections/authorship.ts";
 import type { State } from "../projections/state.ts";
 import type { Task } from "../projections/task.ts";
-import { matches } from "./globs.ts";
+import { type Matcher, matches } from "./globs.ts";
 import { mayStand } from "./scope.ts";
 import { isScratchName } from "./well-known.ts";
 
@@ -21,6 +23,8 @@ const MOST_FLAGS = 20;
 export const amendCommand = (gravitas: string, flag: string, values: ReadonlyArray<string>): string => {
   const flags = values
     .slice(0, MOST_FLAGS)
+    // No argument can hold a byte that is not UTF-8, and a glob's `?` matches it.
+    .map((value) => value.replace(/\p{Surrogate}/gu, "?"))
     .flatMap((value) => (value.startsWith("-") ? [`${flag}=${value}`] : [flag, value]));
   return `${gravitas} task amend --reason "why it is needed" ${commandLine(flags)}`;
 };
@@ -29,54 +33,96 @@ const gapIf = (paths: ReadonlyArray<string>, gap: () => Gap): Array<Gap> => (pat
 
 const pathsOf = (changes: ReadonlyArray<Change>) => changes.map(({ path }) => path);
 
-const outOfScope = (contract: Contract, paths: ReadonlyArray<string>, gravitas: string): Gap => ({
-  kind: "scope",
-  message: isReadOnly(contract.mode)
-    ? `The task's mode is ${contract.mode}, yet this session changed ${someOf(paths)}.`
-    : `This session changed files outside the task's scope: ${someOf(paths)}.`,
-  next: `Undo that, or run: ${amendCommand(gravitas, "--scope", paths)}${isReadOnly(contract.mode) ? " --mode implement" : ""}`,
-});
+/** Only a change that a recorded write made is known to be the agent's, and only that may it be told to undo. */
+const isRecorded = ({ state, observed }: Case, path: string): boolean => {
+  const change = observed.changes.find((each) => each.path === path);
+  return change !== undefined && wasWritten(state.authorship, path, change.content);
+};
 
-export const scopeGaps = ({ state, task, observed, gravitas }: Case): Array<Gap> => {
-  const { contract } = task;
-  const { settings } = state.inForce;
-  const isInScope = mayStand(task, state.scope);
-  const isBarred = (path: string) => matches(contract.forbidden)(path) || matches(settings.protected ?? [])(path);
-  const own = observed.changes.filter((change) => change.by === "session" && !change.conflicted);
-  const barred = pathsOf(own).filter(isBarred);
-  const stray = own.filter(({ path }) => !isBarred(path) && !isInScope(path));
-  const isScratch = ({ kind, path }: Change) => kind === "added" && isScratchName(path, settings, isInScope);
-  const scratch = pathsOf(stray.filter(isScratch));
-  const outside = pathsOf(stray.filter((change) => !isScratch(change)));
+const partition = (state: State, changes: ReadonlyArray<Change>) => {
+  const isOwn = ({ path, content }: Change) => wasWritten(state.authorship, path, content);
+  return { recorded: changes.filter(isOwn), timed: pathsOf(changes.filter((change) => !isOwn(change))) };
+};
+
+const WHILE_RUNNING = "While this session's commands ran,";
+const LEAVE_IT = "That may be someone else's work, so leave it as it is.";
+
+const pauseCommand = (gravitas: string) => `${gravitas} task pause --reason "what happened"`;
+
+const strayGaps = ({ state, task, gravitas }: Case, stray: ReadonlyArray<Change>, isInScope: Matcher): Array<Gap> => {
+  const { mode } = task.contract;
+  const widen = (paths: ReadonlyArray<string>) =>
+    `${amendCommand(gravitas, "--scope", paths)}${isReadOnly(mode) ? " --mode implement" : ""}`;
+  const what = isReadOnly(mode) ? `files, though the task's mode is ${mode}` : "files outside the task's scope";
+  const { recorded, timed } = partition(state, stray);
+  const isScratch = ({ kind, path }: Change) =>
+    kind === "added" && isScratchName(path, state.inForce.settings, isInScope);
+  const scratch = pathsOf(recorded.filter(isScratch));
+  const outside = pathsOf(recorded.filter((change) => !isScratch(change)));
+  const wereByProducts = timed.every((path) => HashMap.has(state.evidence.byProducts, path));
+  const rerun = wereByProducts ? `If the validators write it, \`${gravitas} prove\` settles that. ` : "";
   return [
-    ...gapIf(barred, () => ({
+    ...gapIf(outside, () => ({
       kind: "scope",
-      message: `This session changed files that are forbidden or protected: ${someOf(barred)}.`,
-      next: `Undo that. If it cannot be undone, run: ${gravitas} task pause --reason "what happened"`,
+      message: `This session changed ${what}: ${someOf(outside)}.`,
+      next: `Undo that, or run: ${widen(outside)}`,
     })),
-    ...gapIf(outside, () => outOfScope(contract, outside, gravitas)),
+    ...gapIf(timed, () => ({
+      kind: "scope",
+      message: `${WHILE_RUNNING} something changed ${what}: ${someOf(timed)}.`,
+      next: `${LEAVE_IT} ${rerun}Tell the person, and say what you know of it with: ${widen(timed)}`,
+    })),
     ...gapIf(scratch, () => ({
       kind: "scratch",
       message: `Scratch files are still there: ${someOf(scratch)}.`,
       next: `Add them to the scope, or run: ${commandLine(["rm", "--", ...scratch])}`,
     })),
-    ...observed.policyBreaches.map(({ path, reason }): Gap => ({
-      kind: "team-policy",
-      message: `This session changed ${path}: ${reason}`,
-      next: `Undo that. If it cannot be undone, run: ${gravitas} task pause --reason "what happened"`,
-    })),
   ];
 };
 
-export const weakeningGaps = ({ state, task, observed, gravitas }: Case): Array<Gap> => {
+export const scopeGaps = (judged: Case): Array<Gap> => {
+  const { state, task, observed, gravitas } = judged;
+  const isInScope = mayStand(task, state.scope, observed.changes);
+  const isBarred = ({ path }: Change) =>
+    matches(task.contract.forbidden)(path) || matches(state.inForce.settings.protected ?? [])(path);
+  const own = observed.changes.filter((change) => change.by === "session" && !change.conflicted);
+  const stray = own.filter((change) => !isBarred(change) && !isInScope(change.path));
+  const barred = partition(state, own.filter(isBarred));
+
+  const breach = (kind: Gap["kind"], what: string, isOwn: boolean): Gap => ({
+    kind,
+    message: isOwn ? `This session changed ${what}` : `${WHILE_RUNNING} something changed ${what}`,
+    next: isOwn
+      ? `Undo that. If it cannot be undone, run: ${pauseCommand(gravitas)}`
+      : `${LEAVE_IT} Tell the person, and run: ${pauseCommand(gravitas)}`,
+  });
+  const barredGap = (paths: ReadonlyArray<string>, isOwn: boolean) =>
+    gapIf(paths, () => breach("scope", `files that are forbidden or protected: ${someOf(paths)}.`, isOwn));
+  return [
+    ...barredGap(pathsOf(barred.recorded), true),
+    ...barredGap(barred.timed, false),
+    ...strayGaps(judged, stray, isInScope),
+    ...observed.policyBreaches.map(({ path, reason }) =>
+      breach("team-policy", `${path}: ${reason}`, isRecorded(judged, path)),
+    ),
+  ];
+};
+
+export const weakeningGaps = (judged: Case): Array<Gap> => {
+  const { state, task, observed, gravitas } = judged;
   const isAllowed = matches(task.contract.allowedTestChanges);
   const gaps = observed.weakenings
     .filter(({ path }) => !isAllowed(path))
-    .map(({ path, reason }): Gap => ({
-      kind: "weakened",
-      message: `The checks were weakened in ${path}: ${reason.replace(/\.$/, "")}.`,
-      next: `Restore that, or ask the person with: ${amendCommand(gravitas, "--allow-test-change", [path])}`,
-    }));
+    .map(({ path, reason }): Gap => {
+      const advice = isRecorded(judged, path)
+        ? "Restore that, or ask"
+        : "If that was your doing, write the check again. If it may be someone else's, leave it and ask";
+      return {
+        kind: "weakened",
+        message: `The checks were weakened in ${path}: ${reason.replace(/\.$/, "")}.`,
+        next: `${advice} the person with: ${amendCommand(gravitas, "--allow-test-change", [path])}`,
+      };
+    });
   if (state.inForce.tampered === undefined) return gaps;
   const next = `Ask the person to restore it, or to accept it with: ${gravitas} task amend --reason "why it is needed" --reload-config`;
   return [...gaps, { kind: "weakened", message: `One of this session's commands changed ${CONFIG_PATH}.`, next }];

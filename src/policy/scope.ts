@@ -9,22 +9,26 @@ import { manifestsOfLock } from "./well-known.ts";
 export type Bounds = Pick<Contract, "scope" | "forbidden" | "mode">;
 
 /** A workspace's lock file lies at its root, above the manifests that it goes with. */
-const goesWithManifest = (path: string, allowed: Matcher, entries: ReadonlyArray<string>, scope: Scope): boolean => {
+const goesWithManifest = (path: string, allowed: Matcher, others: () => ReadonlyArray<string>): boolean => {
   const folder = posix.dirname(path);
   const isBelow = (manifest: string) => folder === "." || manifest.startsWith(`${folder}/`);
   return manifestsOfLock(posix.basename(path)).some((name) => {
-    const named = [...entries, ...HashMap.keys(scope.named)].filter((other) => posix.basename(other) === name);
+    const named = others().filter((other) => posix.basename(other) === name);
     return [posix.join(folder, name), ...named].some((manifest) => isBelow(manifest) && allowed(manifest));
   });
 };
 
+/** The targets or changes that are being judged. A lock file among them may name a manifest that it follows. */
+type Judged = ReadonlyArray<{ readonly follows?: string | undefined }>;
+
 /** Whether the contract lets a recorded path change. */
-export const inScope = ({ scope: entries, forbidden, mode }: Bounds, scope: Scope): Matcher => {
+export const inScope = ({ scope: entries, forbidden, mode }: Bounds, scope: Scope, judged: Judged = []): Matcher => {
   const [allowed, barred] = [matches(entries), matches(forbidden)];
   if (isReadOnly(mode)) return () => false;
-  return (path) => !barred(path) && (allowed(path) || goesWithManifest(path, allowed, entries, scope));
+  const others = () => [...entries, ...HashMap.keys(scope.named), ...judged.flatMap(({ follows }) => follows ?? [])];
+  return (path) => !barred(path) && (allowed(path) || goesWithManifest(path, allowed, others));
 };
 
 /** Whether a change may stand at the gate. Going over to a read-only mode does not outlaw the work before it. */
-export const mayStand = ({ contract, hasWritingMode }: Task, scope: Scope): Matcher =>
-  inScope(hasWritingMode ? { ...contract, mode: "implement" } : contract, scope);
+export const mayStand = ({ contract, hasWritingMode }: Task, scope: Scope, judged?: Judged): Matcher =>
+  inScope(hasWritingMode ? { ...contract, mode: "implement" } : contract, scope, judged);

@@ -1,9 +1,11 @@
 import * as HashMap from "effect/HashMap";
-import * as HashSet from "effect/HashSet";
-import type { Event, EventOf } from "../domain/event.ts";
+import type { ByProduct, Event, EventOf } from "../domain/event.ts";
 import { lookup } from "./lookup.ts";
 
 export type Run = EventOf<"ValidatorRan">;
+
+/** By path, what runs have left behind. */
+export type ByProducts = HashMap.HashMap<string, ByProduct>;
 
 type Red = Pick<Run, "inputs" | "checkFiles">;
 
@@ -13,7 +15,7 @@ export interface Evidence {
   readonly runs: HashMap.HashMap<string, ReadonlyArray<Run>>;
   /** By definition, the last few runs in which it was seen to fail. */
   readonly failedOn: HashMap.HashMap<string, ReadonlyArray<Red>>;
-  readonly byProducts: HashSet.HashSet<string>;
+  readonly byProducts: ByProducts;
   readonly repros: ReadonlyArray<EventOf<"ReproRan">>;
   readonly probe: EventOf<"ProbeRan"> | undefined;
   readonly reviews: ReadonlyArray<EventOf<"ReviewRecorded">>;
@@ -24,7 +26,7 @@ export interface Evidence {
 export const initial: Evidence = {
   runs: HashMap.empty(),
   failedOn: HashMap.empty(),
-  byProducts: HashSet.empty(),
+  byProducts: HashMap.empty(),
   repros: [],
   probe: undefined,
   reviews: [],
@@ -52,10 +54,8 @@ export const failedOnOtherContent = (
 
 const MOST_REDS = 16;
 
-const withByProducts = (evidence: Evidence, paths: ReadonlyArray<string> = []): Evidence => ({
-  ...evidence,
-  byProducts: paths.reduce((byProducts, path) => HashSet.add(byProducts, path), evidence.byProducts),
-});
+export const withByProducts = (byProducts: ByProducts, left: ReadonlyArray<ByProduct>): ByProducts =>
+  left.reduce((all, byProduct) => HashMap.set(all, byProduct.path, byProduct), byProducts);
 
 const withRun = (evidence: Evidence, run: Run): Evidence => {
   const { definition, inputs, checkFiles } = run;
@@ -73,7 +73,7 @@ const withRun = (evidence: Evidence, run: Run): Evidence => {
 export const evolve = (evidence: Evidence, event: Event): Evidence => {
   switch (event.type) {
     case "ValidatorRan":
-      return withByProducts(withRun(evidence, event), event.byProducts);
+      return { ...withRun(evidence, event), byProducts: withByProducts(evidence.byProducts, event.left ?? []) };
     case "ReproRan":
       return { ...evidence, repros: [...evidence.repros, event] };
     case "LinesAdopted":
@@ -84,8 +84,8 @@ export const evolve = (evidence: Evidence, event: Event): Evidence => {
       return { ...evidence, reviews: [...evidence.reviews, event] };
     case "FileWritten":
       // A file that the agent writes by name is its work, whatever made it first.
-      return event.content !== undefined && HashSet.has(evidence.byProducts, event.path)
-        ? { ...evidence, byProducts: HashSet.remove(evidence.byProducts, event.path) }
+      return event.content !== undefined && HashMap.has(evidence.byProducts, event.path)
+        ? { ...evidence, byProducts: HashMap.remove(evidence.byProducts, event.path) }
         : evidence;
     case "TaskStarted":
       return event.inherits ? evidence : { ...initial, byProducts: evidence.byProducts };

@@ -1,4 +1,5 @@
 import * as HashMap from "effect/HashMap";
+import type { CallFacts } from "../domain/call.ts";
 import type { Event, EventOf } from "../domain/event.ts";
 import { lookup } from "./lookup.ts";
 
@@ -26,8 +27,18 @@ const knownAfter = (readSet: ReadSet, write: EventOf<"FileWritten">, content: st
   return before && { content, whole: before.whole };
 };
 
+/** An edit of content that has changed since it was read does not make the whole of it known. */
+const lessWhatChanged = (readSet: ReadSet, { actor, targets }: CallFacts): ReadSet =>
+  targets.reduce((next, { path, content }) => {
+    const seen = content === undefined ? undefined : known(next, actor, path);
+    const hasChanged = seen?.whole === true && seen.content !== content;
+    return hasChanged ? HashMap.set(next, keyOf(actor, path), { ...seen, whole: false }) : next;
+  }, readSet);
+
 export const evolve = (readSet: ReadSet, event: Event): ReadSet => {
   switch (event.type) {
+    case "CallAllowed":
+      return lessWhatChanged(readSet, event.call);
     case "FileRead": {
       const before = known(readSet, event.actor, event.path);
       if (before?.content === event.content && (before.whole || !event.whole)) return readSet;

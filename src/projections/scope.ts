@@ -3,21 +3,19 @@ import type { Target } from "../domain/call.ts";
 import type { Event } from "../domain/event.ts";
 import type { Change } from "../domain/verdict.ts";
 import { lookup } from "./lookup.ts";
-import * as Windows from "./windows.ts";
 
 /** A path that one of the session's calls named as its target. */
 export interface Named {
   /** The newest event that named it. */
   readonly seq: number;
-  /** Its content before the session first named it, and when that content was written. */
+  /** Its content before the session first named it. */
   readonly first: string | undefined;
-  readonly firstChangedAt: number | undefined;
   /** Its content after the session last wrote it. */
   readonly last: string | undefined;
   /** An after-hook showed that a write took place. */
   readonly written: boolean;
-  /** Someone else changed it between two of the session's writes. */
-  readonly shared: boolean;
+  /** No call named it: it changed while a validator ran. */
+  readonly byRun: boolean;
   readonly conflicted: boolean;
   readonly folder: boolean;
 }
@@ -35,10 +33,9 @@ export const namedAs = (scope: Scope, path: string): Named | undefined => lookup
 
 const UNSEEN = {
   first: undefined,
-  firstChangedAt: undefined,
   last: undefined,
   written: false,
-  shared: false,
+  byRun: false,
   conflicted: false,
   folder: false,
 };
@@ -48,29 +45,29 @@ const name = (scope: Scope, path: string, named: Named): Scope => ({
   attributed: scope.attributed,
 });
 
-const nameTarget = (scope: Scope, target: Target, seq: number, windows: Windows.Windows): Scope => {
+const nameTarget = (scope: Scope, target: Target, seq: number): Scope => {
   if (target.zone !== "workspace" || (target.found === "folder" && target.how !== "delete")) return scope;
-  const { content, changedAt } = target;
-  const before = namedAs(scope, target.path) ?? { ...UNSEEN, first: content, firstChangedAt: changedAt, last: content };
-  const changedByOther = content !== before.last && changedAt !== undefined && !Windows.explain(windows, changedAt);
+  const { content } = target;
+  const earlier = namedAs(scope, target.path);
+  const before = earlier?.byRun === false ? earlier : { ...UNSEEN, first: content, last: content };
   return name(scope, target.path, {
     ...before,
     seq,
-    shared: before.shared || changedByOther,
+    byRun: false,
     conflicted: before.conflicted || target.conflicted === true,
     folder: target.found === "folder",
   });
 };
 
 const nameAll = (scope: Scope, paths: ReadonlyArray<string>, seq: number): Scope =>
-  paths.reduce((next, path) => (namedAs(next, path) ? next : name(next, path, { ...UNSEEN, seq })), scope);
+  paths.reduce((next, path) => (namedAs(next, path) ? next : name(next, path, { ...UNSEEN, seq, byRun: true })), scope);
 
-export const evolve = (scope: Scope, event: Event, windows: Windows.Windows): Scope => {
+export const evolve = (scope: Scope, event: Event): Scope => {
   switch (event.type) {
     case "CallAllowed": {
       const { targets, changesByOthers } = event.call;
       const noted = changesByOthers ? { ...scope, attributed: [...scope.attributed, ...changesByOthers] } : scope;
-      return targets.reduce((next, target) => nameTarget(next, target, event.seq, windows), noted);
+      return targets.reduce((next, target) => nameTarget(next, target, event.seq), noted);
     }
     case "FileWritten":
       return name(scope, event.path, {
@@ -78,6 +75,7 @@ export const evolve = (scope: Scope, event: Event, windows: Windows.Windows): Sc
         seq: event.seq,
         last: event.content,
         written: true,
+        byRun: false,
       });
     case "ValidatorRan":
       return nameAll(scope, event.disturbed ?? [], event.seq);

@@ -13,7 +13,7 @@ export interface InForce {
    * Present while the config is as one of the session's own commands left it. `settings` are then still the person's,
    * and this holds the digest that theirs had.
    */
-  readonly tampered: { readonly original: string; readonly settings: Settings } | undefined;
+  readonly tampered: { readonly original: string; readonly settings: Settings; readonly at: number } | undefined;
   readonly policyDigest: string | undefined;
   readonly policy: TeamPolicy | undefined;
   /** Policies that went away during one of the session's commands. The gate still holds the task to them. */
@@ -36,9 +36,9 @@ export const NO_POLICY = "none";
 const loadConfig = (inForce: InForce, event: EventOf<"ConfigLoaded">, windows: Windows.Windows): InForce => {
   const seen = { ...inForce, configDigest: event.digest, problem: event.problem };
   const original = inForce.tampered?.original ?? inForce.configDigest;
-  const bySession = event.changedAt !== undefined && Windows.ranCodeAt(windows, event.changedAt);
-  if (bySession && original !== undefined && original !== event.digest) {
-    return { ...seen, tampered: { original, settings: event.settings } };
+  const at = event.changedAt;
+  if (at !== undefined && Windows.ranCodeAt(windows, at) && original !== undefined && original !== event.digest) {
+    return { ...seen, tampered: { original, settings: event.settings, at } };
   }
   return { ...seen, settings: event.problem === undefined ? event.settings : inForce.settings, tampered: undefined };
 };
@@ -55,6 +55,11 @@ const loadPolicy = (inForce: InForce, event: EventOf<"PolicyLoaded">, windows: W
   };
 };
 
+const accept = (inForce: InForce): InForce => {
+  const { tampered, problem, settings } = inForce;
+  return tampered ? { ...inForce, settings: problem ? settings : tampered.settings, tampered: undefined } : inForce;
+};
+
 /** The waiver with which the person accepts the config as it now is. */
 export const CONFIG_ACCEPTED = `take the settings and validators from ${CONFIG_PATH} as it is now`;
 
@@ -67,10 +72,9 @@ export const evolve = (inForce: InForce, event: Event, windows: Windows.Windows)
     case "TaskStarted":
       return event.inherits ? inForce : { ...inForce, displaced: [] };
     case "TaskAmended":
-      return inForce.tampered && event.waivers?.includes(CONFIG_ACCEPTED)
-        ? { ...inForce, settings: inForce.tampered.settings, tampered: undefined }
-        : inForce;
+      return event.waivers?.includes(CONFIG_ACCEPTED) ? accept(inForce) : inForce;
     default:
-      return inForce;
+      // The call that was suspected may turn out never to have run.
+      return inForce.tampered && !Windows.ranCodeAt(windows, inForce.tampered.at) ? accept(inForce) : inForce;
   }
 };

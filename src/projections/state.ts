@@ -1,5 +1,6 @@
 import type { Draft, Event, EventOf } from "../domain/event.ts";
 import * as Activity from "./activity.ts";
+import * as Authorship from "./authorship.ts";
 import * as Consent from "./consent.ts";
 import * as Deliveries from "./deliveries.ts";
 import * as Freshness from "./freshness.ts";
@@ -15,6 +16,7 @@ import * as Windows from "./windows.ts";
 /** Everything that follows from a ledger. The hook, the gate, `status` and `replay` all fold with this. */
 export interface State {
   readonly activity: Activity.Activity;
+  readonly authorship: Authorship.Authorship;
   readonly consent: Consent.Consent;
   readonly deliveries: Deliveries.Deliveries;
   readonly evidence: Freshness.Evidence;
@@ -32,6 +34,7 @@ export interface State {
 
 export const initialState: State = {
   activity: Activity.initial,
+  authorship: Authorship.initial,
   consent: undefined,
   deliveries: undefined,
   evidence: Freshness.initial,
@@ -48,19 +51,21 @@ export const initialState: State = {
 
 export const evolve = (state: State, event: Event): State => {
   const finished = event.type === "CallFinished" ? (event.call ?? OpenCalls.find(state.openCalls, event)) : undefined;
+  const windows = Windows.evolve(state.windows, event);
   return {
     activity: Activity.evolve(state.activity, event),
+    authorship: Authorship.evolve(state.authorship, event),
     consent: Consent.evolve(state.consent, event),
     deliveries: Deliveries.evolve(state.deliveries, event),
     evidence: Freshness.evolve(state.evidence, event),
-    inForce: Settings.evolve(state.inForce, event, state.windows),
+    inForce: Settings.evolve(state.inForce, event, windows),
     openCalls: OpenCalls.evolve(state.openCalls, event),
     readSet: ReadSet.evolve(state.readSet, event),
     retries: Retries.evolve(state.retries, event, finished),
-    scope: Scope.evolve(state.scope, event, state.windows),
+    scope: Scope.evolve(state.scope, event),
     stops: Stops.evolve(state.stops, event),
     task: Task.evolve(state.task, event, state.inForce.settings),
-    windows: Windows.evolve(state.windows, event),
+    windows,
     lastVerdict: event.type === "VerdictReached" ? event : state.lastVerdict,
   };
 };

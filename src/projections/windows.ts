@@ -1,5 +1,5 @@
 import { type CallFacts, mutates } from "../domain/call.ts";
-import type { Event } from "../domain/event.ts";
+import type { Event, EventOf } from "../domain/event.ts";
 import { callKey } from "./open-calls.ts";
 
 /** A span in which one of the session's commands was running. Times are in milliseconds. */
@@ -12,6 +12,8 @@ export interface Window {
    * `commits` is delivery, which changes no working file.
    */
   readonly reach: "files" | "checks" | "commits";
+  /** The person was asked about its call, and nothing has yet shown that it ran. */
+  readonly isAsked?: boolean | undefined;
 }
 
 interface Closed extends Window {
@@ -53,18 +55,38 @@ const endWaiting = (windows: Windows, at: string, actor?: string): Windows => {
   return { closed: windows.closed, waiting };
 };
 
-const open = ({ closed, waiting }: Windows, call: CallFacts, reach: Window["reach"], at: string): Windows => {
+const open = (windows: Windows, event: EventOf<"CallAllowed" | "CallAsked">, reach: Window["reach"]): Windows => {
+  const { closed, waiting } = windows;
   const window = {
-    key: callKey(call),
-    actor: call.actor,
-    from: Date.parse(at),
+    key: callKey(event.call),
+    actor: event.call.actor,
+    from: Date.parse(event.at),
     to: Infinity,
     reach,
+    isAsked: event.type === "CallAsked" || undefined,
   };
   const [oldest, ...others] = waiting;
-  return oldest !== undefined && waiting.length >= MOST_WAITING
-    ? { closed: close(closed, { ...oldest, to: Math.min(oldest.to, window.from) }), waiting: [...others, window] }
-    : { closed, waiting: [...waiting, window] };
+  if (oldest === undefined || waiting.length < MOST_WAITING) return { closed, waiting: [...waiting, window] };
+  const ended = { ...oldest, to: Math.min(oldest.to, window.from) };
+  return { closed: oldest.isAsked ? closed : close(closed, ended), waiting: [...others, window] };
+};
+
+const confirm = (windows: Windows, ran: (window: Windows["waiting"][number]) => boolean): Windows => ({
+  closed: windows.closed,
+  waiting: windows.waiting.map((window) => (ran(window) ? { ...window, isAsked: undefined } : window)),
+});
+
+const finish = (windows: Windows, event: EventOf<"CallFinished">): Windows => {
+  if (windows.waiting.length === 0) return windows;
+  const key = callKey(event);
+  const finished = windows.waiting.findLast((window) => window.key === key);
+  if (finished === undefined) return windows;
+  if (event.outcome === "running") return confirm(windows, (window) => window === finished);
+  const neverRan = finished.isAsked && event.outcome === "cancelled";
+  return {
+    closed: neverRan ? windows.closed : close(windows.closed, { ...finished, to: Date.parse(event.at) }),
+    waiting: windows.waiting.filter((window) => window !== finished),
+  };
 };
 
 export const evolve = (windows: Windows, event: Event): Windows => {
@@ -73,18 +95,16 @@ export const evolve = (windows: Windows, event: Event): Windows => {
     case "CallAsked": {
       const ended = endWaiting(windows, event.at, event.call.actor);
       const reach = reachOf(event.call);
-      return reach ? open(ended, event.call, reach, event.at) : ended;
+      return reach ? open(ended, event, reach) : ended;
     }
     case "CallDenied":
       return endWaiting(windows, event.at, event.call.actor);
-    case "CallFinished": {
-      if (event.outcome === "running" || windows.waiting.length === 0) return windows;
-      const key = callKey(event);
-      const finished = windows.waiting.findLast((window) => window.key === key);
-      if (finished === undefined) return windows;
-      const closed = close(windows.closed, { ...finished, to: Date.parse(event.at) });
-      return { closed, waiting: windows.waiting.filter((window) => window !== finished) };
-    }
+    case "CallFinished":
+      return finish(windows, event);
+    case "ValidatorRan":
+    case "ReproRan":
+      // A `gravitas` command at the end of the line has shown that the line is running.
+      return confirm(windows, ({ to }) => to === Infinity);
     case "PromptReceived":
     case "StopAnswered":
       return endWaiting(windows, event.at);
@@ -101,8 +121,9 @@ export const evolve = (windows: Windows, event: Event): Windows => {
   }
 };
 
+/** The windows of the calls that ran. */
 export function* all(windows: Windows): Generator<Window> {
-  yield* windows.waiting;
+  for (const window of windows.waiting) if (!window.isAsked) yield window;
   for (let window = windows.closed; window !== undefined; window = window.earlier) yield window;
 }
 
@@ -126,6 +147,10 @@ const someAt = (windows: Windows, time: number, counts: (window: Window) => bool
 export const explain = (windows: Windows, changedAt: number, actor?: string): boolean =>
   someAt(windows, changedAt, (window) => window.reach === "files" && (actor === undefined || window.actor === actor));
 
-/** Whether any code of the session's was running then. No snapshot shows what a check does to `.gravitas/`. */
+/**
+ * Whether any code of the session's was running then. No snapshot shows what a check does to `.gravitas/`. The newest
+ * call that was asked about counts too, since its after-hook reads the config before it says that the call ran.
+ */
 export const ranCodeAt = (windows: Windows, time: number): boolean =>
+  windows.waiting.some((window) => window.reach !== "commits" && window.to === Infinity && window.from <= time) ||
   someAt(windows, time, ({ reach }) => reach !== "commits");

@@ -41,6 +41,9 @@ const readsOf = Effect.fnUntraced(function* (delivery: Delivery, call: CallFacts
 
 const writesOf = Effect.fnUntraced(function* (delivery: Delivery, call: CallFacts, { outcome }: After) {
   const drafts: Array<Draft> = [];
+  // What is there after a call that was cancelled, or a file tool that failed, may be anyone's.
+  if (outcome === "cancelled" || (outcome === "failed" && call.kind === "write" && call.targets.length === 1))
+    return drafts;
   for (const target of call.targets.filter(({ zone }) => zone === "workspace" || zone === "outside")) {
     const { path, how, from, found } = target;
     const { stats, content } = yield* contentAt(delivery, path);

@@ -38,6 +38,16 @@ const stashedForOthers = Effect.fnUntraced(
   Effect.orElseSucceed(() => undefined),
 );
 
+/** A `gravitas` command may run in a sandbox, where it cannot see the person's global ignore file for itself. */
+const prepareForCli = Effect.fnUntraced(
+  function* ({ session }: Delivery, { gravitas = [] }: CallFacts) {
+    if (!gravitas.some(({ subcommand }) => subcommand === "task start" || subcommand === "seal")) return;
+    const { copyPersonalRules } = yield* Effect.promise(() => import("../workspace/personal-ignores.ts"));
+    yield* copyPersonalRules(session.root, "person");
+  },
+  (preparing) => Effect.ignore(preparing),
+);
+
 const draftFor = ({ payload }: Delivery, call: CallFacts, objection: Decision, nobodyToAsk: boolean): Draft => {
   if (objection === undefined) return { type: "CallAllowed", call, payload };
   if (objection.answer === "deny") return { type: "CallDenied", call, objection, payload };
@@ -76,6 +86,7 @@ export const before = Effect.fnUntraced(function* (delivery: Delivery, sent: Cal
   const nobodyToAsk = unattended || !adapter.canAsk;
   if (damage) return replyFor(decideUnrecorded(call, state, gravitas, brokenLedger(damage, gravitas)), nobodyToAsk);
 
+  yield* prepareForCli(delivery, call);
   const late = yield* lateFailure(delivery, call);
   const decision = yield* record(delivery, (newest, at) => {
     const objection = decide({ call, state: anticipate(newest, late, at), now: Date.parse(at), gravitas });

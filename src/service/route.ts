@@ -5,7 +5,7 @@ import { anchoredRoots } from "../ledger/anchor.ts";
 import { Environment } from "../platform/environment.ts";
 import { Files } from "../platform/files.ts";
 import { recentSessions } from "../session/open.ts";
-import { isLinkedWorktree } from "../workspace/listing.ts";
+import { isLinkedWorktree } from "../workspace/repository.ts";
 import { absolutePath, isInside } from "../workspace/paths.ts";
 import { nearestWith, realHome, realPath, workspaceRoot } from "../workspace/root.ts";
 import { classifyAt } from "./facts/call.ts";

@@ -6,6 +6,7 @@ export const hookVariables: ReadonlyArray<string> = [
   "PATH",
   "TMPDIR",
   "XDG_CONFIG_HOME",
+  "GIT_CONFIG_GLOBAL",
   "XDG_DATA_HOME",
   "XDG_STATE_HOME",
   "GRAVITAS_SESSION",

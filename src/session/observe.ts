@@ -6,23 +6,24 @@ import type { Observation } from "../domain/verdict.ts";
 import { HOOK_SETTINGS } from "../hosts/protected.ts";
 import type { SessionRef } from "../ledger/layout.ts";
 import { decodeText, Files } from "../platform/files.ts";
-import { Git } from "../platform/git.ts";
+import { isByProduct, missedByProducts } from "../policy/by-products.ts";
 import { isInputOf } from "../policy/evidence.ts";
-import { isOutside, matches } from "../policy/globs.ts";
+import { isOutside, type Matcher, matches } from "../policy/globs.ts";
 import { writeBreach } from "../policy/team/rule.ts";
 import { findWeakening, guardsChecks, isTestFile, namedByValidator } from "../policy/weakening/weakening.ts";
-import { isInconsequential, isUnwatched } from "../policy/well-known.ts";
+import { isUnwatched, leavesEvidenceFresh } from "../policy/well-known.ts";
+import type { ByProducts } from "../projections/freshness.ts";
 import type { Named } from "../projections/scope.ts";
 import type { State } from "../projections/state.ts";
 import type { Task } from "../projections/task.ts";
 import { explain } from "../projections/windows.ts";
 import { contentsOf, MOST_KEPT_BYTES } from "../workspace/baseline.ts";
-import { privateExcludes } from "../workspace/history.ts";
-import { hasGit } from "../workspace/listing.ts";
+import { ignoredAmong } from "../workspace/ignored.ts";
 import { manifestDigest } from "../workspace/manifest.ts";
+import { privateRuleFiles, privateRulesDigest } from "../workspace/personal-ignores.ts";
 import { type Snapshot, takeSnapshot } from "../workspace/snapshot.ts";
 import { withTheirScripts } from "../workspace/validator-scripts.ts";
-import { type ChangeSince, changesSince, isByProduct } from "./changes.ts";
+import { type ChangeSince, changesSince } from "./changes.ts";
 
 /** Tells the files whose change can weaken a contract's checks. */
 export const bearsOnChecks = Effect.fnUntraced(function* (root: string, { validators }: Contract) {
@@ -80,15 +81,15 @@ const ignoredWritesOf = Effect.fnUntraced(function* (
   const unseen = Array.from(HashMap.entries(state.scope.named))
     .filter(
       ([path, named]) =>
-        !named.folder && !isUndone(named) && !snapshot.has(path) && !changed.has(path) && !isInconsequential(path),
+        !named.folder && !isUndone(named) && !snapshot.has(path) && !changed.has(path) && !leavesEvidenceFresh(path),
     )
     .map(([path]) => path)
     .sort();
   const isHidden = (path: string) => isOutside(path) || isUnwatched(path);
-  const doubtful = unseen.filter((path) => !isHidden(path));
-  if (doubtful.length === 0 || !(yield* hasGit(root))) return unseen.filter(isHidden);
-  const { stdout } = yield* (yield* Git).run(root, ["check-ignore", "-z", "--stdin"], doubtful.join("\0"));
-  const ignored = new Set(stdout.toString().split("\0"));
+  const ignored = yield* ignoredAmong(
+    root,
+    unseen.filter((path) => !isHidden(path)),
+  );
   return unseen.filter((path) => isHidden(path) || ignored.has(path));
 });
 
@@ -105,27 +106,34 @@ const policyBreachesOf = ({ inForce }: State, changes: ReadonlyArray<ChangeSince
   });
 };
 
-/** A script could hide a stray file by adding it to git's private ignore list. */
+/** A script could hide a stray file by adding it to an ignore list that no snapshot holds. */
 const hidingOf = Effect.fnUntraced(function* (root: string, state: State, { baseline }: Task) {
-  const { digest, changedAt } = yield* privateExcludes(root);
-  const isHiding = baseline.excludes !== undefined && digest !== baseline.excludes && explain(state.windows, changedAt);
-  return isHiding ? [{ path: ".git/info/exclude", reason: "it hides files from Gravitas." }] : [];
+  if (baseline.excludes === undefined || (yield* privateRulesDigest(root)) === baseline.excludes) return [];
+  return (yield* privateRuleFiles(root))
+    .filter(({ changedAt }) => explain(state.windows, changedAt))
+    .map(({ name }) => ({ path: name, reason: "it hides files from Gravitas." }));
 });
 
 /** The digest of the whole tree, and of each validator's inputs by its definition. By-products are in neither. */
 export const digestsOf = (
   snapshot: Snapshot,
   validators: Contract["validators"],
-  isLeftOut: (path: string) => boolean,
+  byProducts: ByProducts,
+  isAlsoLeftOut: Matcher = () => false,
 ) => {
-  const tree = manifestDigest(snapshot, (path) => !isLeftOut(path));
-  const inputs = validators.map((validator): [string, string] => {
-    const isInput = isInputOf(validator);
-    return [
-      validator.definition,
-      validator.inputs ? manifestDigest(snapshot, (path) => isInput(path) && !isLeftOut(path)) : tree,
-    ];
-  });
+  const leftOut = new Set(
+    [...HashMap.keys(byProducts)].filter((path) => isByProduct(byProducts, path, snapshot.get(path))),
+  );
+  const missed = missedByProducts(byProducts, (path) => snapshot.has(path));
+  const digestOf = (isInput: Matcher) => {
+    const digest = manifestDigest(snapshot, (path) => isInput(path) && !leftOut.has(path) && !isAlsoLeftOut(path));
+    return missed.some(isInput) ? sha256([digest, ...missed.filter(isInput)].join("\0")) : digest;
+  };
+  const tree = digestOf(() => true);
+  const inputs = validators.map((validator): [string, string] => [
+    validator.definition,
+    validator.inputs ? digestOf(isInputOf(validator)) : tree,
+  ]);
   return { tree, inputs: Object.fromEntries(inputs) };
 };
 
@@ -155,9 +163,9 @@ export const survey = Effect.fnUntraced(function* (session: SessionRef, state: S
   const snapshot = taken ?? (yield* takeSnapshot(session.root));
   const changes = yield* changesSince(session, state, task, snapshot);
   const observed: Observation = {
-    ...digestsOf(snapshot, task.contract.validators, isByProduct(state)),
+    ...digestsOf(snapshot, task.contract.validators, state.evidence.byProducts),
     checkFiles: checkFilesOf(task.contract, changes),
-    changes: changes.map(({ path, kind, content, by, conflicted }) => ({ path, kind, content, by, conflicted })),
+    changes: changes.map(({ before: _before, ...change }) => change),
     ignoredWrites: yield* ignoredWritesOf(session.root, state, snapshot, changes),
     ...(yield* weakeningOf(session.root, task, changes, snapshot)),
     policyBreaches: [...policyBreachesOf(state, changes), ...(yield* hidingOf(session.root, state, task))],

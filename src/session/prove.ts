@@ -76,15 +76,26 @@ const chosen = ({ contract }: Task, verdict: Verdict, names: ReadonlyArray<strin
 const statusOf = (verdict: Verdict, validator: Validator) =>
   verdict.validators.find(({ id }) => id === validator.id)?.status;
 
-const runOne = Effect.fnUntraced(function* (
-  session: SessionRef,
-  validator: Validator,
-  before: Snapshot,
-  checkFiles: string | undefined,
-) {
+/** Why a run proves nothing, if it does not. */
+const voidNote = (changed: ReadonlyArray<string>, appeared: ReadonlyArray<string>): string | undefined => {
+  if (changed.length > 0) return `${someOf(changed)} changed while it ran, so it proves nothing`;
+  return appeared.length > 0 ? `${someOf(appeared)} was written while it ran, so it runs once more` : undefined;
+};
+
+interface Turn {
+  readonly validator: Validator;
+  readonly before: Snapshot;
+  readonly checkFiles: string | undefined;
+  /** What a second run writes is taken to be its own output. */
+  readonly isSecond: boolean;
+}
+
+const runOne = Effect.fnUntraced(function* (session: SessionRef, { validator, before, checkFiles, isSecond }: Turn) {
   const runnable = yield* unmasked(session.root, validator);
-  const { ran, after, byProducts, disturbed, isLeftOut } = yield* watchedRun(session, runnable, before);
-  const changedInputs = disturbed.filter(isInputOf(validator));
+  const { ran, after, left, unconfirmed, disturbed, byProducts } = yield* watchedRun(session, runnable, before);
+  const changed = disturbed.filter(isInputOf(validator));
+  const appeared = ran.passed && !isSecond ? unconfirmed.filter(isInputOf(validator)) : [];
+  const whyVoid = voidNote(changed, appeared);
   const outcome = ran.passed ? "PASS" : "FAIL";
   const run: RunDraft = {
     type: "ValidatorRan",
@@ -94,16 +105,17 @@ const runOne = Effect.fnUntraced(function* (
     exitCode: ran.exitCode,
     durationMs: ran.durationMs,
     output: ran.output,
-    result: changedInputs.length > 0 ? "VOID" : outcome,
-    note: changedInputs.length > 0 ? `${someOf(changedInputs)} changed while it ran, so it proves nothing` : ran.note,
-    inputs: digestsOf(after, [validator], isLeftOut).inputs[validator.definition] ?? "",
+    result: whyVoid === undefined ? outcome : "VOID",
+    note: whyVoid ?? ran.note,
+    inputs: digestsOf(after, [validator], byProducts).inputs[validator.definition] ?? "",
     checkFiles,
-    byProducts: byProducts.length > 0 ? byProducts : undefined,
+    byProducts: left.length > 0 ? left.map(({ path }) => path) : undefined,
+    left: left.length > 0 ? left : undefined,
     disturbed: disturbed.length > 0 ? disturbed : undefined,
     knownFailures: ran.knownFailures,
   };
   yield* append(session, [run]);
-  return { run, after, tail: ran.tail };
+  return { run, after, tail: ran.tail, runsAgain: changed.length === 0 && appeared.length > 0 };
 });
 
 /** Runs the validators that are not fresh, and records the verdict. */
@@ -118,18 +130,17 @@ export const prove = Effect.fnUntraced(function* (session: SessionRef, options: 
   const runAll = Effect.fnUntraced(function* (due: ReadonlyArray<Validator>) {
     if (due.length === 0) return;
     let { snapshot } = now.seen;
-    for (const validator of due) {
+    const runOnce = Effect.fnUntraced(function* (validator: Validator, isSecond: boolean) {
       yield* onProgress({ type: "running", validator });
-      const { run, after, tail } = yield* runOne(
-        session,
-        validator,
-        snapshot,
-        now.seen.observed.checkFiles?.[validator.definition],
-      );
-      yield* onProgress({ type: "ran", run, tail });
-      runs.push(run);
+      const checkFiles = now.seen.observed.checkFiles?.[validator.definition];
+      const turn = { validator, before: snapshot, checkFiles, isSecond };
+      const { run, after, tail, runsAgain } = yield* runOne(session, turn);
+      yield* onProgress({ type: "ran", run, tail: runsAgain ? "" : tail });
+      if (!runsAgain) runs.push(run);
       snapshot = after;
-    }
+      return runsAgain;
+    });
+    for (const validator of due) if (yield* runOnce(validator, false)) yield* runOnce(validator, true);
     now = yield* assess(session, snapshot);
   });
 

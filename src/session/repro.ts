@@ -1,4 +1,5 @@
 import * as Effect from "effect/Effect";
+import * as HashMap from "effect/HashMap";
 import { posix } from "node:path";
 import type { ValidatorConfig } from "../domain/config.ts";
 import type { Contract, Reproducer } from "../domain/contract.ts";
@@ -85,7 +86,7 @@ export const reproduce = Effect.fnUntraced(function* (session: SessionRef, repro
   const { state, task } = yield* readTask(session);
   const before = yield* takeSnapshot(session.root);
   const changes = yield* changesSince(session, state, task, before);
-  const { ran, byProducts, disturbed, isLeftOut } = yield* watchedRun(session, reproducer, before);
+  const { ran, left, disturbed } = yield* watchedRun(session, reproducer, before);
 
   // A scratch script has to be gone by the gate, and removing it must not void what it showed.
   const isInScope = mayStand(task, state.scope);
@@ -94,6 +95,7 @@ export const reproduce = Effect.fnUntraced(function* (session: SessionRef, repro
       .filter(({ path, kind, by }) => kind === "added" && by === "session" && !isInScope(path))
       .map(({ path }) => path),
   );
+  const written = left.map(({ path }) => path).filter((path) => !HashMap.has(state.evidence.byProducts, path));
   const note = disturbed.length > 0 ? `${someOf(disturbed)} changed while it ran` : ran.note;
   const run: ReproDraft = {
     type: "ReproRan",
@@ -106,8 +108,8 @@ export const reproduce = Effect.fnUntraced(function* (session: SessionRef, repro
     durationMs: ran.durationMs,
     output: ran.output,
     passed: ran.passed && note === undefined,
-    tree: digestsOf(before, [], (path) => isLeftOut(path) || scratch.has(path)).tree,
-    byProducts: byProducts.length > 0 ? byProducts : undefined,
+    tree: digestsOf(before, [], state.evidence.byProducts, (path) => written.includes(path) || scratch.has(path)).tree,
+    byProducts: written.length > 0 ? written : undefined,
     disturbed: disturbed.length > 0 ? disturbed : undefined,
   };
   yield* append(session, [run]);

@@ -28,11 +28,13 @@ import { judge } from "../policy/verdict.ts";
 import { failuresInARow } from "../projections/freshness.ts";
 import { initial as noRetries, longestStreak } from "../projections/retries.ts";
 import type { State } from "../projections/state.ts";
+import { isSecretFile } from "../shell/secrets.ts";
 import { keepContents } from "../workspace/baseline.ts";
 import { loadConfig } from "../workspace/config.ts";
 import { discoverValidators } from "../workspace/discovery/discover.ts";
 import { historyMark } from "../workspace/history.ts";
 import { storeManifest } from "../workspace/manifest.ts";
+import { copyPersonalRules, excludeReports } from "../workspace/personal-ignores.ts";
 import { type Snapshot, takeSnapshot } from "../workspace/snapshot.ts";
 import { obtainConsent } from "./consent.ts";
 import { bearsOnChecks, survey } from "./observe.ts";
@@ -59,7 +61,7 @@ export const keepPrivately = Effect.fnUntraced(function* (
     yield* putObject(root, sha256(launch), launch);
   }
   const [isInScope, { has }] = [matches(contract.scope), yield* bearsOnChecks(root, contract)];
-  yield* keepContents(root, snapshot, (path) => isInScope(path) || has(path));
+  yield* keepContents(root, snapshot, (path) => (isInScope(path) && !isSecretFile(path)) || has(path));
 });
 
 export const planFor = (state: State, contract: Contract, snapshot: Snapshot, scopeExpanded: boolean) => {
@@ -111,7 +113,9 @@ export const startTask = Effect.fnUntraced(function* (
 
   yield* ensureGravitasFolder(root);
   const by = setBy ?? (yield* requester(state));
-  const [snapshot, mark] = yield* Effect.all([takeSnapshot(root), historyMark(root)], { concurrency: 2 });
+  // In a session with hooks, the hook of this very call has made the copy, from outside any sandbox.
+  if (!state.activity.hooked || by === "person") yield* copyPersonalRules(root, "maybe-sandboxed");
+  const snapshot = yield* takeSnapshot(root);
   const earlier = state.task;
   const isUnverified =
     earlier && judge(state, (yield* survey(session, state, earlier, snapshot)).observed).verdict === "unverified";
@@ -125,7 +129,8 @@ export const startTask = Effect.fnUntraced(function* (
     waiversFor(inherited, { scope: request.scope, mode: contract.mode }, by),
   );
   yield* keepPrivately(root, contract, snapshot, [...project.validators, ...request.checks]);
-  const baseline = inherited?.baseline ?? { tree: yield* storeManifest(root, snapshot), ...mark };
+  if (inherited === undefined) yield* excludeReports(root, project.validators);
+  const baseline = inherited?.baseline ?? { tree: yield* storeManifest(root, snapshot), ...(yield* historyMark(root)) };
   // Calls that failed before the task began say nothing about its plan.
   const planned = planFor({ ...state, retries: noRetries }, contract, snapshot, false);
   yield* commitChange(session, state, sync, [

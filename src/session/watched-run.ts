@@ -1,23 +1,31 @@
 import * as Effect from "effect/Effect";
 import * as HashMap from "effect/HashMap";
 import type { ValidatorConfig } from "../domain/config.ts";
+import type { ByProduct } from "../domain/event.ts";
 import type { SessionRef } from "../ledger/layout.ts";
-import { guardsChecks } from "../policy/weakening/weakening.ts";
-import { isInconsequential } from "../policy/well-known.ts";
+import { asByProduct, needsSecondRun, type Touched } from "../policy/by-products.ts";
+import { mayStand } from "../policy/scope.ts";
+import { leavesEvidenceFresh } from "../policy/well-known.ts";
+import { withByProducts } from "../projections/freshness.ts";
 import { namedAs } from "../projections/scope.ts";
 import type { State } from "../projections/state.ts";
 import { runValidator } from "../validators/run.ts";
-import { hasGit } from "../workspace/listing.ts";
 import { loadManifest, sameEntry } from "../workspace/manifest.ts";
+import { declaredReports } from "../workspace/personal-ignores.ts";
+import { hasGit } from "../workspace/repository.ts";
 import { type Snapshot, takeSnapshot } from "../workspace/snapshot.ts";
-import { isByProduct } from "./changes.ts";
 import { readState } from "./open.ts";
 
 /** An agent may go on editing while a run is in the background. Even an edit that it undoes again was seen by the run. */
 const namedBetween = (earlier: State, later: State): Array<string> =>
   Array.from(HashMap.entries(later.scope.named))
-    .filter(([path, { seq }]) => seq !== namedAs(earlier.scope, path)?.seq && !isInconsequential(path))
+    .filter(([path, { seq }]) => seq !== namedAs(earlier.scope, path)?.seq && !leavesEvidenceFresh(path))
     .map(([path]) => path);
+
+function* pathsTouched(before: Snapshot, after: Snapshot): Generator<string> {
+  for (const { path, changedAt } of after.values()) if (before.get(path)?.changedAt !== changedAt) yield path;
+  for (const path of before.keys()) if (!after.has(path)) yield path;
+}
 
 /** Runs a command in the workspace, between two snapshots, to tell its by-products from changes to the work. */
 export const watchedRun = Effect.fnUntraced(function* (
@@ -33,22 +41,27 @@ export const watchedRun = Effect.fnUntraced(function* (
   const ran = yield* runValidator(root, validator);
   const after = yield* takeSnapshot(root);
   const state = yield* readState(session);
-  const wasByProduct = isByProduct(state);
-  const byProducts = new Set<string>();
-  const disturbed = new Set(namedBetween(started, state));
 
-  const sort = (path: string) => {
+  const known = state.evidence.byProducts;
+  const reports = declaredReports([validator]);
+  const isInScope = state.task ? mayStand(state.task, state.scope) : () => false;
+  const touchedAt = (path: string): Touched => {
     const [earlier, later] = [before.get(path), after.get(path)];
-    if (earlier?.changedAt === later?.changedAt || wasByProduct(path) || disturbed.has(path)) return;
-    const isKept = (later ?? earlier)?.tracked || baseline?.has(path) || namedAs(state.scope, path)?.last !== undefined;
-    // A run makes or rewrites its by-products. A file that it removes, or a test that it rewrites, is someone's work.
-    const isWork =
-      isKept || (earlier !== undefined && !isInconsequential(path) && (later === undefined || guardsChecks(path)));
-    if (!isWork) byProducts.add(path);
-    else if (!sameEntry(earlier, later)) disturbed.add(path);
+    const isTracked = (later ?? earlier)?.tracked || (baseline?.has(path) && !HashMap.has(known, path));
+    const isKept = isTracked || namedAs(state.scope, path)?.last !== undefined;
+    const isDeclared = reports.includes(path);
+    return { path, before: earlier, after: later, isKept, isDeclared, isInScope: isInScope(path) };
   };
-  for (const path of after.keys()) sort(path);
-  for (const path of before.keys()) if (!after.has(path)) sort(path);
-  const isLeftOut = (path: string) => wasByProduct(path) || byProducts.has(path);
-  return { ran, after, byProducts: [...byProducts], disturbed: [...disturbed], isLeftOut };
+
+  const left: Array<ByProduct> = [];
+  const unconfirmed: Array<string> = [];
+  const disturbed = new Set(namedBetween(started, state));
+  for (const path of pathsTouched(before, after)) {
+    const touched = touchedAt(path);
+    const byProduct = disturbed.has(path) ? undefined : asByProduct(known, touched);
+    if (byProduct) left.push(byProduct);
+    else if (!sameEntry(before.get(path), after.get(path))) disturbed.add(path);
+    if (byProduct && needsSecondRun(known, touched)) unconfirmed.push(path);
+  }
+  return { ran, after, left, unconfirmed, disturbed: [...disturbed], byProducts: withByProducts(known, left) };
 });

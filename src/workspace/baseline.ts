@@ -2,9 +2,10 @@ import * as Effect from "effect/Effect";
 import { readlinkSync } from "node:fs";
 import { blobId } from "../domain/digest.ts";
 import { getObject, putObject } from "../ledger/objects.ts";
-import { attempt, Files } from "../platform/files.ts";
+import { attempt, Files, isReadable } from "../platform/files.ts";
 import { Git } from "../platform/git.ts";
-import { hasGit } from "./listing.ts";
+import { onDisk } from "../platform/names.ts";
+import { hasGit } from "./repository.ts";
 import type { Snapshot, SnapshotFile } from "./snapshot.ts";
 
 /** Larger files are data, which nothing compares line by line. */
@@ -12,8 +13,8 @@ export const MOST_KEPT_BYTES = 8 * 1024 * 1024;
 
 const bytesOf = Effect.fnUntraced(function* (root: string, file: SnapshotFile) {
   const path = `${root}/${file.path}`;
-  if (file.mode === "link") return yield* attempt("read", path, () => readlinkSync(path, "buffer"));
-  return yield* (yield* Files).readBytes(path);
+  if (file.mode === "link") return yield* attempt("read", path, () => readlinkSync(onDisk(path), "buffer"));
+  return isReadable(path) ? yield* (yield* Files).readBytes(path) : undefined;
 });
 
 /** Keeps the present content of the wanted files, where git could not supply it later. */

@@ -2,26 +2,30 @@ import * as Effect from "effect/Effect";
 import { readFileSync, readlinkSync, type Stats } from "node:fs";
 import { blobHash, blobId } from "../domain/digest.ts";
 import { chunksOf } from "../ledger/lines.ts";
-import { attempt, errorCode, stampOf, statOf } from "../platform/files.ts";
+import { attempt, errorCode, Files, isForbidden, isReadable, stampOf, statOf } from "../platform/files.ts";
+import { onDisk } from "../platform/names.ts";
 
 /** Larger files are hashed in steps, so that the resident service goes on answering other hooks. */
 export const SMALL_FILE_BYTES = 4 * 1024 * 1024;
 
+/** One file that only its owner may read must not stop the gate. Its stamp still shows a change. */
+export const unreadableContentId = (stats: Stats): string => blobId(Buffer.from(stampOf(stats)));
+
 /** The git blob id of a small file's raw bytes, or of a link's target. Blocking. */
 export const smallContentId = (path: string, stats: Stats): string | undefined => {
   try {
-    return blobId(stats.isSymbolicLink() ? readlinkSync(path, "buffer") : readFileSync(path));
+    return blobId(stats.isSymbolicLink() ? readlinkSync(onDisk(path), "buffer") : readFileSync(onDisk(path)));
   } catch (cause) {
     if (errorCode(cause) === "ENOENT") return undefined;
-    // One file that only its owner may read must not stop the gate. Its stamp still shows a change.
-    if (errorCode(cause) === "EACCES") return blobId(Buffer.from(stampOf(stats)));
+    if (isForbidden(cause)) return unreadableContentId(stats);
     throw cause;
   }
 };
 
 export const largeContentId = Effect.fnUntraced(function* (path: string, stats: Stats) {
+  if (!isReadable(path)) return unreadableContentId(stats);
   const hash = blobHash(stats.size);
-  const chunks = chunksOf(path, 0, stats.size);
+  const chunks = chunksOf(onDisk(path), 0, stats.size);
   while (true) {
     const chunk = yield* attempt("read", path, () => chunks.next());
     if (chunk.done) return hash.digest("hex");
@@ -50,4 +54,9 @@ export const inspect = Effect.fnUntraced(function* (path: string) {
   if (largeFiles.size >= MOST_LARGE_FILES) largeFiles.clear();
   if (settled) largeFiles.set(key, content);
   return { stats, content };
+});
+
+export const hasConflictMarkers = Effect.fnUntraced(function* (path: string) {
+  const text = yield* Effect.orElseSucceed((yield* Files).readText(path), () => undefined);
+  return text?.includes("<<<<<<< ") === true;
 });

@@ -5,7 +5,7 @@ import { attempt } from "../platform/files.ts";
 import { Git } from "../platform/git.ts";
 import { scratchFolder } from "../platform/scratch.ts";
 import { isInconsequential, isUnwatched } from "../policy/well-known.ts";
-import { hasGit } from "./listing.ts";
+import { hasGit } from "./repository.ts";
 import type { Entry } from "./manifest.ts";
 import type { Snapshot } from "./snapshot.ts";
 

@@ -2,6 +2,7 @@ import * as Effect from "effect/Effect";
 import type { Stats } from "node:fs";
 import { cacheFolder, PRIVATE_FILE } from "../ledger/layout.ts";
 import { Files } from "../platform/files.ts";
+import { nameOf } from "../platform/names.ts";
 import { stampIsSettled } from "./content.ts";
 import { type Manifest, manifestBytes, readInStep } from "./manifest.ts";
 
@@ -17,7 +18,7 @@ const decode = (bytes: Buffer | undefined) => {
   const textStart = (1 + count * FIELDS) * NUMBER_BYTES;
   if (!bytes || !Number.isInteger(count) || count < 0 || textStart > bytes.length) return { stamps: [], text: "" };
   const stamps = new Float64Array(Uint8Array.from(bytes.subarray(NUMBER_BYTES, textStart)).buffer);
-  return { stamps, text: bytes.toString("utf8", textStart) };
+  return { stamps, text: nameOf(bytes.subarray(textStart)) };
 };
 
 /** The content ids of the last snapshot that was saved, for one pass over a tree's files in path order. */

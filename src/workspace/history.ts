@@ -1,51 +1,35 @@
 import * as Effect from "effect/Effect";
-import { blobId, sha256 } from "../domain/digest.ts";
 import type { Baseline } from "../domain/event.ts";
 import { Files } from "../platform/files.ts";
 import { Git } from "../platform/git.ts";
-import { SMALL_FILE_BYTES } from "./content.ts";
-import { hasGit } from "./listing.ts";
+import { nameOf } from "../platform/names.ts";
 import type { Entry } from "./manifest.ts";
-import { absolutePath } from "./paths.ts";
+import { privateRulesDigest } from "./personal-ignores.ts";
+import { gitFolder, hasGit } from "./repository.ts";
+import { pathspecsFor } from "./staged.ts";
 
-/** A linked worktree's `.git` is a file that names the real folder. */
-const gitFolder = Effect.fnUntraced(function* (root: string) {
-  const files = yield* Files;
-  if (!(yield* files.stat(`${root}/.git`))?.isFile()) return `${root}/.git`;
-  const pointer = (yield* files.readText(`${root}/.git`)) ?? "";
-  return absolutePath(pointer.replace(/^gitdir:/, "").trim(), root, root);
-});
-
-/** One move of HEAD. */
-export interface Move {
-  readonly from: string;
-  readonly to: string;
-  /** In milliseconds, but only to the second. */
+/** Times are in milliseconds, but only to the second. */
+export interface Commit {
+  readonly id: string;
   readonly at: number;
-  /** It made a commit from the working tree, where a pull, merge, rebase, reset or checkout brings content in. */
-  readonly commits: boolean;
 }
 
-const REFLOG_LINE = /^([0-9a-f]+) ([0-9a-f]+) .*> (\d+) [+-]\d+\t?(.*)$/gm;
+const REFLOG_LINE = /^[0-9a-f]+ ([0-9a-f]+) .*> (\d+) [+-]\d+\t?(.*)$/gm;
+/** These make a commit from the working tree, where a pull, merge, rebase, reset or checkout brings content in. */
+const COMMITTING = /^(?:commit(?! \(merge\))|am\b|revert|cherry-pick)/;
 
-// The file is read directly because `git reflog` does not give a move's starting point.
+/** Where HEAD has been, oldest first. The file is read directly so that an unmoved HEAD costs no process. */
 const readReflog = Effect.fnUntraced(function* (root: string) {
   const text = (yield* (yield* Files).readText(`${yield* gitFolder(root)}/logs/HEAD`, Infinity)) ?? "";
-  return Array.from(text.matchAll(REFLOG_LINE), ([, from = "", to = "", seconds, subject = ""]): Move => {
-    const commits = /^(?:commit(?! \(merge\))|am\b|revert|cherry-pick)/.test(subject);
-    return { from, to, at: Number(seconds) * 1000, commits };
-  });
+  return Array.from(text.matchAll(REFLOG_LINE), ([, id = "", seconds, subject = ""]) => ({
+    id,
+    at: Number(seconds) * 1000,
+    wasMadeHere: COMMITTING.test(subject),
+  }));
 });
 
 const resolve = (root: string, name: string) =>
   Effect.flatMap(Git, (git) => git.answer(root, ["rev-parse", "--quiet", "--verify", `${name}^{commit}`]));
-
-/** The repository's own ignore list, which no snapshot holds. Linked worktrees share the main one's. */
-export const privateExcludes = Effect.fnUntraced(function* (root: string) {
-  const files = yield* Files;
-  const path = `${(yield* gitFolder(root)).replace(/\/worktrees\/[^/]+$/, "")}/info/exclude`;
-  return { digest: sha256((yield* files.readText(path)) ?? ""), changedAt: (yield* files.stat(path))?.ctimeMs ?? 0 };
-});
 
 /** Where the repository stands now, for a baseline. */
 export const historyMark = Effect.fnUntraced(function* (root: string) {
@@ -53,75 +37,97 @@ export const historyMark = Effect.fnUntraced(function* (root: string) {
   return {
     head: yield* resolve(root, "HEAD"),
     reflog: (yield* readReflog(root)).length,
-    excludes: (yield* privateExcludes(root)).digest,
+    excludes: yield* privateRulesDigest(root),
   };
 });
 
-/** How each file that differs between two commits stands in the second. `undefined` is deleted. */
-export const filesBetween = Effect.fnUntraced(function* (root: string, from: string, to: string) {
-  const range = /^0+$/.test(from) ? ["--root", "--no-commit-id", to] : [from, to];
-  const { stdout } = yield* (yield* Git).run(root, ["diff-tree", "-r", "-z", "--no-renames", ...range]);
-  const files = new Map<string, Entry | undefined>();
-  for (const [, mode, content = "", path = ""] of stdout.toString().matchAll(/:\d+ (\d+) \w+ (\w+) \w+\0([^\0]+)\0/g)) {
+/** What a commit has at a path. A submodule's content is the commit that it is pinned to. */
+export interface Committed extends Entry {
+  readonly isSubmodule: boolean;
+}
+
+const GIT_MODES: Readonly<Record<string, Entry["mode"]>> = { "100755": "executable", "120000": "link" };
+
+export const entryOf = (mode: string | undefined, content: string): Committed => ({
+  mode: GIT_MODES[mode ?? ""] ?? "file",
+  content,
+  isSubmodule: mode === "160000",
+});
+
+const diffTree = Effect.fnUntraced(function* (root: string, args: ReadonlyArray<string>, input?: string) {
+  const plain = ["diff-tree", "-r", "-z", "--no-renames", "--ignore-submodules=none"];
+  const { stdout } = yield* (yield* Git).run(root, [...plain, ...args], input);
+  const files = new Map<string, Committed | undefined>();
+  for (const [, mode, content = "", path = ""] of nameOf(stdout).matchAll(/:\d+ (\d+) \w+ (\w+) \w+\0([^\0]+)\0/g)) {
     files.set(path, mode === "000000" ? undefined : entryOf(mode, content));
   }
   return files;
 });
 
-const GIT_MODES: Readonly<Record<string, Entry["mode"]>> = { "100755": "executable", "120000": "link" };
+/** How each file that differs between two commits stands in the second. `undefined` is deleted. */
+const filesBetween = (root: string, from: string, to: string) => diffTree(root, [from, to]);
 
-export const entryOf = (mode: string | undefined, content: string): Entry => ({
-  mode: GIT_MODES[mode ?? ""] ?? "file",
-  content,
+/** The paths that any of these commits changed. */
+export const pathsChangedBy = Effect.fnUntraced(function* (root: string, commits: ReadonlyArray<Commit>) {
+  if (commits.length === 0) return new Set<string>();
+  const ids = commits.map(({ id }) => `${id}\n`).join("");
+  return new Set((yield* diffTree(root, ["--stdin", "--root", "--no-commit-id"], ids)).keys());
 });
 
-/** The blob ids of HEAD's files at or under `path`. */
-export const committedFiles = Effect.fnUntraced(function* (root: string, path: string) {
-  const args = ["--literal-pathspecs", "ls-tree", "-r", "-z", "HEAD", "--", path];
-  const listing = (yield* hasGit(root)) ? (yield* (yield* Git).run(root, args)).stdout.toString() : "";
-  const records = listing.matchAll(/\d+ blob (\w+)\t([^\0]+)\0/g);
-  return new Map(Array.from(records, ([, content = "", file = ""]) => [file, content]));
+/** A commit's files and submodules at or under these paths. A commit that git lacks has none. */
+export const committedFiles = Effect.fnUntraced(function* (root: string, commit: string, paths: ReadonlyArray<string>) {
+  const args = ["--literal-pathspecs", "ls-tree", "-r", "-z", commit, "--", ...pathspecsFor(paths)];
+  const records = nameOf((yield* (yield* Git).run(root, args)).stdout).matchAll(/(\d+) \w+ (\w+)\t([^\0]+)\0/g);
+  return new Map(Array.from(records, ([, mode, content = "", path = ""]) => [path, entryOf(mode, content)]));
 });
 
-interface History {
-  /** HEAD's moves since the baseline, oldest first. */
-  readonly moves: ReadonlyArray<Move>;
-  /** The files that differ between the baseline's commit and HEAD. */
-  readonly committed: ReadonlyMap<string, Entry | undefined>;
-  /** The files that an unfinished merge brings. */
-  readonly merging: ReadonlyMap<string, Entry | undefined>;
-}
+/** The commits that these tips reach and the others do not, with when each was written and committed. */
+const commitsOnlyIn = Effect.fnUntraced(function* (
+  root: string,
+  tips: ReadonlyArray<string>,
+  others: ReadonlyArray<string>,
+) {
+  const args = ["rev-list", "--no-merges", "--ignore-missing", "--format=%H %at %ct", "--stdin"];
+  const revisions = [...tips, ...others.map((id) => `^${id}`)];
+  const { stdout } = yield* (yield* Git).run(root, args, `${revisions.join("\n")}\n`);
+  return Array.from(stdout.toString().matchAll(/^(\w+) (\d+) (\d+)$/gm), ([, id = "", written, committed]) => ({
+    id,
+    writtenAt: Number(written) * 1000,
+    at: Number(committed) * 1000,
+  }));
+});
 
-const NO_FILES: History["committed"] = new Map();
+/**
+ * The commits that were made in this working tree since a baseline was taken. The reflog names them. Where it has
+ * expired or is switched off, they are the ones that were written since then and were not fetched.
+ */
+export const commitsMadeSince = Effect.fnUntraced(function* (root: string, base: string, since: number) {
+  const reflog = yield* readReflog(root);
+  const isRecent = (time: number) => time + 1000 > since;
+  const logged = reflog.filter(({ at, wasMadeHere }) => wasMadeHere && isRecent(at));
+  const isWhole = reflog.some(({ id, at }) => id === base && at <= since) && reflog.at(-1)?.id !== base;
+  const fetched = isWhole ? "" : yield* (yield* Files).readText(`${yield* gitFolder(root)}/FETCH_HEAD`, Infinity);
 
-export const historySince = Effect.fnUntraced(function* (root: string, baseline: Baseline) {
-  const reflog = baseline.head === undefined ? [] : yield* readReflog(root);
-  const isMerging = baseline.head !== undefined && (yield* (yield* Files).stat(`${yield* gitFolder(root)}/MERGE_HEAD`));
-  const unmoved = reflog.length === baseline.reflog && reflog.at(-1)?.to === baseline.head;
-  const head = unmoved || baseline.head === undefined ? baseline.head : yield* resolve(root, "HEAD");
-  const history: History = {
-    moves: reflog.slice(baseline.reflog),
-    committed:
-      head && baseline.head && head !== baseline.head ? yield* filesBetween(root, baseline.head, head) : NO_FILES,
+  const tips = ["HEAD", ...logged.map(({ id }) => id)];
+  const added = new Set((yield* commitsOnlyIn(root, tips, [base])).map(({ id }) => id));
+  const unfetched = isWhole ? [] : yield* commitsOnlyIn(root, tips, [base, ...(fetched?.match(/^\w+/gm) ?? [])]);
+  const commits: ReadonlyArray<Commit> = [
+    ...logged.filter(({ id }) => added.has(id)),
+    ...unfetched.filter(({ writtenAt }) => isRecent(writtenAt)),
+  ];
+  return commits;
+});
+
+const NO_FILES: ReadonlyMap<string, Committed | undefined> = new Map();
+
+/** The files that differ between a baseline's commit and HEAD, and those that an unfinished merge brings. */
+export const historySince = Effect.fnUntraced(function* (root: string, { head: base, reflog: length }: Baseline) {
+  if (base === undefined) return { committed: NO_FILES, merging: NO_FILES };
+  const reflog = yield* readReflog(root);
+  const isUnmoved = reflog.length === length && reflog.at(-1)?.id === base;
+  const isMerging = yield* (yield* Files).stat(`${yield* gitFolder(root)}/MERGE_HEAD`);
+  return {
+    committed: isUnmoved ? NO_FILES : yield* filesBetween(root, base, "HEAD"),
     merging: isMerging ? yield* filesBetween(root, "HEAD", "MERGE_HEAD") : NO_FILES,
   };
-  return history;
-});
-
-/** Whether a working file is a checkout of this blob. Git may have given it CRLF line ends. */
-export const isCheckoutOf = Effect.fnUntraced(function* (
-  root: string,
-  path: string,
-  content: string | undefined,
-  blob: string | undefined,
-) {
-  if (content === blob || content === undefined || blob === undefined) return content === blob;
-  const bytes = yield* Effect.orElseSucceed(
-    (yield* Files).readBytes(`${root}/${path}`, SMALL_FILE_BYTES),
-    () => undefined,
-  );
-  return (
-    bytes?.includes("\r\n") === true &&
-    blobId(Buffer.from(bytes.toString("latin1").replaceAll("\r\n", "\n"), "latin1")) === blob
-  );
 });

@@ -1,9 +1,12 @@
 import * as Effect from "effect/Effect";
 import { readdirSync } from "node:fs";
 import type { Problem } from "../domain/problem.ts";
-import { attempt, errorCode, Files } from "../platform/files.ts";
+import { attempt, errorCode, isForbidden, isReadable } from "../platform/files.ts";
 import { Git } from "../platform/git.ts";
-import { isUnwatched } from "../policy/well-known.ts";
+import { isUtf8Name, nameOf, onDisk } from "../platform/names.ts";
+import { isUnwatched, TOOL_MARKS } from "../policy/well-known.ts";
+import { ignoredWithoutGit, withPersonalRules } from "./ignored.ts";
+import { hasGit, isLinkedWorktree } from "./repository.ts";
 
 export interface Listed {
   readonly path: string;
@@ -15,34 +18,52 @@ export interface Listed {
 
 const isOurs = (path: string) => path.startsWith(".gravitas/");
 
-export const hasGit = Effect.fnUntraced(function* (folder: string) {
-  return (yield* (yield* Files).stat(`${folder}/.git`)) !== undefined;
-});
-
 const entriesOf = (folder: string) => {
   try {
-    return readdirSync(folder, { withFileTypes: true });
+    return readdirSync(onDisk(folder), { withFileTypes: true, encoding: "buffer" });
   } catch (cause) {
-    if (["ENOENT", "ENOTDIR", "EACCES"].includes(errorCode(cause))) return [];
+    if (["ENOENT", "ENOTDIR"].includes(errorCode(cause)) || isForbidden(cause)) return [];
     throw cause;
   }
 };
 
 /** Every file under `root/folder`, relative to `root`. Blocking. `folder` is empty or ends in a slash. */
-export function* walk(root: string, folder: string, skip: (path: string) => boolean): Generator<string> {
+export function* walk(
+  root: string,
+  folder: string,
+  skip: (path: string, isFolder: boolean) => boolean,
+): Generator<string> {
   for (const entry of entriesOf(`${root}/${folder}`)) {
-    const path = folder + entry.name;
-    if (skip(path)) continue;
+    const path = folder + nameOf(entry.name);
+    if (skip(path, entry.isDirectory())) continue;
     if (entry.isDirectory()) yield* walk(root, `${path}/`, skip);
     else yield path;
   }
 }
 
-const listWithoutGit = (root: string) =>
-  attempt("list", root, () => {
-    const paths = walk(root, "", (path) => path === ".gravitas" || path.endsWith("/.git") || isUnwatched(path));
-    return Array.from(paths, (path): Listed => ({ path, tracked: false }));
-  });
+/** Tells the untracked files that snapshots leave out. A source folder may be called `venv` too, so the name is not enough. */
+const unwatchedIn = (root: string) => {
+  const environments = new Map<string, boolean>();
+  return (path: string): boolean => {
+    if (isUnwatched(path)) return true;
+    const folder = path.includes("venv") ? /^(?:.*?\/)??venv(?=\/|$)/.exec(path)?.[0] : undefined;
+    if (folder === undefined) return false;
+    if (!environments.has(folder)) environments.set(folder, isToolFolder(`${root}/${folder}`));
+    return environments.get(folder) === true;
+  };
+};
+
+/** A package manager, a virtual environment or a cache has marked the folder as its own. Blocking. */
+export const isToolFolder = (folder: string): boolean => TOOL_MARKS.some((mark) => isReadable(`${folder}/${mark}`));
+
+const listWithoutGit = Effect.fnUntraced(function* (root: string, folder: string) {
+  const [isIgnored, isLeftOut] = [yield* ignoredWithoutGit(root), unwatchedIn(root)];
+  const skip = (path: string, isFolder: boolean) =>
+    path === ".gravitas" || path.endsWith("/.git") || isLeftOut(path) || isIgnored(isFolder ? `${path}/` : path);
+  return yield* attempt("list", root, () =>
+    Array.from(walk(root, folder, skip), (path): Listed => ({ path, tracked: false })),
+  );
+});
 
 const GITLINK = "160000";
 
@@ -61,7 +82,10 @@ const listRepository = Effect.fnUntraced(function* (
   root: string,
   prefix: string,
 ): Effect.fn.Return<Array<Listed>, Problem> {
-  const args = ["ls-files", "-z", "-t", "--stage", "--others", "--exclude-standard"];
+  // Git cannot be started in a folder whose name is not UTF-8.
+  if (!isUtf8Name(prefix)) return yield* listWithoutGit(root, prefix);
+  const args = yield* withPersonalRules(root, ["ls-files", "-z", "-t", "--stage", "--others", "--exclude-standard"]);
+  const isLeftOut = unwatchedIn(root);
   const listed: Array<Listed> = [];
   const nested: Array<string> = [];
   for (const record of yield* (yield* Git).records(`${root}/${prefix}`, args)) {
@@ -69,27 +93,19 @@ const listRepository = Effect.fnUntraced(function* (
       ? { path: prefix + record.slice(2), tracked: false }
       : trackedFile(record, prefix);
     // A conflicted path has a record for each stage.
-    if (isOurs(file.path) || file.path === listed.at(-1)?.path || (!file.tracked && isUnwatched(file.path))) continue;
+    if (isOurs(file.path) || file.path === listed.at(-1)?.path || (!file.tracked && isLeftOut(file.path))) continue;
     if (file.path.endsWith("/")) nested.push(file.path);
     else listed.push(file);
   }
   for (const repository of nested) {
-    const isWorktree = yield* isLinkedWorktree(`${root}/${repository}`);
-    if (isWorktree || !(yield* hasGit(`${root}/${repository}`))) continue;
+    const folder = `${root}/${repository}`;
+    if (!isReadable(`${folder}.git`) || (yield* isLinkedWorktree(folder))) continue;
     for (const file of yield* listRepository(root, repository)) listed.push(file);
   }
   return listed;
 });
 
-/** Hosts put subagents' worktrees inside the project. Each is a workspace of its own. */
-export const isLinkedWorktree = Effect.fnUntraced(function* (folder: string) {
-  const files = yield* Files;
-  const marker = `${folder}/.git`;
-  if (!(yield* files.stat(marker))?.isFile()) return false;
-  return /[\\/]worktrees[\\/][^\\/]+\s*$/.test((yield* files.readText(marker)) ?? "");
-});
-
 /** Every tracked or untracked, unignored file, less `.gravitas/` and untracked caches. It runs none of git's filters. */
 export const listFiles = Effect.fnUntraced(function* (root: string) {
-  return yield* (yield* hasGit(root)) ? listRepository(root, "") : listWithoutGit(root);
+  return yield* (yield* hasGit(root)) ? listRepository(root, "") : listWithoutGit(root, "");
 });

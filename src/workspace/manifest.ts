@@ -2,6 +2,7 @@ import * as Effect from "effect/Effect";
 import { sha256 } from "../domain/digest.ts";
 import { Problem } from "../domain/problem.ts";
 import { getObject, putObject } from "../ledger/objects.ts";
+import { bytesOfName, nameOf } from "../platform/names.ts";
 
 export interface Entry {
   readonly mode: "file" | "executable" | "link";
@@ -35,10 +36,10 @@ function* encode(manifest: Manifest, includes: (path: string) => boolean): Gener
     text += `${MODE_LETTERS[mode]}${content} ${path}\0`;
     records += 1;
     if (records % RECORDS_PER_PIECE !== 0) continue;
-    yield Buffer.from(text);
+    yield bytesOfName(text);
     text = "";
   }
-  yield Buffer.from(text);
+  yield bytesOfName(text);
 }
 
 export const manifestBytes = (manifest: Manifest, includes: (path: string) => boolean = () => true): Buffer =>
@@ -85,7 +86,7 @@ export const storeManifest = Effect.fnUntraced(function* (root: string, files: R
 
 export const loadManifestText = Effect.fnUntraced(function* (root: string, digest: string) {
   const bytes = yield* getObject(root, digest, sha256);
-  if (bytes) return bytes.toString();
+  if (bytes) return nameOf(bytes);
   return yield* new Problem({
     message: `The task's baseline, .gravitas/objects/${digest}, is missing or damaged.`,
     next: "With the person's consent, run `gravitas repair`.",

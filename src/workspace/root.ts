@@ -23,7 +23,7 @@ export const nearestWith = Effect.fnUntraced(function* (path: string, marker: st
 
 /**
  * The workspace that holds a folder: its git work tree, else the nearest folder that Gravitas already works in, else
- * the folder itself. It spawns no git, because every hook asks.
+ * the folder itself. At the top of a work tree it spawns no git, because every hook asks.
  */
 export const workspaceRoot = Effect.fnUntraced(function* (folder: string) {
   const home = yield* realHome;
@@ -31,7 +31,10 @@ export const workspaceRoot = Effect.fnUntraced(function* (folder: string) {
   for (const marker of [".git", ".gravitas"]) {
     const root = yield* nearestWith(real, marker);
     // A home folder under version control, or one that another tool keeps state in, is not the project.
-    if (root !== undefined && (root !== home || real === home)) return root;
+    if (root === undefined || (root === home && real !== home)) continue;
+    if (root === real || marker !== ".git") return root;
+    const { ignoredProject } = yield* Effect.promise(() => import("./ignored-project.ts"));
+    return (yield* ignoredProject(root, real)) ?? root;
   }
   return real;
 });

@@ -1,7 +1,8 @@
 import * as Effect from "effect/Effect";
 import type { Stats } from "node:fs";
-import { attempt, linkStatOf } from "../platform/files.ts";
-import { largeContentId, SMALL_FILE_BYTES, smallContentId } from "./content.ts";
+import { dirname } from "node:path";
+import { attempt, isForbidden, linkStatOf } from "../platform/files.ts";
+import { largeContentId, SMALL_FILE_BYTES, smallContentId, unreadableContentId } from "./content.ts";
 import { openHashCache } from "./hash-cache.ts";
 import { type Listed, listFiles } from "./listing.ts";
 import type { Entry } from "./manifest.ts";
@@ -17,6 +18,16 @@ export type Snapshot = ReadonlyMap<string, SnapshotFile>;
 const modeOf = (stats: Stats): Entry["mode"] => {
   if (stats.isSymbolicLink()) return "link";
   return stats.mode & 0o100 ? "executable" : "file";
+};
+
+/** A file in a folder that may not be entered has no stats to show, so those of the folder stand for them. */
+const nearestStats = (path: string): { readonly stats: Stats | undefined; readonly isShutAway: boolean } => {
+  try {
+    return { stats: linkStatOf(path), isShutAway: false };
+  } catch (cause) {
+    if (!isForbidden(cause)) throw cause;
+    return { stats: nearestStats(dirname(path)).stats, isShutAway: true };
+  }
 };
 
 /** After each turn, the resident service can answer other hooks. */
@@ -45,7 +56,9 @@ export const takeSnapshot = Effect.fnUntraced(function* (root: string) {
     const end = Math.min(start + FILES_PER_TURN, listed.length);
     for (let index = start; index < end; index += 1) {
       const file = listed[index];
-      const stats = file && linkStatOf(`${root}/${file.path}`);
+      if (file === undefined) continue;
+      const { stats, isShutAway } = nearestStats(`${root}/${file.path}`);
+      if (stats && isShutAway) add(file, stats, unreadableContentId(stats));
       if (!stats || !(stats.isFile() || stats.isSymbolicLink())) continue;
       const known = cache.known(file.path, stats);
       if (known === undefined) hashedBytes += stats.size + OPENING_COST_BYTES;

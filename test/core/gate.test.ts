@@ -173,7 +173,6 @@ describe("runs", () => {
     bot.start();
     bot.fix();
     expect(bot.prove().code).toBe(0);
-    bot.script('fs.writeFileSync("cov/lcov.info", "by hand")');
     expect(bot.status()).toMatchObject({ verdict: "verified", changed: ["src/cart.js"] });
   });
 

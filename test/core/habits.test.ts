@@ -30,14 +30,11 @@ test("one read lifts the refusal of an edit to many files", () => {
   expect(bot.run(sweep)).toMatchObject({ code: 0 });
 });
 
-test("a formatter's stray changes can be undone by folder, unless the person's are among them", () => {
-  const { shop, bot } = started({ "docs/a.md": "a\n", "docs/b.md": "b\n" });
-  const format = () => bot.script('fs.appendFileSync("docs/a.md", "\\n")');
-  format();
-  expect(bot.run("git checkout -- docs")).toMatchObject({ decision: "allow", code: 0 });
-  shop.write("docs/b.md", "mine\n");
-  format();
-  expect(bot.run("git checkout -- docs").decision).toBe("force_ask");
+test("a formatter's stray changes can be undone by folder, once the person agrees", () => {
+  const { bot } = started({ "docs/a.md": "a\n", "docs/b.md": "b\n" });
+  bot.script('fs.appendFileSync("docs/a.md", "\\n")');
+  expect(bot.run("git checkout -- docs", { approve: true })).toMatchObject({ decision: "force_ask", code: 0 });
+  expect(bot.status().verdict).toBe("idle");
 });
 
 test("a scope given as a list is refused with the flags that were meant", () => {

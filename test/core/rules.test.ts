@@ -90,12 +90,13 @@ describe("scope (original fault 11)", () => {
     expect(bot.run("rm src/link")).toMatchObject(allowed);
   });
 
-  test("a stray change of the session's own can be undone without widening", () => {
+  test("a script's stray changes can be undone without widening, once the person agrees", () => {
     const { bot } = started();
     bot.script(
       'fs.writeFileSync("stray.txt", ""); fs.appendFileSync("README.md", "x"); fs.mkdirSync("made"); fs.writeFileSync("made/a", "")',
     );
-    expect(bot.run("rm stray.txt && rm -rf made && git checkout -- README.md")).toMatchObject({ ...allowed, code: 0 });
+    const undo = "rm stray.txt && rm -rf made && git checkout -- README.md";
+    expect(bot.run(undo, { approve: true })).toMatchObject({ ...asked, code: 0 });
     expect(bot.status().verdict).toBe("idle");
   });
 });

@@ -71,7 +71,7 @@ describe("weakened tests", () => {
     const bot = agent(shop);
     bot.start("--scope .");
     bot.fix();
-    bot.run("rm test/new.test.js");
+    bot.run("rm test/new.test.js", { approve: true });
     expectUnverified(bot, "weakened");
   });
 

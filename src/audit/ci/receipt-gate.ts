@@ -2,6 +2,7 @@ import * as Effect from "effect/Effect";
 import { CONFIG_PATH } from "../../domain/config.ts";
 import { attempt } from "../../platform/files.ts";
 import { Git } from "../../platform/git.ts";
+import { declaredReports } from "../../workspace/personal-ignores.ts";
 import { type Replayed, replayReceipt } from "../receipts/replay.ts";
 import { baseConfig, changesBetween, type Comparison, type FileChange } from "./history.ts";
 import { isReceipt } from "./layout.ts";
@@ -39,7 +40,9 @@ export const checkChange = Effect.fnUntraced(function* (
   const { root, fork, head } = comparison;
   const config = yield* baseConfig(comparison);
   const all = yield* changesBetween(root, [fork, head]);
-  const changes = all.filter(({ path }) => !isReceipt(path));
+  // Every run writes its report anew, so no receipt could vouch for a committed one.
+  const reports = declaredReports(config.validators ?? []);
+  const changes = all.filter(({ path }) => !isReceipt(path) && !reports.includes(path));
   const uncommitted = (yield* changesBetween(root, [head])).map(({ path }) => path);
   const receipts = yield* newReceipts(root, all);
   const uncovered = uncoveredAmong(changes, receipts);

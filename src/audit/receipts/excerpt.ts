@@ -39,6 +39,7 @@ export const timed = ({ seq: _seq, prev: _prev, ...event }: Event): Timed => {
     case "TaskAmended":
       return { ...event, contract: withoutVariables(event.contract) };
     case "ValidatorRan":
+      return { ...event, byProducts: undefined, left: undefined };
     case "ReproRan":
       return { ...event, byProducts: undefined };
     default:

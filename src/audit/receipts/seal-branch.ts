@@ -11,6 +11,7 @@ import { prove, type ProveOptions } from "../../session/prove.ts";
 import { keepPrivately, loadProject } from "../../session/tasks.ts";
 import { entryOf, historyMark } from "../../workspace/history.ts";
 import { type Entry, storeManifest } from "../../workspace/manifest.ts";
+import { copyPersonalRules, excludeReports } from "../../workspace/personal-ignores.ts";
 import { type Snapshot, takeSnapshot } from "../../workspace/snapshot.ts";
 import { changesBetween, type Comparison, type FileChange } from "../ci/history.ts";
 import { isReceipt } from "../ci/layout.ts";
@@ -70,6 +71,8 @@ export const sealBranch = Effect.fnUntraced(function* ({ root, base, fork, head 
   const contract = { ...newContract(request, project, "person"), allowedTestChanges };
 
   yield* ensureGravitasFolder(root);
+  yield* copyPersonalRules(root, "maybe-sandboxed");
+  yield* excludeReports(root, project.validators);
   const changes = (yield* changesBetween(root, [fork])).filter(({ path }) => !isReceipt(path));
   const unseen = [
     ...(yield* Effect.forEach(changes.filter(isUnseen), (change) => unseenFile(root, change))),

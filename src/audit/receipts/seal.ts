@@ -1,4 +1,5 @@
 import * as Effect from "effect/Effect";
+import * as HashMap from "effect/HashMap";
 import { Problem } from "../../domain/problem.ts";
 import type { Change, Verdict } from "../../domain/verdict.ts";
 import { ledgerPath, sessionKey, type SessionRef } from "../../ledger/layout.ts";
@@ -10,7 +11,7 @@ import { Git } from "../../platform/git.ts";
 import { judge } from "../../policy/verdict.ts";
 import { rejectedLines } from "../../projections/adoption.ts";
 import { standingOf } from "../../session/status.ts";
-import { hasGit } from "../../workspace/listing.ts";
+import { hasGit } from "../../workspace/repository.ts";
 import { withSlashes } from "../../workspace/paths.ts";
 import { realHome } from "../../workspace/root.ts";
 import type { Snapshot } from "../../workspace/snapshot.ts";
@@ -55,8 +56,12 @@ export const committedIds = Effect.fnUntraced(function* (root: string, paths: Re
 });
 
 /** What an earlier task proved counts only while the file is still that. */
-const provenFiles = Effect.fnUntraced(function* (root: string, excerpt: ReadonlyArray<Timed>, snapshot: Snapshot) {
-  const current = [...provenContent(excerpt)].filter(([path, content]) => snapshot.get(path)?.content === content);
+const provenFiles = Effect.fnUntraced(function* (
+  root: string,
+  contents: Iterable<[string, string | undefined]>,
+  snapshot: Snapshot,
+) {
+  const current = [...contents].filter(([path, content]) => snapshot.get(path)?.content === content);
   const regular = current.map(([path]) => path).filter((path) => (snapshot.get(path)?.mode ?? "link") !== "link");
   const committed = (yield* hasGit(root)) ? yield* committedIds(root, regular) : undefined;
   return current.map(([path, content]): ProvenFile => ({
@@ -100,12 +105,18 @@ export const sealSession = Effect.fnUntraced(function* (
   const at = events.at(-1)?.at ?? "";
   const excerpt = verifiedTasks([...events, { type: "VerdictReached", at, by: "seal", verdict, observed }]);
   const files = [
-    ...(yield* provenFiles(root, excerpt, survey.snapshot)),
+    ...(yield* provenFiles(root, provenContent(excerpt), survey.snapshot)),
     ...unseen.filter(({ blobs }) => blobs.length > 0),
   ];
   if (files.length === 0) return { verdict, files: [] };
 
-  const text = receiptText([...scrubbed(excerpt, yield* machineOf(root)), { type: "FilesProven", at, files }]);
+  // The runs' by-products lay in the proven tree too, and `git add -A` will commit those that are not ignored.
+  const left = Array.from(
+    HashMap.values(state.evidence.byProducts),
+    ({ path, content }): [string, string | undefined] => [path, content],
+  );
+  const covered = [...files, ...(yield* provenFiles(root, left, survey.snapshot))];
+  const text = receiptText([...scrubbed(excerpt, yield* machineOf(root)), { type: "FilesProven", at, files: covered }]);
   const { fault } = replayReceipt(Buffer.from(text));
   if (fault !== undefined) {
     const next = "Prove the whole branch instead: gravitas seal --base BRANCH";

@@ -23,7 +23,7 @@ const flags = {
 
 /** A branch has no task to amend or pause, so a session's advice does not fit it. */
 const BRANCH_ADVICE: Partial<Record<Gap["kind"], string>> = {
-  weakened: "Restore that, or add --allow-test-change PATH.",
+  weakened: "If that is meant, add --allow-test-change PATH.",
   "no-check": "Give it a validator in .gravitas/config.json.",
 };
 

@@ -11,6 +11,7 @@ import { discoverValidators } from "../../workspace/discovery/discover.ts";
 import { loadTeamPolicy } from "../../workspace/team/load.ts";
 import { findProgram } from "../programs.ts";
 import { fail, ok, orFinding, warn } from "./finding.ts";
+import { checkReadable } from "./unreadable.ts";
 
 /** The script that `npm test`, or `run NAME` of any package manager, asks for. */
 const scriptOf = ([program, verb, name]: ValidatorConfig["command"]) => {
@@ -55,6 +56,7 @@ export const checkProject = Effect.fnUntraced(function* (root: string) {
       ? warn("config", "It turns Gravitas off for this project.", `Remove "enabled": false from ${CONFIG_PATH}.`)
       : ok("config", `Profile ${config.profile ?? "balanced"}.`),
     ...(broken ? [fail("team policy", broken, "Fix that file. Until then, every change is denied.")] : []),
+    ...(yield* orFinding("files", checkReadable(root))),
     ...(validators.length > 0 ? checks.flat() : [none]),
   ];
 });

@@ -1,5 +1,6 @@
 import { posix } from "node:path";
 import type { CallFacts, Target } from "../../domain/call.ts";
+import { EMPTY_CONTENT } from "../../domain/digest.ts";
 import { commandLine, plural } from "../../domain/text.ts";
 import { known } from "../../projections/read-set.ts";
 import type { State } from "../../projections/state.ts";
@@ -8,25 +9,22 @@ import { isOutside } from "../globs.ts";
 import { isInconsequential } from "../well-known.ts";
 import { boundTargets, type Rule } from "./rule.ts";
 
-type Knowledge = "whole" | "part" | "outdated" | "none";
+/** `shifted`: it was read, and then changed while one of the actor's own commands ran, as a formatter changes it. */
+type Knowledge = "whole" | "part" | "shifted" | "outdated" | "none";
 
-/** What an actor knows of a target's present content. A change by its own command keeps a file known. */
+/** What an actor knows of a target's present content. */
 export const knowledgeOf = (state: State, actor: string, { path, content, changedAt }: Target): Knowledge => {
   const seen = known(state.readSet, actor, path);
   if (seen === undefined) return "none";
-  const current =
-    seen.content === content || (changedAt !== undefined && Windows.explain(state.windows, changedAt, actor));
-  if (!current) return "outdated";
-  return seen.whole ? "whole" : "part";
+  if (seen.content === content) return seen.whole ? "whole" : "part";
+  return changedAt !== undefined && Windows.explain(state.windows, changedAt, actor) ? "shifted" : "outdated";
 };
 
-const EMPTY_CONTENT = "e69de29bb2d1d6434b8b29ae775ad8c2e48c5391";
-
-const needsRead = ({ found, how, content, path, madeBySession }: Target, call: CallFacts): boolean => {
+const needsRead = ({ found, how, content, path, madeBySession, precious }: Target, call: CallFacts): boolean => {
   const replaces = how === "replace";
   if (found !== "file" || content === EMPTY_CONTENT || !(replaces || how === "edit")) return false;
   // A command that sends its output to a log, or to a file that the session made, loses nothing unseen.
-  return !(replaces && call.kind === "shell" && (madeBySession || isInconsequential(path)));
+  return !(replaces && call.kind === "shell" && !precious && (madeBySession || isInconsequential(path)));
 };
 
 const fromCwd = ({ cwd = "." }: CallFacts, path: string): string => {
@@ -37,6 +35,7 @@ const fromCwd = ({ cwd = "." }: CallFacts, path: string): string => {
 const REASONS = {
   none: (path: string) => `${path} has not been read.`,
   outdated: (path: string) => `${path} has changed since it was read.`,
+  shifted: (path: string) => `${path} has changed since it was read, and this replaces all of it.`,
   part: (path: string) => `Only part of ${path} was read, and this replaces all of it.`,
 };
 
@@ -46,7 +45,9 @@ const MOST_NAMED = 50;
 export const readFirstRule: Rule = ({ call, state }) => {
   const unread = boundTargets(call).flatMap((target) => {
     const knowledge = needsRead(target, call) ? knowledgeOf(state, call.actor, target) : "whole";
-    if (knowledge === "whole" || (knowledge === "part" && target.how === "edit")) return [];
+    // An edit leaves the rest of the file alone, and that may hold a save that the person made during a command.
+    const isEnough = target.how === "edit" && (knowledge === "part" || knowledge === "shifted");
+    if (knowledge === "whole" || isEnough) return [];
     return [{ target, reason: REASONS[knowledge](target.path) }];
   });
   const [first, ...others] = unread;

@@ -23,7 +23,7 @@ const leavesContentAlone = ({ found, how, zone, folder, from }: Target): boolean
   (zone === "workspace" && how !== "delete" && from === undefined && (found === "folder" || folder === true));
 
 const strays = (targets: ReadonlyArray<Target>, bounds: Bounds, state: State): Array<string> => {
-  const isInScope = inScope(bounds, state.scope);
+  const isInScope = inScope(bounds, state.scope, targets);
   const isForbidden = matches(bounds.forbidden);
   const isAllowed = (target: Target) =>
     isInScope(target.path) ||

@@ -10,6 +10,7 @@ import { maskSecrets } from "../../policy/secrets.ts";
 import type { State } from "../../projections/state.ts";
 import { inspect } from "../../workspace/content.ts";
 import { recordedPath } from "../../workspace/paths.ts";
+import { isOwnFile } from "./ownership.ts";
 import { recordedCommand } from "./recorded-command.ts";
 import { expanded, locate, type Site } from "./site.ts";
 import { targetsOf } from "./targets.ts";
@@ -94,6 +95,24 @@ const harmOf = Effect.fnUntraced(function* (site: Site, state: State, losses: Re
   return { loss: yield* lossOf(site, state, losses), swept: yield* sweptAway(site, losses) };
 });
 
+/** An edit, an append and a file tool's rewrite leave the Read first rule to guard what was there. */
+const putsAtRisk = (state: State, kind: Call["kind"], target: Target): boolean => {
+  const { path, how, found, zone, content } = target;
+  if (found === "nothing" || zone === "free" || zone === "protected" || target.keepsExisting) return false;
+  if (how === "edit" || how === "append" || how === "touch" || (how === "replace" && kind !== "shell")) return false;
+  return found === "folder" || !isOwnFile(state, path, content);
+};
+
+const overwriteOf = Effect.fnUntraced(function* (site: Site, state: State, call: CallFacts) {
+  const atRisk = call.targets.filter((target) => putsAtRisk(state, call.kind, target));
+  if (atRisk.length === 0) return undefined;
+  const { overwrittenBy } = yield* Effect.promise(() => import("./overwritten.ts"));
+  return yield* Effect.orElseSucceed(
+    overwrittenBy(site, state, call, atRisk),
+    () => "what it removes or replaces could not be compared with git",
+  );
+});
+
 /** These start agents, whose changes no argument names. */
 const OPAQUE_SUBCOMMANDS = ["run", "bench run"];
 
@@ -166,5 +185,6 @@ export const observeCall = Effect.fnUntraced(function* (
       ? yield* toolFacts(site, state, call)
       : yield* shellFacts(site, state, call, command, hooksTypedInput);
   const observed: CallFacts = { id, actor, tool, kind, ...facts };
-  return observed;
+  const loss = observed.loss ?? (yield* overwriteOf(site, state, observed));
+  return loss === undefined ? observed : { ...observed, loss };
 });

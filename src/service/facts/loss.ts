@@ -1,18 +1,15 @@
 import * as Effect from "effect/Effect";
-import type { Stats } from "node:fs";
 import type { Discard, Loss } from "../../domain/classification.ts";
+import { someOf } from "../../domain/text.ts";
 import { Files } from "../../platform/files.ts";
 import { Git } from "../../platform/git.ts";
 import { inScope } from "../../policy/scope.ts";
-import { isRebuildable, isUnwatched } from "../../policy/well-known.ts";
+import { isRebuildable } from "../../policy/well-known.ts";
 import type { State } from "../../projections/state.ts";
-import { inspect } from "../../workspace/content.ts";
-import { committedFiles, isCheckoutOf } from "../../workspace/history.ts";
-import { hasGit, listFiles } from "../../workspace/listing.ts";
-import { isInside } from "../../workspace/paths.ts";
+import { hasGit } from "../../workspace/repository.ts";
 import { nearestWith } from "../../workspace/root.ts";
-import { baselineOf, changedOnlyBySession, filesUnder, seemsMade } from "./ownership.ts";
-import { expanded, locate, type Site } from "./site.ts";
+import { affectedBy, irreplaceableFiles } from "./irreplaceable.ts";
+import { expanded, locate, MOST_MATCHES, type Site } from "./site.ts";
 
 const USUAL_DEFAULT_BRANCHES = ["main", "master", "trunk", "develop"];
 
@@ -26,74 +23,45 @@ const leaseIsHarmless = Effect.fnUntraced(function* (root: string, named: Readon
   return branches.every((branch) => branch !== undefined && !defaults.includes(branch.replace(/^refs\/heads\//, "")));
 });
 
-/** Whose a file's uncommitted content is. */
-const ownerOf = Effect.fnUntraced(function* (
-  root: string,
-  state: State,
-  file: { path: string; stats: Stats },
-  committed: string | undefined,
-) {
-  const { path, stats } = file;
-  const { content } = yield* inspect(`${root}/${path}`);
-  const inBaseline = (yield* baselineOf(root, state)).get(path)?.content;
-  if (committed === undefined) {
-    const named = seemsMade(state, path, stats, content);
-    return named && inBaseline === undefined ? "made" : "other";
-  }
-  if (yield* isCheckoutOf(root, path, content, committed)) return "committed";
-  return changedOnlyBySession(state, path, { content, changedAt: stats.ctimeMs }, committed, inBaseline)
-    ? "changed"
-    : "other";
-});
-
-const affectedFiles = Effect.fnUntraced(function* (
-  root: string,
-  path: string,
-  what: Discard["what"],
-  committed: ReadonlyMap<string, string>,
-) {
-  if (what === "all" && !isRebuildable(path))
-    return yield* filesUnder(root, path, (file) => isUnwatched(file) && !committed.has(file));
-  // Of a rebuildable folder, only what git tracks is anyone's work.
-  const listed = (yield* listFiles(root)).filter(
-    (file) => (path === "." || isInside(path, file.path)) && file.tracked !== (what === "untracked"),
-  );
-  const found = yield* Effect.forEach(listed, (file) => filesUnder(root, file.path, () => true));
-  return found.flatMap((files) => files ?? []);
-});
-
-/** Nothing is lost if the session made it all, or it is in scope with no change but the session's, or it can be rebuilt. */
-const discardIsHarmless = Effect.fnUntraced(function* (site: Site, state: State, discard: Discard) {
-  const reach = (discard.wholeTree && (yield* nearestWith(discard.path, ".git"))) || discard.path;
+/** The workspace's files that a discard takes, or `undefined` when it reaches further than can be vouched for. */
+const takenBy = Effect.fnUntraced(function* (site: Site, state: State, { path: sent, what, wholeTree }: Discard) {
+  const reach = (wholeTree && (yield* nearestWith(sent, ".git"))) || sent;
   const { real, path, zone } = yield* locate(site, reach, { removes: true });
-  if (zone === "free" || (discard.what === "all" && !(yield* (yield* Files).stat(real)))) return true;
-  if (zone !== "workspace" || state.task === undefined || discard.what === "ignored")
-    return zone === "workspace" && isRebuildable(path);
+  if (zone === "free" || (what === "all" && !(yield* (yield* Files).stat(real)))) return [];
+  if (zone !== "workspace" || (what === "ignored" && !isRebuildable(path))) return undefined;
 
-  const isInScope = inScope(state.task.contract, state.scope);
+  const isInScope = state.task ? inScope(state.task.contract, state.scope) : () => false;
   const isCovered = isInScope(path) || isInScope(`${path}/any`) || isRebuildable(path);
-  const committed = yield* committedFiles(site.root, path);
-  const files = yield* affectedFiles(site.root, path, discard.what, committed);
-  if (files === undefined) return false;
-  for (const file of files) {
-    const owner = yield* ownerOf(site.root, state, file, committed.get(file.path));
-    // The gate tells the agent to undo a stray change. Only a restore of the whole tree is more than that.
-    const undoesOwnChange = discard.what === "changes" && path !== ".";
-    if (owner === "other" || !(isCovered || owner === "made" || undoesOwnChange)) return false;
+  if (!isCovered && what === "changes" && path === ".") return undefined;
+  const files = yield* affectedBy(site.root, path, what);
+  // Beyond the scope, a `git clean` is let through only to take the session's own files away.
+  return !isCovered && what === "untracked" && files?.length === 0 ? undefined : files;
+});
+
+/** The files whose content a destructive segment would lose for good. `undefined` is a loss that names no file. */
+const lostTo = Effect.fnUntraced(function* (site: Site, state: State, { discards, leasedBranches }: Loss) {
+  if (leasedBranches) return (yield* leaseIsHarmless(site.root, leasedBranches)) ? [] : undefined;
+  const places = discards && (yield* expanded(discards));
+  if (places === undefined || places.length >= MOST_MATCHES) return undefined;
+  const files: Array<string> = [];
+  for (const discard of places) {
+    const taken = yield* takenBy(site, state, discard);
+    if (taken === undefined) return undefined;
+    for (const file of taken) files.push(file);
   }
-  return isCovered || files.length > 0 || discard.what === "all";
+  const keeper = places.some(({ what }) => what === "changes") ? "commit" : "index";
+  return yield* irreplaceableFiles(site.root, state, files, keeper);
 });
 
-const isHarmless = Effect.fnUntraced(function* (site: Site, state: State, { discards, leasedBranches }: Loss) {
-  if (leasedBranches) return yield* leaseIsHarmless(site.root, leasedBranches);
-  if (discards === undefined) return false;
-  for (const discard of yield* expanded(discards)) if (!(yield* discardIsHarmless(site, state, discard))) return false;
-  return true;
-});
+export const nowhereElse = (paths: ReadonlyArray<string>): string =>
+  `what ${someOf(paths, 3)} ${paths.length === 1 ? "holds" : "hold"} is not committed, and may be someone else's work`;
 
-/** What a command would lose for good, or `undefined` when nothing can be lost. */
+/** What a command's destructive segments would lose for good, or `undefined` when nothing can be lost. */
 export const lossOf = Effect.fnUntraced(function* (site: Site, state: State, losses: ReadonlyArray<Loss>) {
-  for (const loss of losses)
-    if (!(yield* Effect.orElseSucceed(isHarmless(site, state, loss), () => false))) return loss.reason;
+  for (const loss of losses) {
+    const lost = yield* Effect.orElseSucceed(lostTo(site, state, loss), () => undefined);
+    if (lost === undefined) return loss.reason;
+    if (lost.length > 0) return `${loss.reason}, and ${nowhereElse(lost)}`;
+  }
   return undefined;
 });

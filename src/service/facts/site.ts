@@ -99,7 +99,7 @@ export const locate = Effect.fnUntraced(function* (
   return located((yield* isFree(site, real)) ? "free" : "outside");
 });
 
-const MOST_MATCHES = 1000;
+export const MOST_MATCHES = 1000;
 
 /** The existing paths that the shell would expand an absolute pattern to, up to a limit. */
 const expandGlob = Effect.fnUntraced(function* (pattern: string) {

@@ -5,7 +5,7 @@ import { CONFIG_PATH } from "../../domain/config.ts";
 import { HOOK_SETTINGS } from "../../hosts/protected.ts";
 import { Git } from "../../platform/git.ts";
 import { isOutside } from "../../policy/globs.ts";
-import { hasGit } from "../../workspace/listing.ts";
+import { hasGit } from "../../workspace/repository.ts";
 import { isInside } from "../../workspace/paths.ts";
 import { locate, type Site } from "./site.ts";
 

@@ -2,23 +2,24 @@ import * as Effect from "effect/Effect";
 import type { Stats } from "node:fs";
 import { posix } from "node:path";
 import type { Target, Write } from "../../domain/call.ts";
+import type { Problem } from "../../domain/problem.ts";
 import { Files } from "../../platform/files.ts";
 import { Git } from "../../platform/git.ts";
 import { inScope } from "../../policy/scope.ts";
-import { isRebuildable, isUnwatched } from "../../policy/well-known.ts";
+import { isInconsequential, isLockFile, isRebuildable, isUnwatched } from "../../policy/well-known.ts";
 import type { State } from "../../projections/state.ts";
-import { inspect } from "../../workspace/content.ts";
-import { hasGit } from "../../workspace/listing.ts";
+import { hasConflictMarkers, inspect } from "../../workspace/content.ts";
+import { manifestBehind } from "../../workspace/lock-files.ts";
+import { hasGit } from "../../workspace/repository.ts";
 import { isInside } from "../../workspace/paths.ts";
-import { baselineOf, changedOnlyBySession, filesUnder, seemsMade } from "./ownership.ts";
+import { baselineOf, filesUnder, isOwnFile, seemsChangedBySession } from "./ownership.ts";
 import { expanded, locate, type Located, type Site } from "./site.ts";
 
-type NamedWrite = Write & { readonly glob?: boolean | undefined; readonly folder?: boolean | undefined };
+type NamedWrite = Write & Pick<Target, "folder" | "keepsExisting"> & { readonly glob?: boolean | undefined };
 
 /** Git is asked only about a file that has conflict markers, so an ordinary call spawns nothing. */
 const isConflicted = Effect.fnUntraced(function* (root: string, { real, path }: Located) {
-  const text = yield* Effect.orElseSucceed((yield* Files).readText(real), () => undefined);
-  if (!text?.includes("<<<<<<< ") || !(yield* hasGit(root))) return false;
+  if (!(yield* hasConflictMarkers(real)) || !(yield* hasGit(root))) return false;
   return Boolean(yield* (yield* Git).answer(root, ["--literal-pathspecs", "ls-files", "--unmerged", "--", path]));
 });
 
@@ -28,29 +29,30 @@ const isTidyFolder = Effect.fnUntraced(function* (root: string, state: State, pa
   if (isRebuildable(path)) return true;
   const files = yield* filesUnder(root, path, isUnwatched);
   for (const file of files ?? []) {
-    if (!seemsMade(state, file.path, file.stats, (yield* inspect(`${root}/${file.path}`)).content)) return false;
+    const { content } = yield* inspect(`${root}/${file.path}`);
+    if (!seemsChangedBySession(state, file.path, file.stats, content)) return false;
   }
   return files !== undefined;
 });
 
 /** What more the Scope rule has to know about an existing target that the contract does not cover. */
-const excuses = Effect.fnUntraced(function* (
-  root: string,
-  state: State,
-  at: Located,
-  write: Write,
-  stats: Stats,
-  content: string | undefined,
-  made: boolean,
-) {
-  if (stats.isDirectory()) return { tidies: write.how === "delete" && (yield* isTidyFolder(root, state, at.path)) };
+const excuses = Effect.fnUntraced(function* (root: string, state: State, at: Located, target: Target, stats: Stats) {
+  const { path, how, content } = target;
+  if (stats.isDirectory()) return { tidies: how === "delete" && (yield* isTidyFolder(root, state, path)) };
   const conflicted = yield* isConflicted(root, at);
-  if (write.how !== "delete" && write.how !== "restore") return { conflicted };
-  const before = (yield* baselineOf(root, state)).get(at.path)?.content;
-  if (write.how === "delete") return { conflicted, tidies: made || (before === undefined && isRebuildable(at.path)) };
-  const undoes =
-    content !== before && changedOnlyBySession(state, at.path, { content, changedAt: stats.ctimeMs }, before, before);
-  return { conflicted, tidies: undoes };
+  if (how !== "delete" && how !== "restore") return { conflicted };
+  const before = (yield* baselineOf(root, state)).get(path)?.content;
+  const isStray = content !== before && seemsChangedBySession(state, path, stats, content);
+  return { conflicted, tidies: how === "delete" ? before === undefined && (isStray || isRebuildable(path)) : isStray };
+});
+
+/** Read first lets a command send its output to an unread log or throwaway file. This says where that would be wrong. */
+const isPrecious = Effect.fnUntraced(function* (root: string, state: State, target: Target) {
+  const { path, how, content, madeBySession, zone } = target;
+  if (how !== "replace" || !(madeBySession || isInconsequential(path)) || isOwnFile(state, path, content)) return false;
+  if (zone !== "workspace") return true;
+  const { isDisposable } = yield* Effect.promise(() => import("./irreplaceable.ts"));
+  return !(yield* isDisposable(root, path));
 });
 
 const foundAt = (stats: Stats | undefined): Target["found"] => {
@@ -60,11 +62,42 @@ const foundAt = (stats: Stats | undefined): Target["found"] => {
 
 /** A copy or a move onto a folder arrives inside it. */
 const arrivals = Effect.fnUntraced(function* (write: NamedWrite, site: Site) {
-  const { from } = write;
+  const { how, from, keepsExisting } = write;
   if (from === undefined || !(yield* (yield* Files).stat((yield* locate(site, write.path)).real))?.isDirectory())
     return [write];
   const sources = yield* expanded([{ path: from, glob: /[*?]/.test(from) }]);
-  return sources.map(({ path }) => ({ how: write.how, from: path, path: `${write.path}/${posix.basename(path)}` }));
+  return sources.map(({ path }) => ({ how, keepsExisting, from: path, path: `${write.path}/${posix.basename(path)}` }));
+});
+
+/** Adds what the Scope rule has to know of a target in the workspace. */
+const withinTask = Effect.fnUntraced(function* (
+  root: string,
+  state: State,
+  at: Located,
+  target: Target,
+  stats: Stats | undefined,
+): Effect.fn.Return<Target, Problem> {
+  if (state.task === undefined) return target;
+  const { path, how, content } = target;
+  const isInScope = inScope(state.task.contract, state.scope);
+  const follows = isLockFile(path) ? manifestBehind(path, yield* baselineOf(root, state), isInScope) : undefined;
+  if (stats === undefined) {
+    const wasDeleted = how === "restore" && (yield* baselineOf(root, state)).has(path);
+    return { ...target, follows, tidies: wasDeleted || undefined };
+  }
+
+  const seemsOwn = stats.isFile() && seemsChangedBySession(state, path, stats, content);
+  const made = seemsOwn && !(yield* baselineOf(root, state)).has(path);
+  const { tidies, conflicted }: { tidies?: boolean; conflicted?: boolean } = isInScope(path)
+    ? {}
+    : yield* excuses(root, state, at, target, stats);
+  return {
+    ...target,
+    follows,
+    madeBySession: made || undefined,
+    tidies: tidies || undefined,
+    conflicted: conflicted || undefined,
+  };
 });
 
 const targetOf = Effect.fnUntraced(function* (site: Site, state: State, write: NamedWrite) {
@@ -84,26 +117,11 @@ const targetOf = Effect.fnUntraced(function* (site: Site, state: State, write: N
     found: foundAt(stats),
     content,
     changedAt: stats?.ctimeMs,
+    keepsExisting: write.keepsExisting,
     folder: write.folder || arrivesAsFolder || undefined,
   };
-  if (zone !== "workspace" || state.task === undefined) return target;
-  if (stats === undefined) {
-    const wasDeleted = write.how === "restore" && (yield* baselineOf(site.root, state)).has(path);
-    return wasDeleted ? { ...target, tidies: true } : target;
-  }
-
-  const made =
-    stats.isFile() && seemsMade(state, path, stats, content) && !(yield* baselineOf(site.root, state)).has(path);
-  const isCovered = inScope(state.task.contract, state.scope)(path);
-  const { tidies, conflicted }: { tidies?: boolean; conflicted?: boolean } = isCovered
-    ? {}
-    : yield* excuses(site.root, state, at, write, stats, content, made);
-  return {
-    ...target,
-    madeBySession: made || undefined,
-    tidies: tidies || undefined,
-    conflicted: conflicted || undefined,
-  };
+  const known = zone === "workspace" ? yield* withinTask(site.root, state, at, target, stats) : target;
+  return stats?.isFile() && (yield* isPrecious(site.root, state, known)) ? { ...known, precious: true } : known;
 });
 
 /** Each write with what is at its path now. */

@@ -4,7 +4,8 @@ import { Problem } from "../../domain/problem.ts";
 import { Files } from "../../platform/files.ts";
 import { Git } from "../../platform/git.ts";
 import { isTestFile } from "../../policy/weakening/test-files.ts";
-import { hasGit, listFiles } from "../listing.ts";
+import { listFiles } from "../listing.ts";
+import { hasGit } from "../repository.ts";
 import {
   historyLinks,
   type Link,

@@ -1,0 +1,76 @@
+// A call that is not destructive by its verb still is by its target: `rm .env`, or `mv .env.example .env`.
+import * as Effect from "effect/Effect";
+import type { CallFacts, Target } from "../../domain/call.ts";
+import { Files } from "../../platform/files.ts";
+import { isOutside } from "../../policy/globs.ts";
+import { knowledgeOf } from "../../policy/rules/read-first.ts";
+import type { State } from "../../projections/state.ts";
+import { inspect } from "../../workspace/content.ts";
+import { ignoredAmong } from "../../workspace/ignored.ts";
+import { absolutePath } from "../../workspace/paths.ts";
+import { contentsOfFolder, irreplaceableFiles } from "./irreplaceable.ts";
+import { nowhereElse } from "./loss.ts";
+import { filesUnder, isOwnFile } from "./ownership.ts";
+import { locate, type Site } from "./site.ts";
+
+type Writing = Pick<CallFacts, "actor" | "kind" | "targets">;
+
+/** A moved file lives on, unless the same call then removes or replaces it, or the place that it went to. */
+const livesOn = ({ path }: Target, targets: ReadonlyArray<Target>): boolean =>
+  targets.some((arrival, at) => {
+    if (arrival.how !== "move" || arrival.from !== path) return false;
+    const later = targets.slice(at + 1);
+    const takesIt = (target: Target) =>
+      ["delete", "replace", "move"].includes(target.how) && `${arrival.path}/`.startsWith(`${target.path}/`);
+    const next = later.find(takesIt);
+    return next === undefined || (next.how === "delete" && livesOn(next, later));
+  });
+
+/** `jq … f > tmp && mv tmp f` is an edit: the agent has seen all of the file, and the new content is of its own making. */
+const isRewrite = Effect.fnUntraced(function* (site: Site, state: State, actor: string, target: Target) {
+  if (knowledgeOf(state, actor, target) !== "whole") return false;
+  if (target.from === undefined) return true;
+  const source = yield* locate(site, absolutePath(target.from, site.root, site.home));
+  return source.zone === "free" || isOwnFile(state, source.path, (yield* inspect(source.real)).content);
+});
+
+/** The files that a copy of one folder onto another replaces. */
+const coveredByCopy = Effect.fnUntraced(function* ({ root, home }: Site, from: string, to: string) {
+  const files = yield* Files;
+  const sources = yield* filesUnder(absolutePath(from, root, home), ".", () => false);
+  if (sources === undefined) return yield* contentsOfFolder(root, to);
+  const arrivals = sources.map(({ path }) => (to === "." ? path : `${to}/${path}`));
+  return yield* Effect.filter(arrivals, (path) => Effect.map(files.stat(`${root}/${path}`), Boolean));
+});
+
+/** The files whose present content goes with this target. `undefined` is too many to look at. */
+const takenWith = Effect.fnUntraced(function* (site: Site, state: State, call: Writing, target: Target) {
+  const { path, how, from, found, zone } = target;
+  if (how === "delete" && livesOn(target, call.targets)) return [];
+  if (found === "folder") {
+    if (zone !== "workspace") return [];
+    if (how === "delete") return yield* contentsOfFolder(site.root, path);
+    return how === "replace" && from !== undefined ? yield* coveredByCopy(site, from, path) : [];
+  }
+  if (how === "delete" || how === "restore" || !(yield* isRewrite(site, state, call.actor, target))) return [path];
+  // An ignored file is in no baseline and no diff, so nobody would see what a redirection had dropped from it.
+  return call.kind === "shell" && !isOutside(path) ? [...(yield* ignoredAmong(site.root, [path]))] : [];
+});
+
+/** What the call's named deletions and replacements would lose for good, or `undefined` when nothing can be lost. */
+export const overwrittenBy = Effect.fnUntraced(function* (
+  site: Site,
+  state: State,
+  call: Writing,
+  atRisk: ReadonlyArray<Target>,
+) {
+  const taken = new Set<string>();
+  for (const target of atRisk) {
+    const files = yield* takenWith(site, state, call, target);
+    if (files === undefined) return `${target.path} holds too many files to vouch for`;
+    for (const file of files) taken.add(file);
+  }
+  const inside = [...taken].filter((path) => !isOutside(path));
+  const lost = [...[...taken].filter(isOutside), ...(yield* irreplaceableFiles(site.root, state, inside, "index"))];
+  return lost.length === 0 ? undefined : nowhereElse(lost);
+});

@@ -1,0 +1,26 @@
+import * as Effect from "effect/Effect";
+import { posix } from "node:path";
+import { isCacheFile, isOutputFile, isRebuildable } from "../policy/well-known.ts";
+import { anythingIn, ignoredAmong } from "./ignored.ts";
+import { isToolFolder } from "./listing.ts";
+import { ancestors } from "./paths.ts";
+
+const isOutputName = (path: string) => isRebuildable(posix.basename(path));
+
+/**
+ * Those of these untracked files and folders that a tool can make again. A name such as `build` proves nothing. It
+ * takes a tool's own mark, or an ignore rule for that very folder: `data/out` is no output for lying in an ignored `data`.
+ */
+export const rebuildableAmong = Effect.fnUntraced(function* (root: string, paths: ReadonlyArray<string>) {
+  const outputFoldersOf = (path: string) => ancestors(path).filter(isOutputName);
+  const folders = [...new Set(paths.flatMap(outputFoldersOf))];
+  const probes = folders.flatMap((folder) => [anythingIn(folder), anythingIn(posix.dirname(folder))]);
+  const ignored = yield* ignoredAmong(root, [...paths.filter(isOutputFile), ...probes.map(posix.normalize)]);
+
+  const isIgnoredWhole = (folder: string) => ignored.has(posix.normalize(anythingIn(folder)));
+  const isOutputFolder = (folder: string) =>
+    isToolFolder(`${root}/${folder}`) || (isIgnoredWhole(folder) && !isIgnoredWhole(posix.dirname(folder)));
+  const outputs = new Set(folders.filter(isOutputFolder));
+  const isInOutput = (path: string) => outputFoldersOf(path).some((folder) => outputs.has(folder));
+  return new Set(paths.filter((path) => isCacheFile(path) || ignored.has(path) || isInOutput(path)));
+});
