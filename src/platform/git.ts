@@ -1,6 +1,6 @@
 import * as Context from "effect/Context";
 import * as Effect from "effect/Effect";
-import { Problem } from "../domain/problem.ts";
+import { messageOf, Problem } from "../domain/problem.ts";
 import { commandLine } from "../domain/text.ts";
 import { Environment } from "./environment.ts";
 
@@ -15,8 +15,15 @@ interface GitResult {
 const SAFE_SETTINGS = ["core.fsmonitor=false", "core.excludesFile=", "core.quotePath=false", "safe.directory=*"];
 const REDIRECTING_VARIABLES = { GIT_DIR: undefined, GIT_WORK_TREE: undefined, GIT_INDEX_FILE: undefined };
 
+const gitEnvironment = Effect.map(Environment, (variables) => ({
+  ...variables,
+  ...REDIRECTING_VARIABLES,
+  GIT_OPTIONAL_LOCKS: "0",
+  LC_ALL: "C",
+}));
+
 const run = Effect.fnUntraced(function* (cwd: string, args: ReadonlyArray<string>, input?: string | Buffer) {
-  const env = { ...(yield* Environment), ...REDIRECTING_VARIABLES, GIT_OPTIONAL_LOCKS: "0", LC_ALL: "C" };
+  const env = yield* gitEnvironment;
   const argv = [...SAFE_SETTINGS.flatMap((setting) => ["-c", setting]), ...args];
   // An ordinary hook never runs git, and should not pay to load this.
   const { execFile } = yield* Effect.promise(() => import("node:child_process"));
@@ -54,6 +61,29 @@ const blobs = Effect.fnUntraced(function* (cwd: string, names: ReadonlyArray<str
   });
 });
 
+/** Hands a blob to `take` a chunk at a time, until that returns false. Neither git nor this process holds it whole. */
+const streamBlob = Effect.fnUntraced(function* (cwd: string, id: string, take: (chunk: Buffer) => boolean) {
+  const env = yield* gitEnvironment;
+  const settings = [...SAFE_SETTINGS, "core.bigFileThreshold=1m"].flatMap((setting) => ["-c", setting]);
+  const stream = async (signal: AbortSignal) => {
+    const { spawn } = await import("node:child_process");
+    const child = spawn("git", [...settings, "cat-file", "blob", id], {
+      cwd,
+      env,
+      signal,
+      stdio: ["ignore", "pipe", "ignore"],
+    });
+    const exitCode = new Promise((resolve) => child.on("close", resolve).on("error", resolve));
+    for await (const chunk of child.stdout) if (!take(chunk)) return;
+    if ((await exitCode) !== 0) throw new Error("git could not supply it");
+  };
+  const next = "Run `git fsck`, and check that the disk has room.";
+  yield* Effect.tryPromise({
+    try: stream,
+    catch: (cause) => new Problem({ message: `Could not read the blob ${id}: ${messageOf(cause)}.`, next }),
+  });
+});
+
 const nodeGit = {
   /** Any exit code is a result. */
   run,
@@ -66,6 +96,7 @@ const nodeGit = {
   answer: (cwd: string, args: ReadonlyArray<string>) =>
     Effect.map(run(cwd, args), ({ exitCode, stdout }) => (exitCode === 0 ? stdout.toString().trim() : undefined)),
   blobs,
+  streamBlob,
 };
 
 export const Git = Context.Reference<typeof nodeGit>("gravitas/Git", { defaultValue: () => nodeGit });
