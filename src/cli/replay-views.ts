@@ -65,7 +65,11 @@ export const showText = Effect.fnUntraced(function* (view: View) {
   const at =
     view.until === undefined
       ? []
-      : ["", `After event ${view.until}:`, ...projectionLines(projectionsOf(walked.state, freshness.lanes))];
+      : [
+          "",
+          `After event ${view.until}:`,
+          ...projectionLines(projectionsOf(walked.state, freshness.lanesAfter(walked, view.until))),
+        ];
   yield* printLines([...headerLines(walked), ...at, ...lines.take(), ...breakLines(walked)]);
   return walked;
 });
@@ -76,6 +80,10 @@ const RAW_CONTROLS = /[\u007f-\u009f\u202a-\u202e\u2066-\u2069]/g;
 
 const write = (text: string) => process.stdout.write(text.replace(RAW_CONTROLS, unicodeEscape));
 
+/** JSON gives a line as it is, so one that nothing vouches for is left out: it would read as evidence. */
+const isListed = (step: Step, filter: View["filter"]): boolean =>
+  step.discounted !== "unvouched" && (filter?.(rowOf(step)) ?? true);
+
 /** The events are streamed as the ledger has them, so the summary follows them. Nothing in it depends on this machine. */
 export const showJson = Effect.fnUntraced(function* ({ path, until, filter }: View) {
   const freshness = freshnessLanes();
@@ -83,8 +91,8 @@ export const showJson = Effect.fnUntraced(function* ({ path, until, filter }: Vi
   let separator = "";
   const visit = (step: Step) => {
     freshness.visit(step);
-    if (filter && !filter(rowOf(step))) return;
-    pending += separator + step.bytes.toString();
+    if (!isListed(step, filter)) return;
+    pending += separator + step.text;
     separator = ",\n";
     if (pending.length < OUTPUT_BYTES) return;
     write(pending);
@@ -98,7 +106,7 @@ export const showJson = Effect.fnUntraced(function* ({ path, until, filter }: Vi
     ...verdictOf(walked),
     recordedAt: outcome.recorded?.seq ?? null,
     chain: { intact: damage === undefined, events: position.head.seq + 1, head: position.head.hash, damage, rejected },
-    projections: projectionsOf(state, freshness.lanes),
+    projections: projectionsOf(state, freshness.lanesAfter(walked, until)),
   };
   write(`${pending}\n],${JSON.stringify(summary, undefined, 2).slice(1)}\n`);
   return walked;
@@ -111,16 +119,16 @@ export const follow = Effect.fnUntraced(function* (view: View, json: boolean) {
   const lines = timelineOf(view);
   const visit = (step: Step) => {
     if (!json) return lines.visit(step);
-    if (view.filter?.(rowOf(step)) ?? true) write(`${step.bytes.toString()}\n`);
+    if (isListed(step, view.filter)) write(`${step.text}\n`);
   };
-  let walked = yield* walk(view.path, { visit });
+  let walked = yield* walk(view.path, { visit, live: true });
   if (!json) yield* printLines(headerLines(walked));
   while (true) {
     const taken = lines.take();
     if (taken.length > 0) yield* printLines(taken);
     if (walked.damage || walked.isReceipt) break;
     yield* Effect.sleep(POLL_MS);
-    walked = yield* walk(view.path, { visit, from: walked });
+    walked = yield* walk(view.path, { visit, live: true, from: walked });
   }
   if (walked.damage) yield* Console.error(breakLines(walked).join("\n"));
   return walked;

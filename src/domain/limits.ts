@@ -6,5 +6,7 @@ export const limits = {
   shellNesting: 64,
   /** A config, contract or policy file. */
   settingsBytes: 4 * MIB,
+  /** One line of a ledger or a receipt. A verdict takes about 140 bytes for each changed file. */
+  ledgerLineBytes: 128 * MIB,
   sendBacksPerPrompt: 3,
 } as const;

@@ -3,6 +3,7 @@ import * as Effect from "effect/Effect";
 import { closeSync, fdatasyncSync, fstatSync, ftruncateSync, mkdirSync, openSync, writeFileSync } from "node:fs";
 import { digested } from "../domain/digest.ts";
 import { type Draft, FORMAT_VERSION } from "../domain/event.ts";
+import { limits } from "../domain/limits.ts";
 import { Problem } from "../domain/problem.ts";
 import { attempt, Files, stampOf, statOf } from "../platform/files.ts";
 import { evolve, type State } from "../projections/state.ts";
@@ -18,6 +19,7 @@ import {
   type SessionRef,
 } from "./layout.ts";
 import { chain, type Chained, GENESIS } from "./line.ts";
+import { OVER_THE_LIMIT } from "./lines.ts";
 import { acquireLock, type Lock } from "./lock.ts";
 import { checkpointIfDue, type Ledger, readLedger, remember } from "./read.ts";
 import type { Damage } from "./scan.ts";
@@ -61,6 +63,15 @@ const preamble = (writer: Writer, ledger: Ledger, anchors: boolean): Array<Draft
   return drafts;
 };
 
+const hasLineOverLimit = (text: string): boolean =>
+  text.split("\n").some((line) => Buffer.byteLength(line) > limits.ledgerLineBytes);
+
+const tooLongToRecord = () =>
+  new Problem({
+    message: `This cannot be recorded, because it would be ${OVER_THE_LIMIT} of the ledger.`,
+    next: "Have git ignore generated files, or make the change in smaller parts.",
+  });
+
 /** Gives the open file and its new stamp, or `undefined` if the ledger is no longer as it was read. */
 const write = (path: string, { scan, stamp }: Ledger, text: string) => {
   if (stampOf(statOf(path)) !== stamp) return undefined;
@@ -99,6 +110,7 @@ const commit = Effect.fnUntraced(function* (writer: Writer, ledger: Ledger, draf
   const chained = (anchors: boolean) =>
     chain(ledger.scan.position.head, [...preamble(writer, ledger, anchors), ...drafts], lock.at);
   const anchoring = chained(true);
+  if (hasLineOverLimit(anchoring.text)) return yield* tooLongToRecord();
   const anchors = yield* announce(writer, ledger, anchoring);
   const { events, text, head } = anchors ? anchoring : chained(false);
 

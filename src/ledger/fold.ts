@@ -2,7 +2,7 @@ import type { Event, EventOf } from "../domain/event.ts";
 import { rejectedLines } from "../projections/adoption.ts";
 import { evolve, initialState, type State } from "../projections/state.ts";
 import { type Head } from "./line.ts";
-import { type Position, type Scan, scanFile, START } from "./scan.ts";
+import { type Position, type Scan, scanFile, type Scanned, START } from "./scan.ts";
 
 /** A ledger folded up to a position. */
 export interface Folded {
@@ -22,7 +22,7 @@ interface FoldOptions {
 
 export interface Fold {
   readonly folded: Folded;
-  readonly beyond: ReadonlyArray<{ readonly event: Event; readonly head: Head }>;
+  readonly beyond: ReadonlyArray<{ readonly event: Event; readonly position: Position }>;
   readonly scan: Scan;
 }
 
@@ -30,8 +30,8 @@ const foldOnce = (path: string, from: Folded, anchor: Head | undefined, rejected
   let { state, position } = from;
   const adoptions = [...from.adoptions];
   const beyond: Array<Fold["beyond"][number]> = [];
-  const onEvent = (event: Event, after: Position) => {
-    if (anchor !== undefined && event.seq > anchor.seq) return void beyond.push({ event, head: after.head });
+  const onEvent = (event: Event, { position: after }: Scanned) => {
+    if (anchor !== undefined && event.seq > anchor.seq) return void beyond.push({ event, position: after });
     if (event.type === "LinesAdopted" && event.rejected.length > 0) adoptions.push(event);
     if (!rejected.has(event.seq)) state = evolve(state, event);
     position = after;

@@ -35,3 +35,9 @@ export const chain = (head: Head, drafts: ReadonlyArray<Draft>, at: string): Cha
   }
   return { events, text, head: newest };
 };
+
+/**
+ * No line vouches for the last one, and a receipt has no anchor. So it ends with a line that follows entirely from the
+ * one before it.
+ */
+export const closingLine = (head: Head, at: string): Chained => chain(head, [{ type: "ReceiptSealed" }], at);

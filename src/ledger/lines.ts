@@ -1,4 +1,5 @@
 import { closeSync, fstatSync, openSync, readSync } from "node:fs";
+import { limits } from "../domain/limits.ts";
 
 const CHUNK_BYTES = 1024 * 1024;
 const LINE_FEED = 0x0a;
@@ -23,6 +24,14 @@ export function* chunksOf(path: string, start: number, end = Infinity): Generato
   }
 }
 
+/** A file's bytes from `start` up to `end` or its own end, in one piece. */
+export const bytesOf = (path: string, start: number, end: number): Buffer => {
+  const bytes = Buffer.allocUnsafe(end - start);
+  let length = 0;
+  for (const chunk of chunksOf(path, start, end)) length += chunk.copy(bytes, length);
+  return bytes.subarray(0, length);
+};
+
 export interface Line {
   /** Without the line end. Valid until the next line is asked for. */
   readonly bytes: Buffer;
@@ -30,7 +39,16 @@ export interface Line {
   readonly end: number;
   /** False for a last line that has no line end. */
   readonly ended: boolean;
+  /** It is over the limit and was not read: it has no bytes, `end` is its start, and no line follows it. */
+  readonly tooLong?: true;
 }
+
+export const OVER_THE_LIMIT = `over the limit of ${limits.ledgerLineBytes / 1024 / 1024} MiB for one line`;
+
+/** A copy may add a BOM and a carriage return to a line, and must still be read. */
+const MOST_BYTES_WITH_MARKS = limits.ledgerLineBytes + BYTE_ORDER_MARK.length + 1;
+
+export const isTooLong = (lineBytes: number): boolean => lineBytes > MOST_BYTES_WITH_MARKS;
 
 const withoutMarks = (line: Buffer, isFirst: boolean): Buffer => {
   const start = isFirst && line.subarray(0, 3).equals(BYTE_ORDER_MARK) ? 3 : 0;
@@ -38,23 +56,39 @@ const withoutMarks = (line: Buffer, isFirst: boolean): Buffer => {
   return start === 0 && end === line.length ? line : line.subarray(start, end);
 };
 
-/** The exact bytes of each line, which is what the chain hashes. A BOM and CRLF are not part of a line. */
-export function* linesOf(chunks: Iterable<Buffer>, start: number): Generator<Line> {
-  let offset = start;
-  let pieces: Array<Buffer> = [];
+/**
+ * The exact bytes of each line, which is what the chain hashes. A BOM and CRLF are not part of a line. With
+ * `readAgain`, a line that spans chunks is fetched only once its end is found, so refusing a long one takes no memory.
+ */
+export function* linesOf(
+  chunks: Iterable<Buffer>,
+  start: number,
+  readAgain?: (from: number, to: number) => Buffer,
+): Generator<Line> {
+  let lineStart = start;
+  let chunkStart = start;
+  const pieces: Array<Buffer> = [];
+  const joinedWith = (rest: Buffer) =>
+    readAgain ? readAgain(lineStart, chunkStart + rest.length) : Buffer.concat([...pieces.splice(0), rest]);
+  const tooLong = (): Line => ({ bytes: Buffer.alloc(0), end: lineStart, ended: false, tooLong: true });
+
   for (const chunk of chunks) {
     let from = 0;
     for (let to = chunk.indexOf(LINE_FEED); to !== -1; to = chunk.indexOf(LINE_FEED, from)) {
-      const line =
-        pieces.length === 0 ? chunk.subarray(from, to) : Buffer.concat([...pieces, chunk.subarray(from, to)]);
-      if (pieces.length > 0) pieces = [];
-      const isFirst = offset === 0;
-      offset += line.length + 1;
+      if (isTooLong(chunkStart + to - lineStart)) return yield tooLong();
+      const inChunk = chunk.subarray(from, to);
+      const bytes = withoutMarks(lineStart < chunkStart ? joinedWith(inChunk) : inChunk, lineStart === 0);
       from = to + 1;
-      yield { bytes: withoutMarks(line, isFirst), end: offset, ended: true };
+      lineStart = chunkStart + from;
+      yield { bytes, end: lineStart, ended: true };
     }
-    if (from < chunk.length) pieces.push(Buffer.from(chunk.subarray(from)));
+    chunkStart += chunk.length;
+    if (isTooLong(chunkStart - lineStart)) return yield tooLong();
+    if (!readAgain && from < chunk.length) pieces.push(Buffer.from(chunk.subarray(from)));
   }
-  const last = Buffer.concat(pieces);
-  if (last.length > 0) yield { bytes: withoutMarks(last, offset === 0), end: offset + last.length, ended: false };
+  if (lineStart === chunkStart) return;
+  yield { bytes: withoutMarks(joinedWith(Buffer.alloc(0)), lineStart === 0), end: chunkStart, ended: false };
 }
+
+export const fileLines = (path: string, start = 0): Generator<Line> =>
+  linesOf(chunksOf(path, start), start, (from, to) => bytesOf(path, from, to));

@@ -10,18 +10,18 @@ import { type Fold, type Folded, foldFile, NOTHING_FOLDED } from "./fold.ts";
 import { ledgerPath, type SessionRef } from "./layout.ts";
 import { GENESIS, type Head, sameHead } from "./line.ts";
 import { chunksOf } from "./lines.ts";
-import { type Damage, MISSING, type Scan } from "./scan.ts";
+import { type Damage, MISSING, type Position, type Scan } from "./scan.ts";
 
 /** A session's ledger, checked against its anchor and folded. */
 export interface Ledger {
-  /** With damage, the state of the lines before it. */
+  /** With damage, the state of the good lines before it. */
   readonly state: State;
   readonly damage: Damage | undefined;
   readonly anchor: Anchor | undefined;
   /** The lines that the anchor vouches for. */
   readonly anchored: Folded;
   /** The lines past the anchor, which another writer left, and whether each counts. */
-  readonly foreign: ReadonlyArray<{ readonly event: Event; readonly counts: boolean }>;
+  readonly foreign: ReadonlyArray<{ readonly event: Event; readonly position: Position; readonly counts: boolean }>;
   readonly scan: Scan;
   /** The file's stamp when it was read. */
   readonly stamp: string;
@@ -103,7 +103,7 @@ const catchUp = (path: string, anchor: Anchor | undefined, stamp: string, thorou
   const from = known && fits && startsAsVerified(path, known) ? known.folded : undefined;
   if (from === undefined) verified.delete(path);
   const first = foldFile(path, { from, anchor: from ? head : anchor });
-  const landed = first.beyond.some((line) => sameHead(line.head, anchor?.next));
+  const landed = first.beyond.some((line) => sameHead(line.position.head, anchor?.next));
   const fold = landed ? foldFile(path, { from: first.folded, anchor: anchor?.next }) : first;
 
   const { scan, folded } = fold;
@@ -144,11 +144,15 @@ export const readLedger = Effect.fnUntraced(function* (session: SessionRef, { th
   const { folded, beyond, scan, stamp } = yield* attempt("read", path, () => foldLedger(path, anchor, thorough));
 
   let { state } = folded;
-  const foreign = beyond.map(({ event }) => {
+  const foreign = beyond.map(({ event, position }) => {
     const counts = anchor?.hooked !== true || admits(state, event);
     if (counts) state = evolve(state, event);
-    return { event, counts };
+    return { event, position, counts };
   });
   const ledger: Ledger = { state, damage: scan.damage, anchor, anchored: folded, foreign, scan, stamp };
   return ledger;
 });
+
+/** The place of the ledger's last line, if the anchor does not name it. Nothing else can vouch for that line. */
+export const unvouchedSeq = ({ anchor, foreign, scan }: Ledger): number | undefined =>
+  anchor === undefined || foreign.length > 0 ? scan.position.head.seq : undefined;

@@ -3,8 +3,8 @@ import * as SchemaJITCompiler from "effect/schema/SchemaJITCompiler";
 import { sha256 } from "../domain/digest.ts";
 import { Event, FORMAT_VERSION } from "../domain/event.ts";
 import { Problem } from "../domain/problem.ts";
-import { GENESIS, type Head } from "./line.ts";
-import { chunksOf, type Line, linesOf } from "./lines.ts";
+import { closingLine, GENESIS, type Head, sameHead } from "./line.ts";
+import { fileLines, type Line, OVER_THE_LIMIT } from "./lines.ts";
 
 export interface Damage {
   readonly kind: "missing" | "empty" | "unreadable" | "edited" | "reordered" | "cut" | "rewritten";
@@ -26,21 +26,30 @@ export interface Position {
 export const START: Position = { head: GENESIS, offset: 0, line: 0 };
 
 export interface Scan {
-  /** After the last good line. */
+  /** After the last good line. The line before any damage is not one, since nothing vouches for it. */
   readonly position: Position;
   readonly damage?: Damage | undefined;
   /** An unfinished last line, as a crash leaves it. */
   readonly torn?: Buffer | undefined;
   /** The last good line has no line end. */
   readonly unended?: boolean | undefined;
+  readonly isReceipt?: boolean | undefined;
+}
+
+/** A good line. */
+export interface Scanned {
+  readonly position: Position;
+  /** Without the line end. */
+  readonly text: string;
+  /** The next line or the anchor names its hash, or it closes a receipt. Only a ledger's last line can lack that. */
+  vouched: boolean;
 }
 
 export interface ScanOptions {
   readonly from?: Position | undefined;
   /** The chain must extend this head. */
   readonly anchor?: Head | undefined;
-  /** `bytes` is the line without its line end, and is valid only during the call. */
-  readonly onEvent?: ((event: Event, position: Position, bytes: Buffer) => void) | undefined;
+  readonly onEvent?: ((event: Event, line: Scanned) => void) | undefined;
 }
 
 const isEvent = Schema.is(Event);
@@ -55,9 +64,9 @@ const compiledCheck = (): typeof isEvent => {
   return Schema.is(copy) as typeof isEvent;
 };
 
-const parsed = (bytes: Buffer): unknown => {
+const parsed = (text: string): unknown => {
   try {
-    return JSON.parse(bytes.toString());
+    return JSON.parse(text);
   } catch {
     return undefined;
   }
@@ -66,6 +75,12 @@ const parsed = (bytes: Buffer): unknown => {
 const isNewerFormat = Schema.is(
   Schema.Struct({ seq: Schema.Literal(0), format: Schema.Int.check(Schema.isGreaterThan(FORMAT_VERSION)) }),
 );
+
+const refuseNewerFormat = (value: unknown): void => {
+  if (!isNewerFormat(value)) return;
+  const message = `This ledger has format version ${value.format}, and this Gravitas reads up to ${FORMAT_VERSION}.`;
+  throw new Problem({ message, next: "Upgrade Gravitas." });
+};
 
 const damageTo = (
   value: unknown,
@@ -97,44 +112,90 @@ const shortfall = ({ head, line }: Position, anchor: Head | undefined): Damage |
   return { kind: "cut", line: line + 1, detail };
 };
 
-/** Checks a chain line by line, in constant memory, up to its first damage. It throws for a newer format. */
+const rewritten = (line: number): Damage => ({
+  kind: "rewritten",
+  line,
+  detail: `line ${line} is not the one that its anchor names, so it or the lines before it were rewritten`,
+});
+
+const unclosed = (line: number): Damage => ({
+  kind: "cut",
+  line,
+  detail: `line ${line} does not close the receipt, so its end was cut or changed`,
+});
+
+/** The newest line, which is held back until it is known whether the chain goes on from it. */
+interface Held extends Scanned {
+  readonly event: Event;
+}
+
+const closes = (previous: Held | undefined, { type }: Event, head: Head): boolean =>
+  type === "ReceiptSealed" &&
+  previous !== undefined &&
+  sameHead(closingLine(previous.position.head, previous.event.at).head, head);
+
+/**
+ * Checks a ledger or a receipt line by line, up to its first damage, with two lines in memory. An edit shows only in
+ * the line after it, so the line before any damage is not passed on unless the anchor names it. It throws for a newer
+ * format.
+ */
 export const scanLines = (lines: Iterable<Line>, { from = START, anchor, onEvent }: ScanOptions = {}): Scan => {
   let position = from;
+  let passedOn = from;
+  let held: Held | undefined;
   let line = from.line;
   let unended = false;
-  for (const { bytes, end, ended } of lines) {
+  let isReceipt = false;
+  let torn: Buffer | undefined;
+
+  const passOn = (good: Held) => {
+    passedOn = good.position;
+    onEvent?.(good.event, good);
+  };
+  const broken = (damage: Damage): Scan => {
+    if (held?.vouched) passOn(held);
+    return { position: passedOn, damage, isReceipt };
+  };
+
+  for (const { bytes, end, ended, tooLong } of lines) {
     line += 1;
+    if (tooLong) return broken({ kind: "unreadable", line, detail: `line ${line} is ${OVER_THE_LIMIT}` });
     if (bytes.length === 0) {
       if (ended) position = { ...position, offset: end };
       continue;
     }
-    const value = parsed(bytes);
-    if (position.head.seq === GENESIS.seq && isNewerFormat(value)) {
-      const message = `This ledger has format version ${value.format}, and this Gravitas reads up to ${FORMAT_VERSION}.`;
-      throw new Problem({ message, next: "Upgrade Gravitas." });
+    const text = bytes.toString();
+    const value = parsed(text);
+    if (value === undefined && !ended) {
+      torn = Buffer.from(bytes);
+      break;
     }
+    if (position.head.seq === GENESIS.seq) refuseNewerFormat(value);
     if (line - from.line === COMPILE_AFTER_LINES) isEventCompiled ??= compiledCheck();
     const damage = damageTo(value, isEventCompiled ?? isEvent, position.head, line, position.line);
-    if (damage && value === undefined && !ended) {
-      return { position, torn: Buffer.from(bytes), damage: shortfall(position, anchor) };
-    }
-    if (damage) return { position, damage };
+    if (damage) return broken(damage);
 
     const event = value as Event;
     const head = { seq: event.seq, hash: sha256(bytes) };
-    if (head.seq === anchor?.seq && head.hash !== anchor.hash) {
-      const detail = `line ${line} is not the one that its anchor names, so it or the lines before it were rewritten`;
-      return { position, damage: { kind: "rewritten", line, detail } };
+    const isAnchored = head.seq === anchor?.seq;
+    if (isAnchored && head.hash !== anchor.hash) return broken(rewritten(line));
+    if (event.type === "SessionStarted" && event.seq === 0) isReceipt = event.receiptOf !== undefined;
+    if (held) {
+      held.vouched = true;
+      passOn(held);
     }
     position = { head, offset: end, line };
     unended = !ended;
-    onEvent?.(event, position, bytes);
+    held = { event, position, text, vouched: isAnchored || (isReceipt && closes(held, event, head)) };
   }
-  return { position, unended, damage: shortfall(position, anchor) };
+
+  const isOpenReceipt = isReceipt && (torn !== undefined || !held?.vouched);
+  const damage = shortfall(position, anchor) ?? (isOpenReceipt ? unclosed(position.line) : undefined);
+  if (damage) return { ...broken(damage), torn };
+  if (held) passOn(held);
+  return { position, damage, torn, unended, isReceipt };
 };
 
 /** Blocking. Call it through `attempt`, which turns what it throws into a Problem. */
-export const scanFile = (path: string, options: ScanOptions = {}): Scan => {
-  const { offset } = options.from ?? START;
-  return scanLines(linesOf(chunksOf(path, offset), offset), options);
-};
+export const scanFile = (path: string, options: ScanOptions = {}): Scan =>
+  scanLines(fileLines(path, options.from?.offset), options);

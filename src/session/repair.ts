@@ -28,8 +28,9 @@ const setAside = Effect.fnUntraced(function* (writer: Writer, at: string) {
 });
 
 const restart = Effect.fnUntraced(function* (writer: Writer, ledger: Ledger, at: string) {
-  // Without an anchor there is nothing better than the lines before the damage.
-  const task = (yield* keptTask(writer)) ?? ledger.state.task;
+  // Without a kept task there is nothing better than the good lines, and a rewritten chain has none.
+  const recorded = ledger.damage?.kind === "rewritten" ? undefined : ledger.state.task;
+  const task = (yield* keptTask(writer)) ?? recorded;
   const baselineIsThere = task
     ? Effect.isSuccess(loadManifestText(writer.root, task.baseline.tree))
     : Effect.succeed(false);

@@ -20,7 +20,8 @@ export const damagedMirror = (session: string): Finding => ({
 export const faultOf = (session: string, { damage }: LocalCopy, comparison: Comparison): Finding | undefined => {
   const fault = (state: Finding["state"], detail: string): Finding => ({ session, state, ok: false, detail });
   if (comparison.kind === "fork") return fault("fork", `line ${comparison.line} does not extend the mirrored chain`);
-  if (comparison.kind === "behind") {
+  // A copy that stops short at a line which cannot be read is damaged, not old.
+  if (comparison.kind === "behind" && damage?.kind !== "unreadable") {
     return fault(
       "behind",
       `the mirror goes on at line ${comparison.line}, so this is an older copy or its tail was cut`,
@@ -28,5 +29,5 @@ export const faultOf = (session: string, { damage }: LocalCopy, comparison: Comp
   }
   if (damage === undefined) return undefined;
   const detail = `${damage.detail}; \`gravitas repair\` starts a new chain`;
-  return fault(comparison.from > 0 ? "fork" : "broken", detail);
+  return fault(comparison.kind === "behind" || comparison.from > 0 ? "fork" : "broken", detail);
 };

@@ -2,7 +2,7 @@ import * as Effect from "effect/Effect";
 import { join } from "node:path";
 import { plural } from "../domain/text.ts";
 import { PRIVATE_FILE } from "../ledger/layout.ts";
-import { linesOf } from "../ledger/lines.ts";
+import { bytesOf, linesOf } from "../ledger/lines.ts";
 import { scanLines } from "../ledger/scan.ts";
 import { attempt, Files } from "../platform/files.ts";
 import { damagedMirror, type Finding } from "./finding.ts";
@@ -19,7 +19,9 @@ const restore = Effect.fnUntraced(function* (
 ) {
   const files = yield* Files;
   const found = (state: Finding["state"], ok: boolean, detail: string): Finding => ({ session, state, ok, detail });
-  const existing = yield* files.readBytes(path);
+  // One byte more than any chain has is enough to tell that the file is none of them.
+  const enough = Math.max(...chains.map(({ length }) => length)) + 1;
+  const existing = (yield* files.stat(path)) && (yield* attempt("read", path, () => bytesOf(path, 0, enough)));
   if (existing && !chains.some((kept) => startsWith(kept, existing))) {
     return startsWith(existing, chain)
       ? found("ahead", true, `${path} extends the mirror, and was left alone`)

@@ -1,23 +1,19 @@
 import * as Effect from "effect/Effect";
 import { CONFIG_PATH } from "../../domain/config.ts";
-import { attempt } from "../../platform/files.ts";
-import { Git } from "../../platform/git.ts";
-import { type Replayed, replayReceipt } from "../receipts/replay.ts";
+import type { Replayed } from "../receipts/replay.ts";
 import { baseConfig, changesBetween, type Comparison, type FileChange } from "./history.ts";
 import { isReceipt } from "./layout.ts";
 import { type Rerun, rerunValidators } from "./rerun.ts";
+import { replayStored } from "./stored-receipts.ts";
 
 /** Receipts that the base already has say nothing about this change. */
-const newReceipts = Effect.fnUntraced(function* (root: string, changes: ReadonlyArray<FileChange>) {
+const newReceipts = (root: string, changes: ReadonlyArray<FileChange>) => {
   const added = changes.filter(({ path, kind }) => isReceipt(path) && kind !== "deleted");
-  const blobs = yield* (yield* Git).blobs(
+  return replayStored(
     root,
-    added.map(({ after }) => after.id),
+    added.map(({ path, after }) => ({ path, blob: after.id })),
   );
-  return yield* Effect.forEach(added, ({ path, after }, index) =>
-    attempt("read", path, () => ({ path, blob: after.id, ...replayReceipt(blobs[index] ?? Buffer.alloc(0)) })),
-  );
-});
+};
 
 const DELETED = "deleted";
 

@@ -4,11 +4,9 @@ import { Problem } from "../../domain/problem.ts";
 import { anchoredSessions, anchorOfLedger, readAnchor } from "../../ledger/anchor.ts";
 import { ledgerPath, listSessions, receiptsFolder } from "../../ledger/layout.ts";
 import { GENESIS } from "../../ledger/line.ts";
-import { chunksOf, linesOf } from "../../ledger/lines.ts";
-import { type Damage, MISSING, type Position } from "../../ledger/scan.ts";
+import { type Damage, MISSING, scanFile, type Scanned } from "../../ledger/scan.ts";
 import { attempt, Files } from "../../platform/files.ts";
 import { realPath } from "../../workspace/root.ts";
-import { scanRecord } from "../receipts/record-scan.ts";
 
 const EVENTS_PER_PROGRESS = 100_000;
 
@@ -59,10 +57,10 @@ const check = Effect.fnUntraced(function* (path: string, onProgress: (share: num
     return { path, kind: "ledger", status: "broken", events: 0, damage: MISSING, notes: [] } satisfies RecordCheck;
   }
 
-  const onEvent = ({ seq }: Event, { offset }: Position) => {
-    if (seq > 0 && seq % EVENTS_PER_PROGRESS === 0) onProgress(offset / stats.size);
+  const onEvent = ({ seq }: Event, { position }: Scanned) => {
+    if (seq > 0 && seq % EVENTS_PER_PROGRESS === 0) onProgress(position.offset / stats.size);
   };
-  const scan = yield* attempt("read", path, () => scanRecord(linesOf(chunksOf(path, 0), 0), { anchor, onEvent }));
+  const scan = yield* attempt("read", path, () => scanFile(path, { anchor, onEvent }));
   const { head } = scan.position;
   const beyond = anchor ? head.seq - anchor.seq : 0;
   const whole = anchor || scan.isReceipt ? "intact" : "unanchored";

@@ -53,7 +53,7 @@ export const reportOf = Effect.fnUntraced(function* (path: string, until: number
   const runs: Array<EventOf<"ValidatorRan">> = [];
   const visit = (step: Step) => {
     rows.push(rowOf(step));
-    if (!step.counts) return;
+    if (step.discounted) return;
     freshness.visit(step);
     uses.visit(step);
     if (step.event.type === "ValidatorRan") runs.push(step.event);
@@ -62,6 +62,13 @@ export const reportOf = Effect.fnUntraced(function* (path: string, until: number
   const files = [...uses.files.values()].sort(
     (one, other) => weightOf(other) - weightOf(one) || (one.path < other.path ? -1 : 1),
   );
-  const report: Report = { walked, verdict: verdictOf(walked), rows, lanes: freshness.lanes, files, runs };
+  const report: Report = {
+    walked,
+    verdict: verdictOf(walked),
+    rows,
+    lanes: freshness.lanesAfter(walked, until),
+    files,
+    runs,
+  };
   return report;
 });

@@ -46,7 +46,7 @@ const chainText = ({ walked: { chain, damage, position, rejected, isReceipt } }:
       : "They match the anchor.";
   const forged =
     rejected.length > 0 &&
-    markup` ${plural(rejected.length, "forged line")} did not count, from ${link(rejected[0] ?? 0)}.`;
+    markup` ${plural(rejected.length, "forged or unvouched line")} did not count, from ${link(rejected[0] ?? 0)}.`;
   return markup`${badge(chain)} ${events}, each chained to the one before. ${isReceipt ? "This is a sealed receipt." : anchoring}${forged}`;
 };
 

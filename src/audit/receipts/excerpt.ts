@@ -1,8 +1,7 @@
 /** What a receipt keeps of a ledger: the tasks and their evidence, and none of the calls, reads and prompts. */
 import type { Contract } from "../../domain/contract.ts";
 import type { Draft, Event, EventOf, EventType } from "../../domain/event.ts";
-import { chain, GENESIS } from "../../ledger/line.ts";
-import { closingLine } from "./record-scan.ts";
+import { chain, closingLine, GENESIS } from "../../ledger/line.ts";
 
 /** A draft that keeps the time of the event that it came from. */
 export type Timed = Draft & { readonly at: string };

@@ -1,8 +1,8 @@
 import type { Event, EventOf } from "../../domain/event.ts";
-import { linesOf } from "../../ledger/lines.ts";
+import { type Line, linesOf } from "../../ledger/lines.ts";
+import { scanLines } from "../../ledger/scan.ts";
 import { judge } from "../../policy/verdict.ts";
 import { evolve, initialState } from "../../projections/state.ts";
-import { scanRecord } from "./record-scan.ts";
 
 export type ProvenFile = EventOf<"FilesProven">["files"][number];
 
@@ -11,7 +11,7 @@ export type Replayed =
   | { readonly fault: string; readonly line?: number | undefined };
 
 /** Judges each of a receipt's tasks again. The verdict that it states counts for nothing. Throws for a newer format. */
-export const replayReceipt = (bytes: Buffer): Replayed => {
+export const replayLines = (lines: Iterable<Line>): Replayed => {
   let state = initialState;
   let files: ReadonlyArray<ProvenFile> | undefined;
   const verdicts: Array<ReturnType<typeof judge>> = [];
@@ -20,7 +20,7 @@ export const replayReceipt = (bytes: Buffer): Replayed => {
     if (event.type === "FilesProven") files = event.files;
     state = evolve(state, event);
   };
-  const { damage, isReceipt } = scanRecord(linesOf([bytes], 0), { onEvent });
+  const { damage, isReceipt } = scanLines(lines, { onEvent });
   if (damage) return { fault: `It is broken (${damage.kind}): ${damage.detail}.`, line: damage.line };
   if (!isReceipt || files === undefined || verdicts.length === 0)
     return { fault: "It is not a receipt that `seal` wrote." };
@@ -29,3 +29,5 @@ export const replayReceipt = (bytes: Buffer): Replayed => {
     return { fault: [`It replays to ${failed.verdict}.`, ...failed.gaps.map(({ message }) => message)].join(" ") };
   return { files, waivers: verdicts.flatMap(({ waivers }) => waivers) };
 };
+
+export const replayReceipt = (bytes: Buffer): Replayed => replayLines(linesOf([bytes], 0));

@@ -74,12 +74,15 @@ const decidedAgain = ({ event, before }: Step, trial: Trial): Difference | undef
   return { seq: event.seq, subject: callText(call), recorded, now: nameOf(decision), reason: decision?.reason };
 };
 
+/** A verdict that nothing vouches for is tried too, so that an edited one shows as a difference. */
+const isTried = ({ discounted }: Step) => discounted !== "forged";
+
 /** Runs the rules and the gate over the recorded facts. Each is decided on the history as it really went. */
 export const decideAgain = Effect.fnUntraced(function* (path: string, trial: Trial, until: number | undefined) {
   const differences: Array<Difference> = [];
   let decisions = 0;
   const visit = (step: Step) => {
-    const decided = step.counts ? decidedAgain(step, trial) : undefined;
+    const decided = isTried(step) ? decidedAgain(step, trial) : undefined;
     if (decided) decisions += 1;
     if (decided && decided.now !== decided.recorded) differences.push(decided);
   };

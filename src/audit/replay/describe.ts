@@ -208,8 +208,13 @@ const actorOf = (event: Event): string | undefined => {
   return "call" in event ? event.call.actor : undefined;
 };
 
-export const rowOf = ({ event, counts, before }: Step): Row => {
+export const rowOf = ({ event, discounted, before }: Step): Row => {
   const words = wordsFor(event, before);
   const row = { seq: event.seq, at: event.at, type: event.type, actor: actorOf(event), ...words };
-  return counts ? row : { ...row, tone: "bad", label: "forged", text: `does not count: ${words.label} ${words.text}` };
+  if (discounted === undefined) return row;
+  const text =
+    discounted === "forged"
+      ? `does not count: ${words.label} ${words.text}`
+      : `does not count: nothing vouches for this ${event.type}`;
+  return { ...row, tone: "bad", label: discounted, text, detail: discounted === "forged" ? row.detail : undefined };
 };

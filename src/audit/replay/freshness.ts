@@ -2,7 +2,7 @@ import type { Contract } from "../../domain/contract.ts";
 import type { Event } from "../../domain/event.ts";
 import type { Status } from "../../domain/verdict.ts";
 import { isInputOf, validatorsFor, worstOf } from "../../policy/evidence.ts";
-import type { Step } from "./walk.ts";
+import type { Step, Walked } from "./walk.ts";
 
 export interface Turn {
   readonly seq: number;
@@ -50,8 +50,16 @@ export const freshnessLanes = () => {
     }
   };
 
-  const visit = ({ event, counts, before: { task } }: Step) => {
-    if (!counts) return;
+  /** What the ledger said from `seq` on is not known, and may have been a failure. */
+  const outdatePasses = (seq: number, cause: string) => {
+    for (const { turns } of current.values()) {
+      if (turns.at(-1)?.status === "PASS") turns.push({ seq, status: "STALE", cause });
+    }
+  };
+
+  const visit = ({ event, discounted, before: { task } }: Step) => {
+    if (discounted === "unvouched") outdatePasses(event.seq, "a line came that nothing vouches for");
+    if (discounted) return;
     if (event.type === "TaskStarted" && !event.inherits) {
       for (const lane of current.values()) lane.endedAt = event.seq;
       [current, statuses] = [new Map(), new Map()];
@@ -75,5 +83,11 @@ export const freshnessLanes = () => {
     }
   };
 
-  return { lanes, visit };
+  /** The lanes once the walk is over. No pass outlasts a break in the chain. */
+  const lanesAfter = ({ damage, position: { head } }: Walked, until = Infinity): ReadonlyArray<Lane> => {
+    if (damage && until > head.seq) outdatePasses(head.seq, "the chain broke");
+    return lanes;
+  };
+
+  return { visit, lanesAfter };
 };

@@ -37,6 +37,12 @@ export const evolve = (outcome: Outcome, event: Event): Outcome => {
   return current.outdatedAt === undefined && mayChangeVerdict(event) ? { ...current, outdatedAt: event.seq } : current;
 };
 
+/** A line that nothing vouches for may have been a failure before someone changed it. */
+export const doubt = (outcome: Outcome, { seq }: Event): Outcome => ({
+  ...outcome,
+  outdatedAt: outcome.outdatedAt ?? seq,
+});
+
 export const verdictOf = ({ recorded, outdatedAt }: Outcome, state: State, damage: Damage | undefined): Verdict => {
   if (damage) {
     return unverified({

@@ -1,23 +1,23 @@
 import * as Effect from "effect/Effect";
-import type { Event, EventOf } from "../../domain/event.ts";
+import type { Event } from "../../domain/event.ts";
 import { Problem } from "../../domain/problem.ts";
 import { type Anchor, anchorOfLedger } from "../../ledger/anchor.ts";
-import { chunksOf, linesOf } from "../../ledger/lines.ts";
-import { type Damage, MISSING, type Position, START } from "../../ledger/scan.ts";
+import { type Damage, MISSING, type Position, scanFile, type Scanned, START } from "../../ledger/scan.ts";
 import { attempt, Files } from "../../platform/files.ts";
-import { admits, rejectedLines } from "../../projections/adoption.ts";
+import { admits } from "../../projections/adoption.ts";
 import { evolve, initialState, type State } from "../../projections/state.ts";
-import { scanRecord } from "../receipts/record-scan.ts";
+import { lookAhead } from "./look-ahead.ts";
 import * as Outcome from "./outcome.ts";
+import { claimsSuccess, standsAlone } from "./unvouched.ts";
 
 /** One event as a replay meets it. */
 export interface Step {
   readonly event: Event;
-  /** False for a line that was not Gravitas's own. No projection sees it. */
-  readonly counts: boolean;
+  /** Why the line does not count: it was not Gravitas's own, or nothing vouches for it. No projection sees such a line. */
+  readonly discounted: "forged" | "unvouched" | undefined;
   readonly before: State;
-  /** The line without its line end. Valid only during the visit. */
-  readonly bytes: Buffer;
+  /** The line without its line end. */
+  readonly text: string;
 }
 
 /** How far a replay has got. */
@@ -38,25 +38,10 @@ interface WalkOptions {
   readonly from?: Walked | undefined;
   /** The last event to visit and fold. The chain is still checked to its end. */
   readonly until?: number | undefined;
+  /** More lines are expected, so a pass in the last one may only be waiting for its verdict. */
+  readonly live?: boolean | undefined;
   readonly visit?: ((step: Step) => void) | undefined;
 }
-
-const REJECTION = /"rejected":\[\d/;
-const REJECTED_KEY = '"rejected":[';
-
-/** Adoptions come after the lines that they reject, so they are looked for first. This parses almost nothing. */
-const rejectionsIn = (path: string): ReadonlySet<number> => {
-  const adoptions: Array<EventOf<"LinesAdopted">> = [];
-  let mentions = false;
-  let edge = "";
-  for (const chunk of chunksOf(path, 0)) {
-    mentions ||= REJECTION.test(edge + chunk.toString("latin1"));
-    edge = chunk.toString("latin1", Math.max(0, chunk.length - REJECTED_KEY.length));
-  }
-  const onEvent = (event: Event) => event.type === "LinesAdopted" && adoptions.push(event);
-  if (mentions) scanRecord(linesOf(chunksOf(path, 0), 0), { onEvent });
-  return rejectedLines(adoptions);
-};
 
 const NOT_WALKED: Walked = {
   position: START,
@@ -73,29 +58,33 @@ const NOT_WALKED: Walked = {
 const walkFile = (
   path: string,
   anchor: Anchor | undefined,
-  { from = NOT_WALKED, until = Infinity, visit }: WalkOptions,
+  { from = NOT_WALKED, until = Infinity, live = false, visit }: WalkOptions,
 ): Walked => {
   let { state, outcome, firstAt, lastAt } = from;
-  const { offset } = from.position;
   const rejected = [...from.rejected];
-  const known = offset === 0 ? rejectionsIn(path) : new Set();
-  const vouchedFor = anchor?.hooked ? (anchor.next ?? anchor).seq : Infinity;
+  const ahead = lookAhead(path, anchor, from.position);
+  const ownUpTo = anchor?.hooked ? (ahead.anchored ?? anchor).seq : Infinity;
 
-  const onEvent = (event: Event, _position: Position, bytes: Buffer) => {
+  const discount = (event: Event, vouched: boolean): Step["discounted"] => {
+    if (ahead.rejected.has(event.seq) || (event.seq > ownUpTo && !admits(state, event))) return "forged";
+    if (ahead.isRewritten && claimsSuccess(event)) return "unvouched";
+    const isAnchored = event.seq === ahead.anchored?.seq;
+    const isAwaited = live && event.type === "ValidatorRan";
+    return vouched || isAnchored || isAwaited || standsAlone(state, event) ? undefined : "unvouched";
+  };
+
+  const onEvent = (event: Event, { text, vouched }: Scanned) => {
     if (event.seq > until) return;
-    const counts = !known.has(event.seq) && (event.seq <= vouchedFor || admits(state, event));
-    visit?.({ event, counts, before: state, bytes });
+    const discounted = discount(event, vouched);
+    visit?.({ event, discounted, before: state, text });
     firstAt ??= event.at;
     lastAt = event.at;
-    if (!counts) return void rejected.push(event.seq);
+    if (discounted === "unvouched") outcome = Outcome.doubt(outcome, event);
+    if (discounted) return void rejected.push(event.seq);
     state = evolve(state, event);
     outcome = Outcome.evolve(outcome, event);
   };
-  const { position, damage, isReceipt } = scanRecord(linesOf(chunksOf(path, offset), offset), {
-    from: from.position,
-    anchor,
-    onEvent,
-  });
+  const { position, damage, isReceipt = false } = scanFile(path, { from: from.position, anchor, onEvent });
   const whole = anchor || isReceipt ? "intact" : "unanchored";
   return { position, state, outcome, rejected, damage, chain: damage ? "broken" : whole, isReceipt, firstAt, lastAt };
 };
