@@ -4,6 +4,7 @@ import { callKey } from "./open-calls.ts";
 /** Enough of a hook delivery to know its twin. Hooks that are registered twice deliver everything twice. */
 interface Delivery {
   readonly seq: number;
+  readonly at: string;
   readonly type: EventType;
   /** The call that it is about, or else the host's name for the event. */
   readonly subject: string | undefined;
@@ -31,8 +32,9 @@ export const evolve = (deliveries: Deliveries, event: Event): Deliveries => {
   if (!("payload" in event)) return deliveries;
   // Trimming only at twice the length keeps the cost for each event constant.
   const earlier = deliveries?.length === 2 * REMEMBERED ? firstOf(deliveries, REMEMBERED) : deliveries;
-  const { seq, type, payload } = event;
-  return { seq, type, subject: subjectOf(event), payload: payload.sha256, earlier, length: (earlier?.length ?? 0) + 1 };
+  const { seq, at, type, payload } = event;
+  const length = (earlier?.length ?? 0) + 1;
+  return { seq, at, type, subject: subjectOf(event), payload: payload.sha256, earlier, length };
 };
 
 /** Whether this repeats the newest delivery about its call or, if it is about none, the newest of all. */
