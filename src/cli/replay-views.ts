@@ -8,11 +8,15 @@ import { timeline } from "../audit/replay/timeline.ts";
 import { type Step, verdictOf, walk, type Walked } from "../audit/replay/walk.ts";
 import { Problem } from "../domain/problem.ts";
 import { plural, unicodeEscape } from "../domain/text.ts";
+import type { Found } from "../session/open.ts";
 import { printLines } from "./output.ts";
+import { otherSessionLines, saySession } from "./session.ts";
 import { verdictLines } from "./verdict-text.ts";
 
-interface View {
+export interface View {
   readonly path: string;
+  /** Absent for a file that was named by its path. */
+  readonly session: Found | undefined;
   readonly until: number | undefined;
   readonly filter: ((row: Row) => boolean) | undefined;
   /** Show bookkeeping, and fold no reads. */
@@ -29,9 +33,9 @@ const checkReached = ({ position, damage }: Walked, until: number | undefined) =
         }),
       );
 
-const headerLines = (walked: Walked): Array<string> => {
+const headerLines = (walked: Walked, found: Found | undefined): Array<string> => {
   const { state, position, chain, outcome, isReceipt } = walked;
-  const { session = "unknown", host } = state.activity;
+  const { session = found?.id ?? "unknown", host } = state.activity;
   const verdict = verdictOf(walked);
   const recorded =
     verdict.verdict === "verified"
@@ -39,7 +43,12 @@ const headerLines = (walked: Walked): Array<string> => {
       : undefined;
   const [headline = "", ...rest] = verdictLines(verdict);
   const about = `${isReceipt ? "Receipt of session" : "Session"} ${session}${host ? ` on ${host}` : ""}`;
-  return [recorded ?? headline, ...rest, `${about}: ${plural(position.head.seq + 1, "event")}, chain ${chain}.`];
+  return [
+    recorded ?? headline,
+    ...rest,
+    `${about}: ${plural(position.head.seq + 1, "event")}, chain ${chain}.`,
+    ...(found ? otherSessionLines(found) : []),
+  ];
 };
 
 const breakLines = ({ damage }: Walked) =>
@@ -70,7 +79,7 @@ export const showText = Effect.fnUntraced(function* (view: View) {
           `After event ${view.until}:`,
           ...projectionLines(projectionsOf(walked.state, freshness.lanesAfter(walked, view.until))),
         ];
-  yield* printLines([...headerLines(walked), ...at, ...lines.take(), ...breakLines(walked)]);
+  yield* printLines([...headerLines(walked, view.session), ...at, ...lines.take(), ...breakLines(walked)]);
   return walked;
 });
 
@@ -85,7 +94,8 @@ const isListed = (step: Step, filter: View["filter"]): boolean =>
   step.discounted !== "unvouched" && (filter?.(rowOf(step)) ?? true);
 
 /** The events are streamed as the ledger has them, so the summary follows them. Nothing in it depends on this machine. */
-export const showJson = Effect.fnUntraced(function* ({ path, until, filter }: View) {
+export const showJson = Effect.fnUntraced(function* ({ path, session, until, filter }: View) {
+  if (session) yield* saySession(session, true);
   const freshness = freshnessLanes();
   let pending = '{"events":[\n';
   let separator = "";
@@ -102,7 +112,7 @@ export const showJson = Effect.fnUntraced(function* ({ path, until, filter }: Vi
   yield* checkReached(walked, until);
   const { state, damage, position, rejected, outcome } = walked;
   const summary = {
-    session: state.activity.session ?? null,
+    session: state.activity.session ?? session?.id ?? null,
     ...verdictOf(walked),
     recordedAt: outcome.recorded?.seq ?? null,
     chain: { intact: damage === undefined, events: position.head.seq + 1, head: position.head.hash, damage, rejected },
@@ -122,7 +132,7 @@ export const follow = Effect.fnUntraced(function* (view: View, json: boolean) {
     if (isListed(step, view.filter)) write(`${step.text}\n`);
   };
   let walked = yield* walk(view.path, { visit, live: true });
-  if (!json) yield* printLines(headerLines(walked));
+  if (!json) yield* printLines(headerLines(walked, view.session));
   while (true) {
     const taken = lines.take();
     if (taken.length > 0) yield* printLines(taken);

@@ -7,7 +7,8 @@ import { sha256 } from "../domain/digest.ts";
 import { Environment, userFolders } from "../platform/environment.ts";
 import { attempt, errorCode, Files } from "../platform/files.ts";
 import { realPath } from "../workspace/root.ts";
-import { PRIVATE_FILE, PRIVATE_FOLDER, sessionKey, type SessionRef } from "./layout.ts";
+import { ledgerPath, PRIVATE_FILE, PRIVATE_FOLDER, sessionKey, type SessionRef } from "./layout.ts";
+import { GENESIS } from "./line.ts";
 
 const Head = Schema.Struct({ seq: Schema.Int, hash: Schema.String });
 
@@ -20,6 +21,10 @@ const Anchor = Schema.Struct({
   next: Schema.optional(Head),
   /** A hook has moved it, so lines from a writer that could not must be vouched for by a `gravitas` call. */
   hooked: Schema.Boolean,
+  /** The session had no unverified work at this head, so losing its ledger hides nothing. */
+  clear: Schema.optional(Schema.Boolean),
+  /** `gc` has accepted that the ledger is gone. The anchor now holds only the session itself, should that go on. */
+  retired: Schema.optional(Schema.Boolean),
 });
 export type Anchor = typeof Anchor.Type;
 
@@ -105,6 +110,40 @@ export const anchoredSessions = Effect.fnUntraced(function* (root: string) {
   return names
     .filter((name) => name.endsWith(".json"))
     .map((name): SessionRef => ({ root, id: name.slice(0, -".json".length) }));
+});
+
+/** A session whose anchor is there and whose ledger is not, as after `git clean -fdx`. */
+export interface Lost extends SessionRef {
+  readonly anchor: Anchor;
+  /** When the anchor was last written. */
+  readonly writtenAt: number;
+}
+
+export const lostSessions = Effect.fnUntraced(function* (root: string) {
+  const files = yield* Files;
+  const lost: Array<Lost> = [];
+  for (const session of yield* anchoredSessions(root)) {
+    if (yield* files.stat(ledgerPath(session))) continue;
+    const anchor = yield* readAnchor(session);
+    const stats = anchor && (yield* files.stat(yield* besideAnchor(session, "json")));
+    if (anchor && stats) lost.push({ ...session, anchor, writtenAt: stats.mtimeMs });
+  }
+  return lost;
+});
+
+/** Whether a lost ledger is damage to report: it was once written, and `gc` has not accepted its loss. */
+export const isMissed = ({ anchor }: Lost): boolean => anchor.seq > GENESIS.seq && anchor.retired !== true;
+
+/** Every workspace that has an anchor. */
+export const anchoredWorkspaces = Effect.fnUntraced(function* () {
+  const folder = yield* anchorsFolder;
+  const roots: Array<string> = [];
+  for (const workspace of yield* listOrNone(folder)) {
+    const name = (yield* listOrNone(`${folder}/${workspace}`)).find((each) => each.endsWith(".json"));
+    const anchor = name && (yield* readAnchorFile(`${folder}/${workspace}/${name}`));
+    if (anchor) roots.push(anchor.root);
+  }
+  return roots;
 });
 
 /** The workspaces in which a session has a ledger. */

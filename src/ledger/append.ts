@@ -8,6 +8,7 @@ import { Problem } from "../domain/problem.ts";
 import { attempt, Files, stampOf, statOf } from "../platform/files.ts";
 import { evolve, type State } from "../projections/state.ts";
 import { endsWindow } from "../projections/windows.ts";
+import { mayBeUnverified } from "../projections/work.ts";
 import { writeAnchor } from "./anchor.ts";
 import { keepTask } from "./kept-task.ts";
 import {
@@ -135,7 +136,8 @@ const commit = Effect.fnUntraced(function* (writer: Writer, ledger: Ledger, draf
   const settle = Effect.gen(function* () {
     yield* attempt("sync", path, () => fdatasyncSync(written.descriptor));
     const hooked = writer.host !== undefined || ledger.anchor?.hooked === true;
-    if (!anchors || !(yield* writeAnchor(writer, { ...head, hooked }, stillHas(writer, stamp)))) return;
+    const anchor = { ...head, hooked, clear: !mayBeUnverified(state) };
+    if (!anchors || !(yield* writeAnchor(writer, anchor, stillHas(writer, stamp)))) return;
     if (state.task && state.task.contract !== ledger.anchored.state.task?.contract) yield* keepTask(writer, state.task);
     yield* checkpointIfDue(writer);
   });

@@ -5,7 +5,7 @@ import type { Contract } from "../domain/contract.ts";
 import { Problem } from "../domain/problem.ts";
 import { someOf } from "../domain/text.ts";
 import { adapters } from "../hosts/registry.ts";
-import { anchoredSessions, readAnchor } from "../ledger/anchor.ts";
+import { readAnchor } from "../ledger/anchor.ts";
 import { brokenLedger } from "../ledger/append.ts";
 import { ledgerPath, listSessions, type SessionRef } from "../ledger/layout.ts";
 import { readLedger } from "../ledger/read.ts";
@@ -16,12 +16,9 @@ import type { State } from "../projections/state.ts";
 import { isOpen } from "../projections/windows.ts";
 import { ancestors } from "../workspace/paths.ts";
 import { currentRoot } from "../workspace/root.ts";
+import { latestSession, MOST_SEARCHED } from "./latest.ts";
 
 const SESSION_VARIABLE = "GRAVITAS_SESSION";
-
-/** A subagent's session, or an active one, is among the newest few. */
-const MOST_SEARCHED = 20;
-const ACTIVE_FOR_MS = 60 * 60 * 1000;
 
 /** The newest sessions of a workspace, with their states. */
 export const recentSessions = Effect.fnUntraced(function* (root: string) {
@@ -56,22 +53,13 @@ const named = Effect.fnUntraced(function* (root: string, ids: ReadonlyArray<stri
   return parent && { root, id: parent.id };
 });
 
-const latest = Effect.fnUntraced(function* (root: string, writes: boolean) {
-  const sessions = yield* listSessions(root);
-  const isRecent = ({ writtenAt }: { writtenAt: number }) => Date.now() - writtenAt < ACTIVE_FOR_MS;
-  if (!writes || sessions.filter(isRecent).length < 2) return sessions[0] ?? (yield* anchoredSessions(root))[0];
-
-  const active = (yield* recentSessions(root)).filter((session) => isRecent(session) && !session.state.stops.resting);
-  const calling = active.filter(({ state }) => gravitasSubcommands(state.openCalls).length > 0);
-  const candidates = calling.length === 1 ? calling : active;
-  if (candidates.length < 2) return candidates[0] ?? sessions[0];
-  return yield* new Problem({
-    message: `Several sessions are active here: ${someOf(candidates.map(({ id }) => id))}.`,
-    next: "Name one with --session ID.",
-  });
+/** The ids by which the shell of an agent names its session. */
+export const callerIds = Effect.map(Environment, (variables) => {
+  const pinned = variables[SESSION_VARIABLE];
+  return pinned ? [pinned] : hostIds(variables);
 });
 
-interface Wanted {
+export interface Wanted {
   /** The value of `--session`. */
   readonly id?: string | undefined;
   /** A command that writes never guesses between active sessions. */
@@ -80,25 +68,40 @@ interface Wanted {
   readonly creates?: boolean | undefined;
 }
 
-/** The session that a command means: `--session`, else the host's variable, else the workspace's latest. */
-export const findSession = Effect.fnUntraced(function* ({ id, writes = false, creates = false }: Wanted) {
-  const root = yield* currentRoot;
-  const variables = yield* Environment;
-  const chosen = id || variables[SESSION_VARIABLE];
-  const ids = chosen ? [chosen] : hostIds(variables);
-  const found = ids.length > 0 ? yield* named(root, ids) : yield* latest(root, writes);
-  if (found === undefined && id && !creates) {
-    return yield* new Problem({
-      message: `There is no session ${id} in ${root}.`,
-      next: "List them with: gravitas replay --list",
-    });
-  }
+export interface Found extends SessionRef {
+  /** `latest`: nothing named it. `new`: it has neither ledger nor anchor yet. */
+  readonly how: "named" | "latest" | "new";
+  /** With `latest`, the other sessions that the person may have meant. */
+  readonly others: ReadonlyArray<string>;
+}
+
+const findLatest = Effect.fnUntraced(function* (
+  root: string,
+  { writes, creates = false }: Wanted,
+): Effect.fn.Return<Found, Problem> {
+  const latest = yield* latestSession(root, creates);
   // With no host to name it, a session's id must still differ from every other clone's.
-  const session: SessionRef = {
-    root: found?.root ?? root,
-    id: found?.id ?? ids[0] ?? `local-${randomBytes(4).toString("hex")}`,
-  };
-  return session;
+  if (latest === undefined) return { root, id: `local-${randomBytes(4).toString("hex")}`, how: "new", others: [] };
+  if (!writes || latest.rivals.length === 0) return { root, id: latest.id, how: "latest", others: latest.others };
+  return yield* new Problem({
+    message: `Several sessions are active here: ${someOf(latest.rivals)}.`,
+    next: "Name one with --session ID.",
+  });
+});
+
+/** The session that a command means: `--session`, else the host's variable, else the workspace's latest. */
+export const findSession = Effect.fnUntraced(function* (wanted: Wanted): Effect.fn.Return<Found, Problem> {
+  const root = yield* currentRoot;
+  const ids = wanted.id ? [wanted.id] : yield* callerIds;
+  const [id] = ids;
+  if (id === undefined) return yield* findLatest(root, wanted);
+  const found = yield* named(root, ids);
+  if (found) return { ...found, how: "named", others: [] };
+  if (!wanted.id || wanted.creates) return { root, id, how: "new", others: [] };
+  return yield* new Problem({
+    message: `There is no session ${id} in ${root}.`,
+    next: "List them with: gravitas replay --list",
+  });
 });
 
 /** The state of an intact ledger. */

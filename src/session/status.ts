@@ -4,6 +4,7 @@ import type { Verdict } from "../domain/verdict.ts";
 import { brokenLedger } from "../ledger/append.ts";
 import type { SessionRef } from "../ledger/layout.ts";
 import { type Ledger, readLedger, unvouchedSeq } from "../ledger/read.ts";
+import type { Damage } from "../ledger/scan.ts";
 import { judge, unverified, withoutTask } from "../policy/verdict.ts";
 import { runsOf } from "../projections/freshness.ts";
 import type { State } from "../projections/state.ts";
@@ -19,6 +20,13 @@ interface Standing {
 }
 
 export const unverifiedFor = ({ message, next }: Problem): Verdict => unverified({ kind: "ledger", message, next });
+
+/** Only `repair` lets a session go on, but one that is over and whose ledger was deleted need not. */
+export const brokenVerdict = (damage: Damage): Verdict => {
+  const { message, next } = brokenLedger(damage);
+  const orForget = damage.kind === "missing" ? " If the session is over, run `gravitas gc --apply` instead." : "";
+  return unverified({ kind: "ledger", message, next: next + orForget });
+};
 
 /** `prove` records a verdict after its runs, so a pass in a last line that no anchor names is unfinished or edited. */
 const endsInUnvouchedPass = (ledger: Ledger): boolean => {
@@ -37,8 +45,7 @@ const UNVOUCHED_PASS = unverified({
 export const standingOf = Effect.fnUntraced(function* (session: SessionRef): Effect.fn.Return<Standing, Problem> {
   const ledger = yield* readLedger(session, { thorough: true });
   const state = synced(ledger.state, yield* readSync(session.root, ledger.state, "cli"));
-  if (ledger.damage)
-    return { state, chain: "broken", verdict: unverifiedFor(brokenLedger(ledger.damage)), survey: undefined };
+  if (ledger.damage) return { state, chain: "broken", verdict: brokenVerdict(ledger.damage), survey: undefined };
 
   const anchored = ledger.anchor ? "intact" : "unanchored";
   const chain = ledger.scan.position.line === 0 ? "none" : anchored;

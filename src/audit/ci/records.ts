@@ -1,9 +1,9 @@
 import * as Effect from "effect/Effect";
 import type { Event } from "../../domain/event.ts";
 import { Problem } from "../../domain/problem.ts";
-import { anchoredSessions, anchorOfLedger, readAnchor } from "../../ledger/anchor.ts";
+import { commandLine } from "../../domain/text.ts";
+import { type Anchor, anchorOfLedger, isMissed, lostSessions } from "../../ledger/anchor.ts";
 import { ledgerPath, listSessions, receiptsFolder } from "../../ledger/layout.ts";
-import { GENESIS } from "../../ledger/line.ts";
 import { type Damage, MISSING, scanFile, type Scanned } from "../../ledger/scan.ts";
 import { attempt, Files } from "../../platform/files.ts";
 import { realPath } from "../../workspace/root.ts";
@@ -17,11 +17,9 @@ const recordsDirectlyIn = Effect.fnUntraced(function* (folder: string) {
 
 /** Every ledger and receipt of a workspace, and the ledgers that its anchors say should be there. */
 export const recordsOfWorkspace = Effect.fnUntraced(function* (root: string) {
-  const anchored = yield* Effect.filter(yield* anchoredSessions(root), (session) =>
-    Effect.map(readAnchor(session), (anchor) => anchor !== undefined && anchor.seq > GENESIS.seq),
-  );
-  const ledgers = [...(yield* listSessions(root)), ...anchored].map(ledgerPath);
-  return [...new Set(ledgers.toSorted()), ...(yield* recordsDirectlyIn(receiptsFolder(root)))];
+  const missed = (yield* lostSessions(root)).filter(isMissed);
+  const ledgers = [...(yield* listSessions(root)), ...missed].map(ledgerPath);
+  return [...ledgers.toSorted(), ...(yield* recordsDirectlyIn(receiptsFolder(root)))];
 });
 
 /** A folder stands for the records in it. */
@@ -43,9 +41,18 @@ export interface RecordCheck {
   /** The hash of the last good line. */
   readonly head?: string | undefined;
   readonly damage?: Damage | undefined;
+  /** What to do about the damage. */
+  readonly next?: string | undefined;
   readonly notes: ReadonlyArray<string>;
   readonly problem?: string | undefined;
 }
+
+const nextStep = (damage: Damage, anchor: Anchor | undefined, isReceipt = false): string => {
+  if (isReceipt) return "Seal again, or delete it.";
+  if (anchor === undefined) return "Get a whole copy, or run `gravitas repair` in its workspace.";
+  const repair = `To go on with that session, run \`${commandLine(["gravitas", "repair", "--session", anchor.session])}\`.`;
+  return damage.kind === "missing" ? `If it was deleted on purpose, run \`gravitas gc --apply\`. ${repair}` : repair;
+};
 
 const check = Effect.fnUntraced(function* (path: string, onProgress: (share: number) => void) {
   const anchor = yield* anchorOfLedger(path);
@@ -54,7 +61,16 @@ const check = Effect.fnUntraced(function* (path: string, onProgress: (share: num
     return yield* new Problem({ message: "There is no such file.", next: "Check the path." });
   }
   if (stats === undefined) {
-    return { path, kind: "ledger", status: "broken", events: 0, damage: MISSING, notes: [] } satisfies RecordCheck;
+    const next = nextStep(MISSING, anchor);
+    return {
+      path,
+      kind: "ledger",
+      status: "broken",
+      events: 0,
+      damage: MISSING,
+      next,
+      notes: [],
+    } satisfies RecordCheck;
   }
 
   const onEvent = ({ seq }: Event, { position }: Scanned) => {
@@ -71,6 +87,7 @@ const check = Effect.fnUntraced(function* (path: string, onProgress: (share: num
     events: head.seq + 1,
     head: head.hash,
     damage: scan.damage,
+    next: scan.damage && nextStep(scan.damage, anchor, scan.isReceipt),
     notes: [
       ...(beyond > 0 ? [`the anchor does not yet vouch for the last ${beyond}`] : []),
       ...(scan.torn ? ["the last line is unfinished, as a crash leaves it"] : []),

@@ -86,6 +86,6 @@ export const decideAgain = Effect.fnUntraced(function* (path: string, trial: Tri
     if (decided) decisions += 1;
     if (decided && decided.now !== decided.recorded) differences.push(decided);
   };
-  const { damage } = yield* walk(path, { visit, until });
-  return { decisions, differences, damage };
+  const { damage, state } = yield* walk(path, { visit, until });
+  return { decisions, differences, damage, recordedBy: state.activity.session };
 });

@@ -48,7 +48,7 @@ export const verdictOf = ({ recorded, outdatedAt }: Outcome, state: State, damag
     return unverified({
       kind: "ledger",
       message: `The chain is broken: ${damage.detail}.`,
-      next: "Nothing in it is evidence.",
+      next: "Nothing in it is evidence. For the next step, run: gravitas verify-chain",
     });
   }
   if (state.task === undefined || outdatedAt === undefined) return recorded?.verdict ?? withoutTask(state, "gravitas");

@@ -6,11 +6,17 @@ import { plural } from "../../domain/text.ts";
 import { currentRoot } from "../../workspace/root.ts";
 import { jsonFlag, printJson, printLines, switchFlag } from "../output.ts";
 
-const conclusion = ({ sessions, objects }: Garbage, applied: boolean): string => {
-  if (sessions.length + objects.length === 0) return "There is nothing to delete.";
+const conclusion = ({ sessions, anchors, objects }: Garbage, applied: boolean): string => {
+  const count = sessions.length + anchors.length;
+  if (count + objects.length === 0) return "There is nothing to delete.";
   const kilobytes = Math.ceil(objects.reduce((total, { bytes }) => total + bytes, 0) / 1024);
-  const what = `${plural(sessions.length, "session")} and ${plural(objects.length, "unused object")} (${kilobytes} KiB)`;
+  const what = `${plural(count, "session")} and ${plural(objects.length, "unused object")} (${kilobytes} KiB)`;
   return applied ? `Deleted ${what}.` : `With --apply, this would delete ${what}.`;
+};
+
+const anchorLine = ({ root, id, retired }: Garbage["anchors"][number], workspace: string): string => {
+  const gone = root === workspace ? "its ledger is gone" : `its workspace ${root} is gone`;
+  return `${id}  ${gone}${retired ? "; it may have had unverified work, so it needs `gravitas repair` if it goes on" : ""}`;
 };
 
 export const command = Command.make(
@@ -34,6 +40,7 @@ export const command = Command.make(
     if (json) return yield* printJson({ applied: apply, ...garbage });
     yield* printLines([
       ...garbage.sessions.map(({ id, writtenAt }) => `${id}  last written ${writtenAt}`),
+      ...garbage.anchors.map((anchor) => anchorLine(anchor, root)),
       ...garbage.damaged.map((id) => `All objects stay, because the ledger of ${id} is damaged and may need them.`),
       conclusion(garbage, apply),
     ]);

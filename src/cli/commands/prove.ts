@@ -2,13 +2,12 @@ import * as Argument from "effect/cli/Argument";
 import * as Command from "effect/cli/Command";
 import * as Effect from "effect/Effect";
 import { adapters } from "../../hosts/registry.ts";
-import { brokenLedger } from "../../ledger/append.ts";
 import { readLedger } from "../../ledger/read.ts";
-import { findSession } from "../../session/open.ts";
 import { prove } from "../../session/prove.ts";
-import { unverifiedFor } from "../../session/status.ts";
+import { brokenVerdict } from "../../session/status.ts";
 import { exitWith, jsonFlag, printJson, printLines, sessionFlag, switchFlag } from "../output.ts";
 import { showProgress } from "../progress.ts";
+import { useSession } from "../session.ts";
 import { exitCodeOf, verdictLines } from "../verdict-text.ts";
 
 export const command = Command.make(
@@ -20,11 +19,14 @@ export const command = Command.make(
     json: jsonFlag,
   },
   Effect.fnUntraced(function* ({ ids, force, session: id, json }) {
-    const session = yield* findSession({ id, writes: true });
+    const session = yield* useSession({ id, writes: true }, json);
     const ledger = yield* readLedger(session);
     if (ledger.damage) {
-      const verdict = unverifiedFor(brokenLedger(ledger.damage));
-      return yield* Effect.andThen(json ? printJson(verdict) : printLines(verdictLines(verdict)), exitWith(1));
+      const verdict = brokenVerdict(ledger.damage);
+      return yield* Effect.andThen(
+        json ? printJson({ session: session.id, ...verdict }) : printLines(verdictLines(verdict)),
+        exitWith(1),
+      );
     }
     const { host } = ledger.state.activity;
     const onProgress = showProgress({
@@ -35,7 +37,7 @@ export const command = Command.make(
 
     const mustSeal = verdict.verdict === "verified" && state.inForce.settings.requireReceipts;
     yield* json
-      ? printJson({ ...verdict, runs })
+      ? printJson({ session: session.id, ...verdict, runs })
       : printLines([
           ...(heldBack ? ["Nothing was run, because these come first."] : []),
           ...verdictLines(verdict),

@@ -1,8 +1,8 @@
 import * as Command from "effect/cli/Command";
 import * as Effect from "effect/Effect";
-import { findSession } from "../../session/open.ts";
 import { repair } from "../../session/repair.ts";
 import { jsonFlag, printJson, printLines, sessionFlag } from "../output.ts";
+import { useSession } from "../session.ts";
 
 const NOTHING_TO_REPAIR =
   "No damage is visible from here, so nothing was changed. If a hook reported some, it repairs that when this call ends.";
@@ -11,7 +11,7 @@ export const command = Command.make(
   "repair",
   { session: sessionFlag, json: jsonFlag },
   Effect.fnUntraced(function* ({ session: id, json }) {
-    const session = yield* findSession({ id, writes: true });
+    const session = yield* useSession({ id, writes: true }, json);
     const repaired = yield* repair(session);
     if (json) return yield* printJson({ session: session.id, repaired: repaired !== undefined, ...repaired });
     if (repaired === undefined) return yield* printLines([NOTHING_TO_REPAIR]);

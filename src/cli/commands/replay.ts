@@ -21,7 +21,8 @@ import {
   switchFlag,
   textFlag,
 } from "../output.ts";
-import { follow, showJson, showText } from "../replay-views.ts";
+import { follow, showJson, showText, type View } from "../replay-views.ts";
+import { saySession, sessionLines } from "../session.ts";
 
 const flags = {
   path: Argument.String("path").pipe(
@@ -88,13 +89,12 @@ const listAll = Effect.fnUntraced(function* (json: boolean) {
 });
 
 const showDecisions = Effect.fnUntraced(function* (
-  path: string,
+  { path, session, until }: View,
   file: string | undefined,
-  until: number | undefined,
   json: boolean,
 ) {
   const { decideAgain, loadTrial } = yield* Effect.promise(() => import("../../audit/replay/decide-again.ts"));
-  const { decisions, differences, damage } = yield* decideAgain(
+  const { decisions, differences, damage, recordedBy } = yield* decideAgain(
     path,
     file === undefined ? {} : yield* loadTrial(file),
     until,
@@ -105,16 +105,17 @@ const showDecisions = Effect.fnUntraced(function* (
   ]);
   const total = `${differences.length} of ${plural(decisions, "decision")} would differ${file === undefined ? "" : ` under ${file}`}.`;
   yield* json
-    ? printJson({ decisions, differences, damage })
+    ? printJson({ session: recordedBy ?? session?.id ?? null, decisions, differences, damage })
     : printLines([
         ...lines,
         total,
         ...(damage ? [`The chain is broken, so later ones were not tried: ${damage.detail}.`] : []),
       ]);
+  if (session) yield* saySession(session, json);
   yield* exitWith(damage || (file === undefined && differences.length > 0) ? 1 : 0);
 });
 
-const writePage = Effect.fnUntraced(function* (path: string, file: string, until: number | undefined) {
+const writePage = Effect.fnUntraced(function* ({ path, session, until }: View, file: string) {
   if (file.toLowerCase().endsWith(".jsonl") || (yield* realPath(file)) === (yield* realPath(path))) {
     return yield* new Problem({
       message: `--html would overwrite the record ${file}.`,
@@ -127,16 +128,19 @@ const writePage = Effect.fnUntraced(function* (path: string, file: string, until
   yield* (yield* Files).write(file, renderPage(report), { mode: PRIVATE_FILE });
   yield* printLines([
     `Wrote ${file}: ${report.verdict.verdict}, ${plural(report.rows.length, "event")}, chain ${report.walked.chain}.`,
+    ...(session ? sessionLines(session) : []),
   ]);
   return report.walked;
 });
 
-const recordPath = Effect.fnUntraced(function* (path: string | undefined, id: string | undefined) {
+/** The session is there only if the command had to find one. */
+const findRecord = Effect.fnUntraced(function* (path: string | undefined, id: string | undefined) {
   if (path === undefined) {
     const session = yield* findSession({ id });
-    return ledgerPath(session);
+    return { path: ledgerPath(session), session };
   }
-  return (yield* (yield* Files).stat(path))?.isDirectory() ? `${path}/events.jsonl` : path;
+  const isFolder = (yield* (yield* Files).stat(path))?.isDirectory();
+  return { path: isFolder ? `${path}/events.jsonl` : path, session: undefined };
 });
 
 const TYPES = Event.members.map((member) => member.fields.type.literal);
@@ -164,12 +168,12 @@ export const command = Command.make(
         (yield* Effect.promise(() => import("../../audit/replay/json-schema.ts"))).eventJsonSchema(),
       );
     if (given.list) return yield* listAll(json);
-    const path = yield* recordPath(given.path, given.session);
-    if (given.check || given.with !== undefined) return yield* showDecisions(path, given.with, until, json);
+    const { path, session } = yield* findRecord(given.path, given.session);
+    const view = { path, session, until, filter: rowFilter(given), all: given.all };
+    if (given.check || given.with !== undefined) return yield* showDecisions(view, given.with, json);
 
-    const view = { path, until, filter: rowFilter(given), all: given.all };
     const show = () => {
-      if (html !== undefined) return writePage(path, html, until);
+      if (html !== undefined) return writePage(view, html);
       if (given.follow) return follow(view, json);
       return json ? showJson(view) : showText(view);
     };

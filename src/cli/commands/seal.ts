@@ -6,10 +6,10 @@ import { type Sealed, sealSession } from "../../audit/receipts/seal.ts";
 import { Problem } from "../../domain/problem.ts";
 import { commandLine, plural } from "../../domain/text.ts";
 import type { Gap } from "../../domain/verdict.ts";
-import { findSession } from "../../session/open.ts";
 import { currentRoot } from "../../workspace/root.ts";
 import { exitWith, jsonFlag, printJson, printLines, repeatedFlag, sessionFlag, textFlag } from "../output.ts";
 import { showProgress } from "../progress.ts";
+import { useSession } from "../session.ts";
 
 const flags = {
   base: textFlag("base", "Prove and seal all that this branch has changed since it left that one. Needs no session"),
@@ -43,6 +43,17 @@ const linesOf = ({ verdict, receipt, isIgnored, files }: Sealed, isBranch: boole
   ];
 };
 
+const sealOne = Effect.fnUntraced(function* (id: string | undefined, json: boolean) {
+  const session = yield* useSession({ id, writes: true }, json);
+  return { session: session.how === "new" ? null : session.id, ...(yield* sealSession(session)) };
+});
+
+const sealAll = Effect.fnUntraced(function* (base: string, allowedTestChanges: ReadonlyArray<string>, json: boolean) {
+  const comparison = yield* compareWith(yield* currentRoot, base);
+  const onProgress = showProgress({ toStderr: json });
+  return { session: null, ...(yield* sealBranch(comparison, { allowedTestChanges, onProgress })) };
+});
+
 export const command = Command.make(
   "seal",
   flags,
@@ -51,13 +62,9 @@ export const command = Command.make(
       const message = "--allow-test-change needs --base, and --base takes no --session.";
       return yield* new Problem({ message, next: "See: gravitas seal --help" });
     }
-    const onProgress = showProgress({ toStderr: json });
-    const sealed =
-      base === undefined
-        ? yield* sealSession(yield* findSession({ id, writes: true }))
-        : yield* sealBranch(yield* compareWith(yield* currentRoot, base), { allowedTestChanges, onProgress });
-    const { verdict, receipt, files } = sealed;
-    yield* json ? printJson({ ...verdict, receipt, files }) : printLines(linesOf(sealed, base !== undefined));
+    const sealed = yield* base === undefined ? sealOne(id, json) : sealAll(base, allowedTestChanges, json);
+    const { session, verdict, receipt, files } = sealed;
+    yield* json ? printJson({ session, ...verdict, receipt, files }) : printLines(linesOf(sealed, base !== undefined));
     yield* exitWith(receipt === undefined ? 1 : 0);
   }),
 ).pipe(Command.withDescription("Writes a receipt for verified work to .gravitas/receipts/, for CI to check."));

@@ -6,6 +6,7 @@ import type { State } from "../../projections/state.ts";
 import { findSession } from "../../session/open.ts";
 import { standingOf } from "../../session/status.ts";
 import { exitWith, jsonFlag, printJson, printLines, sessionFlag } from "../output.ts";
+import { otherSessionLines } from "../session.ts";
 import { exitCodeOf, stateName, verdictLines } from "../verdict-text.ts";
 
 const taskLines = ({ task }: State): Array<string> => {
@@ -32,6 +33,7 @@ export const command = Command.make(
     yield* json
       ? printJson({
           session: chain === "none" ? null : (state.activity.session ?? session.id),
+          otherSessions: session.others,
           state: stateName(state),
           chain,
           ...verdict,
@@ -40,6 +42,7 @@ export const command = Command.make(
         })
       : printLines([
           ...(chain === "none" ? [] : [`Session ${session.id}: the ledger is ${chain}.`]),
+          ...otherSessionLines(session),
           ...taskLines(state),
           ...verdictLines(verdict),
           ...bans.map(({ call, fingerprint }) => `Banned until something changes: ${call} (${fingerprint})`),

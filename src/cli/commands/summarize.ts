@@ -2,8 +2,8 @@ import * as Command from "effect/cli/Command";
 import * as Effect from "effect/Effect";
 import { type Summary, summarize } from "../../audit/summary.ts";
 import { someOf } from "../../domain/text.ts";
-import { findSession } from "../../session/open.ts";
 import { exitWith, jsonFlag, printJson, printLines, sessionFlag } from "../output.ts";
+import { useSession } from "../session.ts";
 
 const section = (heading: string, items: ReadonlyArray<string>) =>
   items.length === 0 ? [] : [`${heading}:`, ...items.map((item) => `  ${item}`)];
@@ -48,7 +48,7 @@ export const command = Command.make(
   "summarize",
   { session: sessionFlag, json: jsonFlag },
   Effect.fnUntraced(function* ({ session: id, json }) {
-    const summary = yield* summarize(yield* findSession({ id }));
+    const summary = yield* summarize(yield* useSession({ id }, json));
     yield* json ? printJson(summary) : printLines(summaryLines(summary));
     // It reports on unfinished work as well as finished, so only a broken ledger is a no.
     yield* exitWith(summary.chain === "broken" ? 1 : 0);

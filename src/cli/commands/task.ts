@@ -6,7 +6,6 @@ import { Problem } from "../../domain/problem.ts";
 import { commandLine, someOf } from "../../domain/text.ts";
 import { advice } from "../../policy/planning.ts";
 import { delegate, handOff } from "../../session/delegation.ts";
-import { findSession } from "../../session/open.ts";
 import { amendTask, pauseTask, startTask } from "../../session/tasks.ts";
 import {
   exitWith,
@@ -19,6 +18,7 @@ import {
   switchFlag,
   textFlag,
 } from "../output.ts";
+import { useSession } from "../session.ts";
 import {
   checkFlag,
   criterionFlag,
@@ -62,7 +62,7 @@ const start = Command.make(
     ...common,
   },
   Effect.fnUntraced(function* (flags) {
-    const session = yield* findSession({ id: flags.session, writes: true, creates: true });
+    const session = yield* useSession({ id: flags.session, writes: true, creates: true }, flags.json);
     const started = yield* startTask(session, yield* taskRequest(flags, session.root));
     if (flags.json) return yield* printJson({ session: session.id, enabled: started !== undefined, ...started });
     if (started === undefined)
@@ -73,6 +73,7 @@ const start = Command.make(
     yield* printLines([
       ...contractLines("Task started", started),
       ...inherited,
+      ...(session.how === "new" ? [`It is in a new session, ${session.id}.`] : []),
       "When the work is done, run: gravitas prove",
     ]);
   }, withInvocation),
@@ -101,7 +102,7 @@ const amend = Command.make(
         next: "Add --scope, --check or another flag: see --help.",
       });
     }
-    const session = yield* findSession({ id: flags.session, writes: true });
+    const session = yield* useSession({ id: flags.session, writes: true }, flags.json);
     const allowTestChange = yield* typedScope(flags.allowTestChange, session.root);
     const amended = yield* amendTask(session, {
       ...(yield* typedAdditions(flags, session.root)),
@@ -121,7 +122,7 @@ const pause = Command.make(
   { reason: reasonFlag, session: sessionFlag },
   Effect.fnUntraced(function* ({ reason, session }) {
     yield* notBlank("--reason", reason);
-    yield* pauseTask(yield* findSession({ id: session, writes: true }), reason);
+    yield* pauseTask(yield* useSession({ id: session, writes: true }), reason);
     yield* printLines(["Paused until the person's next prompt. Tell them why, and that the work is not verified."]);
   }),
 ).pipe(Command.withDescription("Stop early and honestly, to ask something or because the suite was red before"));
@@ -138,7 +139,7 @@ const delegateCommand = Command.make(
   },
   Effect.fnUntraced(function* ({ objective, scope, criterion, mode, actor, session: id, json }) {
     yield* notBlank("The objective", objective);
-    const session = yield* findSession({ id, writes: true });
+    const session = yield* useSession({ id, writes: true }, json);
     const child = yield* delegate(session, {
       objective,
       scope: yield* typedScope(scope, session.root),
@@ -148,7 +149,7 @@ const delegateCommand = Command.make(
     });
     const binds = actor === undefined ? "the next subagent that starts" : actor;
     yield* json
-      ? printJson(child)
+      ? printJson({ session: session.id, ...child })
       : printLines([
           `Delegated ${child.id}: ${child.objective}`,
           `It binds ${binds}. To close it, run: gravitas task handoff ${child.id}`,
@@ -159,14 +160,15 @@ const delegateCommand = Command.make(
 const handoff = Command.make(
   "handoff",
   { child: optionalArgument("id", "The delegated task (default: the only open one)"), ...common },
-  Effect.fnUntraced(function* ({ child: id, session, json }) {
-    const { child, unproven } = yield* handOff(yield* findSession({ id: session, writes: true }), id);
+  Effect.fnUntraced(function* ({ child: id, session: sessionId, json }) {
+    const session = yield* useSession({ id: sessionId, writes: true }, json);
+    const { child, unproven } = yield* handOff(session, id);
     const handedOff = unproven.length === 0;
     const lacking = someOf(unproven.map((criterion) => `${criterion.id} is ${criterion.status}`));
     const line = handedOff
       ? `${child.id} is handed off.`
       : `${child.id} lacks fresh evidence: ${lacking}. Run: gravitas prove`;
-    yield* json ? printJson({ child: child.id, handedOff, unproven }) : printLines([line]);
+    yield* json ? printJson({ session: session.id, child: child.id, handedOff, unproven }) : printLines([line]);
     yield* exitWith(handedOff ? 0 : 1);
   }),
 ).pipe(Command.withDescription("Close a delegated task whose criteria have fresh evidence"));

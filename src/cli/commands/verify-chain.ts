@@ -19,8 +19,8 @@ const flags = {
   json: jsonFlag,
 };
 
-const describe = ({ path, status, events, damage, notes, problem }: RecordCheck) => {
-  if (damage) return `broken     ${shownPath(path)}:${damage.line} (${damage.kind}): ${damage.detail}`;
+const describe = ({ path, status, events, damage, next, notes, problem }: RecordCheck) => {
+  if (damage) return `broken     ${shownPath(path)}:${damage.line} (${damage.kind}): ${damage.detail}. ${next}`;
   if (problem !== undefined) return `unchecked  ${shownPath(path)}: ${problem}`;
   const anchoring = status === "unanchored" ? ["unanchored, so a cut tail or a whole rewrite would not show"] : [];
   return `intact     ${shownPath(path)}: ${[plural(events, "event"), ...anchoring, ...notes].join("; ")}`;

@@ -1,0 +1,112 @@
+// The session that a command means when nothing names one. Readers and writers share this one rule.
+import * as Effect from "effect/Effect";
+import type { Problem } from "../domain/problem.ts";
+import { isMissed, lostSessions } from "../ledger/anchor.ts";
+import { listSessions, type SessionRef } from "../ledger/layout.ts";
+import { readLedger } from "../ledger/read.ts";
+import { gravitasSubcommands } from "../projections/open-calls.ts";
+import { initialState, type State } from "../projections/state.ts";
+import { mayBeUnverified, mayHaveChangedFiles } from "../projections/work.ts";
+
+/** A session that has been silent for longer is no longer taken to be in the middle of a turn. */
+const AT_WORK_FOR_MS = 60 * 60 * 1000;
+/** A subagent's session, or one that is at work, is among the newest few. */
+export const MOST_SEARCHED = 20;
+
+type Listed = SessionRef & { readonly writtenAt: number };
+
+interface Candidate {
+  readonly id: string;
+  readonly state: State;
+  /** Its last hook or the start of its task. Other commands write to a ledger too, and must not change the choice. */
+  readonly activeAt: number;
+  readonly startedAt: number;
+  /** Its turn has not ended, and it was heard from lately. It may still have crashed. */
+  readonly isInTurn: boolean;
+  /** There is, or is about to be, something in it to verify. */
+  readonly hasWork: boolean;
+}
+
+const candidateOf = Effect.fnUntraced(function* (session: Listed, now: number) {
+  const ledger = yield* Effect.orElseSucceed(readLedger(session), () => undefined);
+  const state = ledger?.state ?? initialState;
+  const { task, stops, deliveries, activity } = state;
+  const isReadable = ledger !== undefined && ledger.damage === undefined;
+  const recordedAt = Math.max(deliveries ? Date.parse(deliveries.at) : 0, task?.since ?? 0);
+  const activeAt = isReadable ? Math.min(recordedAt, session.writtenAt) : session.writtenAt;
+  const isInTurn = isReadable && !stops.resting && now - activeAt < AT_WORK_FOR_MS;
+  const awaitsWork =
+    stops.engaged && (task?.contract.setBy === "person" || (isInTurn && task?.hasWritingMode === true));
+  const candidate: Candidate = {
+    id: session.id,
+    state,
+    activeAt,
+    startedAt: activity.firstCallAt ?? activeAt,
+    isInTurn,
+    hasWork: !isReadable || awaitsWork || mayHaveChangedFiles(state),
+  };
+  return candidate;
+});
+
+/** The most recently active first. Ledgers are read only until no older one could be chosen or be at work. */
+const candidatesAmong = Effect.fnUntraced(function* (sessions: ReadonlyArray<Listed>) {
+  const now = Date.now();
+  const candidates: Array<Candidate> = [];
+  let newestWork = -Infinity;
+  for (const session of sessions) {
+    const mayBeAtWork = now - session.writtenAt < AT_WORK_FOR_MS && candidates.length < MOST_SEARCHED;
+    if (newestWork >= Math.floor(session.writtenAt) && !mayBeAtWork) break;
+    const candidate = yield* candidateOf(session, now);
+    candidates.push(candidate);
+    if (candidate.hasWork) newestWork = Math.max(newestWork, candidate.activeAt);
+  }
+  return candidates.sort((one, other) => other.activeAt - one.activeAt);
+});
+
+export interface Latest {
+  readonly id: string;
+  /** Two or more sessions that are at work, if nothing tells which of them is meant. */
+  readonly rivals: ReadonlyArray<string>;
+  /** Other recent sessions that are at work or may have unverified work. */
+  readonly others: ReadonlyArray<string>;
+}
+
+const idsOf = (candidates: ReadonlyArray<Candidate>) => candidates.map(({ id }) => id);
+
+const chooseAmong = (candidates: ReadonlyArray<Candidate>, opensWork: boolean): Latest | undefined => {
+  const startedAfter = ({ activeAt }: Candidate) => candidates.filter(({ startedAt }) => startedAt > activeAt);
+  // A session never stopped if another has since begun, done its work and ended, without a word from it.
+  const isLeftBehind = (one: Candidate) =>
+    startedAfter(one).some(({ hasWork, state }) => hasWork && state.stops.resting);
+  const isCalling = (one: Candidate) =>
+    gravitasSubcommands(one.state.openCalls).length > 0 && startedAfter(one).length === 0;
+
+  const atWork = candidates.filter((one) => one.isInTurn && !isLeftBehind(one));
+  const calling = atWork.filter(isCalling);
+  const caller = calling.length === 1 ? calling[0] : undefined;
+  // A new task is for the conversation that is going on, which may have done nothing yet.
+  const preferred = opensWork ? atWork[0] : candidates.find(({ hasWork }) => hasWork);
+  const chosen = caller ?? preferred ?? candidates[0];
+  if (chosen === undefined) return undefined;
+  const others = candidates.filter((one) => one !== chosen && (atWork.includes(one) || mayBeUnverified(one.state)));
+  return { id: chosen.id, rivals: caller || atWork.length < 2 ? [] : idsOf(atWork), others: idsOf(others) };
+};
+
+/** A lost ledger is chosen only while it may hide unverified work and no session has written since. */
+const newestLost = Effect.fnUntraced(function* (root: string, since: number) {
+  const lost = (yield* lostSessions(root)).filter(isMissed);
+  const unverified = lost.filter(({ anchor, writtenAt }) => anchor.clear !== true && writtenAt > since);
+  return unverified.toSorted((one, other) => other.writtenAt - one.writtenAt)[0];
+});
+
+/** The workspace's newest session with something to verify, or else its newest. `opensWork` is for `task start`. */
+export const latestSession = Effect.fnUntraced(function* (
+  root: string,
+  opensWork: boolean,
+): Effect.fn.Return<Latest | undefined, Problem> {
+  const sessions = yield* listSessions(root);
+  const lost = opensWork ? undefined : yield* newestLost(root, sessions[0]?.writtenAt ?? 0);
+  if (lost === undefined && sessions.length > 1) return chooseAmong(yield* candidatesAmong(sessions), opensWork);
+  const only = lost ?? sessions[0];
+  return only && { id: only.id, rivals: [], others: [] };
+});
