@@ -3,10 +3,11 @@ import * as Effect from "effect/Effect";
 import { append } from "../../ledger/append.ts";
 import { decodeFile, parseJson } from "../../platform/json.ts";
 import { advice, plan, Signals } from "../../policy/planning.ts";
-import { findSession, readTask } from "../../session/open.ts";
+import { readTask } from "../../session/open.ts";
 import { planFor } from "../../session/tasks.ts";
 import { takeSnapshot } from "../../workspace/snapshot.ts";
 import { jsonFlag, printJson, printLines, sessionFlag, textFlag } from "../output.ts";
+import { useSession } from "../session.ts";
 
 export const command = Command.make(
   "decide",
@@ -19,10 +20,12 @@ export const command = Command.make(
     if (signals !== undefined) {
       return yield* printJson(plan(yield* decodeFile(Signals, yield* parseJson(signals, "--signals"), "--signals")));
     }
-    const session = yield* findSession({ id, writes: true });
+    const session = yield* useSession({ id, writes: true }, json);
     const { state, task } = yield* readTask(session);
     const planned = planFor(state, task.contract, yield* takeSnapshot(session.root), task.scopeWidened);
     yield* append(session, [{ type: "PlanRecorded", plan: planned }]);
-    yield* json ? printJson(planned) : printLines(advice(planned, state.inForce.settings.profile));
+    yield* json
+      ? printJson({ session: session.id, ...planned })
+      : printLines(advice(planned, state.inForce.settings.profile));
   }),
 );

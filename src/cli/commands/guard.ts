@@ -10,8 +10,9 @@ import { parseJson } from "../../platform/json.ts";
 import { wording } from "../../policy/decide.ts";
 import { dryRun } from "../../service/guard.ts";
 import { route } from "../../service/route.ts";
-import { findSession } from "../../session/open.ts";
+import { findSession, type Found } from "../../session/open.ts";
 import { exitWith, jsonFlag, printJson, printLines, sessionFlag, textFlag } from "../output.ts";
+import { saySession } from "../session.ts";
 import { stateName } from "../verdict-text.ts";
 
 interface Typed {
@@ -66,11 +67,12 @@ export const command = Command.make(
     if (hook.moment.type !== "before") return yield* noCall("That payload holds no tool call.");
 
     const [routed] = call || flags.session ? [] : yield* route(hook);
-    const session = routed ?? (yield* findSession({ id: flags.session }));
+    const session: Found = routed ? { ...routed, how: "named", others: [] } : yield* findSession({ id: flags.session });
     const hooksTypedInput = hosts.some((host) => host.hooksTypedInput);
     const { state, objection } = yield* dryRun(session, hook, hook.moment.call, hooksTypedInput);
     yield* flags.json
       ? printJson({
+          session: session.how === "new" ? null : session.id,
           decision: objection?.answer ?? "allow",
           state: stateName(state),
           rule: objection?.rule,
@@ -78,6 +80,7 @@ export const command = Command.make(
           next: objection?.next,
         })
       : printLines([objection ? `${objection.answer}: ${wording(objection, false)}` : "allow: no objection."]);
+    yield* saySession(session, flags.json);
     yield* exitWith(objection ? 1 : 0);
   }),
 );

@@ -16,8 +16,8 @@ import type { Outcome } from "../../panel/protocol/events.ts";
 import { acceptsOf, objectionsOf } from "../../panel/protocol/task.ts";
 import { prepareReview } from "../../panel/review.ts";
 import { decodeText } from "../../platform/files.ts";
-import { findSession } from "../../session/open.ts";
 import { exitWith, jsonFlag, printJson, printLines, sessionFlag, switchFlag, textFlag } from "../output.ts";
+import { useSession } from "../session.ts";
 import { table } from "../table.ts";
 
 const panelFlags = {
@@ -67,10 +67,9 @@ const REVIEW_CODES = { accepted: 0, rejected: 1, undecided: 2 };
 const reviewCommand = Command.make(
   "review",
   { dryRun: switchFlag("dry-run", "Print what would be sent, and send nothing"), session: sessionFlag, json: jsonFlag },
-  Effect.fnUntraced(function* ({ dryRun, session, json }) {
-    const { conduct, content, diff, ...scope } = yield* prepareReview(
-      yield* findSession({ id: session, writes: true }),
-    );
+  Effect.fnUntraced(function* ({ dryRun, session: id, json }) {
+    const session = yield* useSession({ id, writes: true }, json);
+    const { conduct, content, diff, ...scope } = yield* prepareReview(session);
     yield* remark([
       `The diff of ${plural(scope.files.length, "file")} ${dryRun ? "would go" : "goes"} to:`,
       ...table(
@@ -80,11 +79,14 @@ const reviewCommand = Command.make(
         ? [`Left out, as the team's policy forbids reading: ${someOf(scope.withheld)}`]
         : []),
     ]);
-    if (dryRun) return yield* json ? printJson({ ...scope, content, diff }) : printText(`${content}\n\n${diff}`);
+    if (dryRun)
+      return yield* json
+        ? printJson({ session: session.id, ...scope, content, diff })
+        : printText(`${content}\n\n${diff}`);
 
     const review = yield* conduct;
     yield* exitWith(REVIEW_CODES[review.verdict]);
-    if (json) return yield* printJson({ ...review, ...scope });
+    if (json) return yield* printJson({ session: session.id, ...review, ...scope });
     const heading =
       review.verdict === "undecided"
         ? "Too few members voted to decide, so nothing was recorded. Run it again once they can."

@@ -2,9 +2,9 @@ import * as Command from "effect/cli/Command";
 import * as Flag from "effect/cli/Flag";
 import * as Effect from "effect/Effect";
 import { plural, someOf } from "../../domain/text.ts";
-import { findSession } from "../../session/open.ts";
 import { probe, type Trial } from "../../session/probe.ts";
 import { exitWith, jsonFlag, printJson, printLines, sessionFlag } from "../output.ts";
+import { useSession } from "../session.ts";
 
 const showTrial = ({ change, noticedBy }: Trial) =>
   printLines([
@@ -26,7 +26,7 @@ export const command = Command.make(
     json: jsonFlag,
   },
   Effect.fnUntraced(function* ({ mostTrials, session: id, json }) {
-    const session = yield* findSession({ id, writes: true });
+    const session = yield* useSession({ id, writes: true }, json);
     const { trials, unnoticed, untried, isConclusive } = yield* probe(session, {
       mostTrials,
       onTrial: json ? () => Effect.void : showTrial,
@@ -36,7 +36,7 @@ export const command = Command.make(
         ? `Every validator still passes without ${someOf(unnoticed, 20)}. Add a test for each, or say that it is untested.`
         : `The validators noticed the undoing of each of ${plural(trials.length, "change")}.`;
     yield* json
-      ? printJson({ trials, unnoticed, untried })
+      ? printJson({ session: session.id, trials, unnoticed, untried })
       : printLines([
           conclusion,
           ...(untried.length > 0 ? [`Not tried: ${someOf(untried, 20)}. See --max-trials.`] : []),

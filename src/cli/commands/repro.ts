@@ -6,12 +6,13 @@ import { resolve } from "node:path";
 import type { ValidatorConfig } from "../../domain/config.ts";
 import { Problem } from "../../domain/problem.ts";
 import { commandLine } from "../../domain/text.ts";
-import { findSession, readTask } from "../../session/open.ts";
+import { readTask } from "../../session/open.ts";
 import { chooseReproducers, type Finding, reproduce } from "../../session/repro.ts";
 import { relativeInside } from "../../workspace/paths.ts";
 import { realPath } from "../../workspace/root.ts";
 import { exitWith, jsonFlag, printJson, printLines, repeatedFlag, sessionFlag, textFlag } from "../output.ts";
 import { tailLines } from "../progress.ts";
+import { useSession } from "../session.ts";
 import { argvOf } from "../task-request.ts";
 
 const SENTENCES: Record<Finding, string> = {
@@ -60,7 +61,7 @@ export const command = Command.make(
         next: `Run: ${commandLine(["gravitas", "repro", "--", ...words])}`,
       });
     }
-    const session = yield* findSession({ id: sessionId, writes: true });
+    const session = yield* useSession({ id: sessionId, writes: true }, json);
     const { task } = yield* readTask(session);
     const folder = relativeInside(session.root, yield* realPath(resolve(cwd)));
     if (folder === undefined) {
@@ -78,7 +79,7 @@ export const command = Command.make(
     const results = yield* Effect.forEach(reproducers, (reproducer) => reproduce(session, reproducer));
 
     yield* json
-      ? printJson({ runs: results.map(({ run, finding, note }) => ({ ...run, finding, note })) })
+      ? printJson({ session: session.id, runs: results.map(({ run, finding, note }) => ({ ...run, finding, note })) })
       : printLines(
           results.flatMap(({ run, finding, note, tail }) => [
             ...tailLines(tail),

@@ -2,9 +2,9 @@ import * as Command from "effect/cli/Command";
 import * as Flag from "effect/cli/Flag";
 import * as Effect from "effect/Effect";
 import { describe } from "../../policy/rules/rule.ts";
-import { findSession } from "../../session/open.ts";
 import { resolveFailure } from "../../session/resolve-failure.ts";
 import { jsonFlag, notBlank, printJson, printLines, sessionFlag, textFlag } from "../output.ts";
+import { useSession } from "../session.ts";
 
 export const command = Command.make(
   "resolve-failure",
@@ -14,11 +14,12 @@ export const command = Command.make(
     session: sessionFlag,
     json: jsonFlag,
   },
-  Effect.fnUntraced(function* ({ fingerprint, reason, session, json }) {
+  Effect.fnUntraced(function* ({ fingerprint, reason, session: id, json }) {
     yield* notBlank("--reason", reason);
-    const calls = yield* resolveFailure(yield* findSession({ id: session, writes: true }), fingerprint, reason);
+    const session = yield* useSession({ id, writes: true }, json);
+    const calls = yield* resolveFailure(session, fingerprint, reason);
     yield* json
-      ? printJson({ resolved: calls.map((call) => call.fingerprint) })
+      ? printJson({ session: session.id, resolved: calls.map((call) => call.fingerprint) })
       : printLines(calls.map((call) => `${describe(call)} may be tried again.`));
   }),
 );
