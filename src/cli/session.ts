@@ -5,7 +5,9 @@ import { findSession, type Found, type Wanted } from "../session/open.ts";
 import { printLines } from "./output.ts";
 
 export const otherSessionLines = ({ others }: Found): Array<string> =>
-  others.length === 0 ? [] : [`Also at work or not yet verified: ${someOf(others)}. To name one, add --session ID.`];
+  others.length === 0
+    ? []
+    : [`Other sessions may be at work or unverified: ${someOf(others)}. To name one, add --session ID.`];
 
 /** Nothing for a session that was named, so an agent's own commands stay short. */
 export const sessionLines = (session: Found): Array<string> =>

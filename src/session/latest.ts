@@ -33,7 +33,9 @@ const candidateOf = Effect.fnUntraced(function* (session: Listed, now: number) {
   const { task, stops, deliveries, activity } = state;
   const isReadable = ledger !== undefined && ledger.damage === undefined;
   const recordedAt = Math.max(deliveries ? Date.parse(deliveries.at) : 0, task?.since ?? 0);
-  const activeAt = isReadable ? Math.min(recordedAt, session.writtenAt) : session.writtenAt;
+  // A repair keeps the host's name and none of its hooks.
+  const hasLostItsHooks = activity.host !== undefined && deliveries === undefined;
+  const activeAt = isReadable && !hasLostItsHooks ? Math.min(recordedAt, session.writtenAt) : session.writtenAt;
   const isInTurn = isReadable && !stops.resting && now - activeAt < AT_WORK_FOR_MS;
   const awaitsWork =
     stops.engaged && (task?.contract.setBy === "person" || (isInTurn && task?.hasWritingMode === true));
@@ -73,7 +75,7 @@ export interface Latest {
 
 const idsOf = (candidates: ReadonlyArray<Candidate>) => candidates.map(({ id }) => id);
 
-const chooseAmong = (candidates: ReadonlyArray<Candidate>, opensWork: boolean): Latest | undefined => {
+const chooseAmong = (candidates: ReadonlyArray<Candidate>, purpose: Purpose): Latest | undefined => {
   const startedAfter = ({ activeAt }: Candidate) => candidates.filter(({ startedAt }) => startedAt > activeAt);
   // A session never stopped if another has since begun, done its work and ended, without a word from it.
   const isLeftBehind = (one: Candidate) =>
@@ -85,28 +87,32 @@ const chooseAmong = (candidates: ReadonlyArray<Candidate>, opensWork: boolean): 
   const calling = atWork.filter(isCalling);
   const caller = calling.length === 1 ? calling[0] : undefined;
   // A new task is for the conversation that is going on, which may have done nothing yet.
-  const preferred = opensWork ? atWork[0] : candidates.find(({ hasWork }) => hasWork);
+  const preferred = purpose === "open" ? atWork[0] : candidates.find(({ hasWork }) => hasWork);
   const chosen = caller ?? preferred ?? candidates[0];
   if (chosen === undefined) return undefined;
   const others = candidates.filter((one) => one !== chosen && (atWork.includes(one) || mayBeUnverified(one.state)));
   return { id: chosen.id, rivals: caller || atWork.length < 2 ? [] : idsOf(atWork), others: idsOf(others) };
 };
 
-/** A lost ledger is chosen only while it may hide unverified work and no session has written since. */
-const newestLost = Effect.fnUntraced(function* (root: string, since: number) {
-  const lost = (yield* lostSessions(root)).filter(isMissed);
-  const unverified = lost.filter(({ anchor, writtenAt }) => anchor.clear !== true && writtenAt > since);
-  return unverified.toSorted((one, other) => other.writtenAt - one.writtenAt)[0];
+/** `open`: to start a task. `repair`: to mend the ledger. `use`: all else. */
+export type Purpose = "open" | "repair" | "use";
+
+/** A lost ledger is chosen only if no session has written since, and it is to be repaired or may hide unverified work. */
+const newestLost = Effect.fnUntraced(function* (root: string, purpose: Purpose, since: number) {
+  if (purpose === "open") return undefined;
+  const lost = (yield* lostSessions(root)).filter((session) => isMissed(session) && session.writtenAt > since);
+  const wanted = lost.filter(({ anchor }) => purpose === "repair" || anchor.clear !== true);
+  return wanted.toSorted((one, other) => other.writtenAt - one.writtenAt)[0];
 });
 
-/** The workspace's newest session with something to verify, or else its newest. `opensWork` is for `task start`. */
+/** The workspace's newest session with something to verify, or else its newest. */
 export const latestSession = Effect.fnUntraced(function* (
   root: string,
-  opensWork: boolean,
+  purpose: Purpose,
 ): Effect.fn.Return<Latest | undefined, Problem> {
   const sessions = yield* listSessions(root);
-  const lost = opensWork ? undefined : yield* newestLost(root, sessions[0]?.writtenAt ?? 0);
-  if (lost === undefined && sessions.length > 1) return chooseAmong(yield* candidatesAmong(sessions), opensWork);
+  const lost = yield* newestLost(root, purpose, sessions[0]?.writtenAt ?? 0);
+  if (lost === undefined && sessions.length > 1) return chooseAmong(yield* candidatesAmong(sessions), purpose);
   const only = lost ?? sessions[0];
   return only && { id: only.id, rivals: [], others: [] };
 });

@@ -16,7 +16,7 @@ import type { State } from "../projections/state.ts";
 import { isOpen } from "../projections/windows.ts";
 import { ancestors } from "../workspace/paths.ts";
 import { currentRoot } from "../workspace/root.ts";
-import { latestSession, MOST_SEARCHED } from "./latest.ts";
+import { latestSession, MOST_SEARCHED, type Purpose } from "./latest.ts";
 
 const SESSION_VARIABLE = "GRAVITAS_SESSION";
 
@@ -64,8 +64,8 @@ export interface Wanted {
   readonly id?: string | undefined;
   /** A command that writes never guesses between active sessions. */
   readonly writes?: boolean | undefined;
-  /** The session need not exist yet. */
-  readonly creates?: boolean | undefined;
+  /** With `open`, the session need not exist yet. */
+  readonly purpose?: Purpose | undefined;
 }
 
 export interface Found extends SessionRef {
@@ -77,9 +77,9 @@ export interface Found extends SessionRef {
 
 const findLatest = Effect.fnUntraced(function* (
   root: string,
-  { writes, creates = false }: Wanted,
+  { writes, purpose = "use" }: Wanted,
 ): Effect.fn.Return<Found, Problem> {
-  const latest = yield* latestSession(root, creates);
+  const latest = yield* latestSession(root, purpose);
   // With no host to name it, a session's id must still differ from every other clone's.
   if (latest === undefined) return { root, id: `local-${randomBytes(4).toString("hex")}`, how: "new", others: [] };
   if (!writes || latest.rivals.length === 0) return { root, id: latest.id, how: "latest", others: latest.others };
@@ -97,7 +97,7 @@ export const findSession = Effect.fnUntraced(function* (wanted: Wanted): Effect.
   if (id === undefined) return yield* findLatest(root, wanted);
   const found = yield* named(root, ids);
   if (found) return { ...found, how: "named", others: [] };
-  if (!wanted.id || wanted.creates) return { root, id, how: "new", others: [] };
+  if (!wanted.id || wanted.purpose === "open") return { root, id, how: "new", others: [] };
   return yield* new Problem({
     message: `There is no session ${id} in ${root}.`,
     next: "List them with: gravitas replay --list",

@@ -11,7 +11,7 @@ export const command = Command.make(
   "repair",
   { session: sessionFlag, json: jsonFlag },
   Effect.fnUntraced(function* ({ session: id, json }) {
-    const session = yield* useSession({ id, writes: true }, json);
+    const session = yield* useSession({ id, writes: true, purpose: "repair" }, json);
     const repaired = yield* repair(session);
     if (json) return yield* printJson({ session: session.id, repaired: repaired !== undefined, ...repaired });
     if (repaired === undefined) return yield* printLines([NOTHING_TO_REPAIR]);

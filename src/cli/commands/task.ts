@@ -62,7 +62,7 @@ const start = Command.make(
     ...common,
   },
   Effect.fnUntraced(function* (flags) {
-    const session = yield* useSession({ id: flags.session, writes: true, creates: true }, flags.json);
+    const session = yield* useSession({ id: flags.session, writes: true, purpose: "open" }, flags.json);
     const started = yield* startTask(session, yield* taskRequest(flags, session.root));
     if (flags.json) return yield* printJson({ session: session.id, enabled: started !== undefined, ...started });
     if (started === undefined)
@@ -73,7 +73,7 @@ const start = Command.make(
     yield* printLines([
       ...contractLines("Task started", started),
       ...inherited,
-      ...(session.how === "new" ? [`It is in a new session, ${session.id}.`] : []),
+      ...(session.how === "new" ? [`Its session is new: ${session.id}`] : []),
       "When the work is done, run: gravitas prove",
     ]);
   }, withInvocation),
