@@ -29,7 +29,7 @@ export const brokenVerdict = (damage: Damage): Verdict => {
 };
 
 /** `prove` records a verdict after its runs, so a pass in a last line that no anchor names is unfinished or edited. */
-const endsInUnvouchedPass = (ledger: Ledger): boolean => {
+export const endsInUnvouchedPass = (ledger: Ledger): boolean => {
   const { task, evidence } = ledger.state;
   const runs = task?.contract.validators.flatMap(({ definition }) => runsOf(evidence, definition)) ?? [];
   return runs.some(({ seq, result }) => result === "PASS" && seq === unvouchedSeq(ledger));
@@ -38,7 +38,7 @@ const endsInUnvouchedPass = (ledger: Ledger): boolean => {
 const UNVOUCHED_PASS = unverified({
   kind: "ledger",
   message: "The ledger ends in a run that no later line and no anchor vouches for.",
-  next: "Run: gravitas prove --force",
+  next: "Run: gravitas prove",
 });
 
 /** A session's verdict on the files as they are now. It writes nothing to the ledger. */

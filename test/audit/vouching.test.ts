@@ -81,7 +81,9 @@ test("with no anchor, an edited last line is no evidence", () => {
   writeFileSync(bot.ledgerPath, text(edited.slice(0, run + 1)));
   const moved = join(shop.base, "moved");
   cpSync(shop.root, moved, { recursive: true });
-  expect(shop.gravitas(["status", "--json"], { cwd: moved }).json().verdict).toBe("unverified");
+  for (const command of ["status", "prove"]) {
+    expect(shop.gravitas([command, "--json"], { cwd: moved }).json().verdict, command).toBe("unverified");
+  }
 });
 
 test("an honest copy that ends in its verdict is whole, and so is a receipt until it is cut", () => {

@@ -16,8 +16,9 @@ import type { Outcome } from "../../panel/protocol/events.ts";
 import { acceptsOf, objectionsOf } from "../../panel/protocol/task.ts";
 import { prepareReview } from "../../panel/review.ts";
 import { decodeText } from "../../platform/files.ts";
+import { findSession } from "../../session/open.ts";
 import { exitWith, jsonFlag, printJson, printLines, sessionFlag, switchFlag, textFlag } from "../output.ts";
-import { useSession } from "../session.ts";
+import { sessionLines } from "../session.ts";
 import { table } from "../table.ts";
 
 const panelFlags = {
@@ -68,9 +69,10 @@ const reviewCommand = Command.make(
   "review",
   { dryRun: switchFlag("dry-run", "Print what would be sent, and send nothing"), session: sessionFlag, json: jsonFlag },
   Effect.fnUntraced(function* ({ dryRun, session: id, json }) {
-    const session = yield* useSession({ id, writes: true }, json);
+    const session = yield* findSession({ id, writes: true });
     const { conduct, content, diff, ...scope } = yield* prepareReview(session);
     yield* remark([
+      ...sessionLines(session),
       `The diff of ${plural(scope.files.length, "file")} ${dryRun ? "would go" : "goes"} to:`,
       ...table(
         scope.recipients.map(({ id, provider, model = "", destination }) => ["", id, provider, model, destination]),

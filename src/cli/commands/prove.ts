@@ -4,7 +4,7 @@ import * as Effect from "effect/Effect";
 import { adapters } from "../../hosts/registry.ts";
 import { readLedger } from "../../ledger/read.ts";
 import { prove } from "../../session/prove.ts";
-import { brokenVerdict } from "../../session/status.ts";
+import { brokenVerdict, endsInUnvouchedPass } from "../../session/status.ts";
 import { exitWith, jsonFlag, printJson, printLines, sessionFlag, switchFlag } from "../output.ts";
 import { showProgress } from "../progress.ts";
 import { useSession } from "../session.ts";
@@ -33,7 +33,9 @@ export const command = Command.make(
       toStderr: json,
       leaveSandbox: adapters.find((adapter) => adapter.id === host)?.leaveSandbox,
     });
-    const { verdict, runs, heldBack, state } = yield* prove(session, { ids, force, onProgress });
+    // The next line would vouch for such a pass, so it is earned again first.
+    const runsAll = force || endsInUnvouchedPass(ledger);
+    const { verdict, runs, heldBack, state } = yield* prove(session, { ids, force: runsAll, onProgress });
 
     const mustSeal = verdict.verdict === "verified" && state.inForce.settings.requireReceipts;
     yield* json

@@ -1,10 +1,12 @@
 import { headers } from "@nats-io/transport-node";
 import { execFileSync } from "node:child_process";
-import { readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { appendFileSync, readdirSync, readFileSync, rmSync, truncateSync, writeFileSync } from "node:fs";
 import { hostname } from "node:os";
 import { join } from "node:path";
 import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest";
-import { FIXED_CART, project } from "../../support/project.ts";
+import { chain } from "../../../src/ledger/line.ts";
+import { agent } from "../../support/agent.ts";
+import { FIXED_CART, project, SHOP } from "../../support/project.ts";
 import { startNats, until } from "./nats-cluster.js";
 import { digest, ledger, notes, STREAM, workspace } from "./support.ts";
 
@@ -187,4 +189,23 @@ test("a stream that can forget is refused", async () => {
     code: 2,
     stderr: expect.stringContaining("allows deletes"),
   });
+});
+
+test("a forged line is not pushed until its rejection is, and a line over the limit is never read", async () => {
+  const shop = workspace(nats.url, project({ ...SHOP, "README.md": crypto.randomUUID() }));
+  const bot = agent(shop, { id: "s" });
+  bot.start();
+  const honest = readFileSync(bot.ledgerPath, "utf8");
+  const head = { seq: bot.events().length - 1, hash: digest(honest.trimEnd().split("\n").at(-1) ?? "") };
+  appendFileSync(bot.ledgerPath, chain(head, [{ type: "TaskPaused", reason: "forged" }], bot.events()[0].at).text);
+  await shop.team(["push"]);
+  expect(await shop.pulled("s")).toBe(honest);
+  bot.read("README.md");
+  await shop.team(["push"]);
+  expect(await shop.pulled("s")).toBe(readFileSync(bot.ledgerPath, "utf8"));
+
+  truncateSync(bot.ledgerPath, 3 * 1024 ** 3);
+  for (const command of ["push", "verify"]) {
+    expect(await shop.team([command])).toMatchObject({ code: 1, stdout: expect.stringContaining("128 MiB") });
+  }
 });
