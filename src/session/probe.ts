@@ -6,9 +6,9 @@ import type { SessionRef } from "../ledger/layout.ts";
 import { Files } from "../platform/files.ts";
 import { judge } from "../policy/verdict.ts";
 import { isTestFile } from "../policy/weakening/weakening.ts";
-import { runValidator, unmasked } from "../validators/run.ts";
+import { unmasked } from "../validators/run.ts";
 import { contentsOf } from "../workspace/baseline.ts";
-import { temporaryCopy } from "../workspace/copy.ts";
+import { type Copy, temporaryCopy } from "../workspace/copy/copy.ts";
 import type { ChangeSince } from "./changes.ts";
 import { survey } from "./observe.ts";
 import { readTask } from "./open.ts";
@@ -45,11 +45,9 @@ const undoingsOf = Effect.fnUntraced(function* (root: string, { path, kind, befo
   return { whole, hunks: hunks.length > 1 ? hunks : [] };
 });
 
-const firstToFail = Effect.fnUntraced(function* (folder: string, validators: ReadonlyArray<ValidatorConfig>) {
+const firstToFail = Effect.fnUntraced(function* (copy: Copy, validators: ReadonlyArray<ValidatorConfig>) {
   for (const validator of validators) {
-    // Python trusts compiled code whose source has the same size and second, as an undone hunk may well have.
-    const env = { PYTHONDONTWRITEBYTECODE: "1", ...validator.env };
-    if (!(yield* runValidator(folder, { ...validator, env })).passed) return validator.id;
+    if (!(yield* copy.run(validator)).passed) return validator.id;
   }
   return undefined;
 });
@@ -82,7 +80,7 @@ const subjectOf = Effect.fnUntraced(function* (session: SessionRef) {
 export const probe = Effect.fnUntraced(function* (session: SessionRef, { mostTrials, onTrial }: ProbeOptions) {
   const { seen, validators, changes } = yield* subjectOf(session);
   const copy = yield* temporaryCopy(session.root, seen.snapshot);
-  const red = yield* firstToFail(copy.folder, validators);
+  const red = yield* firstToFail(copy, validators);
   if (red !== undefined) {
     return yield* new Problem({
       message: `${red} fails in a copy of the tree with nothing undone, so its failing would show nothing.`,
@@ -98,7 +96,7 @@ export const probe = Effect.fnUntraced(function* (session: SessionRef, { mostTri
       return false;
     }
     yield* copy.put(path, undone, before?.mode);
-    const trial = { change: label, noticedBy: yield* firstToFail(copy.folder, validators) };
+    const trial = { change: label, noticedBy: yield* firstToFail(copy, validators) };
     yield* copy.reset(path);
     trials.push(trial);
     yield* onTrial(trial);

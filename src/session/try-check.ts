@@ -2,9 +2,9 @@ import * as Effect from "effect/Effect";
 import type { Validator } from "../domain/contract.ts";
 import { sha256 } from "../domain/digest.ts";
 import type { Draft } from "../domain/event.ts";
-import { runValidator, unmasked } from "../validators/run.ts";
+import { unmasked } from "../validators/run.ts";
 import { contentsOf } from "../workspace/baseline.ts";
-import { type Copy, temporaryCopy } from "../workspace/copy.ts";
+import { type Copy, temporaryCopy } from "../workspace/copy/copy.ts";
 import type { ChangeSince } from "./changes.ts";
 import { isPartOfCheck, type Survey } from "./observe.ts";
 
@@ -39,11 +39,11 @@ export const tryWithoutChange = Effect.fnUntraced(function* (
   const copy = yield* temporaryCopy(root, snapshot);
   const undone = changesUnderTest(changes, [validator]);
   yield* takeBack(root, copy, undone);
-  const without = yield* runValidator(copy.folder, runnable);
+  const without = yield* copy.run(runnable);
   if (without.passed) return { finding: "it passes without the change too", drafts: [] };
 
   for (const { path } of undone) yield* copy.reset(path);
-  if (!(yield* runValidator(copy.folder, runnable)).passed) {
+  if (!(yield* copy.run(runnable)).passed) {
     return { finding: "it does not work in a copy of the tree: run it once with the change undone", drafts: [] };
   }
   const { exitCode, durationMs, output, note } = without;
