@@ -1,4 +1,3 @@
-import * as NodeRuntime from "@effect/platform-node/NodeRuntime";
 import * as NodeServices from "@effect/platform-node/NodeServices";
 import * as Cause from "effect/Cause";
 import * as CliConfig from "effect/cli/CliConfig";
@@ -8,7 +7,6 @@ import * as Command from "effect/cli/Command";
 import * as GlobalFlag from "effect/cli/GlobalFlag";
 import * as Console from "effect/Console";
 import * as Effect from "effect/Effect";
-import * as Runtime from "effect/Runtime";
 import { version } from "../../package.json";
 import { Problem } from "../domain/problem.ts";
 import { commandLine, printable } from "../domain/text.ts";
@@ -18,6 +16,7 @@ import { installedRuntime, runtimeLayout } from "../service/resident/layout.ts";
 import { catalogue } from "./catalogue.ts";
 import { failureText } from "./failure.ts";
 import { exitWith } from "./output.ts";
+import { runMain } from "./run-main.ts";
 import { staleHooksNotice } from "./stale-hooks.ts";
 
 type Subcommand = Command.Command<string, unknown, unknown, unknown, NodeServices.NodeServices>;
@@ -63,19 +62,6 @@ const report = (cause: Cause.Cause<unknown>) => {
   return Effect.andThen(Console.error(failureText(error)), exitWith(2));
 };
 
-// A reader such as `head` may leave early. The command still finishes, and its exit code still means what it says.
-for (const stream of [process.stdout, process.stderr]) {
-  stream.on("error", (error: NodeJS.ErrnoException) => {
-    if (error.code === "EPIPE") return;
-    if (stream === process.stdout) console.error(failureText(error));
-    process.exit(2);
-  });
-}
-
-/** Left to itself, Node would spend some milliseconds taking its heap apart. */
-const exitOnceWritten = (code: number) =>
-  process.stdout.write("", () => process.stderr.write("", () => process.exit(code || process.exitCode)));
-
 Effect.gen(function* () {
   yield* mentionStaleHooks;
   const subcommands = yield* Effect.promise(() => Promise.all(listed.map(subcommand)));
@@ -88,5 +74,5 @@ Effect.gen(function* () {
   Effect.provideService(CliOutput.Presenter, presenter),
   Effect.provide([NodeServices.layer, CliConfig.layer({ builtIns: [GlobalFlag.Help, GlobalFlag.Version] })]),
   Effect.catchCause(report),
-  NodeRuntime.runMain({ teardown: (exit) => Runtime.defaultTeardown(exit, exitOnceWritten) }),
+  runMain,
 );

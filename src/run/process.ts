@@ -3,7 +3,7 @@ import * as Fiber from "effect/Fiber";
 import * as ChildProcess from "effect/process/ChildProcess";
 import * as Stream from "effect/Stream";
 import type { Variables } from "../platform/environment.ts";
-import { endGroupsBelow } from "./descendants.ts";
+import { endGroupsBelow, groupWatcher } from "../platform/watcher.ts";
 import type { Finished, ProcessEnd } from "./outcome.ts";
 
 interface Launch {
@@ -28,13 +28,15 @@ export const runToEnd = Effect.fnUntraced(function* ({ program, args, cwd, env, 
   const stdout: Array<Uint8Array> = [];
   const stderr: Array<Uint8Array> = [];
   const supervised = Effect.gen(function* () {
+    const watcher = yield* Effect.acquireRelease(Effect.sync(groupWatcher), ({ dismiss }) => Effect.sync(dismiss));
     const child = yield* ChildProcess.make(program, args, { cwd, env, extendEnv: false, forceKillAfter: GRACE });
+    watcher.watch(child.pid);
     // A program that exits without reading its input has its say through its exit code.
     yield* Effect.forkScoped(Effect.ignore(Stream.run(Stream.make(Buffer.from(stdin)), child.stdin)));
     const output = yield* Effect.forkScoped(
       Effect.all([collect(child.stdout, stdout), collect(child.stderr, stderr)], { concurrency: 2 }),
     );
-    const exited = Effect.onInterrupt(child.exitStatus, () => endGroupsBelow(child.pid));
+    const exited = Effect.onInterrupt(child.exitStatus, () => Effect.sync(() => endGroupsBelow(child.pid)));
     const status = yield* Effect.timeoutOption(exited, timeoutSeconds * 1000);
     if (status._tag === "None") return { type: "timed-out" } as const;
     yield* Effect.timeoutOption(Fiber.await(output), LAST_OUTPUT);

@@ -5,6 +5,7 @@ import type { ChildProcess } from "node:child_process";
 import { createHash } from "node:crypto";
 import type { Digested } from "../domain/primitives.ts";
 import type { Variables } from "../platform/environment.ts";
+import { endGroupsBelow, groupWatcher } from "../platform/watcher.ts";
 
 interface Launch {
   readonly command: ReadonlyArray<string>;
@@ -39,6 +40,12 @@ const endGroup = ({ pid }: ChildProcess): void => {
   }
 };
 
+/** Ends a command that is still running, and so has descendants that can be found. */
+const cutShort = (child: ChildProcess): void => {
+  if (child.pid !== undefined) endGroupsBelow(child.pid);
+  endGroup(child);
+};
+
 const collector = () => {
   const hash = createHash("sha256");
   const chunks: Array<Buffer> = [];
@@ -55,22 +62,24 @@ const collector = () => {
   };
 };
 
-/** Runs a command in a process group of its own, and leaves none of that group behind. */
+/** Runs a command in a process group of its own, and leaves none of that group behind, even if Gravitas is killed. */
 const execute = ({ command: [program = "", ...args], cwd, env, timeoutSeconds }: Launch) =>
   Effect.callback<Execution>((resume) => {
     const started = performance.now();
     const output = collector();
+    const watcher = groupWatcher();
     const child = spawn(program, args, {
       cwd,
       env,
       stdio: ["ignore", "pipe", "pipe"],
       detached: process.platform !== "win32",
     });
+    if (child.pid !== undefined) watcher.watch(child.pid);
     let note: string | undefined;
     const timeout = setTimeout(
       () => {
         note = `it timed out after ${timeoutSeconds} s`;
-        endGroup(child);
+        cutShort(child);
       },
       Math.min(timeoutSeconds * 1000, MOST_TIMEOUT_MS),
     );
@@ -87,11 +96,12 @@ const execute = ({ command: [program = "", ...args], cwd, env, timeoutSeconds }:
     });
     child.on("close", (exitCode, signal) => {
       clearTimeout(timeout);
+      watcher.dismiss();
       note ??= signal === null ? undefined : `it was ended by ${signal}`;
       const durationMs = Math.round(performance.now() - started);
       resume(Effect.succeed({ exitCode: note === undefined ? exitCode : null, note, durationMs, ...output.finish() }));
     });
-    return Effect.sync(() => endGroup(child));
+    return Effect.sync(() => cutShort(child));
   });
 
 export const Processes = Context.Reference<{ readonly execute: typeof execute }>("gravitas/Processes", {

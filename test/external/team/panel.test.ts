@@ -141,7 +141,7 @@ test("Ollama's own client can use the panel as a model", async () => {
   expect(await post('{"prompt": ""}')).toBe(400);
   expect(await post('{"prompt": "Hi"}', { origin: "https://page.example" })).toBe(403);
 
-  expect((await team.agents.get("ada")?.kill("SIGTERM"))?.code).toBe(130);
+  expect((await team.agents.get("ada")?.kill("SIGTERM"))?.code).toBe(143);
   expect(await team.panel(["submit", "-c", "Go"])).toMatchObject({
     code: 2,
     stderr: expect.stringContaining("No agent"),
