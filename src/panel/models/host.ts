@@ -1,8 +1,8 @@
 import type { NodeServices } from "@effect/platform-node/NodeServices";
 import * as Effect from "effect/Effect";
-import * as FileSystem from "effect/FileSystem";
 import type { PanelMember } from "../../domain/panel-config.ts";
 import { kitFor } from "../../hosts/kit.ts";
+import { scratchFolder } from "../../platform/scratch.ts";
 import { maskSecrets } from "../../policy/secrets.ts";
 import { spawnHost } from "../../run/spawn.ts";
 import { type Connection, ModelError } from "./model.ts";
@@ -12,7 +12,7 @@ const LONGEST_SECONDS = 60 * 60;
 
 /** The host runs read-only in an empty folder, so that it judges the prompt and not the files that were left out of it. */
 const askHost = Effect.fnUntraced(function* ({ provider, model }: PanelMember, prompt: string) {
-  const cwd = yield* (yield* FileSystem.FileSystem).makeTempDirectoryScoped({ prefix: "gravitas-panel-" });
+  const cwd = yield* scratchFolder("panel");
   const request = {
     prompt,
     cwd,
