@@ -9,6 +9,7 @@ import { isTestFile } from "../policy/weakening/weakening.ts";
 import { unmasked } from "../validators/run.ts";
 import { contentsOf } from "../workspace/baseline.ts";
 import { type Copy, temporaryCopy } from "../workspace/copy/copy.ts";
+import type { Snapshot } from "../workspace/snapshot.ts";
 import type { ChangeSince } from "./changes.ts";
 import { survey } from "./observe.ts";
 import { readTask } from "./open.ts";
@@ -34,11 +35,11 @@ interface Undoing {
 }
 
 /** The ways to undo one file's change: all of it, then, if that is noticed, a hunk at a time. */
-const undoingsOf = Effect.fnUntraced(function* (root: string, { path, kind, before }: ChangeSince) {
+const undoingsOf = Effect.fnUntraced(function* (root: string, snapshot: Snapshot, { path, before }: ChangeSince) {
   const earlier = before && (yield* contentsOf(root, [before.content])).get(before.content);
   if (before && earlier === undefined) return undefined;
-  const now =
-    kind === "deleted" || before?.mode === "link" ? undefined : yield* (yield* Files).readBytes(`${root}/${path}`);
+  const hasHunks = [before, snapshot.get(path)].every((entry) => entry !== undefined && entry.mode !== "link");
+  const now = hasHunks ? yield* (yield* Files).readBytes(`${root}/${path}`) : undefined;
   const hunks: Array<Undoing> = earlier && now ? piecesOf(path, earlier, now) : [];
   if (earlier && now && holdsItsTests(path, now)) return { whole: undefined, hunks };
   const whole: Undoing = { label: path, undone: earlier };
@@ -106,7 +107,7 @@ export const probe = Effect.fnUntraced(function* (session: SessionRef, { mostTri
   // Whole files come first, so that one file of many hunks cannot use up the trials.
   const finer: Array<[ChangeSince, Array<Undoing>]> = [];
   for (const change of changes) {
-    const undoings = yield* undoingsOf(session.root, change);
+    const undoings = yield* undoingsOf(session.root, seen.snapshot, change);
     if (undoings === undefined) untried.push(change.path);
     else if (undoings.whole === undefined || (yield* isNoticed(change, undoings.whole)))
       finer.push([change, undoings.hunks]);
