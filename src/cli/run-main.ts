@@ -1,4 +1,5 @@
 import * as Runtime from "effect/Runtime";
+import { closeSync } from "node:fs";
 import { constants } from "node:os";
 import { failureText } from "./failure.ts";
 
@@ -11,13 +12,19 @@ const exitCodeOf = (signal: (typeof ENDING_SIGNALS)[number]) => 128 + constants.
 const exitOnceWritten = (code: number) =>
   process.stdout.write("", () => process.stderr.write("", () => process.exit(code || process.exitCode)));
 
+/** At exit Node restores the terminal's settings, and aborts if the terminal has hung up. It skips what is closed. */
+const exitNow = (code: number) => {
+  if (code === exitCodeOf("SIGHUP")) for (const descriptor of [0, 1, 2]) closeSync(descriptor);
+  process.exit(code);
+};
+
 /** Runs a command. A signal or lost output interrupts it, so that it ends its processes and removes its folders. */
 export const runMain = Runtime.makeRunMain(({ fiber, teardown }) => {
   let stoppedWith: number | undefined;
   let isOver = false;
   const stop = (code: number) => {
     stoppedWith ??= code;
-    if (isOver) process.exit(stoppedWith);
+    if (isOver) exitNow(stoppedWith);
     fiber.interruptUnsafe(fiber.id);
   };
 
@@ -35,6 +42,6 @@ export const runMain = Runtime.makeRunMain(({ fiber, teardown }) => {
   fiber.addObserver((exit) => {
     isOver = true;
     if (stoppedWith === undefined) teardown(exit, exitOnceWritten);
-    else process.exit(stoppedWith);
+    else exitNow(stoppedWith);
   });
 });
