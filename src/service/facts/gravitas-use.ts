@@ -1,7 +1,6 @@
 import * as Effect from "effect/Effect";
 import * as Option from "effect/Option";
 import * as Schema from "effect/Schema";
-import { parseArgs } from "node:util";
 import type { GravitasUse } from "../../domain/call.ts";
 import type { Classification } from "../../domain/classification.ts";
 import { Mode, type TaskRequest } from "../../domain/contract.ts";
@@ -11,61 +10,30 @@ import { maskArgv, maskSecrets } from "../../policy/secrets.ts";
 import type { State } from "../../projections/state.ts";
 import { argvDigest } from "../../session/consent.ts";
 import { scopeEntries } from "../../session/scope-entries.ts";
+import { GravitasFlags } from "../../shell/gravitas-flags.ts";
 import { absolutePath, relativeInside } from "../../workspace/paths.ts";
 import type { Site } from "./site.ts";
 
 type Invoked = Classification["gravitas"][number];
 
 /** A file that the agent could have written earns no exemption by being called `gravitas`. */
-export const isGenuine = (site: Site, { program, cwd }: Invoked): boolean => {
+const isGenuine = (site: Site, { program, cwd }: Invoked): boolean => {
   const inWorkspace = program.includes("/")
     ? relativeInside(site.root, absolutePath(program, cwd, site.home))
     : undefined;
   return inWorkspace === undefined || /^\.gravitas\/|(?:^|\/)node_modules\//.test(inWorkspace);
 };
 
-const many = { type: "string", multiple: true } as const;
-const one = { type: "string" } as const;
-const OPTIONS = {
-  scope: many,
-  check: many,
-  drop: many,
-  criterion: many,
-  "allow-test-change": many,
-  mode: one,
-  file: one,
-  ticket: one,
-  reason: one,
-  session: one,
-  base: one,
-};
-
-const GROUPS = ["task", "panel", "team", "service", "ward", "bench", "adapter"];
-
-const flagsOf = (argv: ReadonlyArray<string>) => {
-  const { values, positionals } = parseArgs({
-    args: [...argv],
-    options: OPTIONS,
-    strict: false,
-    allowPositionals: true,
-  });
-  const [first = "", second = ""] = positionals;
-  const texts = (name: keyof typeof OPTIONS) =>
-    [values[name] ?? []].flat().filter((value) => typeof value === "string");
-  const has = (...names: ReadonlyArray<string>) => names.some((name) => name in values);
-  return { subcommand: GROUPS.includes(first) ? `${first} ${second}` : first, texts, has };
-};
-type Flags = ReturnType<typeof flagsOf>;
-
 /** These commands change what Gravitas enforces or keeps, whatever the contract says. */
-const standingConsent = ({ subcommand, has }: Flags): string | undefined => {
-  switch (subcommand) {
+const standingConsent = (flags: GravitasFlags): string | undefined => {
+  if (flags.hasUnknownSubcommand) return "run a Gravitas command whose name only a run would show";
+  switch (flags.subcommand) {
     case "repair":
       return "start a new chain in place of this session's ledger";
     case "init":
-      return has("dry-run", "check") ? undefined : "install Gravitas's hooks and settings";
+      return flags.isOn("dry-run") || flags.isOn("check") ? undefined : "install Gravitas's hooks and settings";
     case "uninstall":
-      return has("dry-run") ? undefined : "remove Gravitas's hooks";
+      return flags.isOn("dry-run") ? undefined : "remove Gravitas's hooks";
     case "gc":
       return "clear out old sessions";
     case "hook":
@@ -73,14 +41,14 @@ const standingConsent = ({ subcommand, has }: Flags): string | undefined => {
     case "ward init":
       return "write the team's policy";
     case "validators":
-      return has("record-known-failures") ? "accept the tests that fail now as known failures" : undefined;
+      return flags.mayBeOn("record-known-failures") || flags.hasUnknownFlag ? "accept the tests that fail now as known failures" : undefined;
     case "team push":
     case "panel submit":
     case "panel review":
       // The rules do not see what a `gravitas` command sends, so the person chooses where it goes.
-      return has("url") ? "send the project's records to a server that the agent named" : undefined;
+      return flags.mayHave("url") ? "send the project's records to a server that the agent named" : undefined;
     case "seal":
-      return has("base") ? "prove and seal the whole branch, with no scope" : undefined;
+      return flags.mayHave("base") ? "prove and seal the whole branch, with no scope" : undefined;
     default:
       return undefined;
   }
@@ -88,8 +56,8 @@ const standingConsent = ({ subcommand, has }: Flags): string | undefined => {
 
 /** The contract that `--file` or `--ticket` names. One that cannot be read is the CLI's to refuse. */
 const namedRequest = Effect.fnUntraced(
-  function* (site: Site, { texts }: Flags, cwd: string) {
-    const [[file], [ticket]] = [texts("file"), texts("ticket")];
+  function* (site: Site, flags: GravitasFlags, cwd: string) {
+    const [[file], [ticket]] = [flags.values("file"), flags.values("ticket")];
     if (file !== undefined) {
       const { readContractFile } = yield* Effect.promise(() => import("../../workspace/contract-file.ts"));
       return yield* readContractFile(absolutePath(file, cwd, site.home));
@@ -104,29 +72,29 @@ const namedRequest = Effect.fnUntraced(
 const contractWaivers = Effect.fnUntraced(function* (
   site: Site,
   state: State,
-  flags: Flags,
+  flags: GravitasFlags,
   cwd: string,
   request: TaskRequest | undefined,
 ) {
-  const { subcommand, texts, has } = flags;
+  const { subcommand } = flags;
   if (subcommand !== "task start" && subcommand !== "task amend") return [];
   const entries = (typed: ReadonlyArray<string>, from: string) =>
     Effect.orElseSucceed(scopeEntries(typed, site.root, from), () => typed);
-  const typedMode = Option.getOrUndefined(Schema.decodeUnknownOption(Mode)(texts("mode")[0]));
+  const typedMode = Option.getOrUndefined(Schema.decodeUnknownOption(Mode)(flags.values("mode")[0]));
   const change = {
-    scope: [...(yield* entries(request?.scope ?? [], site.root)), ...(yield* entries(texts("scope"), cwd))],
+    scope: [...(yield* entries(request?.scope ?? [], site.root)), ...(yield* entries(flags.values("scope"), cwd))],
     mode: typedMode ?? request?.mode ?? (subcommand === "task start" ? "implement" : undefined),
-    drop: texts("drop"),
-    allowTestChange: yield* entries(texts("allow-test-change"), cwd),
-    reloadConfig: has("reload-config"),
+    drop: flags.values("drop"),
+    allowTestChange: yield* entries(flags.values("allow-test-change"), cwd),
+    reloadConfig: flags.mayBeOn("reload-config"),
   } as const;
   return waiversFor(state.task, change, "agent");
 });
 
 /** What a `gravitas` segment does: the consent that it needs, and the commands that it will run. */
-export const gravitasUse = Effect.fnUntraced(function* (site: Site, state: State, { argv, cwd }: Invoked) {
-  const flags = flagsOf(argv);
-  if (flags.has("help", "h"))
+const gravitasUse = Effect.fnUntraced(function* (site: Site, state: State, { argv, cwd }: Invoked) {
+  const flags = new GravitasFlags(argv);
+  if (flags.asksForHelp)
     return { use: { subcommand: "help", argv: argvDigest(argv) } satisfies GravitasUse, runs: [] };
 
   const request = flags.subcommand === "task start" ? yield* namedRequest(site, flags, cwd) : undefined;
@@ -135,13 +103,13 @@ export const gravitasUse = Effect.fnUntraced(function* (site: Site, state: State
     consent: wanted.map(maskSecrets),
     command: commandLine(["gravitas", ...maskArgv(argv)]),
   };
-  const use: GravitasUse = { subcommand: flags.subcommand, argv: argvDigest(argv), ...consent };
+  const use: GravitasUse = { subcommand: maskSecrets(flags.subcommand), argv: argvDigest(argv), ...consent };
 
-  const reproducer = flags.subcommand === "repro" && argv.includes("--") ? argv.slice(argv.indexOf("--") + 1) : [];
+  const reproducer = flags.subcommand === "repro" ? flags.trailing : [];
   const declared = [...(request?.checks ?? []), ...(request?.reproducers ?? [])].map(({ command }) =>
     commandLine(command),
   );
-  const checks = flags.subcommand.startsWith("task ") ? flags.texts("check") : [];
+  const checks = flags.subcommand.startsWith("task ") ? flags.values("check") : [];
   // One word may be a whole command line, as `--check` takes it.
   return {
     use,
@@ -149,4 +117,21 @@ export const gravitasUse = Effect.fnUntraced(function* (site: Site, state: State
       Boolean,
     ),
   };
+});
+
+/** The name under which a program that may not be Gravitas is recorded. No event is adopted for it. */
+const UNVOUCHED = "unvouched";
+
+/**
+ * The `gravitas` segments of a command. One that may be another program still needs consent, since
+ * `$(which gravitas) uninstall` is the real one, and it makes the command opaque.
+ */
+export const gravitasUses = Effect.fnUntraced(function* (site: Site, state: State, invoked: ReadonlyArray<Invoked>) {
+  const uses: Array<{ readonly use: GravitasUse; readonly runs: ReadonlyArray<string> }> = [];
+  for (const each of invoked) {
+    const { use, runs } = yield* gravitasUse(site, state, each);
+    if (isGenuine(site, each)) uses.push({ use, runs });
+    else if (use.consent !== undefined) uses.push({ use: { ...use, subcommand: UNVOUCHED }, runs });
+  }
+  return { uses, allGenuine: invoked.every((each) => isGenuine(site, each)) };
 });

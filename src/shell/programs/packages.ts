@@ -22,6 +22,8 @@ const WITHDRAWS = "it withdraws a published package";
 /** `prisma@5` and `@scope/prisma` are both `prisma`. */
 const binaryOf = (spec: string): string => spec.replace(/^@[^/]+\//, "").replace(/(@|==).*/, "");
 
+const withoutSeparator = (args: ReadonlyArray<string>) => (args[0] === "--" ? args.slice(1) : args);
+
 /** Runs a package's program, and may install it first. */
 const launcher = (valued = ""): Program =>
   program({ valued: `${valued} --call`, ordered: true }, (args): Findings => {
@@ -29,15 +31,27 @@ const launcher = (valued = ""): Program =>
     const script = args.value("-c --call");
     if (script !== undefined) return [INSTALLS, runsScript(script)];
     if (spec === undefined) return [INSTALLS];
-    if (isGravitas(spec)) return gravitasCall(rest, spec.includes("/") ? spec : "gravitas");
+    const inner = withoutSeparator(rest);
+    if (isGravitas(spec)) return gravitasCall(inner, spec.includes("/") ? spec : "gravitas");
     const cwd = args.value("--directory --cwd");
     return [
       RUNS_CODE,
-      runs([binaryOf(spec), ...(rest[0] === "--" ? rest.slice(1) : rest)], { cwd, orElse: RUNS_CODE }),
+      runs([binaryOf(spec), ...inner], { cwd, orElse: RUNS_CODE }),
     ];
   });
 
 const npx = launcher("-p -c -w --package --workspace --prefix --registry");
+
+/** Unlike npx, `npm exec` keeps every flag before `--` for itself, so a `--dry-run` there never reaches the program. */
+const npmExec: Program = (invocation) => {
+  const { args, name } = invocation;
+  const start = args.findIndex((word, at) => isGravitas(word) && !isOneOf(args[at - 1], "-p --package"));
+  const end = args.includes("--") ? args.indexOf("--") : args.length;
+  if (name !== "npm" || start < 0 || end < start) return npx(invocation);
+  const operands = args.slice(start, end).filter((word) => !word.startsWith("-") || isOneOf(word, "-h --help"));
+  return npx({ ...invocation, args: [...operands, ...args.slice(end + 1)] });
+};
+
 const pythonLauncher = launcher(
   "-p -n -e --python --with --from --spec --project --directory --package --extra --group --env-file --name --prefix --cwd",
 );
@@ -67,7 +81,7 @@ const NODE_VERBS: Tool = {
     config get, config list, config ls, get, pkg get, query, fund, licenses list, dist-tag ls, pm ls, workspaces list`,
   loses: { [WITHDRAWS]: "unpublish" },
   verbs: {
-    "exec, x, dlx": npx,
+    "exec, x, dlx": npmExec,
     "run, run-script": runScript,
     audit: ({ args }) =>
       when(
@@ -85,10 +99,11 @@ const npmLike: Program = (invocation) => {
   const findings = npm(invocation);
   const { operands } = parseArguments(invocation.args, { valued: NODE_FLAGS, ordered: true });
   const [verb = "", ...rest] = operands;
+  const [program = "", ...args] = verb === "run" ? rest : operands;
+  if (isGravitas(program)) return gravitasCall(withoutSeparator(args), program);
   const mayBeScript = findings[0] === INSTALLS || isOneOf(verb, "show search ping query fund get explain prefix");
   if (!mayBeScript || isOneOf(verb, "install i add remove rm link unlink patch test")) return findings;
   if (verb === "") return [INSTALLS];
-  if (isGravitas(verb)) return gravitasCall(rest, "gravitas");
   return [...runScript({ ...invocation, args: [verb] }), runs(operands, { orElse: RUNS_CODE })];
 };
 
