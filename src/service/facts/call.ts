@@ -78,12 +78,9 @@ const toolFacts = Effect.fnUntraced(function* (site: Site, state: State, call: C
 // Few commands are destructive or are Gravitas's own, so a hook loads the code for those only when it meets one.
 
 const usesOf = Effect.fnUntraced(function* (site: Site, state: State, invoked: Classification["gravitas"]) {
-  if (invoked.length === 0) return [];
-  const { gravitasUse, isGenuine } = yield* Effect.promise(() => import("./gravitas-use.ts"));
-  return yield* Effect.forEach(
-    invoked.filter((each) => isGenuine(site, each)),
-    (each) => gravitasUse(site, state, each),
-  );
+  if (invoked.length === 0) return { uses: [], allGenuine: true };
+  const { gravitasUses } = yield* Effect.promise(() => import("./gravitas-use.ts"));
+  return yield* gravitasUses(site, state, invoked);
 });
 
 const harmOf = Effect.fnUntraced(function* (site: Site, state: State, losses: ReadonlyArray<Loss>) {
@@ -109,7 +106,7 @@ const shellFacts = Effect.fnUntraced(function* (
   if (classified.refused)
     return yield* new Problem({ message: classified.refused, next: "Put the text in a file, and run that." });
 
-  const uses = yield* usesOf(site, state, classified.gravitas);
+  const { uses, allGenuine } = yield* usesOf(site, state, classified.gravitas);
   const checks = yield* Effect.forEach(
     uses.flatMap(({ runs }) => runs),
     (run) => classifyAt(run, { ...site, cwd: site.root }, settings),
@@ -136,7 +133,7 @@ const shellFacts = Effect.fnUntraced(function* (
     cwd: site.cwd === site.root ? undefined : recordedPath(site.cwd, site),
     level: classified.level,
     programs: classified.programs,
-    opaque: classified.opaque || uses.length < classified.gravitas.length || startsAgents || undefined,
+    opaque: classified.opaque || !allGenuine || startsAgents || undefined,
     loss,
     unhookedInput: (classified.interactive && !hooksTypedInput) || undefined,
     exitOneIsAnswer: classified.exitOneIsAnswer || undefined,
