@@ -18,6 +18,13 @@ interface Named {
   readonly glob?: boolean | undefined;
 }
 
+export interface ShellWrite extends Write {
+  /** The text shows the path to be a folder. */
+  readonly folder?: boolean | undefined;
+  /** A file that is already at the path is left alone or backed up, as with `mv -n` or `cp --backup`. */
+  readonly keepsExisting?: true | undefined;
+}
+
 /** Local files that a destructive segment discards at or under a path. */
 export interface Discard extends Named {
   /** `all` is `rm -r`, `changes` is `git checkout --`, `untracked` is `git clean`, and `ignored` is what `-x` adds. */
@@ -51,8 +58,8 @@ export interface Classification {
   readonly reads: ReadonlyArray<Read & Named>;
   /** Paths that are used without being shown: listed, searched, counted, copied from, sourced or run. */
   readonly uses: ReadonlyArray<Named & { readonly op: "read" | "list" | "execute" }>;
-  /** Files and folders alike. `folder` marks those that the text shows to be folders. */
-  readonly writes: ReadonlyArray<Write & Named & { readonly folder?: boolean | undefined }>;
+  /** Files and folders alike. */
+  readonly writes: ReadonlyArray<ShellWrite & Named>;
   readonly requests: ReadonlyArray<Request>;
   /** One for each destructive segment. */
   readonly losses: ReadonlyArray<Loss>;

@@ -1,5 +1,5 @@
 import type { Write } from "../domain/call.ts";
-import type { Discard } from "../domain/classification.ts";
+import type { Discard, ShellWrite } from "../domain/classification.ts";
 
 /** One run of a program. Its words may hold holes. */
 export interface Invocation {
@@ -19,6 +19,8 @@ export interface Place {
   readonly detached?: boolean | undefined;
   /** In the calling shell, so that a `cd` lasts. */
   readonly inPlace?: boolean | undefined;
+  /** The wrapper passes on only some of its output, or as good as none. */
+  readonly output?: "trimmed" | "hidden" | undefined;
   /** What it does if the tables do not know it: a package's program is code, and no mystery. */
   readonly orElse?: Finding | undefined;
 }
@@ -27,7 +29,7 @@ export interface Place {
 export type Finding =
   | { readonly kind: "shows"; readonly path: string; readonly whole: boolean }
   | { readonly kind: "uses"; readonly path: string; readonly op: "read" | "list" | "execute" }
-  | ({ readonly kind: "writes"; readonly folder?: boolean | undefined } & Write)
+  | ({ readonly kind: "writes" } & ShellWrite)
   | { readonly kind: "changes"; readonly reason: string; readonly opaque: boolean }
   | { readonly kind: "unknown"; readonly reason: string }
   | {
@@ -47,6 +49,8 @@ export type Finding =
       readonly stack?: "push" | "pop" | undefined;
     }
   | { readonly kind: "runs"; readonly argv: ReadonlyArray<string>; readonly place: Place }
+  /** Words that the program may or may not run as a command. Only what they would lose counts. */
+  | { readonly kind: "mayRun"; readonly argv: ReadonlyArray<string> }
   | {
       readonly kind: "interprets";
       readonly script: { readonly text: string } | { readonly file: string };
@@ -76,6 +80,12 @@ export const executes = (paths: Paths): Findings => paths.map((path) => ({ kind:
 
 export const writes = (paths: Paths, how: Write["how"] = "replace"): Findings =>
   paths.map((path) => ({ kind: "writes", path, how }));
+
+/** If `keeps`, these writes leave a file that is in their way alone, or back it up. */
+export const keeping = (keeps: boolean, findings: Findings): Findings =>
+  findings.map((found) =>
+    keeps && found.kind === "writes" && found.how !== "delete" ? { ...found, keepsExisting: true } : found,
+  );
 
 /** The value of an output flag, where `-` is standard output. */
 export const outputs = (paths: Paths): Findings => writes(paths.filter((path) => path !== "-"));

@@ -6,7 +6,7 @@ import { derivedFrom, displayed, isDownload, isKnown, UNKNOWN, withoutWildcardMa
 import { judge, programName } from "./judge.ts";
 import { isStream, resolvePath } from "./paths.ts";
 import { contentOf, recordFinding, recordWrite } from "./record.ts";
-import type { OpenSegment } from "./report.ts";
+import { type OpenSegment, Report } from "./report.ts";
 import { Scope } from "./scope.ts";
 
 type FindingOf<Kind> = Finding & { readonly kind: Kind };
@@ -56,6 +56,8 @@ class Run {
         return this.#enter(finding);
       case "runs":
         return this.#run(finding);
+      case "mayRun":
+        return this.#guess(finding);
       case "interprets":
         return this.#interpret(finding);
       case "gravitas":
@@ -69,13 +71,23 @@ class Run {
     this.#printed = (this.#printed ?? "") + text;
   }
 
-  #relay({ text, lines }: Stream): void {
+  #relay({ text, lines }: Stream, { output }: Place): void {
     this.#print(text);
-    for (const line of lines) this.#lines.push(line);
+    if (output === "hidden") return this.#frame.analysis.report.useUnseen(lines);
+    for (const line of lines) this.#lines.push(output === "trimmed" ? { path: line.path, whole: false } : line);
+  }
+
+  /** Follows the words on a report of their own, and keeps only its losses. */
+  #guess({ argv }: FindingOf<"mayRun">): void {
+    const { analysis } = this.#frame;
+    const report = new Report();
+    const apart: Frame = { ...frameAt({}, this.#frame), analysis: { ...analysis, report } };
+    invoke(argv, report.open(""), apart);
+    for (const loss of report.losses) analysis.report.lose(this.#segment, loss);
   }
 
   #run({ argv, place }: FindingOf<"runs">): void {
-    if (argv.length > 0) this.#relay(invoke(argv, this.#segment, frameAt(place, this.#frame), place.orElse));
+    if (argv.length > 0) this.#relay(invoke(argv, this.#segment, frameAt(place, this.#frame), place.orElse), place);
   }
 
   #show({ path, whole }: FindingOf<"shows">): void {
@@ -131,7 +143,7 @@ class Run {
     }
     const inner = frameAt(place, this.#frame);
     if (!place.inPlace) inner.scope.parameters = parameters.length > 0 ? parameters : undefined;
-    this.#relay(inner.analysis.walkScript(parse(source), altered(inner, { source })));
+    this.#relay(inner.analysis.walkScript(parse(source), altered(inner, { source })), place);
   }
 
   #noteGravitas({ program = this.#argv[0] ?? "", argv }: FindingOf<"gravitas">): void {

@@ -1,7 +1,8 @@
 import type { ShellContext } from "../domain/classification.ts";
 import { executes, type Finding, type Findings, loses, RUNS_CODE, unknown } from "./findings.ts";
+import { isOneOf } from "./flags.ts";
 import { displayed, isKnown, UNKNOWN } from "./holes.ts";
-import { mentions } from "./mentions.ts";
+import { mentions, possibleCommand } from "./mentions.ts";
 import { isGravitas } from "./programs/gravitas.ts";
 import { programNamed } from "./programs/index.ts";
 
@@ -35,7 +36,10 @@ export function programName(path: string): string {
 function lossesIfWrapper(args: ReadonlyArray<string>): Findings {
   const argv = args.slice(Math.max(0, args.findIndex(isKnown)));
   if (!isKnown(argv[0] ?? UNKNOWN)) return [];
-  return fromTables(argv, undefined).flatMap((finding) => (finding.kind === "loses" ? [loses(finding.reason)] : []));
+  return fromTables(argv, undefined).flatMap((finding): Findings => {
+    if (finding.kind === "mayRun") return [finding];
+    return finding.kind === "loses" ? [loses(finding.reason)] : [];
+  });
 }
 
 function fromTables(argv: ReadonlyArray<string>, stdin: string | undefined, orElse?: Finding): Findings {
@@ -47,11 +51,12 @@ function fromTables(argv: ReadonlyArray<string>, stdin: string | undefined, orEl
   const isBare = name === path || !/[\\/]/.test(path);
   if (findings && (isBare || INSTALLED.test(path.replaceAll("\\", "/")) || isGravitas(name))) return findings;
 
+  const guesses = findings ?? [...mentions(args), ...possibleCommand(argv)];
   if (!isBare) {
     const script: Finding = { kind: "interprets", script: { file: path }, parameters: argv };
-    return [...executes([path]), /\.(ba)?sh$/.test(name) ? script : RUNS_CODE, ...(findings ?? mentions(args))];
+    return [...executes([path]), /\.(ba)?sh$/.test(name) ? script : RUNS_CODE, ...guesses];
   }
-  if (isKnown(path)) return [orElse ?? unknown(`it runs ${path}, which is not a known program`), ...mentions(args)];
+  if (isKnown(path)) return [orElse ?? unknown(`it runs ${path}, which is not a known program`), ...guesses];
   return [unknown("it runs a program whose name only a run would show"), ...lossesIfWrapper(args)];
 }
 
@@ -72,6 +77,7 @@ export function judge(
     (finding) =>
       finding.kind !== "changes" &&
       finding.kind !== "unknown" &&
+      finding.kind !== "mayRun" &&
       !(finding.kind === "interprets" && "file" in finding.script) &&
       !(finding.kind === "runs" && isHarmlessLauncher(finding.argv, context)),
   );
@@ -80,5 +86,5 @@ export function judge(
 /** `npx tsc --noEmit` is vouched for as a whole, unless its inner command evidently writes or loses something. */
 const isHarmlessLauncher = (argv: ReadonlyArray<string>, context: ShellContext): boolean =>
   judge(argv, undefined, { cwd: context.cwd, home: context.home }).every(
-    ({ kind }) => kind !== "writes" && kind !== "loses" && kind !== "runs" && kind !== "interprets",
+    ({ kind }) => !isOneOf(kind, "writes loses runs mayRun interprets"),
   );

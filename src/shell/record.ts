@@ -1,5 +1,5 @@
 import type { Write } from "../domain/call.ts";
-import type { Discard } from "../domain/classification.ts";
+import type { Discard, ShellWrite } from "../domain/classification.ts";
 import type { Finding } from "./findings.ts";
 import { isOneOf } from "./flags.ts";
 import type { Frame } from "./frame.ts";
@@ -34,7 +34,7 @@ const VERBS: Readonly<Record<Write["how"], string>> = {
 };
 
 export function recordWrite(
-  { path: written, how, from, folder }: Write & { readonly folder?: boolean | undefined },
+  { path: written, how, from, folder, keepsExisting }: ShellWrite,
   content: string,
   segment: OpenSegment,
   { analysis, scope, remote }: Frame,
@@ -62,6 +62,7 @@ export function recordWrite(
       from: isKnown(source) ? withoutWildcardMarks(source) : undefined,
       glob: isGlob(target),
       folder: folder || isFolderPath(written) || undefined,
+      keepsExisting,
     });
   }
 

@@ -1,6 +1,7 @@
 import {
   changes,
   type Findings,
+  keeping,
   loses,
   outputs,
   type Program,
@@ -8,6 +9,7 @@ import {
   reads,
   RUNS_CODE,
   when,
+  within,
   writes,
 } from "../findings.ts";
 import { isOneOf, parseArguments } from "../flags.ts";
@@ -15,6 +17,13 @@ import { UNKNOWN } from "../holes.ts";
 import { program } from "./shapes.ts";
 
 const EXTRACTS = changes("it extracts files that the text does not name");
+
+/** Members that are asked for by name arrive under that name. */
+const extraction = (members: ReadonlyArray<string>, folder: string | undefined, keeps: boolean): Findings => [
+  EXTRACTS,
+  within(folder ?? "."),
+  ...keeping(keeps, writes(members.filter((member) => !/[*?[]/.test(member)))),
+];
 
 const TAR_PROGRAMS = `-I -F --to-command --use-compress-program --checkpoint-action --rsh-command --info-script
   --new-volume-script --index-file --listed-incremental -g`;
@@ -33,7 +42,10 @@ const tar: Program = ({ args: [first = "", ...rest] }) => {
   if (args.has("-c --create")) return [...reads(args.operands), ...outputs(archives), ...extras];
   if (args.has("-r -u -A --append --update --delete")) return [...writes(archives, "append"), ...extras];
   const onlyPrints = args.has("-t -d -O --list --diff --compare --to-stdout");
-  return [...reads(archives), ...when(!onlyPrints, EXTRACTS), ...extras];
+  if (onlyPrints) return [...reads(archives), ...extras];
+  const keeps = args.has("-k --keep-old-files --skip-old-files --backup");
+  const members = args.has("--strip-components --transform --wildcards") ? [] : args.operands;
+  return [...reads(archives), ...extras, ...extraction(members, args.value("-C --directory"), keeps)];
 };
 
 function compressor(extension: string, { unpacks = false, keeps = false } = {}): Program {
@@ -43,11 +55,14 @@ function compressor(extension: string, { unpacks = false, keeps = false } = {}):
     if (args.has("-c -l -t --stdout --to-stdout --list --test")) return reads(operands);
     if (args.has("-r -S --recursive --suffix")) return [changes("it replaces files with packed or unpacked ones")];
     const unpacked = (file: string) => (file.endsWith(extension) ? file.slice(0, -extension.length) : UNKNOWN);
-    const results = operands.map((file) =>
-      unpacks || args.has("-d --decompress") ? unpacked(file) : file + extension,
-    );
+    const resultOf = (file: string) => (unpacks || args.has("-d --decompress") ? unpacked(file) : file + extension);
     const isKept = (keeps && !args.has("--rm")) || args.has("-k --keep");
-    return [...reads(operands), ...writes(results), ...(isKept ? [] : writes(operands, "delete"))];
+    // The content lives on in the result, so this is a move.
+    const moves = operands.flatMap((from): Findings => [
+      { kind: "writes", path: resultOf(from), how: "move", from },
+      ...writes([from], "delete"),
+    ]);
+    return [...reads(operands), ...keeping(!args.has("-f --force"), isKept ? writes(operands.map(resultOf)) : moves)];
   });
 }
 
@@ -70,10 +85,12 @@ export const archives: ProgramTable = {
       ...when(args.has("-m -T -O --move --out"), changes("it changes files besides the archive")),
     ];
   }),
-  unzip: program("-d -P", (args) => [
-    ...reads(args.operands.slice(0, 1)),
-    ...when(!args.has("-l -t -p -v -Z -c"), EXTRACTS),
-  ]),
+  unzip: program("-d -P", (args) => {
+    const archive = reads(args.operands.slice(0, 1));
+    if (args.has("-l -t -p -v -Z -c")) return archive;
+    const members = args.has("-x -j") ? [] : args.operands.slice(1);
+    return [...archive, ...extraction(members, args.value("-d"), !args.has("-o"))];
+  }),
   "7z 7za unrar": ({ args }) => when(!isOneOf(args[0], "l t"), EXTRACTS),
   "jar ar cpio": () => [EXTRACTS],
 };

@@ -11,6 +11,7 @@ import {
 } from "../findings.ts";
 import { isOneOf, parseArguments } from "../flags.ts";
 import { SECRET } from "../holes.ts";
+import { remoteCopy } from "./network.ts";
 import { isRehearsal, program, tool } from "./shapes.ts";
 
 const CHANGES_CONTAINERS = changes("it changes containers or images");
@@ -27,6 +28,12 @@ const exec = program({ valued: RUN_FLAGS, ordered: true }, ({ operands: [, ...ar
 
 const run: Program = (invocation) => [CHANGES_CONTAINERS, ...exec(invocation)];
 
+/** Only a copy out of a container writes a file here. */
+const copy = program("-n -c --namespace --container --index", ({ operands }) => [
+  CHANGES_CONTAINERS,
+  ...remoteCopy(operands.map((word) => word.replace(/^[\w-]+\/(?=[\w-]+:)/, ""))).filter(({ kind }) => kind === "writes"),
+]);
+
 const removing = (flags: string, reason: string): Program =>
   program("-t --timeout --rmi", (args) => [args.has(flags) ? loses(reason) : CHANGES_CONTAINERS]);
 
@@ -36,6 +43,7 @@ const compose = tool({
   verbs: {
     exec,
     run,
+    cp: copy,
     "down, rm": removing("-v --volumes", DELETES_VOLUMES),
     config: program("-o --output", (args) => outputs(args.values("-o --output"))),
   },
@@ -55,6 +63,7 @@ const docker = tool({
   },
   verbs: {
     compose,
+    "cp, container cp": copy,
     "exec, container exec": exec,
     "run, container run": run,
     "rm, container rm": removing("-f -v --force --volumes", "it deletes containers with their data"),
@@ -80,6 +89,7 @@ const kubectl = tool({
         args.some((word) => /^secrets?\b/.test(word)),
         prints(SECRET),
       ),
+    cp: copy,
     "cluster-info": ({ args }) => when(args.includes("dump"), CHANGES_CLUSTER),
     "delete, drain": deletesFromCluster,
     "apply, replace": (invocation) =>

@@ -3,6 +3,7 @@ import {
   discards,
   type Finding,
   type Findings,
+  keeping,
   loses,
   prints,
   type Program,
@@ -12,10 +13,9 @@ import {
   when,
   writes,
 } from "../findings.ts";
-import type { Arguments } from "../flags.ts";
 import { isKnown, UNKNOWN, WILDCARD } from "../holes.ts";
 import { patchWrites } from "../patch.ts";
-import { baseName, FRESH_TEMPORARY, isFolderPath } from "../paths.ts";
+import { FRESH_TEMPORARY } from "../paths.ts";
 import { always, program } from "./shapes.ts";
 
 const DATA_FILE = /\.(db|sqlite3?|rdb|tfstate)$|(^|\/)\.git\//;
@@ -39,47 +39,8 @@ export function removal(paths: ReadonlyArray<string>, isRecursive: boolean): Fin
 
 const rm = program({ abbreviated: "--recursive" }, (args) => removal(args.operands, args.has("-r -R --recursive")));
 
-/** Where each source arrives. When the text does not show the destination to be a folder, the hook finds out. */
-export function transfers(args: Arguments, how: "replace" | "move"): Findings {
-  const folder = args.value("-t --target-directory");
-  const sources = folder === undefined ? args.operands.slice(0, -1) : args.operands;
-  const destination = folder ?? args.operands.at(-1) ?? UNKNOWN;
-  const intoFolder = folder !== undefined || sources.length > 1 || isFolderPath(destination);
-  const keepsName = args.has("-T --no-target-directory");
-  if (sources.length === 0) return [changes("it copies or moves files that the text does not name")];
-  return sources.flatMap((from): Findings => {
-    const departure = how === "move" ? writes([from], "delete") : reads([from]);
-    // A pattern's files arrive under names that only a look at the disk can give.
-    if (from.includes(WILDCARD)) return [...departure, { kind: "writes", path: destination, how, from, folder: true }];
-    const path = intoFolder && !keepsName ? `${destination}/${baseName(from)}` : destination;
-    return [...departure, { kind: "writes", path, how, from }];
-  });
-}
-
-const TRANSFER_FLAGS = "-t -S --target-directory --suffix";
-
-const cp = program(TRANSFER_FLAGS, (args) => {
-  const empties = args.operands[0] === "/dev/null";
-  return [
-    ...when(empties, discards("it empties a file", args.operands.slice(1), "all")),
-    ...transfers(args, "replace"),
-  ];
-});
-
-const mv = program(TRANSFER_FLAGS, (args) => {
-  const isThrownAway = args.operands.at(-1) === "/dev/null";
-  return [...when(isThrownAway, loses("it moves files into /dev/null")), ...transfers(args, "move")];
-});
-
 export const folders = (paths: ReadonlyArray<string>, how: "touch" | "delete"): Findings =>
   paths.map((path) => ({ kind: "writes", path, how, folder: true }));
-
-const ln = program(TRANSFER_FLAGS, (args) => {
-  if (args.operands.length === 1) return writes(args.operands.map(baseName), "replace");
-  return transfers(args, "replace").flatMap((found) =>
-    found.kind === "writes" ? [{ ...found, from: undefined }] : [],
-  );
-});
 
 const SYSTEM_FOLDER = /^\/(\ufdd3\*|(etc|usr|var|bin|lib|home|boot|root|Users)(\/[^/]*)?\/?)?$/;
 
@@ -103,18 +64,24 @@ const dd: Program = ({ args }) => {
   // With a count, it is the usual way to make a file of some size.
   const fills = inputs.some((path) => /^\/dev\/(zero|u?random|null)$/.test(path));
   const wipes = fills && (operand("count=").length === 0 || targets.some((path) => DATA_FILE.test(path)));
+  const options = [...operand("conv="), ...operand("oflag=")].flatMap((list) => list.split(","));
+  const inPlace = options.includes("append") ? "append" : "edit";
+  const how = options.includes("notrunc") ? inPlace : "replace";
   const isHarmful = wipes && !targets.includes("/dev/null");
   return [
     ...when(isHarmful, discards("it overwrites a file with filler", targets, "all")),
     ...reads(inputs),
-    ...writes(targets),
+    ...keeping(options.includes("excl"), writes(targets, how)),
   ];
 };
 
 const truncate = program("-s -r --size --reference", (args) => {
-  const grows = /^[+>]|^[1-9]\d*[KMG]/i.test(args.value("-s --size") ?? "");
+  const size = args.value("-s --size") ?? "";
+  const grows = /^[+>%]/.test(size);
+  // A large size is the usual way to make a file, though it cuts off one that is larger still.
+  const cuts = !grows && !/^[1-9]\d*[KMG]/i.test(size);
   const loss = discards("it cuts off a file's content", args.operands, "all");
-  return [...when(!grows, loss), ...writes(args.operands, grows ? "append" : "replace")];
+  return [...when(cuts, loss), ...writes(args.operands, grows ? "append" : "replace")];
 });
 
 const applyPatch: Program = ({ args, stdin }) => {
@@ -133,7 +100,7 @@ export const patchedFiles = (diff = ""): Findings =>
 const patch = program("-p -i -d -o -r -F -B -z --input --output --directory --strip", (args, { stdin }) => {
   if (args.has("--dry-run") && !args.has("-o --output")) return [];
   const [target] = args.has("-o --output") ? args.values("-o --output") : args.operands;
-  const edits = target === undefined ? patchedFiles(stdin) : writes([target], "edit");
+  const edits = target === undefined ? patchedFiles(stdin) : writes([target], args.has("-o --output") ? "replace" : "edit");
   return [changes("it applies a patch"), ...(args.has("-d --directory") ? [] : edits)];
 });
 
@@ -141,28 +108,22 @@ const edits = (valued = ""): Program =>
   program(valued, ({ operands }) => [changes("it edits files"), ...writes(operands, "edit")]);
 
 export const files: ProgramTable = {
-  rm,
-  cp,
-  mv,
-  ln,
-  dd,
-  truncate,
+  "rm grm": rm,
+  "dd gdd": dd,
+  "truncate gtruncate": truncate,
   patch,
   "apply_patch applypatch": applyPatch,
   "chmod chown chgrp": permissions,
   "unlink trash trash-put": program("", ({ operands }) => writes(operands, "delete")),
   "rimraf del-cli": program("", ({ operands }) => removal(operands, true)),
-  "shred srm wipe": program("-n -s --iterations --size", ({ operands }) => [
-    discards("it destroys files beyond recovery", operands, "all"),
-    ...writes(operands, "delete"),
+  "shred gshred srm wipe": program("-n -s --iterations --size --random-source", (args, { name }) => [
+    discards("it destroys files beyond recovery", args.operands, "all"),
+    ...writes(args.operands, name.endsWith("shred") && !args.has("-u --remove") ? "replace" : "delete"),
   ]),
   mkdir: program("-m --mode", ({ operands }) => folders(operands, "touch")),
 
   "touch mkfifo": program("-d -r -t --date --reference", ({ operands }) => writes(operands, "touch")),
-  install: program(`${TRANSFER_FLAGS} -m -o -g --mode --owner --group`, (args) =>
-    args.has("-d --directory") ? folders(args.operands, "touch") : transfers(args, "replace"),
-  ),
-  "tee sponge": program("", (args) => [
+  "tee gtee sponge": program("", (args) => [
     ...shows([], true),
     ...writes(args.operands, args.has("-a --append") ? "append" : "replace"),
   ]),

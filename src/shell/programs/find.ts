@@ -46,7 +46,9 @@ const find: Program = ({ args }) => {
       findings.push(...forEachMatch(argv, action?.endsWith("dir") ? UNKNOWN : undefined));
     }
   }
-  return deletes ? [...findings, discards(SWEEPS, folders, "all"), ...writes([UNKNOWN], "delete")] : findings;
+  if (!deletes) return findings;
+  const picksFiles = words.slice(roots.length).some((word) => !isOneOf(word, "-delete -depth -print -type f"));
+  return [...findings, discards(SWEEPS, folders, "all"), ...writes(picksFiles ? [UNKNOWN] : folders, "delete")];
 };
 
 const fd: Program = (invocation) => {

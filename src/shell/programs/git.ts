@@ -4,6 +4,7 @@ import {
   delivers,
   discards,
   type Findings,
+  keeping,
   loses,
   outputs,
   type Program,
@@ -19,9 +20,10 @@ import {
 import { type Arguments, isOneOf } from "../flags.ts";
 import { UNKNOWN, WILDCARD } from "../holes.ts";
 import { mentionedUrls } from "../mentions.ts";
-import { patchedFiles, transfers } from "./files.ts";
+import { patchedFiles } from "./files.ts";
 import { branch, config, push, tag } from "./git-refs.ts";
 import { always, destroys, lookupIn, program, readOnly, tool } from "./shapes.ts";
+import { transfers } from "./transfers.ts";
 
 const CHANGES_TREE = changes("it changes working files through git");
 const CHANGES_REPOSITORY = delivers("it changes the repository, but no working file");
@@ -94,7 +96,7 @@ const clean = program({ valued: "-e --exclude", abbreviated: "--dry-run" }, (arg
   ];
 });
 
-const remove = program("", (args) => {
+const remove = program({ abbreviated: "--force --dry-run --cached" }, (args) => {
   if (args.has("-n --dry-run")) return [];
   if (args.has("--cached")) return [CHANGES_REPOSITORY];
   const paths = pathspecs(args.operands);
@@ -105,6 +107,10 @@ const remove = program("", (args) => {
     ...writes(paths, "delete"),
   ];
 });
+
+const move = program({ abbreviated: "--force --dry-run" }, (args) =>
+  args.has("-n --dry-run") ? [] : [CHANGES_REPOSITORY, ...keeping(!args.has("-f --force"), transfers(args, "move"))],
+);
 
 const inspect = program({ valued: "--output -S -G -L --grep --author", abbreviated: "--output --ext-diff" }, (args) => [
   ...outputs(args.values("--output")),
@@ -150,7 +156,7 @@ const subcommands: ProgramTable = {
   reset,
   clean,
   rm: remove,
-  mv: program("", (args) => [CHANGES_REPOSITORY, ...transfers(args, "move")]),
+  mv: move,
   push,
   branch,
   tag,

@@ -14,20 +14,24 @@ import { gravitas } from "./gravitas.ts";
 import { interpreters } from "./interpreters.ts";
 import { migrations } from "./migrations.ts";
 import { network } from "./network.ts";
+import { outputFilters } from "./output-filters.ts";
 import { packages } from "./packages.ts";
 import { readers } from "./readers.ts";
 import { streamEditors } from "./sed.ts";
 import { lookupIn } from "./shapes.ts";
 import { system } from "./system.ts";
+import { transferrers } from "./transfers.ts";
 import { windows } from "./windows.ts";
 import { wrappers } from "./wrappers.ts";
 
 const lookUp = lookupIn([
   builtins,
   wrappers,
+  outputFilters,
   readers,
   streamEditors,
   files,
+  transferrers,
   git,
   gravitas,
   finders,

@@ -4,6 +4,7 @@ import {
   type Finding,
   type Findings,
   INTERACTIVE,
+  keeping,
   loses,
   outputs,
   prints,
@@ -19,8 +20,8 @@ import {
 import { type Arguments, isOneOf, parseArguments } from "../flags.ts";
 import { DOWNLOADED, UNKNOWN } from "../holes.ts";
 import { baseName, hasDrive } from "../paths.ts";
-import { transfers } from "./files.ts";
 import { program } from "./shapes.ts";
+import { transfers } from "./transfers.ts";
 
 const SENDS_DATA = changes("it may change data on a server");
 const isLoopback = (url: string) =>
@@ -82,7 +83,10 @@ const curl = program(
       .filter((header) => !/auth|token|key/i.test(header));
     return [
       ...exchange(urls, method, [...data, ...headers].join(""), [...attached, ...uploads]),
-      ...outputs(saved.map((file) => (folder === undefined ? file : `${folder}/${file}`))),
+      ...keeping(
+        args.has("--no-clobber --skip-existing"),
+        outputs(saved.map((file) => (folder === undefined ? file : `${folder}/${file}`))),
+      ),
       ...outputs(args.values(CURL_RECORDS)),
       ...when(
         args.has("-K -J -Q --config --remote-header-name --quote"),
@@ -100,11 +104,14 @@ const wget = program(
     const files = args.values("--post-file --body-file");
     const method = args.value("--method")?.toUpperCase() ?? (data.length + files.length > 0 ? "POST" : "GET");
     const folder = args.value("-P --directory-prefix") ?? ".";
+    const saved = args.operands.map((url) => `${folder}/${remoteName(url)}`);
     const isNamed = args.has("-O --output-document --spider");
     return [
       ...exchange(args.operands, method, data.join(""), files),
-      ...outputs(args.values("-O -o -a --output-document --output-file --save-cookies")),
-      ...(isNamed ? [] : writes(args.operands.map((url) => `${folder}/${remoteName(url)}`))),
+      ...outputs(args.values("-O -o --output-document --output-file --save-cookies")),
+      ...writes(args.values("-a"), "append"),
+      // Where the name is taken, it saves to `name.1`.
+      ...keeping(!args.has("-N -r -m -p --timestamping --recursive --mirror"), isNamed ? [] : writes(saved)),
       ...when(args.has("-r -m -i -p -b -e --recursive --mirror"), changes("it saves files that it names itself")),
     ];
   },
@@ -152,7 +159,16 @@ export function remoteCopy(operands: ReadonlyArray<string>): Findings {
   return [changes("it copies files from another machine"), ...writes(arrivals)];
 }
 
-const rsync = program("-e -f --rsh --exclude --include --filter --exclude-from --files-from --log-file", (args) => {
+/** To rsync, `src/` is what the folder holds. */
+function localSync(operands: ReadonlyArray<string>): Findings {
+  const sources = operands.slice(0, -1).map((source) => (source.endsWith("/") ? `${source}.` : source));
+  return transfers(parseArguments(["--", ...sources, ...operands.slice(-1)]), "replace");
+}
+
+const RSYNC_FLAGS = `-e -f -T --rsh --exclude --include --filter --exclude-from --include-from --files-from --log-file
+  --backup-dir --suffix --chmod --chown --link-dest --temp-dir --timeout --bwlimit --password-file`;
+
+const rsync = program(RSYNC_FLAGS, (args) => {
   const { operands } = args;
   if (args.has("-n --dry-run --list-only")) return [changes("it rehearses a copy")];
   const destination = operands.at(-1) ?? UNKNOWN;
@@ -162,12 +178,12 @@ const rsync = program("-e -f --rsh --exclude --include --filter --exclude-from -
     ...when(deletes, isRemote(destination) ? loses(reason) : discards(reason, [destination], "all")),
     ...when(args.has("--remove-source-files"), loses("it deletes the files that it has copied")),
     changes("it copies whole folders"),
-    ...(operands.some(isRemote) ? remoteCopy(operands) : transfers(args, "replace").filter(isPlainFile)),
+    ...keeping(
+      args.has("-b --backup --ignore-existing"),
+      operands.some(isRemote) ? remoteCopy(operands) : localSync(operands),
+    ),
   ];
 });
-
-/** The content of `src/` arrives under names that the text does not show. */
-const isPlainFile = (finding: Finding): boolean => finding.kind !== "writes" || /\.\w+$/.test(finding.from ?? "");
 
 const rawConnection: Program = ({ args, stdin }) => [
   changes("it opens a network connection"),

@@ -10,10 +10,12 @@ import {
   within,
   writes,
 } from "../findings.ts";
+import { parseArguments } from "../flags.ts";
 import { isDownload, SECRET, UNKNOWN } from "../holes.ts";
 import { isSecretFile } from "../secrets.ts";
 import { removal } from "./files.ts";
 import { statementLosses } from "./sql.ts";
+import { transfers } from "./transfers.ts";
 
 const STRING_OR_COMMENT =
   /"""[^]*?(?:"""|$)|'''[^]*?(?:'''|$)|"(?:\\.|[^"\\\n])*"?|'(?:\\.|[^'\\\n])*'?|`[^`]*`?|(?<=^|\s)(?:#|\/\/ ).*/g;
@@ -55,6 +57,9 @@ const TREE_REMOVAL =
   /\b(?:rmtree|remove_tree|rm_rf|rm_r|remove_dir|removeSync|emptyDirSync|rimraf(?:\.sync|Sync)?)\b[( ] ?(?:(§\d+|\w+) ?(?=[,);]|$))?/gm;
 const RECURSIVE_REMOVAL = /\b(?:rm|rmdir|remove)(?:Sync)?\( ?(?:(§\d+|\w+) ?,)?[^;\n]{0,120}?recursive ?: ?true/g;
 const FILE_REMOVAL = /\b(?:os\.remove|unlink(?:Sync)?|rmSync|File\.delete)\( ?(§\d+|\w+) ?\)/g;
+const PATH_REMOVAL = /\bPath\((§\d+)\)\.unlink\(/g;
+const TRANSFER =
+  /\b(?:(os\.(?:rename|replace)|shutil\.move|renameSync|File\.rename|FileUtils\.mv)|shutil\.copy(?:2|file)?|copyFileSync|cpSync|FileUtils\.cp)\( ?(§\d+|\w+) ?, ?(§\d+|\w+) ?[,)]/g;
 const SHELL_OUT =
   /\b(?:system|popen|exec|execSync|execFileSync|spawn|spawnSync|shell_exec|run|call|check_call|check_output|Popen)[( ] ?f?([[§][§\d, [\]]{0,200})/g;
 const OPEN = /\bopen\( ?(§\d+|\w+) ?(?:, ?(?:mode ?= ?)?(§\d+))?(?=[,)])/g;
@@ -65,7 +70,7 @@ const SEARCH = /\b(r?glob|listdir|iterdir|readdirSync|os\.walk)\b/;
 const LONGEST_ONE_LINER = 300;
 /** Every pattern here has one of these words. Most code has none, and is spared the scan. */
 const WORTH_A_LOOK =
-  /\brm|remove|emptyDir|rimraf|unlink|delete|system|qx|%x|open|exec|eval|spawn|run|call|check_output|query|_text|_bytes|File|requests|http|fetch|axios|HTTP/;
+  /\brm|remove|emptyDir|rimraf|unlink|delete|rename|os\.replace|shutil|cpSync|system|qx|%x|open|exec|eval|spawn|run|call|check_output|query|_text|_bytes|File|requests|http|fetch|axios|HTTP/;
 const FETCH = /\b(urlopen|requests\.\w+|httpx\.\w+|fetch|https?\.(get|request)|axios\b|Net::HTTP)/;
 const EVALUATION = /(?<![.\w])(exec|eval)\(/;
 
@@ -87,6 +92,14 @@ function fileAccesses(code: Code): Findings {
   return accesses.map((found): Finding => {
     const isEdit = found.kind === "writes" && found.how === "replace" && read.has(found.path);
     return isEdit ? { ...found, how: "edit" } : found;
+  });
+}
+
+/** Moves and copies between files that the code names by literals. */
+function fileTransfers(code: Code): Findings {
+  return code.find(TRANSFER, ([, move, source, destination]) => {
+    const paths = [code.valueOf(source), code.valueOf(destination)];
+    return paths.includes(UNKNOWN) ? [] : transfers(parseArguments(["--", ...paths]), move ? "move" : "replace");
   });
 }
 
@@ -129,6 +142,8 @@ export function inlineCodeEffects(source: string, stdin = ""): Findings {
     ...shellOuts(code),
     ...code.find(/(?:\bqx|%x)[({]([^)}]{1,200})/g, ([, text = ""]) => [runsScript(text, { detached: true })]),
     ...fileAccesses(code),
+    ...fileTransfers(code),
+    ...code.find(PATH_REMOVAL, ([, name]) => writes([code.valueOf(name)], "delete")),
     ...when(runsDownload, RUNS_DOWNLOAD),
     ...when(usesNetwork && touchesSecrets, sends(SECRET)),
   ];

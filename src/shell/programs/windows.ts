@@ -5,6 +5,7 @@ import {
   type Finding,
   type Findings,
   INTERACTIVE,
+  keeping,
   lists,
   loses,
   type Program,
@@ -19,9 +20,10 @@ import {
 } from "../findings.ts";
 import { type Arguments, isOneOf, parseArguments } from "../flags.ts";
 import { isDownload, UNKNOWN, WILDCARD, withoutWildcardMarks } from "../holes.ts";
-import { folders, removal, transfers } from "./files.ts";
+import { folders, removal } from "./files.ts";
 import { exchange } from "./network.ts";
 import { always, destroys, readOnly, tool } from "./shapes.ts";
+import { transfers } from "./transfers.ts";
 
 const TOKEN = /"[^"]*"?|'[^']*'?|\d?>>?(?:&\d)?|[;|&{}()\n]|[^\s;|&{}()"'>]+/g;
 const DELETES_THROUGH_DOTNET = /(^|[;{(] ?)\[(System\.)?IO\.Directory\]::Delete\(/i;
@@ -181,13 +183,13 @@ export const windows: ProgramTable = {
     readOnly,
   "set-location sl": cmdlet((args) => [{ kind: "enters", path: pathsOf(args)[0] ?? UNKNOWN, lasting: true }]),
   "set-content out-file tee-object": cmdlet((args) =>
-    writes(pathsOf(args).slice(0, 1), args.has("-append") ? "append" : "replace"),
+    keeping(args.has("-noclobber"), writes(pathsOf(args).slice(0, 1), args.has("-append") ? "append" : "replace")),
   ),
   "add-content": cmdlet((args) => writes(pathsOf(args).slice(0, 1), "append")),
   "new-item ni": cmdlet((args) => {
     const folder = /^d/i.test(args.value("-itemtype") ?? "");
     const path = [...args.values("-path"), ...args.operands.slice(0, 1), ...args.values("-name")].join("/");
-    return [{ kind: "writes", path, how: folder ? "touch" : "replace", folder }];
+    return keeping(!folder && !args.has("-force"), [{ kind: "writes", path, how: folder ? "touch" : "replace", folder }]);
   }),
   "copy-item copy": transfer("replace"),
   "move-item move": transfer("move"),

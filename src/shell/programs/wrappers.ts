@@ -16,7 +16,7 @@ import {
 } from "../findings.ts";
 import { parseArguments } from "../flags.ts";
 import { derivedFrom, isKnown, SECRET, UNKNOWN } from "../holes.ts";
-import { mentions } from "../mentions.ts";
+import { mentions, possibleCommand } from "../mentions.ts";
 import { assignmentsIn, isAssignment } from "./builtins.ts";
 import { forEachMatch } from "./find.ts";
 import { program, tool, wrapper } from "./shapes.ts";
@@ -53,6 +53,7 @@ const shell: Program = ({ args: words, stdin }) => {
     return [
       ...executes([first]),
       ...mentions(rest),
+      ...possibleCommand(args.operands),
       { kind: "interprets", script: { file: first }, parameters: args.operands },
     ];
   }
@@ -106,9 +107,8 @@ export const wrappers: ProgramTable = {
   "timeout gtimeout": wrapper("-s -k --signal --kill-after", 1),
   nice: wrapper("-n --adjustment"),
   ionice: wrapper("-c -n -p --class --classdata"),
-  stdbuf: wrapper("-i -o -e"),
   exec: wrapper("-a"),
-  "setsid busybox unbuffer caffeinate chronic noglob arch": wrapper(),
+  "setsid busybox shx caffeinate noglob arch": wrapper(),
   "taskset chrt": wrapper("", 1),
   nohup: wrapper("", 0, changes("it may write nohup.out")),
   "strace ltrace valgrind xvfb-run": wrapper("-o -e -p -s", 0, RUNS_CODE),
@@ -133,7 +133,7 @@ export const wrappers: ProgramTable = {
     ...writes([lock], "touch"),
     argv[0] === "-c" ? runsScript(argv[1] ?? UNKNOWN) : runs(argv),
   ]),
-  "su runuser script": program("-c --command -s -u", (args) => {
+  "su runuser": program("-c --command -s -u", (args) => {
     const script = args.value("-c --command");
     if (script !== undefined) return [RUNS_CODE, runsScript(script)];
     return [RUNS_CODE, runs(args.separator === undefined ? ["sh"] : args.operands.slice(args.separator))];
