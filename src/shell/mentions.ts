@@ -28,7 +28,9 @@ const DISCUSSES = "tldr cheat howdoi how help explain explainshell classify sear
 
 /** A program that no table knows may be a wrapper, as in `with-env prod git push --force`. */
 export function possibleCommand(argv: ReadonlyArray<string>): Findings {
-  const start = argv.findIndex((word, at) => at > 0 && isOneOf(word.replace(/^\/(usr\/)?(local\/)?bin\//, ""), UNMISTAKABLE));
+  const start = argv.findIndex(
+    (word, at) => at > 0 && isOneOf(word.replace(/^\/(usr\/)?(local\/)?bin\//, ""), UNMISTAKABLE),
+  );
   if (start < 0 || argv.slice(0, start).some((word) => isOneOf(baseName(word), DISCUSSES))) return [];
   return [{ kind: "mayRun", argv: argv.slice(start) }];
 }

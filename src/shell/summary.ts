@@ -53,7 +53,10 @@ export class Summary implements Classification {
     this.programs = distinct(report.programs, (name) => name);
     this.reads = distinct(reads, ({ path, whole }) => whole + path);
     this.uses = distinct(usedButNotShown(report.uses, reads), ({ path, op }) => op + path);
-    this.writes = distinct(report.writes, ({ path, how, from, keepsExisting }) => `${how}${path}\0${from}\0${keepsExisting}`);
+    this.writes = distinct(
+      report.writes,
+      ({ path, how, from, keepsExisting }) => `${how}${path}\0${from}\0${keepsExisting}`,
+    );
     this.requests = report.requests;
     this.losses = report.losses;
     this.opaque = report.opaque;

@@ -1,10 +1,12 @@
 import fc from "fast-check";
+import { readFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
 import { maskArgv, maskSecrets } from "../../src/policy/secrets.ts";
 
 // Built from parts, so that no scanner takes this file for a leak.
 const BODY = "a1B2c3D4e5".repeat(4);
 const TOKENS = ["ghp_", "github_pat_", "glpat-", "sk-", "sk-ant-api03-", "sk_live_", "xoxb-", "npm_", "hf_", "AIza"]
+  .concat("gldt-", "glrt-", "hvb.", "dp.pt.", "pplx-", "shpss_", "sntryu_", "ops_eyJ", "pscale_pw_", "PMAK-", "ABSK")
   .map((prefix) => prefix + BODY)
   .concat(`AKIA${"A1B2".repeat(4)}`, `eyJ${BODY}.${BODY}.${BODY}`);
 
@@ -39,7 +41,39 @@ const CARRIERS = [
   "the password: § was refused",
 ];
 
+const CASES = readFileSync(new URL("../fixtures/secret-cases.txt", import.meta.url), "utf8")
+  .split(/\r?\n/)
+  .filter((line) => /^[mk] /.test(line))
+  .map((line) => line.slice(2).replaceAll("⏎", "\n"));
+
 describe("maskSecrets", () => {
+  test.each(["hunter2x", "swordfish", "a/b.Cd+9"])("masks %s in the labelled cases, and nothing else", (secret) => {
+    const masked = CASES.map((each) => maskSecrets(each.replaceAll("§", secret)));
+    expect(masked).toEqual(CASES.map((each) => each.replaceAll("§", "REDACTED")));
+  });
+
+  test.each([
+    [`mysql -pone"two"'three' shop`, `mysql -pREDACTED""'' shop`],
+    [`curl -u me:"two words" host`, `curl -u REDACTED"" host`],
+    ["mysql -pone\\ two\\\nthree shop", "mysql -pREDACTED shop"],
+    ["sqlcmd -P $'one\\ttwo' -S db", "sqlcmd -P REDACTED -S db"],
+    ["sqlcmd -P '$ecret' -S db", "sqlcmd -P 'REDACTED' -S db"],
+    [`docker run -e "DB_PASSWORD=two words" image`, `docker run -e "DB_PASSWORD=REDACTED" image`],
+    ["run 'Server=db;Pwd={a;b c};Uid=me'", "run 'Server=db;Pwd=REDACTED;Uid=me'"],
+    ["psql postgres://me:12/p@ss@db/shop", "psql postgres://me:REDACTED@db/shop"],
+    ["chpasswd <<EOF\nme:hunter2x\nEOF", "chpasswd <<EOF\nREDACTED\nEOF"],
+  ])("masks every piece of the secret in %s", (command, masked) => {
+    expect(maskSecrets(command)).toBe(masked);
+  });
+
+  test("masks a random value beside a name that only hints at a secret", () => {
+    expect(maskSecrets(`run key=${BODY} DATADOG=${BODY} key=name`)).toBe("run key=REDACTED DATADOG=REDACTED key=name");
+  });
+
+  test.each(["$(a ", '"$(a ', "sh -c \\", "( "])("finds a secret behind `%s` nested past any limit", (opening) => {
+    expect(maskSecrets(`${opening.repeat(3000)} ; mysql -phunter2x`)).not.toContain("hunter2x");
+  });
+
   test.each(TOKENS)("knows %s by its shape", (token) => {
     expect(maskSecrets(`echo ${token} | login`)).toBe("echo REDACTED | login");
   });
@@ -101,6 +135,8 @@ describe("maskArgv", () => {
     [["curl", "-s", "-H", "Accept: */*", "-u", "§", "https://example.com"]],
     [["docker", "compose", "exec", "-T", "db", "mysql", "-p§", "shop"]],
     [["docker", "login", "-p", "§"]],
+    [["/opt/mssql-tools/bin/sqlcmd", "-S", "db", "-P", "§"]],
+    [["env", "PASSWORD_DB=§", "htpasswd", "-b", "users", "me", "§"]],
   ])("masks to the end of the word in %j", (argv) => {
     const filled = (secret) => argv.map((word) => word.replace("§", secret));
     expect(maskArgv(filled(`it's "two" words`))).toEqual(filled("REDACTED"));

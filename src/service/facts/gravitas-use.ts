@@ -41,7 +41,9 @@ const standingConsent = (flags: GravitasFlags): string | undefined => {
     case "ward init":
       return "write the team's policy";
     case "validators":
-      return flags.mayBeOn("record-known-failures") || flags.hasUnknownFlag ? "accept the tests that fail now as known failures" : undefined;
+      return flags.mayBeOn("record-known-failures") || flags.hasUnknownFlag
+        ? "accept the tests that fail now as known failures"
+        : undefined;
     case "team push":
     case "panel submit":
     case "panel review":
@@ -94,8 +96,7 @@ const contractWaivers = Effect.fnUntraced(function* (
 /** What a `gravitas` segment does: the consent that it needs, and the commands that it will run. */
 const gravitasUse = Effect.fnUntraced(function* (site: Site, state: State, { argv, cwd }: Invoked) {
   const flags = new GravitasFlags(argv);
-  if (flags.asksForHelp)
-    return { use: { subcommand: "help", argv: argvDigest(argv) } satisfies GravitasUse, runs: [] };
+  if (flags.asksForHelp) return { use: { subcommand: "help", argv: argvDigest(argv) } satisfies GravitasUse, runs: [] };
 
   const request = flags.subcommand === "task start" ? yield* namedRequest(site, flags, cwd) : undefined;
   const wanted = [standingConsent(flags) ?? [], yield* contractWaivers(site, state, flags, cwd, request)].flat();

@@ -3,15 +3,13 @@ import { digested } from "../../domain/digest.ts";
 import { maskSecrets } from "../../policy/secrets.ts";
 
 const MOST_RECORDED_CHARACTERS = 2000;
-/** Enough past the cut that a secret which straddles it is still recognised. */
-const MOST_MASKED_CHARACTERS = 8 * MOST_RECORDED_CHARACTERS;
 
 const elided = (text: string): string => {
   const { bytes, sha256: digest } = digested(text);
   return `[${bytes} bytes, sha256 ${digest}]`;
 };
 
-/** The command as the ledger holds it: bodies as digest and length, and secrets masked. */
+/** The command as the ledger holds it: bodies as digest and length, and secrets masked before it is cut. */
 export const recordedCommand = (command: string, { bodies }: Classification): string => {
   let [text, from] = ["", 0];
   for (const { start, end } of bodies) {
@@ -19,7 +17,7 @@ export const recordedCommand = (command: string, { bodies }: Classification): st
     text += `${command.slice(from, start)}${elided(body)}${body.endsWith("\n") ? "\n" : ""}`;
     from = end;
   }
-  const masked = maskSecrets((text + command.slice(from)).slice(0, MOST_MASKED_CHARACTERS));
+  const masked = maskSecrets(text + command.slice(from));
   return masked.length <= MOST_RECORDED_CHARACTERS
     ? masked
     : `${masked.slice(0, MOST_RECORDED_CHARACTERS)}… ${elided(command)}`;

@@ -31,7 +31,9 @@ const run: Program = (invocation) => [CHANGES_CONTAINERS, ...exec(invocation)];
 /** Only a copy out of a container writes a file here. */
 const copy = program("-n -c --namespace --container --index", ({ operands }) => [
   CHANGES_CONTAINERS,
-  ...remoteCopy(operands.map((word) => word.replace(/^[\w-]+\/(?=[\w-]+:)/, ""))).filter(({ kind }) => kind === "writes"),
+  ...remoteCopy(operands.map((word) => word.replace(/^[\w-]+\/(?=[\w-]+:)/, ""))).filter(
+    ({ kind }) => kind === "writes",
+  ),
 ]);
 
 const removing = (flags: string, reason: string): Program =>

@@ -100,7 +100,8 @@ export const patchedFiles = (diff = ""): Findings =>
 const patch = program("-p -i -d -o -r -F -B -z --input --output --directory --strip", (args, { stdin }) => {
   if (args.has("--dry-run") && !args.has("-o --output")) return [];
   const [target] = args.has("-o --output") ? args.values("-o --output") : args.operands;
-  const edits = target === undefined ? patchedFiles(stdin) : writes([target], args.has("-o --output") ? "replace" : "edit");
+  const edits =
+    target === undefined ? patchedFiles(stdin) : writes([target], args.has("-o --output") ? "replace" : "edit");
   return [changes("it applies a patch"), ...(args.has("-d --directory") ? [] : edits)];
 });
 

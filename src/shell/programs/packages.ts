@@ -34,10 +34,7 @@ const launcher = (valued = ""): Program =>
     const inner = withoutSeparator(rest);
     if (isGravitas(spec)) return gravitasCall(inner, spec.includes("/") ? spec : "gravitas");
     const cwd = args.value("--directory --cwd");
-    return [
-      RUNS_CODE,
-      runs([binaryOf(spec), ...inner], { cwd, orElse: RUNS_CODE }),
-    ];
+    return [RUNS_CODE, runs([binaryOf(spec), ...inner], { cwd, orElse: RUNS_CODE })];
   });
 
 const npx = launcher("-p -c -w --package --workspace --prefix --registry");

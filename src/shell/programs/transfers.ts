@@ -91,4 +91,9 @@ const install = program(`${SYNTAX.valued} -m -o -g --mode --owner --group`, (arg
   args.has("-d --directory") ? folders(args.operands, "touch") : keeping(makesBackup(args), transfers(args, "replace")),
 );
 
-export const transferrers: ProgramTable = { "cp gcp": cp, "mv gmv": mv, "ln gln link": ln, "install ginstall": install };
+export const transferrers: ProgramTable = {
+  "cp gcp": cp,
+  "mv gmv": mv,
+  "ln gln link": ln,
+  "install ginstall": install,
+};

@@ -189,7 +189,9 @@ export const windows: ProgramTable = {
   "new-item ni": cmdlet((args) => {
     const folder = /^d/i.test(args.value("-itemtype") ?? "");
     const path = [...args.values("-path"), ...args.operands.slice(0, 1), ...args.values("-name")].join("/");
-    return keeping(!folder && !args.has("-force"), [{ kind: "writes", path, how: folder ? "touch" : "replace", folder }]);
+    return keeping(!folder && !args.has("-force"), [
+      { kind: "writes", path, how: folder ? "touch" : "replace", folder },
+    ]);
   }),
   "copy-item copy": transfer("replace"),
   "move-item move": transfer("move"),
