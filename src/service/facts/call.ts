@@ -6,11 +6,9 @@ import type { Settings } from "../../domain/config.ts";
 import { sha256 } from "../../domain/digest.ts";
 import { Problem } from "../../domain/problem.ts";
 import { Environment } from "../../platform/environment.ts";
-import { maskSecrets } from "../../policy/secrets.ts";
 import type { State } from "../../projections/state.ts";
 import { inspect } from "../../workspace/content.ts";
 import { recordedPath } from "../../workspace/paths.ts";
-import { recordedCommand } from "./recorded-command.ts";
 import { expanded, locate, type Site } from "./site.ts";
 import { targetsOf } from "./targets.ts";
 
@@ -50,8 +48,11 @@ const accessesOf = Effect.fnUntraced(function* (site: Site, named: ReadonlyArray
   return accesses;
 });
 
-const masked = (requests: ReadonlyArray<Request> = []) =>
-  requests.length === 0 ? undefined : requests.map(({ url, method }) => ({ url: maskSecrets(url), method }));
+const masked = Effect.fnUntraced(function* (requests: ReadonlyArray<Request> = []) {
+  if (requests.length === 0) return undefined;
+  const { maskSecrets } = yield* Effect.promise(() => import("../../policy/secrets.ts"));
+  return requests.map(({ url, method }) => ({ url: maskSecrets(url), method }));
+});
 
 const toolFacts = Effect.fnUntraced(function* (site: Site, state: State, call: Call) {
   const reads = (call.reads ?? []).map((read): NamedAccess => ({ ...read, op: "read" }));
@@ -71,7 +72,7 @@ const toolFacts = Effect.fnUntraced(function* (site: Site, state: State, call: C
     opaque: call.kind === "code" || call.kind === "unknown" || undefined,
     accesses,
     targets,
-    requests: masked(call.requests),
+    requests: yield* masked(call.requests),
   };
 });
 
@@ -102,14 +103,22 @@ const shellFacts = Effect.fnUntraced(function* (
   hooksTypedInput: boolean,
 ) {
   const { settings } = state.inForce;
-  const classified = yield* classifyAt(command, site, settings);
-  if (classified.refused)
-    return yield* new Problem({ message: classified.refused, next: "Put the text in a file, and run that." });
+  const asTyped = yield* classifyAt(command, site, settings);
+  if (asTyped.refused)
+    return yield* new Problem({ message: asTyped.refused, next: "Put the text in a file, and run that." });
 
+  const [{ recordedCommand }, { withoutSecrets }] = yield* Effect.promise(() =>
+    Promise.all([import("./recorded-command.ts"), import("./secret-names.ts")]),
+  );
+  const recorded = recordedCommand(command, asTyped);
+  const classified = yield* withoutSecrets(site, command, asTyped, recorded);
   const { uses, allGenuine } = yield* usesOf(site, state, classified.gravitas);
   const checks = yield* Effect.forEach(
     uses.flatMap(({ runs }) => runs),
-    (run) => classifyAt(run, { ...site, cwd: site.root }, settings),
+    (run) =>
+      Effect.flatMap(classifyAt(run, { ...site, cwd: site.root }, settings), (check) =>
+        withoutSecrets(site, run, check),
+      ),
   );
   const all = [classified, ...checks];
   const { loss, swept } = yield* harmOf(
@@ -129,7 +138,7 @@ const shellFacts = Effect.fnUntraced(function* (
   );
   return {
     fingerprint: fingerprintOf(call, classified.canonical, site.cwd),
-    command: recordedCommand(command, classified),
+    command: recorded,
     cwd: site.cwd === site.root ? undefined : recordedPath(site.cwd, site),
     level: classified.level,
     programs: classified.programs,
@@ -139,7 +148,7 @@ const shellFacts = Effect.fnUntraced(function* (
     exitOneIsAnswer: classified.exitOneIsAnswer || undefined,
     accesses: yield* accessesOf(site, [...reads, ...checkReads, ...all.flatMap((each) => each.uses)]),
     targets: [...(yield* targetsOf(site, state, classified.writes)), ...swept],
-    requests: masked(all.flatMap(({ requests }) => requests)),
+    requests: yield* masked(all.flatMap(({ requests }) => requests)),
     gravitas: uses.length > 0 ? uses.map(({ use }) => use) : undefined,
     checkTargets: checkTargets.length > 0 ? checkTargets : undefined,
   };
