@@ -74,7 +74,7 @@ export const extend = (contract: Contract, additions: Additions, by: Contract["s
   for (const { id, statement, blocked, validators: linked } of additions.criteria) {
     const criterion = {
       statement: maskSecrets(statement),
-      blocked,
+      blocked: blocked && maskSecrets(blocked),
       validators: linked.map((each) => idOf.get(each) ?? each),
     };
     const isKnown = (other: Criterion) =>
