@@ -27,6 +27,7 @@ test.each([
   ["install -m 600 a b", "replace b from a"],
   ["install -b a b", "replace b from a keeps"],
   ["ln -s a b", "replace b keeps"],
+  ["ln -sf . b", "replace b"],
   ["ln -sfn a b", "replace b"],
   ["rsync -ti a b", "replace b from a"],
   ["rsync -a a/ d", "replace d from a/*; replace d from a/.*"],

@@ -2,6 +2,7 @@
 import {
   changes,
   discards,
+  type Finding,
   type Findings,
   type Invocation,
   keeping,
@@ -22,7 +23,7 @@ const withContents = (source: string): string[] =>
   /(^|\/)\.$/.test(source) ? ["", "."].map((dot) => `${source.slice(0, -1)}${dot}${WILDCARD}*`) : [source];
 
 /** Where each source arrives. When the text does not show the destination to be a folder, the hook finds out. */
-export function transfers(args: Arguments, how: "replace" | "move"): Findings {
+export function transfers(args: Arguments, how: "replace" | "move" | "link"): Findings {
   const folder = args.value("-t --target-directory");
   const sources = folder === undefined ? args.operands.slice(0, -1) : args.operands;
   const destination = folder ?? args.operands.at(-1) ?? UNKNOWN;
@@ -31,18 +32,23 @@ export function transfers(args: Arguments, how: "replace" | "move"): Findings {
   const merges = keepsName && args.has("-r -R -a --recursive --archive");
   if (sources.length === 0) return [changes("it copies or moves files that the text does not name")];
 
-  const arrivals = (source: string): Findings =>
-    withContents(merges ? `${source}/.` : source).map((from) => {
-      // A pattern's files arrive under names that only a look at the disk can give.
-      if (from.includes(WILDCARD)) return { kind: "writes", path: destination, how, from, folder: true };
-      if (args.has("--parents")) return { kind: "writes", path: `${destination}/${from}`, how, from };
-      const path = intoFolder && !keepsName ? `${destination}/${baseName(from)}` : destination;
-      return { kind: "writes", path, how, from };
-    });
-  return sources.flatMap((source) => [
-    ...(how === "move" ? writes([source], "delete") : reads([source])),
-    ...arrivals(source),
-  ]);
+  const pathFor = (source: string): string => {
+    if (args.has("--parents")) return `${destination}/${source}`;
+    return intoFolder && !keepsName ? `${destination}/${baseName(source)}` : destination;
+  };
+  return sources.flatMap((source): Findings => {
+    if (how === "link") {
+      const isPattern = source.includes(WILDCARD);
+      return [{ kind: "writes", path: isPattern ? destination : pathFor(source), how: "replace", folder: isPattern }];
+    }
+    // A pattern's files arrive under names that only a look at the disk can give.
+    const arrivals = withContents(merges ? `${source}/.` : source).map((from): Finding =>
+      from.includes(WILDCARD)
+        ? { kind: "writes", path: destination, how, from, folder: true }
+        : { kind: "writes", path: pathFor(from), how, from },
+    );
+    return [...(how === "move" ? writes([source], "delete") : reads([source])), ...arrivals];
+  });
 }
 
 function makesBackup({ flags }: Arguments): boolean {
@@ -81,9 +87,7 @@ const mv = program(SYNTAX, (args, invocation) => {
 const ln = program(SYNTAX, (args, invocation) => {
   const keeps = !args.has("-f --force") && (!args.has("-i --interactive") || invocation.stdin === undefined);
   const isHere = args.operands.length === 1 && !args.has("-t --target-directory");
-  const links: Findings = isHere
-    ? writes(args.operands.map(baseName), "replace")
-    : transfers(args, "replace").flatMap((found) => (found.kind === "writes" ? [{ ...found, from: undefined }] : []));
+  const links = isHere ? writes(args.operands.map(baseName), "replace") : transfers(args, "link");
   return keeping(keeps || makesBackup(args), links);
 });
 
