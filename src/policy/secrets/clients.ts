@@ -1,5 +1,6 @@
 /** Programs that take a secret in a way that no name gives away. Each key is one or more names. */
 import { isOneOf, parseArguments } from "../../shell/flags.ts";
+import { secrecyOf } from "./names.ts";
 import { after, all, attached, endOfVerb, type Finder, flag, given, operands, part, type Words } from "./places.ts";
 
 const everyWord = operands();
@@ -19,6 +20,9 @@ const sshpass: Finder = (args) => {
 };
 
 const htpasswd: Finder = (args) => operands("-C -r")(args).slice(-1);
+
+/** `net user me secret` and `net use \\host\share /user:me secret`, where `*` prompts. */
+const windowsPassword = part(/^(?![\\/*])(.+)/s, operands("", 1));
 
 const KEY_SOURCE = /^(?!env:|file:|fd:|stdin$)(?:pass:)?(.+)/s;
 
@@ -48,6 +52,7 @@ const ARGUMENTS: Readonly<Record<string, Finder>> = {
   ldappasswd: flag("-w -s -a", "xZv"),
   slappasswd: flag("-s"),
   "smbclient rpcclient smbget smbcacls smbtree net": part(/^[^%]*%(.+)/s, flag("-U --user")),
+  net: all(after("user", windowsPassword), after("use", windowsPassword)),
   lftp: part(/^[^,]*,(.+)/s, flag("-u")),
   "snmpwalk snmpget snmpset snmpbulkwalk": flag("-c -A -X"),
   "plink pscp psftp putty": flag("-pw"),
@@ -100,6 +105,7 @@ const INPUTS: Readonly<Record<string, Test>> = {
   sudo: (args) => parseArguments(args, { valued: "-u -g -p --user", ordered: true }).has("-S --stdin"),
   "docker podman nerdctl helm vault bao npm cargo gh glab op": withVerb("login, secret create, secret set, signin"),
   "wrangler vercel gcloud secret-tool pass gopass": withVerb("secret put, env add, secrets, store, insert"),
+  read: (args) => args.some((name) => isOneOf(secrecyOf(name), "password credential")),
   git: withVerb("credential, credential-store"),
   openssl: (args) => args.some((word) => isOneOf(word, "stdin -stdin fd:0")),
 };

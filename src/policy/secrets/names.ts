@@ -64,9 +64,11 @@ export function secrecyOf(name: string): Secrecy | undefined {
   let isLast = true;
   for (let at = words.length - 1; at >= 0; at--) {
     const word = words[at] ?? "";
-    if (isOneOf(word, DESCRIPTIONS)) return found;
+    const isWhose = word === "user" && PASSWORD.test(words[at - 1] ?? "");
+    if (isOneOf(word, DESCRIPTIONS) && !isWhose) return found;
     const secrecy = secrecyOfWord(word, words[at - 1], isVariable);
-    if (secrecy === "hint") found = secrecy;
+    const isForStage = isVariable && isLast && at < words.length - 1;
+    if (secrecy === "hint") found = isForStage && word === "key" ? "credential" : secrecy;
     else if (secrecy !== undefined) {
       if (isLast) return secrecy;
       // Code has many names such as `token_stream` and `pass_through`, and few such as `password_db`.
@@ -84,13 +86,16 @@ const REFERENCE = /^(?:[\w.@-]{0,64}[:%])?(?:\$[({]|`|\$env:|(?:\$(?:[A-Za-z_]\w
 export const isReference = (value: string): boolean => REFERENCE.test(value);
 
 const KEYWORD = /^(?:true|false|none|null|nil|undefined)[,.:\]}]*$/i;
-const SETTING = /^(?:\d{1,5}|\d+\.\d+|yes|no|on|off)[,.\]}]*$|^id=/i;
+const SETTING = /^(?:\d{1,5}|\d+\.\d+|yes|no|on|off|enabled|disabled)[,.\]}]*$|^id=/i;
 const PATH =
   /^(?:\.{1,2}|~|[A-Za-z]:)[\\/]|^\/(?:[a-z][a-z.-]*|Users)(?:\/|$)|^\/$|\.(?:json|pem|key|crt|p12|ya?ml|txt|env)$/;
 
+export const isPath = (value: string): boolean => PATH.test(value);
+
 /** A long run in which digits, capitals and small letters take turns, as they do in no name. */
 function looksRandom(value: string): boolean {
-  if (!/^[\w+/=.:%~-]{10,}$/.test(value)) return false;
+  if (/^(?=.*[a-z])(?=.*[A-Z])(?=.*\d)[A-Za-z\d]{8,}$/.test(value)) return true;
+  if (!/^[\w+/=.:%~-]{10,}$/.test(value) || value.includes("://")) return false;
   const turns = value.match(/[a-zA-Z](?=\d)|\d(?=[a-zA-Z])|[a-z](?=[A-Z][^a-z]|[A-Z][a-z][A-Z])|[A-Z](?=[A-Z][a-z])/g);
   return (turns?.length ?? 0) >= 3;
 }
@@ -98,6 +103,6 @@ function looksRandom(value: string): boolean {
 export function isSecretValue(secrecy: Secrecy, value: string): boolean {
   if (value === "" || KEYWORD.test(value)) return false;
   if (secrecy === "password") return true;
-  if (SETTING.test(value) || PATH.test(value)) return false;
+  if (SETTING.test(value) || isPath(value)) return false;
   return secrecy === "credential" || looksRandom(value);
 }

@@ -3,7 +3,7 @@ import { type Assignment, type Command, parse, type ParsedScript, type SyntaxNod
 import { isOneOf } from "../../shell/flags.ts";
 import { Budget } from "../../shell/frame.ts";
 import { visit } from "../../shell/outline.ts";
-import { isReference } from "./names.ts";
+import { isPath, isReference } from "./names.ts";
 import type { Place } from "./places.ts";
 import { asWritten, type Span, type Spelling } from "./spans.ts";
 import { mayNameSecret, textSpans } from "./text.ts";
@@ -23,7 +23,11 @@ interface Shared {
 
 type Argument = Spelling & { readonly node?: Word | undefined };
 
-const spelling = (node: Word): Argument => ({ pos: node.pos, text: node.text, value: node.value, node });
+function spelling(node: Word): Argument {
+  const { pos, text, value } = node;
+  // To Bash, the separators of `C:\tools\mysql.exe` are escapes.
+  return { pos, text, value: /^[\w.:\\-]+\.exe$/i.test(text) ? text : value, node };
+}
 
 function assignmentAsWord({ pos, text, value }: Assignment): Argument[] {
   if (value.type === "ArrayValue") return [];
@@ -38,10 +42,21 @@ const wordsOf = ({ prefix, name, suffix }: Command): Argument[] =>
 
 const valuesOf = (words: ReadonlyArray<Spelling>): string[] => words.map(({ value }) => value);
 
+/** Whether a command, or the one that opens a group, reads a secret from its input. */
+function firstReadsSecret(node: SyntaxNode | undefined): boolean {
+  if (node?.type === "Subshell" || node?.type === "BraceGroup") return firstReadsSecret(node.body.commands[0]?.command);
+  if (node?.type === "AndOr") return node.commands.some(firstReadsSecret);
+  return node?.type === "Command" && readsSecret(valuesOf(wordsOf(node)));
+}
+
+const PRINTERS = "echo printf yes Write-Output";
+
 /** What `echo` or `printf` prints, less a format that only lays out the rest. */
 function printedWords(command: Command): Argument[] {
   const words = wordsOf(command);
-  const printer = words.findIndex(({ value }) => isOneOf(value.replace(/^\/(?:usr\/)?bin\//, ""), "echo printf yes"));
+  // PowerShell prints a string that stands by itself.
+  if (words.length === 1 && /^["']/.test(words[0]?.text ?? "")) return words;
+  const printer = words.findIndex(({ value }) => isOneOf(value.replace(/^\/(?:usr\/)?bin\//, ""), PRINTERS));
   if (printer < 0) return [];
   return words.slice(printer + 1).filter(({ value }) => !/^(?:-[neE]+|(?:%[sb]|\\n|[-: \n])*)$/.test(value));
 }
@@ -120,7 +135,7 @@ class Search {
     for (const [, name = ""] of text.matchAll(/(?:bearer |:\/\/[\w.-]{0,64}:)\$\{?(\w+)/gi))
       this.#shared.carriers.add(name);
     for (const { name, value } of this.#assignments.toReversed()) {
-      if (this.#shared.carriers.has(name) && value.type === "Word") this.#hide(spelling(value));
+      if (this.#shared.carriers.has(name) && value.type === "Word" && !isPath(value.value)) this.#hide(spelling(value));
     }
   }
 
@@ -131,7 +146,7 @@ class Search {
         this.#searchCommand(node);
         return true;
       case "Pipeline": {
-        const reader = node.commands.findLastIndex((each) => each.type === "Command" && this.#readsSecret(each));
+        const reader = node.commands.findLastIndex((each) => firstReadsSecret(each));
         for (const feeder of node.commands.slice(0, Math.max(0, reader))) this.#hideOutput(feeder);
         return true;
       }
@@ -168,10 +183,6 @@ class Search {
     if (word.value.length > 3) this.#add(word, new Search(word.value, this.#shared, this.#depth + 1).spans());
   }
 
-  #readsSecret(command: Command): boolean {
-    return readsSecret(valuesOf(wordsOf(command)));
-  }
-
   #searchCommand(command: Command): void {
     const words = wordsOf(command);
     this.#hidePlaces(words);
@@ -179,7 +190,7 @@ class Search {
       const isSecretFile = isSecretFileFlag(value) || isSecretFileFlag(words[index - 1]?.value ?? "");
       if (isSecretFile && node !== undefined) this.#hideOutput(node);
     }
-    if (command.redirects.length > 0 && this.#readsSecret(command)) {
+    if (command.redirects.length > 0 && firstReadsSecret(command)) {
       for (const redirect of command.redirects) this.#hideOutput(redirect);
     }
   }

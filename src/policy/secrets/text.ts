@@ -56,6 +56,7 @@ const INTRODUCED: ReadonlyArray<{ readonly hint: RegExp; readonly patterns: Read
       /=[^;=\n]{0,128}; ?(?:Pwd|[Pp]assword|pwd) ?= ?(?![\s$])(\{[^}\n]{1,128}\}|[^;"'\n]{1,128}(?=[;"'])|[^\s;"']+)/g,
       /;PWD=(?![$/~.])(\{[^}\n]{1,128}\}|[^\s;"']+)/g,
       new RegExp(`\\b${BEFORE_SQL_PASSWORD}\\s{0,8}[EN]?${SQL_STRING}`, "gi"),
+      /\bpassword\s{1,8}(?:\\?\$){2}([^$\\\n]{1,256})(?=\\?\$)/gi,
       /\b(?:with\s{1,8}password|identified\s{1,8}by)\s{1,8}\\?"(?![\s$])([^"\\\n]{1,256})(?=\\?")/gi,
       /\bidentified\s{1,8}by\s{1,8}(?!password\b|random\b)([\w#]{1,128})(?=\s?(?:;|"|'|$)|\s{1,8}(?:default|account|replace)\b)/gi,
       /\b(?:machine|login) \S{1,128} password (?![$-])([^\s"'\\]+)/g,

@@ -61,7 +61,7 @@ function namedPlaces(words: Words): Place[] {
   const runsScripts = words.some((word) => isOneOf(word, SCRIPT_RUNNERS));
   return words.flatMap((word, index) => {
     const previous = words[index - 1] ?? "";
-    const isValue = !isFlag(word) && !/^-[\w-]+$/.test(word) && namesSecret(previous, word);
+    const isValue = !isFlag(word) && !/^-[\w-]*$/.test(word) && namesSecret(previous, word);
     if (isValue && (/^--?\w[\w-]{3,}$/.test(previous) || isSetValue(words, index))) return [{ index, from: 0 }];
 
     const isScript = (runsScripts || SCRIPT_FLAG.test(previous) || word.startsWith("--check=")) && /\s/.test(word);
@@ -88,7 +88,9 @@ const STDIN = /(?:^|=)(?:-|0|\/dev\/stdin)$/;
 export function readsSecret(argv: Words): boolean {
   const words = argv.flatMap((word) => word.split(/\s+/));
   const namesInput = (word: string, index: number) =>
-    STDIN_FLAG.test(word) || (isSecretFileFlag(word) && (STDIN.test(word) || STDIN.test(words[index + 1] ?? "")));
+    STDIN_FLAG.test(word) ||
+    (/^--(?:password|token)$/.test(word) && words[index + 1] === "-") ||
+    (isSecretFileFlag(word) && (STDIN.test(word) || STDIN.test(words[index + 1] ?? "")));
   if (words.some(namesInput)) return true;
   // `/etc/passwd` is a file, and `/usr/bin/passwd` a program.
   const programs = words.map((word) => (word.includes("/") && !/bin\/[^/]+$/.test(word) ? "" : word));
