@@ -6,12 +6,10 @@ import type { Settings } from "../../domain/config.ts";
 import { sha256 } from "../../domain/digest.ts";
 import { Problem } from "../../domain/problem.ts";
 import { Environment } from "../../platform/environment.ts";
-import { maskSecrets } from "../../policy/secrets.ts";
 import type { State } from "../../projections/state.ts";
 import { inspect } from "../../workspace/content.ts";
 import { recordedPath } from "../../workspace/paths.ts";
 import { isOwnFile } from "./ownership.ts";
-import { recordedCommand } from "./recorded-command.ts";
 import { expanded, locate, type Site } from "./site.ts";
 import { targetsOf } from "./targets.ts";
 
@@ -51,8 +49,11 @@ const accessesOf = Effect.fnUntraced(function* (site: Site, named: ReadonlyArray
   return accesses;
 });
 
-const masked = (requests: ReadonlyArray<Request> = []) =>
-  requests.length === 0 ? undefined : requests.map(({ url, method }) => ({ url: maskSecrets(url), method }));
+const masked = Effect.fnUntraced(function* (requests: ReadonlyArray<Request> = []) {
+  if (requests.length === 0) return undefined;
+  const { maskSecrets } = yield* Effect.promise(() => import("../../policy/secrets.ts"));
+  return requests.map(({ url, method }) => ({ url: maskSecrets(url), method }));
+});
 
 const toolFacts = Effect.fnUntraced(function* (site: Site, state: State, call: Call) {
   const reads = (call.reads ?? []).map((read): NamedAccess => ({ ...read, op: "read" }));
@@ -72,19 +73,16 @@ const toolFacts = Effect.fnUntraced(function* (site: Site, state: State, call: C
     opaque: call.kind === "code" || call.kind === "unknown" || undefined,
     accesses,
     targets,
-    requests: masked(call.requests),
+    requests: yield* masked(call.requests),
   };
 });
 
 // Few commands are destructive or are Gravitas's own, so a hook loads the code for those only when it meets one.
 
 const usesOf = Effect.fnUntraced(function* (site: Site, state: State, invoked: Classification["gravitas"]) {
-  if (invoked.length === 0) return [];
-  const { gravitasUse, isGenuine } = yield* Effect.promise(() => import("./gravitas-use.ts"));
-  return yield* Effect.forEach(
-    invoked.filter((each) => isGenuine(site, each)),
-    (each) => gravitasUse(site, state, each),
-  );
+  if (invoked.length === 0) return { uses: [], allGenuine: true };
+  const { gravitasUses } = yield* Effect.promise(() => import("./gravitas-use.ts"));
+  return yield* gravitasUses(site, state, invoked);
 });
 
 const harmOf = Effect.fnUntraced(function* (site: Site, state: State, losses: ReadonlyArray<Loss>) {
@@ -124,14 +122,22 @@ const shellFacts = Effect.fnUntraced(function* (
   hooksTypedInput: boolean,
 ) {
   const { settings } = state.inForce;
-  const classified = yield* classifyAt(command, site, settings);
-  if (classified.refused)
-    return yield* new Problem({ message: classified.refused, next: "Put the text in a file, and run that." });
+  const asTyped = yield* classifyAt(command, site, settings);
+  if (asTyped.refused)
+    return yield* new Problem({ message: asTyped.refused, next: "Put the text in a file, and run that." });
 
-  const uses = yield* usesOf(site, state, classified.gravitas);
+  const [{ recordedCommand }, { withoutSecrets }] = yield* Effect.promise(() =>
+    Promise.all([import("./recorded-command.ts"), import("./secret-names.ts")]),
+  );
+  const recorded = recordedCommand(command, asTyped);
+  const classified = yield* withoutSecrets(site, command, asTyped, recorded);
+  const { uses, allGenuine } = yield* usesOf(site, state, classified.gravitas);
   const checks = yield* Effect.forEach(
     uses.flatMap(({ runs }) => runs),
-    (run) => classifyAt(run, { ...site, cwd: site.root }, settings),
+    (run) =>
+      Effect.flatMap(classifyAt(run, { ...site, cwd: site.root }, settings), (check) =>
+        withoutSecrets(site, run, check),
+      ),
   );
   const all = [classified, ...checks];
   const { loss, swept } = yield* harmOf(
@@ -151,17 +157,17 @@ const shellFacts = Effect.fnUntraced(function* (
   );
   return {
     fingerprint: fingerprintOf(call, classified.canonical, site.cwd),
-    command: recordedCommand(command, classified),
+    command: recorded,
     cwd: site.cwd === site.root ? undefined : recordedPath(site.cwd, site),
     level: classified.level,
     programs: classified.programs,
-    opaque: classified.opaque || uses.length < classified.gravitas.length || startsAgents || undefined,
+    opaque: classified.opaque || !allGenuine || startsAgents || undefined,
     loss,
     unhookedInput: (classified.interactive && !hooksTypedInput) || undefined,
     exitOneIsAnswer: classified.exitOneIsAnswer || undefined,
     accesses: yield* accessesOf(site, [...reads, ...checkReads, ...all.flatMap((each) => each.uses)]),
     targets: [...(yield* targetsOf(site, state, classified.writes)), ...swept],
-    requests: masked(all.flatMap(({ requests }) => requests)),
+    requests: yield* masked(all.flatMap(({ requests }) => requests)),
     gravitas: uses.length > 0 ? uses.map(({ use }) => use) : undefined,
     checkTargets: checkTargets.length > 0 ? checkTargets : undefined,
   };
