@@ -131,6 +131,8 @@ describe("content that exists nowhere else", () => {
       "rm -rf src/venv",
       "rm -rf data/out",
       "git clean -fdx src/build",
+      "rm $(git ls-files --others)",
+      "git diff | git apply -R",
       "git reset --hard",
       "git checkout HEAD -- ops",
     );
@@ -149,9 +151,9 @@ describe("content that exists nowhere else", () => {
 
   test("is not covered by a copy of a folder", () => {
     const { shop, expectAll } = started();
-    shop.write("../tmp/fresh/cart.js", "fresh\n");
+    shop.write("../tmp/fresh/build/index.js", "fresh\n");
     expectAll("allow", "cp -r ../tmp/fresh/. src");
-    shop.write("src/cart.js", "// the person's\n");
+    shop.write("src/build/index.js", "// the person's\n");
     expectAll("force_ask", "cp -r ../tmp/fresh/. src");
   });
 

@@ -31,7 +31,9 @@ export function removal(paths: ReadonlyArray<string>, isRecursive: boolean): Fin
     return [discards("it deletes whole folders", paths, "all"), ...deletions];
   }
   const sweeps = paths.some((path) => path.includes(WILDCARD));
+  const isHidden = (path: string) => !isKnown(path) && !path.startsWith("/tmp/");
   return [
+    ...when(paths.some(isHidden), loses("it deletes a file that only a run would show")),
     ...when(sweeps, discards("it deletes every file that matches a pattern", paths, "all")),
     ...writes(paths, "delete"),
   ];

@@ -18,7 +18,7 @@ import {
   writes,
 } from "../findings.ts";
 import { type Arguments, isOneOf } from "../flags.ts";
-import { UNKNOWN, WILDCARD } from "../holes.ts";
+import { isKnown, UNKNOWN, WILDCARD } from "../holes.ts";
 import { mentionedUrls } from "../mentions.ts";
 import { patchedFiles } from "./files.ts";
 import { branch, config, push, tag } from "./git-refs.ts";
@@ -134,6 +134,10 @@ const listing =
   (invocation) =>
     invocation.args.every((word) => word.startsWith("-")) ? [] : verbs(invocation);
 
+/** `git diff | git apply -R` leaves the patch nowhere. */
+const revertsPipedDiff = (args: Arguments, stdin: string | undefined): boolean =>
+  args.has("-R --reverse") && !args.has("--cached") && args.operands.length === 0 && !isKnown(stdin ?? "");
+
 const subcommands: ProgramTable = {
   [`status log show diff shortlog describe rev-parse rev-list ls-files ls-tree ls-remote cat-file
     show-ref show-branch for-each-ref merge-base name-rev diff-tree diff-files diff-index range-diff cherry whatchanged
@@ -165,7 +169,7 @@ const subcommands: ProgramTable = {
   apply: program("-p -C --directory", (args, { stdin }) =>
     args.has("--check --stat --numstat --summary") && !args.has("--apply")
       ? []
-      : [CHANGES_TREE, ...patchedFiles(stdin)],
+      : [CHANGES_TREE, ...when(revertsPipedDiff(args, stdin), loses(DISCARDS)), ...patchedFiles(stdin)],
   ),
   archive: program("-o --output --format --prefix", (args) => [
     ...outputs(args.values("-o --output")),
