@@ -34,7 +34,7 @@ export const ByProduct = Schema.Struct({
   path: Schema.String,
   /** Absent when the run removed it. */
   content: OptionalString,
-  /** It was there before any run wrote it, so the tests may need it. */
+  /** It was there before any run wrote it, so the tests may read it. */
   wasInput: OptionalBoolean,
 });
 export type ByProduct = typeof ByProduct.Type;

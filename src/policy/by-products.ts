@@ -19,12 +19,9 @@ export const isByProduct = (byProducts: ByProducts, path: string, file: File | u
   return file === undefined || (file.content === left.content && (!file.tracked || isReport(path)));
 };
 
-/** The by-products that are gone, though the runs found them there and may have depended on them. */
-export const missedByProducts = (byProducts: ByProducts, isThere: (path: string) => boolean): Array<string> =>
-  Array.from(HashMap.values(byProducts))
-    .filter(({ path, content, wasInput }) => wasInput === true && content !== undefined && !isThere(path))
-    .map(({ path }) => path)
-    .sort();
+/** One that was there before any run wrote it may be read by the tests too, so it stays in the digest. */
+export const isOutsideDigest = (byProducts: ByProducts, path: string, file: File | undefined): boolean =>
+  isByProduct(byProducts, path, file) && lookup(byProducts, path)?.wasInput !== true;
 
 /** A file that was written or removed while a validator ran. Anyone may have done that. */
 export interface Touched {
@@ -35,25 +32,22 @@ export interface Touched {
   readonly isKept: boolean;
   /** The validator names it as its report. */
   readonly isDeclared: boolean;
-  readonly isInScope: boolean;
 }
 
-const isWork = ({ path, before, after, isKept, isDeclared, isInScope }: Touched, isKnown: boolean): boolean => {
+const isWork = ({ path, after, isKept, isDeclared }: Touched, isKnown: boolean): boolean => {
   if (isDeclared || isReport(path)) return false;
   if (isKept) return true;
-  if (after === undefined) return !isKnown && !isInconsequential(path);
-  if (!isCode(path) && !guardsChecks(path)) return false;
-  // A compiler's output is code too. What was there already and is the task's to change, the agent may have made.
-  return !isInconsequential(path) || (before !== undefined && !isKnown && isInScope);
+  // A compiler's output is code too, and a build may clear its folder first.
+  if (isInconsequential(path)) return false;
+  return after === undefined ? !isKnown : isCode(path) || guardsChecks(path);
 };
 
 /** What a touched file is to be recorded as, or `undefined` when it is someone's work. */
 export const asByProduct = (byProducts: ByProducts, touched: Touched): ByProduct | undefined => {
   const { path, before, after, isDeclared } = touched;
-  const earlier = lookup(byProducts, path);
-  if (isWork(touched, earlier !== undefined)) return undefined;
-  const wasMadeByRun = before === undefined || (isByProduct(byProducts, path, before) && earlier?.wasInput !== true);
-  const wasInput = !wasMadeByRun && !isDeclared && !isReport(path);
+  if (isWork(touched, HashMap.has(byProducts, path))) return undefined;
+  const wasMadeByRun = before === undefined || isOutsideDigest(byProducts, path, before);
+  const wasInput = after !== undefined && !wasMadeByRun && !isDeclared && !isReport(path);
   return { path, content: after?.content, wasInput: wasInput || undefined };
 };
 

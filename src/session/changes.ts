@@ -5,7 +5,7 @@ import { listSessions, sessionKey, type SessionRef } from "../ledger/layout.ts";
 import { readLedger } from "../ledger/read.ts";
 import { Files } from "../platform/files.ts";
 import { attribution, type Difference } from "../policy/attribution.ts";
-import { isByProduct } from "../policy/by-products.ts";
+import { isByProduct, isOutsideDigest } from "../policy/by-products.ts";
 import { mayStand } from "../policy/scope.ts";
 import { isRebuildable } from "../policy/well-known.ts";
 import { wasWritten } from "../projections/authorship.ts";
@@ -44,7 +44,11 @@ const unlisted = Effect.fnUntraced(function* (root: string, path: string, before
 });
 
 const differences = Effect.fnUntraced(function* (root: string, state: State, task: Task, snapshot: Snapshot) {
-  const isLeftOut = (path: string) => isByProduct(state.evidence.byProducts, path, snapshot.get(path));
+  const { byProducts } = state.evidence;
+  const isInScope = mayStand(task, state.scope);
+  // A file in scope that the validator only reformats is still the task's work.
+  const isLeftOut = (path: string) =>
+    (isInScope(path) ? isOutsideDigest : isByProduct)(byProducts, path, snapshot.get(path));
   const found: Array<Found> = [];
   const missing = new Map<string, Entry>();
   const inBaseline = readInStep(yield* loadManifestText(root, task.baseline.tree), (path, entry) =>

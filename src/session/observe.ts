@@ -6,7 +6,7 @@ import type { Observation } from "../domain/verdict.ts";
 import { HOOK_SETTINGS } from "../hosts/protected.ts";
 import type { SessionRef } from "../ledger/layout.ts";
 import { decodeText, Files } from "../platform/files.ts";
-import { isByProduct, missedByProducts } from "../policy/by-products.ts";
+import { isOutsideDigest } from "../policy/by-products.ts";
 import { isInputOf } from "../policy/evidence.ts";
 import { isOutside, type Matcher, matches } from "../policy/globs.ts";
 import { writeBreach } from "../policy/team/rule.ts";
@@ -121,14 +121,10 @@ export const digestsOf = (
   byProducts: ByProducts,
   isAlsoLeftOut: Matcher = () => false,
 ) => {
-  const leftOut = new Set(
-    [...HashMap.keys(byProducts)].filter((path) => isByProduct(byProducts, path, snapshot.get(path))),
-  );
-  const missed = missedByProducts(byProducts, (path) => snapshot.has(path));
-  const digestOf = (isInput: Matcher) => {
-    const digest = manifestDigest(snapshot, (path) => isInput(path) && !leftOut.has(path) && !isAlsoLeftOut(path));
-    return missed.some(isInput) ? sha256([digest, ...missed.filter(isInput)].join("\0")) : digest;
-  };
+  const isLeftOut = (path: string) => isOutsideDigest(byProducts, path, snapshot.get(path));
+  const leftOut = new Set([...HashMap.keys(byProducts)].filter(isLeftOut));
+  const digestOf = (isInput: Matcher) =>
+    manifestDigest(snapshot, (path) => isInput(path) && !leftOut.has(path) && !isAlsoLeftOut(path));
   const tree = digestOf(() => true);
   const inputs = validators.map((validator): [string, string] => [
     validator.definition,

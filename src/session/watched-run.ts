@@ -4,7 +4,6 @@ import type { ValidatorConfig } from "../domain/config.ts";
 import type { ByProduct } from "../domain/event.ts";
 import type { SessionRef } from "../ledger/layout.ts";
 import { asByProduct, needsSecondRun, type Touched } from "../policy/by-products.ts";
-import { mayStand } from "../policy/scope.ts";
 import { leavesEvidenceFresh } from "../policy/well-known.ts";
 import { withByProducts } from "../projections/freshness.ts";
 import { namedAs } from "../projections/scope.ts";
@@ -44,13 +43,12 @@ export const watchedRun = Effect.fnUntraced(function* (
 
   const known = state.evidence.byProducts;
   const reports = declaredReports([validator]);
-  const isInScope = state.task ? mayStand(state.task, state.scope) : () => false;
   const touchedAt = (path: string): Touched => {
     const [earlier, later] = [before.get(path), after.get(path)];
     const isTracked = (later ?? earlier)?.tracked || (baseline?.has(path) && !HashMap.has(known, path));
     const isKept = isTracked || namedAs(state.scope, path)?.last !== undefined;
     const isDeclared = reports.includes(path);
-    return { path, before: earlier, after: later, isKept, isDeclared, isInScope: isInScope(path) };
+    return { path, before: earlier, after: later, isKept, isDeclared };
   };
 
   const left: Array<ByProduct> = [];

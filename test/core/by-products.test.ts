@@ -25,6 +25,7 @@ describe("nothing that can change a result is outside the digest", () => {
     bot.script(`fs.mkdirSync("src/build"); fs.writeFileSync("${file}", "unformatted")`);
     bot.prove();
     expect(bot.prove().code).toBe(0);
+    expect(bot.status().changed).toContain(file);
 
     shop.write(file, "broken\n");
     expect(verdict()).toBe("unverified");
@@ -43,6 +44,22 @@ describe("nothing that can change a result is outside the digest", () => {
     const { bot, verdict } = fixed(`[ ! -e ${file} ] || exit 1; ${save}`);
     expect(bot.prove().code).toBe(1);
     expect(verdict()).toBe("unverified");
+  });
+
+  test("a data file that one validator fails on, and the next one reformats", () => {
+    const validators = [
+      { id: "test", command: ["sh", "-c", "! grep -q broken src/rates.json"] },
+      {
+        id: "format",
+        command: ["sh", "-c", 'tr -d " " < src/rates.json > "$TMPDIR/new"; cp "$TMPDIR/new" src/rates.json'],
+      },
+    ];
+    const bot = agent(project({ ...SHOP, ".gravitas/config.json": JSON.stringify({ validators }) }));
+    bot.start();
+    bot.script('fs.writeFileSync("src/rates.json", " fine")');
+    expect(bot.prove().code).toBe(0);
+    bot.script('fs.writeFileSync("src/rates.json", " broken")');
+    expect(bot.prove().code).toBe(1);
   });
 
   test("an ignored build that the agent writes by name", () => {

@@ -62,9 +62,11 @@ const withRangeChecked = Effect.fnUntraced(function* (call: Call) {
   return withReadsWhole(call, text !== undefined && text.trimEnd().split("\n").length <= range.EndLine);
 });
 
+const CALLED_OFF = /^(?:context |user )?cancell?ed|\buser (?:denied|rejected|declined)\b/i;
+
 /** `error` is empty for a command that exits non-zero: only the transcript has its code. */
 const endingOf = Effect.fnUntraced(function* (call: Call, payload: Payload): Effect.fn.Return<Ending> {
-  if (payload.error) return { outcome: /^(?:context |user )?cancell?ed/i.test(payload.error) ? "cancelled" : "failed" };
+  if (payload.error) return { outcome: CALLED_OFF.test(payload.error) ? "cancelled" : "failed" };
   if (call.kind !== "shell") return { outcome: "ok" };
   const tail = yield* transcriptExcerpt(payload.transcriptPath, "tail");
   return endingOfStep(tail, payload.stepIdx ?? -1) ?? { outcome: "unknown" };
