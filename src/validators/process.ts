@@ -11,6 +11,8 @@ interface Launch {
   readonly cwd: string;
   readonly env: Variables;
   readonly timeoutSeconds: number;
+  /** Gets all of stdout and stderr as it comes, though only the end is kept. */
+  readonly onOutput?: (chunk: Buffer) => void;
 }
 
 export interface Execution {
@@ -56,7 +58,7 @@ const collector = () => {
 };
 
 /** Runs a command in a process group of its own, and leaves none of that group behind. */
-const execute = ({ command: [program = "", ...args], cwd, env, timeoutSeconds }: Launch) =>
+const execute = ({ command: [program = "", ...args], cwd, env, timeoutSeconds, onOutput = () => {} }: Launch) =>
   Effect.callback<Execution>((resume) => {
     const started = performance.now();
     const output = collector();
@@ -76,7 +78,7 @@ const execute = ({ command: [program = "", ...args], cwd, env, timeoutSeconds }:
     );
 
     const pipes = [child.stdout, child.stderr];
-    for (const pipe of pipes) pipe?.on("data", output.add);
+    for (const pipe of pipes) pipe?.on("data", output.add).on("data", onOutput);
     child.on("error", (error) => {
       note = `it could not start (${error.message})`;
     });
