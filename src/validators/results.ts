@@ -1,44 +1,5 @@
 import * as Xml from "effect/encoding/Xml";
 import * as Result from "effect/Result";
-import { stripVTControlCharacters } from "node:util";
-
-/** How each runner says that it found nothing to run, and how it says that something ran. */
-const RUNNERS: Readonly<Record<string, { readonly none: RegExp; readonly some: RegExp }>> = {
-  "node:test": { none: /(?:#|ℹ) pass 0$/m, some: /(?:#|ℹ) (?:pass|fail) [1-9]/ },
-  tap: { none: /^1\.\.0\b/m, some: /^# pass +[1-9]/m },
-  "jest, vitest, playwright": {
-    none: /\bNo test(?:s| files) found(?:,|$| related)|\bTests:? +\d+ (?:skipped|todo)(?:, \d+ total| \(\d+\))$/m,
-    some: /(?<![\d.])[1-9]\d{0,9} (?:tests? )?(?:passed|failed)\b/,
-  },
-  mocha: { none: /(?:^| )0 passing\b/m, some: /\b[1-9]\d{0,9} (?:passing|failing)\b/ },
-  bun: { none: /^ 0 pass$/m, some: /^ [1-9]\d{0,9} (?:pass|fail)$/m },
-  jasmine: { none: /^No specs found$/m, some: /^[1-9]\d{0,9} specs?, /m },
-  pytest: {
-    none: /^(?:=+ )?(?:no tests ran|\d+ (?:skipped|deselected)(?:, \d+ (?:deselected|warnings?))*) in \d/m,
-    some: /\b[1-9]\d{0,9} x(?:passed|failed)\b/,
-  },
-  unittest: { none: /^Ran 0 tests in /m, some: /^Ran [1-9]\d{0,9} tests? in /m },
-  go: {
-    none: /\[no test files\]$|\[no tests to run\]$/m,
-    some: /^ok[ \t]{1,8}(?![\d \t]|.*\[no tests to run\])|^--- (?:PASS|FAIL)|"Action":"pass".{0,300}"Test":/m,
-  },
-  cargo: { none: /^test result: ok\. 0 passed;/m, some: /^test result: \w+\. [1-9]/m },
-  maven: { none: /\] No tests to run\.|\] Tests are skipped\.|\bTests run: 0,/, some: /\bTests run: [1-9]/ },
-  gradle: {
-    none: /^> Task \S*:test (?:NO-SOURCE|SKIPPED)$/m,
-    some: /^> Task \S*:\w{0,40}[tT]est(?: UP-TO-DATE| FROM-CACHE| FAILED)?$/m,
-  },
-  "rspec, minitest": { none: /^0 (?:examples|runs), 0 /m, some: /^[1-9]\d{0,9} (?:examples?|runs?), /m },
-  phpunit: { none: /^No tests executed!/m, some: /^OK \([1-9]|^Tests: [1-9]\d{0,9}, Assertions/m },
-  ctest: { none: /^No tests were found!!!/m, some: /tests failed out of [1-9]/ },
-};
-
-/** True when a runner said that it ran nothing, and none, in any package, said that it ran something. */
-export const noTestsRan = (output: string): boolean => {
-  const text = stripVTControlCharacters(output).replaceAll("\r", "");
-  const runners = Object.values(RUNNERS);
-  return runners.some(({ none }) => none.test(text)) && !runners.some(({ some }) => some.test(text));
-};
 
 const SANDBOX_SIGNS = [
   /\bEROFS\b|\bread-only file system\b/i,

@@ -8,8 +8,10 @@ import { Problem } from "../domain/problem.ts";
 import { getObject } from "../ledger/objects.ts";
 import { Environment } from "../platform/environment.ts";
 import { Files, stampOf } from "../platform/files.ts";
+import { withVerboseGo } from "./go.ts";
+import { outputReader } from "./output.ts";
 import { type Execution, Processes } from "./process.ts";
-import { junitResults, noTestsRan } from "./results.ts";
+import { junitResults } from "./results.ts";
 
 const DEFAULT_TIMEOUT_SECONDS = 600;
 const MOST_REPORT_BYTES = 256 * 1024 * 1024;
@@ -40,6 +42,17 @@ export const unmasked = Effect.fnUntraced(function* (
   });
 });
 
+const execute = Effect.fnUntraced(function* (validator: ValidatorConfig, cwd: string) {
+  // Node's runner takes this variable to mean that it is a child of another run, and then runs nothing.
+  const variables = { ...(yield* Environment), NODE_TEST_CONTEXT: undefined, PWD: cwd, ...validator.env };
+  const { command, env, listsGoTests } = yield* withVerboseGo(validator.command, variables);
+  const timeoutSeconds = validator.timeoutSeconds ?? DEFAULT_TIMEOUT_SECONDS;
+  const reader = outputReader({ listsGoTests });
+  const execution = yield* (yield* Processes).execute({ command, cwd, env, timeoutSeconds, onOutput: reader.add });
+  const { noTestsRan, quietText } = reader.finish();
+  return { execution: { ...execution, tail: quietText ?? execution.tail }, noTestsRan };
+}, Effect.scoped);
+
 /** Runs a validator in `folder`, which is the workspace or a copy of it, and says whether it passed. */
 export const runValidator = Effect.fnUntraced(function* (folder: string, validator: ValidatorConfig) {
   const files = yield* Files;
@@ -49,10 +62,7 @@ export const runValidator = Effect.fnUntraced(function* (folder: string, validat
   const reportStamps = Effect.forEach(reportPaths, (path) => Effect.map(files.stat(path), stampOf));
   const stampsBefore = yield* reportStamps;
 
-  // Node's runner takes this variable to mean that it is a child of another run, and then runs nothing.
-  const env = { ...(yield* Environment), NODE_TEST_CONTEXT: undefined, PWD: cwd, ...validator.env };
-  const timeoutSeconds = validator.timeoutSeconds ?? DEFAULT_TIMEOUT_SECONDS;
-  const execution = yield* (yield* Processes).execute({ command: validator.command, cwd, env, timeoutSeconds });
+  const { execution, noTestsRan } = yield* execute(validator, cwd);
 
   // A report from an earlier run says nothing about this one.
   const written = reportPaths[(yield* reportStamps).findIndex((stamp, index) => stamp !== stampsBefore[index])];
@@ -62,7 +72,7 @@ export const runValidator = Effect.fnUntraced(function* (folder: string, validat
   const ran = (outcome: Pick<Ran, "passed"> & Partial<Ran>): Ran => ({ ...execution, failedTests, ...outcome });
 
   if (execution.exitCode === null) return ran({ passed: false });
-  const ranNothing = report?.ran === 0 || (execution.exitCode === 0 && noTestsRan(execution.tail));
+  const ranNothing = report?.ran === 0 || (execution.exitCode === 0 && noTestsRan);
   if (ranNothing) return ran({ passed: false, note: "no tests ran" });
   if (execution.exitCode === 0) return ran({ passed: true });
   const onlyKnown = failedTests?.length && failedTests.every((name) => validator.knownFailures?.includes(name));

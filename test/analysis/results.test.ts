@@ -1,6 +1,22 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { junitResults, looksSandboxed, noTestsRan } from "../../src/validators/results.ts";
+import { outputReader } from "../../src/validators/output.ts";
+import { junitResults, looksSandboxed } from "../../src/validators/results.ts";
+
+const read = (output: string) => {
+  const reader = outputReader();
+  // A pipe may cut the output anywhere.
+  const bytes = Buffer.from(output);
+  for (let start = 0; start < bytes.length; start += 7) reader.add(bytes.subarray(start, start + 7));
+  return reader.finish();
+};
+const noTestsRan = (output: string) => read(output).noTestsRan;
+
+const unittest = (marks: string, ran: number, skipped: number) =>
+  `${marks}\n${"-".repeat(70)}\nRan ${ran} tests in 0.000s\n\nOK (skipped=${skipped})\n`;
+const goTest = (result: string) => `=== RUN   TestA\n--- ${result}: TestA (0.00s)\nPASS\nok  \tshop/a\t0.1s\n`;
+const goSubtest = (result: string) =>
+  `=== RUN   TestA\n=== RUN   TestA/x\n--- PASS: TestA (0.00s)\n    --- ${result}: TestA/x (0.00s)\nPASS\nok  \ta\t(cached)\n`;
 
 describe("noTestsRan", () => {
   test.each([
@@ -12,7 +28,52 @@ describe("noTestsRan", () => {
     ["mocha", "\n  0 passing (1ms)\n", "  10 passing (4ms)\n"],
     ["pytest", "==== no tests ran in 0.01s ====\n", "==== 2 passed, 1 skipped in 0.01s ====\n"],
     ["pytest, all skipped", "3 skipped in 0.01s\n", "1 xfailed in 0.01s\n"],
-    ["unittest", "Ran 0 tests in 0.000s\n\nOK\n", "Ran 1 test in 0.000s\n"],
+    ["unittest", "Ran 0 tests in 0.000s\n\nOK\n", "Ran 1 test in 0.000s\n\nOK\n"],
+    ["unittest, all skipped", unittest("ss", 2, 2), unittest("s.", 2, 1)],
+    ["unittest, a skipped class", unittest("s", 0, 1), unittest("s.", 1, 1)],
+    ["unittest, skipped subtests", unittest("sss", 1, 3), unittest("test_b (t.B.test_b) ... ok", 2, 3)],
+    ["go, all skipped", goTest("SKIP"), goTest("PASS")],
+    ["go, skipped subtests", goSubtest("SKIP"), goSubtest("PASS")],
+    [
+      "vitest, skipped while running",
+      " Test Files  1 passed (1)\n      Tests  1 skipped (1)\n",
+      " Tests  1 passed | 1 skipped (2)\n",
+    ],
+    [
+      "jest, to do",
+      "Test Suites: 1 passed, 1 total\nTests:       1 skipped, 1 todo, 2 total\n",
+      "Tests: 1 todo, 1 passed, 2 total\n",
+    ],
+    ["playwright", "  2 skipped\n", "  1 skipped\n  1 passed (2s)\n"],
+    ["jasmine", "2 specs, 0 failures, 2 pending specs\n", "2 specs, 0 failures, 1 pending spec\n"],
+    ["deno", "ok | 0 passed | 0 failed | 1 ignored (7ms)\n", "ok | 1 passed | 0 failed | 1 ignored (7ms)\n"],
+    [
+      "maven, all skipped",
+      "[WARNING] Tests run: 2, Failures: 0, Errors: 0, Skipped: 2\n",
+      "[WARNING] Tests run: 22, Failures: 0, Errors: 0, Skipped: 2\n",
+    ],
+    ["rspec, all pending", "2 examples, 0 failures, 2 pending\n", "3 examples, 0 failures, 2 pending\n"],
+    [
+      "minitest",
+      "1 runs, 0 assertions, 0 failures, 0 errors, 1 skips\n",
+      "2 runs, 1 assertions, 0 failures, 0 errors, 1 skips\n",
+    ],
+    [
+      "phpunit, all skipped",
+      "Tests: 2, Assertions: 0, Skipped: 1, Incomplete: 1.\n",
+      "Tests: 3, Assertions: 1, Skipped: 1, Incomplete: 1.\n",
+    ],
+    [
+      "ctest",
+      "1/1 Test #1: a ...***Skipped   0.00 sec\n100% tests passed, 0 tests failed out of 1\n",
+      "2/2 Test #2: b ...   Passed    0.00 sec\n",
+    ],
+    [
+      "dotnet",
+      "Skipped! - Failed:     0, Passed:     0, Skipped:     2, Total:     2\n",
+      "Passed!  - Failed:     0, Passed:     1, Skipped:     1, Total:     2\n",
+    ],
+    ["packages behind a prefix", "packages/a test: 2 specs, 0 failures, 2 pending specs\n", "@shop/b:test:  1 pass\n"],
     ["go", "?   \tshop/cmd\t[no test files]\nok  \tshop/a\t0.1s [no tests to run]\n", "ok  \tshop/cart\t(cached)\n"],
     ["cargo", "test result: ok. 0 passed; 0 failed;\n", "test result: ok. 20 passed; 0 failed;\n"],
     ["maven", "[INFO] No tests to run.\n", "[INFO] Tests run: 4, Failures: 0\n"],
@@ -26,6 +87,22 @@ describe("noTestsRan", () => {
   test("output that no runner wrote says nothing", () => {
     expect(["", "All good\n", "✓ warns when no tests ran in a package\n"].filter(noTestsRan)).toEqual([]);
   });
+});
+
+test("a verbose Go run shows the logs of the tests that failed or never ended, and no others", () => {
+  const lines = [
+    "=== RUN   TestA",
+    "    a_test.go:5: wanted 3",
+    "--- FAIL: TestA (0.00s)",
+    "=== RUN   TestB",
+    "    a_test.go:9: chatter",
+    "--- PASS: TestB (0.00s)",
+    "=== RUN   TestC",
+    "panic: test timed out",
+    "FAIL\tshop/a\t0.1s",
+  ];
+  expect(read(lines.join("\n")).quietText?.split("\n")).toEqual([2, 1, 7, 8].map((index) => lines[index]));
+  expect(read("1 failing\n").quietText).toBeUndefined();
 });
 
 describe("junitResults", () => {

@@ -1,0 +1,44 @@
+import { StringDecoder } from "node:string_decoder";
+import { stripVTControlCharacters } from "node:util";
+import { quietGoOutput } from "./go.ts";
+import { runnerReaders, type Sign } from "./runners.ts";
+
+/** No runner's summary is longer, and the patterns stay quick on any output. */
+const MOST_LINE_LENGTH = 1000;
+
+/** What Turborepo, pnpm, Bun, Yarn, Lerna and concurrently put before each line of a package's output. */
+const PACKAGE_PREFIX = /^(?:[\w@./-]+[: ]test[\w:-]*|\[[\w@./-]+\]|@[\w.-]+\/[\w.-]+): |^\[\d+\] /;
+
+/** Reads all of a run's output as it comes, so that no amount of it can hide a test that ran. */
+export const outputReader = ({ listsGoTests = false } = {}) => {
+  const decoder = new StringDecoder();
+  const readers = runnerReaders(listsGoTests);
+  const quiet = quietGoOutput();
+  const signs = new Set<Sign>();
+  let unfinished = "";
+
+  const readLine = (written: string) => {
+    const line = stripVTControlCharacters(written.slice(0, MOST_LINE_LENGTH)).trimEnd();
+    quiet.add(line);
+    if (signs.has("some")) return;
+    const own = line.slice(line.lastIndexOf("\r") + 1).replace(PACKAGE_PREFIX, "");
+    for (const read of readers) signs.add(read(own));
+  };
+
+  return {
+    add: (chunk: Buffer) => {
+      const lines = (unfinished + decoder.write(chunk)).split("\n");
+      unfinished = lines.pop()?.slice(0, MOST_LINE_LENGTH) ?? "";
+      lines.forEach(readLine);
+    },
+    finish: () => {
+      readLine(unfinished);
+      return {
+        /** A runner said that it ran nothing, and none, in any package, said that it ran something. */
+        noTestsRan: signs.has("none") && !signs.has("some"),
+        /** The output to show in place of a verbose one. */
+        quietText: quiet.text(),
+      };
+    },
+  };
+};
