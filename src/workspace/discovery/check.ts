@@ -12,11 +12,18 @@ export interface Check extends ValidatorConfig {
    * honest work, so a linter is adopted only where the project declares a script for it.
    */
   readonly adopted: boolean;
+  /** Where the project declares the command itself, as a script or a target: the shell text of all that it runs. */
+  readonly script?: string | undefined;
+  /** An adopted check runs these tests too, so this one is not adopted. */
+  readonly isCovered?: boolean | undefined;
   /** The command that runs only some test files, where the runner has one. */
   readonly only?: ((testFiles: ReadonlyArray<string>) => Argv) | undefined;
   /** Tells the test files that `only` takes. */
   readonly testFiles?: RegExp | undefined;
 }
+
+/** A test command that becomes a validator. */
+export const isSuite = ({ kind, adopted }: Check): boolean => kind === "test" && adopted;
 
 export const testCheck = (id: string, command: Argv, provenance: string, only?: Check["only"]): Check => ({
   id,

@@ -2,22 +2,17 @@ import * as Effect from "effect/Effect";
 import { CONFIG_PATH, type ValidatorConfig } from "../../domain/config.ts";
 import type { Problem } from "../../domain/problem.ts";
 import { commandLine } from "../../domain/text.ts";
-import type { Check } from "./check.ts";
+import { type Check, isSuite } from "./check.ts";
 import { type Folder, readFolder } from "./folder.ts";
 import { javascriptChecks } from "./javascript.ts";
+import { withMakeChecks } from "./make.ts";
 import { monorepoChecks, readPackages } from "./monorepo.ts";
+import { withInputs } from "./neighbours.ts";
 import { pythonChecks } from "./python.ts";
-import { makeChecks, toolchainChecks } from "./toolchains.ts";
+import { toolchainChecks } from "./toolchains.ts";
 
-const isSuite = ({ kind, adopted }: Check) => kind === "test" && adopted;
-
-const checksIn = (folder: Folder, javascript = javascriptChecks(folder)): Array<Check> => {
-  const native = [...javascript, ...pythonChecks(folder), ...toolchainChecks(folder)];
-  const make = makeChecks(folder);
-  // `make test` most often wraps the runner that was just found, so it stands in only where there is none.
-  const standIn = native.some(isSuite) ? undefined : make.find(({ kind }) => kind === "test");
-  return [...native, ...make.map((check) => (check === standIn ? { ...check, adopted: true } : check))];
-};
+const checksIn = (folder: Folder, javascript = javascriptChecks(folder)): Array<Check> =>
+  withMakeChecks(folder, [...javascript, ...pythonChecks(folder), ...toolchainChecks(folder)]);
 
 const NOT_A_PROJECT =
   /^(?:\..*|node_modules|vendor|third_party|examples?|samples?|docs?|tests?|spec|fixtures|venv|dist|build|target)$|[./]/;
@@ -26,15 +21,16 @@ const NOT_A_PROJECT =
 const subprojectChecks = Effect.fnUntraced(function* (root: string, top: Folder) {
   const names = top.entries.filter((name) => !NOT_A_PROJECT.test(name));
   const folders = yield* Effect.forEach(names, (name) => readFolder(root, name));
-  return folders.flatMap((folder) =>
+  const checks = folders.flatMap((folder) =>
     checksIn(folder).map((check) => ({
       ...check,
       id: `${isSuite(check) ? "test" : check.id}-${folder.path}`,
       cwd: folder.path,
-      inputs: (check.inputs ?? ["**"]).map((glob) => `${folder.path}/${glob}`),
       provenance: `${folder.path}/${check.provenance}`,
     })),
   );
+  const projects = folders.filter(({ path }) => checks.some(({ cwd }) => cwd === path));
+  return yield* withInputs(root, projects, checks);
 });
 
 /** The root's first suite is called `test`, and no two checks share an id. */
@@ -52,17 +48,19 @@ const withFinalIds = (checks: ReadonlyArray<Check>): Array<Check> => {
 /** Every check that the project's files show it to have. It runs none of the project's code. */
 export const discoverChecks = Effect.fnUntraced(function* (root: string) {
   const top = yield* readFolder(root, "");
-  const checks = checksIn(top, monorepoChecks(top, yield* readPackages(root, top)));
+  const packages = yield* readPackages(root, top);
+  const checks = yield* withInputs(root, packages, checksIn(top, monorepoChecks(top, packages)));
   return withFinalIds(checks.some(isSuite) ? checks : [...checks, ...(yield* subprojectChecks(root, top))]);
 });
+
+export const sameRun = (one: ValidatorConfig, other: ValidatorConfig): boolean =>
+  commandLine(one.command) === commandLine(other.command) && one.cwd === other.cwd;
 
 /** The config's validators, with what discovery knows of them, and then the checks that the config leaves out. */
 export const withConfigured = (
   discovered: ReadonlyArray<Check>,
   configured: ReadonlyArray<ValidatorConfig>,
 ): Array<Check> => {
-  const sameRun = (one: ValidatorConfig, other: ValidatorConfig) =>
-    commandLine(one.command) === commandLine(other.command) && one.cwd === other.cwd;
   const own = configured.map((validator): Check => ({
     kind: "test",
     ...discovered.find((check) => sameRun(check, validator)),
@@ -75,7 +73,7 @@ export const withConfigured = (
   return [...own, ...others.map((check) => ({ ...check, adopted: false }))];
 };
 
-const asValidator = ({ id, command, kind, cwd, env, inputs }: Check): ValidatorConfig => ({
+export const asValidator = ({ id, command, kind, cwd, env, inputs }: Check): ValidatorConfig => ({
   id,
   command,
   ...(kind === "test" && { required: true }),

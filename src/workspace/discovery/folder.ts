@@ -17,7 +17,7 @@ export interface Folder {
 const LISTED_FOLDERS = /^(?:tests?|spec|requirements|\.?venv)$/;
 const TEST_SUBFOLDER = /^tests?\/[^.]+$/;
 const MANIFESTS =
-  /^(?:(?:package|composer)\.json|pnpm-workspace\.yaml|(?:pyproject|Cargo)\.toml|setup\.(?:cfg|py)|tox\.ini|Pipfile|requirements.*\.txt|Gemfile|Rakefile|(?:GNUm|M|m)akefile)$/;
+  /^(?:(?:package|composer|turbo|deno)\.jsonc?|(?:jest|vite|vitest)\.config\.\w+|go\.work|pnpm-workspace\.yaml|(?:pyproject|Cargo)\.toml|setup\.(?:cfg|py)|tox\.ini|Pipfile|requirements.*\.txt|Gemfile|Rakefile|(?:GNUm|M|m)akefile)$/;
 const PYTHON_TEST = /(?:^|\/)test[^/]*\.py$/;
 const PYTHON_SAMPLES = 3;
 

@@ -2,9 +2,10 @@ import * as Option from "effect/Option";
 import * as Schema from "effect/Schema";
 import { parse } from "jsonc-parser";
 import { OptionalString, Strings } from "../../domain/primitives.ts";
-import { reachableScripts, type Scripts, scriptsIn } from "../../policy/weakening/scripts.ts";
+import { type Scripts, scriptsIn } from "../../policy/weakening/scripts.ts";
 import { type Argv, type Check, forFiles, suggestion, testCheck } from "./check.ts";
 import type { Folder } from "./folder.ts";
+import { doesNothing, flagsToRunOnce, neverEnds, rewritesFiles, updatesSnapshots, wholeScript } from "./script-text.ts";
 
 const Dependencies = Schema.optional(Schema.Record(Schema.String, Schema.Unknown));
 
@@ -46,6 +47,11 @@ export const managerOf = (folder: Folder): Manager => {
   return names.find((name) => name === declared) ?? names.find((name) => folder.find(...MANAGERS[name].locks)) ?? "npm";
 };
 
+export const runProgram = (manager: Manager, ...words: ReadonlyArray<string>): Argv => [
+  ...MANAGERS[manager].exec,
+  ...words,
+];
+
 const runScript = (manager: Manager, name: string, args: ReadonlyArray<string> = []): Argv => [
   manager,
   // `bun test` is Bun's own runner, not the script.
@@ -60,56 +66,51 @@ const SCRIPT_NAMES = {
   lint: ["lint", "lint:check", "lint:ci"],
 };
 
-const DOES_NOTHING = /no test specified|^(?:(?:echo\b[^&;|]*|true|exit \d|:)(?:\s*(?:&&|;)\s*|$))*$/;
-const NEVER_ENDS =
-  /--watch(?:All)?(?![\w-]|[= ]false)|\b(?:tsc|mocha|vitest|ava)\b[^&;|]* -w\b|\b(?:nodemon|vitest (?:watch|dev)|cypress open)\b|\b(?:vitest|playwright)\b[^&;|]* --ui\b/;
-const REWRITES_FILES = /--(?:fix|write|apply|updateSnapshot)\b|\b(?:jest|vitest)\b[^&;|]* (?:-u|--update)\b/;
-/** These watch at a terminal unless told otherwise. */
-const BARE_VITEST = /\bvitest(?![\w.-])(?![^&;|]*\brun\b)/;
-const WATCHES_OUTSIDE_CI = /\b(?:react-scripts|craco) test\b/;
-
-const isUsable = (scripts: Scripts, name: string) => {
-  const body = scripts.get(name);
-  const all = [...reachableScripts(scripts, [name]).values()].join(" && ");
-  return body !== undefined && !DOES_NOTHING.test(body) && !NEVER_ENDS.test(all) && !REWRITES_FILES.test(all);
-};
-
-const flagsToRunOnce = (body: string): Array<string> => {
-  const lastStep = body.split(/&&|;/).at(-1) ?? "";
-  if (BARE_VITEST.test(lastStep)) return ["--run"];
-  if (/\bkarma start\b(?!.*--single-run)/.test(lastStep)) return ["--single-run"];
-  return /\bng test\b(?!.*watch)/.test(lastStep) ? ["--no-watch"] : [];
+/** The script that runs the tests, with the flags that make it end. `test` itself comes first, whatever else it does. */
+const testScriptOf = (scripts: Scripts) => {
+  const usable = SCRIPT_NAMES.test.flatMap((name) => {
+    const flags = flagsToRunOnce(scripts, name);
+    return flags === undefined || doesNothing(scripts, name) ? [] : [{ name, flags }];
+  });
+  const [first] = usable;
+  // Beside a `test` that watches, `test:ci` is the project's own way to run it once, unless it would skip a hook.
+  const hasHooks = scripts.has("pretest") || scripts.has("posttest");
+  const once = usable.find(({ name }) => /:(?:ci|run|once)$/.test(name));
+  return first && once && !hasHooks && neverEnds(wholeScript(scripts, first.name)) ? once : first;
 };
 
 const DIRECT_RUNNERS = { vitest: ["vitest", "run"], jest: ["jest"], mocha: ["mocha"] } as const;
+const WATCHES_OUTSIDE_CI = /\b(?:react-scripts|craco) test\b/;
 
-const testsOf = (folder: Folder, manager: Manager): Check | undefined => {
+const testsOf = (folder: Folder, manager: Manager): Array<Check> => {
   const { scripts, uses } = packageIn(folder);
-  const name = SCRIPT_NAMES.test.find((each) => isUsable(scripts, each));
-  const body = scripts.get(name ?? "test") ?? "";
+  const chosen = testScriptOf(scripts);
+  const script = wholeScript(scripts, chosen?.name ?? "test");
+  const isConfigured = (runner: string) =>
+    uses.includes(runner) && folder.entries.some((entry) => entry.startsWith(`${runner}.config.`));
   const runners = Object.entries(DIRECT_RUNNERS);
   const [runner, direct] =
-    runners.find(([each]) => body.includes(each)) ??
-    runners.find(
-      ([each]) =>
-        name === undefined &&
-        uses.includes(each) &&
-        folder.entries.some((entry) => entry.startsWith(`${each}.config.`)),
-    ) ??
-    [];
-  const directly = direct && ((files: ReadonlyArray<string>): Argv => [...MANAGERS[manager].exec, ...direct, ...files]);
+    runners.find(([each]) => script.includes(each)) ?? runners.find(([each]) => !chosen && isConfigured(each)) ?? [];
+  const directly = direct && ((files: ReadonlyArray<string>) => runProgram(manager, ...direct, ...files));
+  const bare = directly ? [testCheck("test", directly([]), `package.json uses ${runner}`, directly)] : [];
+  if (chosen === undefined) return bare;
 
-  if (name === undefined) return directly && testCheck("test", directly([]), `package.json uses ${runner}`, directly);
-  const withNode = /^node --test\b/.test(body)
+  const withNode = /^node --test\b/.test(script)
     ? (files: ReadonlyArray<string>): Argv => ["node", "--test", ...files]
     : undefined;
-  const command = runScript(manager, name, flagsToRunOnce(body));
-  const check = testCheck("test", command, `package.json script "${name}"`, directly ?? withNode);
-  return WATCHES_OUTSIDE_CI.test(body) ? { ...check, env: { CI: "true" } } : check;
+  const command = runScript(manager, chosen.name, chosen.flags);
+  const own: Check = {
+    ...testCheck("test", command, `package.json script "${chosen.name}"`, directly ?? withNode),
+    script,
+    ...(WATCHES_OUTSIDE_CI.test(script) && { env: { CI: "true" } }),
+  };
+  // A script that updates the snapshots cannot fail on them, so the runner compares them first.
+  return updatesSnapshots(script) ? [...bare, own] : [own];
 };
 
-/** So that a change to the docs is not held up by a linter. */
-const CODE = ["**/*.{js,jsx,mjs,cjs,ts,tsx,mts,cts,vue,svelte,astro,css,scss,json}"];
+/** So that a change to the docs is not held up by a tool that never reads them. */
+const ALL_BUT_PROSE = ["**", "!**/*.md"];
+const READS_PROSE = /prettier|markdown|remark|textlint|spell|dprint|fmt|\bmdx?\b/;
 
 const analysersOf = (folder: Folder, manager: Manager): Array<Check> => {
   const { scripts, uses } = packageIn(folder);
@@ -125,21 +126,27 @@ const analysersOf = (folder: Folder, manager: Manager): Array<Check> => {
         ? suggestion("lint", "lint", [...exec, "eslint", "."], eslintConfig)
         : undefined,
   };
+  const isUsable = (name: string) => {
+    const script = wholeScript(scripts, name);
+    return !doesNothing(scripts, name) && !neverEnds(script) && !rewritesFiles(script);
+  };
   return (["typecheck", "lint"] as const).flatMap((kind) => {
-    const name = SCRIPT_NAMES[kind].find((each) => isUsable(scripts, each));
+    const name = SCRIPT_NAMES[kind].find(isUsable);
     if (name === undefined) return undeclared[kind] ?? [];
+    const plugins = uses.filter((dependency) => dependency.includes("eslint"));
+    const readsProse = READS_PROSE.test([wholeScript(scripts, name), ...plugins].join(" "));
     return {
       id: kind,
       kind,
       command: runScript(manager, name),
-      inputs: CODE,
+      inputs: readsProse ? undefined : ALL_BUT_PROSE,
       provenance: `package.json script "${name}"`,
       adopted: true,
     };
   });
 };
 
-export const javascriptChecks = (folder: Folder, manager = managerOf(folder)): Array<Check> => {
-  const tests = testsOf(folder, manager);
-  return [...forFiles(/\.[cm]?[jt]sx?$/, tests ? [tests] : []), ...analysersOf(folder, manager)];
-};
+export const javascriptChecks = (folder: Folder, manager = managerOf(folder)): Array<Check> => [
+  ...forFiles(/\.[cm]?[jt]sx?$/, testsOf(folder, manager)),
+  ...analysersOf(folder, manager),
+];

@@ -8,9 +8,10 @@ import picomatch from "picomatch";
 import { Strings } from "../../domain/primitives.ts";
 import type { Problem } from "../../domain/problem.ts";
 import { Files } from "../../platform/files.ts";
-import type { Check } from "./check.ts";
+import { type Check, isSuite, testCheck } from "./check.ts";
 import { type Folder, readFolder } from "./folder.ts";
-import { javascriptChecks, managerOf, packageIn } from "./javascript.ts";
+import { javascriptChecks, managerOf, packageIn, runProgram } from "./javascript.ts";
+import { stepsOf } from "./script-text.ts";
 
 const PnpmWorkspace = Schema.Struct({ packages: Strings });
 
@@ -51,42 +52,87 @@ export const readPackages = Effect.fnUntraced(function* (root: string, top: Fold
   return yield* Effect.forEach([...paths].sort(), (path) => readFolder(root, path));
 });
 
-/** The files directly in the root: the lock file and the shared configs. */
-const ROOT_FILES = "*";
+/** These build what a package's tests need before they run them, which the package's own script does not. */
+const ORCHESTRATORS = [
+  { file: "turbo.json", words: ["turbo", "run", "test"] },
+  { file: "turbo.jsonc", words: ["turbo", "run", "test"] },
+  { file: "nx.json", words: ["nx", "run-many", "--target=test"] },
+  { file: "lerna.json", words: ["lerna", "run", "test"] },
+] as const;
 
-const RUNS_EACH_PACKAGE = /\b(?:turbo|lerna|nx|workspaces?|wsrun)\b|\s(?:-r|--recursive|-ws?|--filter|-F)\b/;
+const orchestratedTests = (top: Folder): Array<Check> => {
+  const { uses } = packageIn(top);
+  const found = ORCHESTRATORS.find(({ file, words: [program] }) => {
+    const hasTask = program !== "turbo" || top.text(file).includes('"test"');
+    return top.find(file) && uses.includes(program) && hasTask;
+  });
+  if (found === undefined) return [];
+  const { file, words } = found;
+  return [{ ...testCheck("test", runProgram(managerOf(top), ...words), file), script: words.join(" ") }];
+};
 
-/** One test check for each package that has tests, which applies when it, a package that it uses or a root file changes. */
+const FANS_OUT = /\b(?:turbo|lerna|nx|workspaces|wsrun)\b|\s(?:-r|--recursive|--?ws)\b/;
+const PICKS_PACKAGES = /\s(?:-[wFCp]|--(?:workspace|filter|scope|projects?|prefix|dir|cwd|include))[ =]|\bworkspace /;
+const LEAVES_SOME_OUT = /\baffected\b|--(?:since|ignore|exclude)\b|[ ="']!/;
+
+/** Whether a step of the root's script starts this script of this package. */
+const startsScript = (step: string, folder: Folder, name: string): boolean => {
+  const words = step.split(/[\s="',]+/).filter(Boolean);
+  if (!words.includes(name) || LEAVES_SOME_OUT.test(step)) return false;
+  if (!PICKS_PACKAGES.test(step) && !step.startsWith("cd ")) return FANS_OUT.test(step);
+  const names = [folder.path, packageIn(folder).name ?? folder.path];
+  const picked = words.map((word) => word.replace(/^\.\/(?=.)|(?<=.)\/$/g, ""));
+  return picked.includes("*") || names.some((each) => picomatch.isMatch(each, picked));
+};
+
+/** A runner that, given no paths, collects the tests of every folder below it. */
+const COLLECTS_ALL = /^(node --test|bun test|vitest|jest)(?: run)?(?: --(?!config|project|dir|root)[\w=-]+)*$/;
+const NARROWS_COLLECTION = /\b(?:include|exclude|projects|roots|rootDir|testMatch|testRegex|testPathIgnorePatterns)\b/;
+
+/** Whether a step of the root's script is the runner that is all of this package's script, and reaches its folder. */
+const collectsTests = (step: string, folder: Folder, script: string, top: Folder): boolean => {
+  const runner = COLLECTS_ALL.exec(step)?.[1];
+  if (runner === undefined || runner !== COLLECTS_ALL.exec(script)?.[1]) return false;
+  const configs = top.entries.filter((name) => /^(?:jest|vite|vitest)\.config\./.test(name)).map(top.text);
+  const settings = [...configs, /"jest": *\{[^]*/.exec(top.text("package.json"))?.[0]].join("\n");
+  const reaching = [folder.path, `${posix.dirname(folder.path)}/*`];
+  return !NARROWS_COLLECTION.test(settings) || reaching.some((glob) => settings.includes(glob));
+};
+
+/**
+ * The root's own test command, which applies to every change, and then the tests of each package that it is not seen
+ * to run.
+ */
 export const monorepoChecks = (top: Folder, packages: ReadonlyArray<Folder>): Array<Check> => {
-  const manifests = new Map(packages.map((folder) => [folder, packageIn(folder)]));
-  const byName = new Map(packages.map((folder) => [manifests.get(folder)?.name, folder]));
-  const withDependencies = (folder: Folder) => {
-    const reached = new Set([folder]);
-    for (const each of reached) {
-      for (const dependency of manifests.get(each)?.uses.flatMap((name) => byName.get(name) ?? []) ?? [])
-        reached.add(dependency);
-    }
-    return [...reached];
-  };
-
   const manager = managerOf(top);
+  const found = javascriptChecks(top, manager);
+  const isDeclared = (check: Check) => check.script !== undefined;
+  const atRoot = found.some(isDeclared) ? found : [...orchestratedTests(top), ...found];
+  const rootSteps = atRoot.flatMap(({ script }) => stepsOf(script ?? ""));
+
   const perPackage = packages.flatMap((folder) =>
     javascriptChecks(folder, manager)
-      .filter(({ kind }) => kind === "test")
-      .map((check) => ({
-        ...check,
-        id: `test-${posix.basename(folder.path)}`,
-        cwd: folder.path,
-        inputs: [...withDependencies(folder).map(({ path }) => `${path}/**`), ROOT_FILES],
-        provenance: `${folder.path}/${check.provenance}`,
-      })),
+      .filter(isSuite)
+      .map((check) => {
+        const name = check.command.findLast((word) => !word.startsWith("-")) ?? "";
+        const isCovered = rootSteps.some(
+          (step) => startsScript(step, folder, name) || collectsTests(step, folder, check.script ?? "", top),
+        );
+        return {
+          ...check,
+          id: `test-${posix.basename(folder.path)}`,
+          cwd: folder.path,
+          provenance: `${folder.path}/${check.provenance}`,
+          adopted: !isCovered,
+          isCovered,
+        };
+      }),
   );
-
-  const atRoot = javascriptChecks(top, manager);
   if (perPackage.length === 0) return atRoot;
-  const delegates = RUNS_EACH_PACKAGE.test(packageIn(top).scripts.get("test") ?? "");
-  const hasTestsOfItsOwn =
-    !delegates && (perPackage.length < packages.length || top.find("test", "tests") !== undefined);
+
+  // A runner's config in the root may be only a base for those of the packages.
+  const hasTestsOfItsOwn = perPackage.length < packages.length || top.find("test", "tests") !== undefined;
   // A root linter covers every package, so adopting it would make each small change pay for the whole repository.
-  return [...perPackage, ...atRoot.map((check) => ({ ...check, adopted: check.kind === "test" && hasTestsOfItsOwn }))];
+  const isAdopted = (check: Check) => isDeclared(check) || (isSuite(check) && hasTestsOfItsOwn);
+  return [...atRoot.map((check) => ({ ...check, adopted: isAdopted(check) })), ...perPackage];
 };

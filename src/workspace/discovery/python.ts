@@ -4,6 +4,8 @@ import type { Folder } from "./folder.ts";
 /** The command that runs Python in the project's own environment. */
 const interpreterOf = (folder: Folder): Argv => {
   const pyproject = folder.text("pyproject.toml");
+  // Without the flag, uv installs only the root, and the other members' tests cannot import their packages.
+  if (/^\[tool\.uv\.workspace\]/m.test(pyproject)) return ["uv", "run", "--all-packages", "python"];
   if (folder.find("uv.lock") || /^\[tool\.uv\b/m.test(pyproject)) return ["uv", "run", "python"];
   if (folder.find("poetry.lock") || /^\[tool\.poetry\b/m.test(pyproject)) return ["poetry", "run", "python"];
   if (folder.find("Pipfile.lock")) return ["pipenv", "run", "python"];
@@ -14,7 +16,7 @@ const interpreterOf = (folder: Folder): Argv => {
 
 /** Environment managers put a project's tools on PATH. Elsewhere, `-m` finds the one that belongs to the interpreter. */
 const toolCommand = (python: Argv, tool: string, ...args: ReadonlyArray<string>): Argv =>
-  python[1] === "run" ? [python[0], "run", tool, ...args] : [...python, "-m", tool, ...args];
+  python[1] === "run" ? [python[0], ...python.slice(1, -1), tool, ...args] : [...python, "-m", tool, ...args];
 
 const MANIFEST = /^(?:pyproject\.toml|setup\.(?:cfg|py)|tox\.ini|Pipfile|requirements.*\.txt)$/;
 

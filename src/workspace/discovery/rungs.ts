@@ -4,7 +4,7 @@ import { isInputOf } from "../../policy/evidence.ts";
 import { languageOf } from "../../policy/weakening/languages/table.ts";
 import { isTestFile } from "../../policy/weakening/test-files.ts";
 import type { Related } from "../related/ranking.ts";
-import type { Argv, Check } from "./check.ts";
+import { type Argv, type Check, isSuite } from "./check.ts";
 
 export interface Step {
   readonly id: string;
@@ -38,7 +38,9 @@ export const planRungs = (
   related: ReadonlyArray<Related>,
 ): Array<Rung> => {
   const affected = checks.filter((check) => changed.some(isInputOf(check)));
-  const suites = affected.filter(({ kind, adopted }) => kind === "test" && adopted);
+  const suites = affected.filter(isSuite);
+  // A script that runs every package, or a Makefile, takes no files. The checks that it stands for do.
+  const narrowable = affected.filter((check) => isSuite(check) || check.isCovered);
   const testsFor = (...wanted: Related["reasons"]) => [
     ...changed.filter(isTestFile),
     ...related
@@ -46,7 +48,7 @@ export const planRungs = (
       .map(({ path }) => path),
   ];
   const rungs: Array<Rung> = [
-    { rung: "targeted", steps: suites.flatMap((suite) => narrowed(suite, testsFor("covers-target")) ?? []) },
+    { rung: "targeted", steps: narrowable.flatMap((suite) => narrowed(suite, testsFor("covers-target")) ?? []) },
     {
       rung: "impact",
       steps: [

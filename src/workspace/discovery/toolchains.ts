@@ -1,7 +1,9 @@
+import { parse } from "jsonc-parser";
 import { posix } from "node:path";
-import { makeRules } from "../../policy/weakening/scripts.ts";
+import { scriptsIn } from "../../policy/weakening/scripts.ts";
 import { type Argv, type Check, forFiles, suggestion, testCheck } from "./check.ts";
 import type { Folder } from "./folder.ts";
+import { neverEnds, wholeScript } from "./script-text.ts";
 
 type Detector = (folder: Folder) => Array<Check>;
 
@@ -17,17 +19,28 @@ const wrapperOr = (folder: Folder, wrapper: string, program: string) =>
   folder.find(wrapper) ? `./${wrapper}` : program;
 const classNames = (files: ReadonlyArray<string>) => files.map((file) => posix.parse(file).name);
 
-const go = markedBy(["go.mod"], (marker) => [
-  testCheck("go-test", ["go", "test", "./..."], marker, (files) => [
+/** `./...` stops at the edge of a module, so each module of a `go.work` is named. */
+const goPackages = (folder: Folder): Array<string> => {
+  const work = folder.text("go.work").replace(/\/\/.*/g, "");
+  const uses = [...work.matchAll(/^\s*use\s*(?:\(([^)]*)\)|(.+))/gm)];
+  const modules = uses.flatMap(([, block, single]) => (block ?? single)?.match(/[^\s"]+/g) ?? []);
+  const inside = modules.map((path) => posix.join(path, "...")).filter((path) => !/^(?:\.\.)?\//.test(path));
+  return inside.length > 0 ? inside.map((path) => `./${path}`) : ["./..."];
+};
+
+const go = markedBy(["go.work", "go.mod"], (marker, folder) => [
+  testCheck("go-test", ["go", "test", ...goPackages(folder)], marker, (files) => [
     "go",
     "test",
     ...new Set(files.map((file) => `./${posix.dirname(file)}`)),
   ]),
-  suggestion("go-vet", "lint", ["go", "vet", "./..."], marker),
+  suggestion("go-vet", "lint", ["go", "vet", ...goPackages(folder)], marker),
 ]);
 
 const cargo = markedBy(["Cargo.toml"], (marker, folder) => {
-  const members = /^\[workspace\]/m.test(folder.text(marker)) ? ["--workspace"] : [];
+  const members = /^\s*(?:\[ *workspace *[\].]|workspace *[.=](?! *(?:true|")))/m.test(folder.text(marker))
+    ? ["--workspace"]
+    : [];
   return [
     testCheck("cargo-test", ["cargo", "test", ...members], marker),
     suggestion("clippy", "lint", ["cargo", "clippy", ...members], marker),
@@ -57,13 +70,21 @@ const ruby: Detector = (folder) => {
   const checks: Array<Check> = [];
   const rspec =
     folder.find(".rspec", "spec/spec_helper.rb") ?? (/["']rspec/.test(folder.text("Gemfile")) ? "Gemfile" : undefined);
-  if (rspec !== undefined)
+  if (rspec !== undefined) {
     checks.push(testCheck("rspec", bundled("rspec"), rspec, (files) => bundled("rspec", ...files)));
-  else if (folder.find("test") && /TestTask|load_tasks/.test(folder.text("Rakefile"))) {
+  }
+  if (folder.find("test") && /TestTask|load_tasks/.test(folder.text("Rakefile"))) {
     checks.push(testCheck("rake-test", bundled("rake", "test"), "Rakefile"));
   }
   if (folder.find(".rubocop.yml")) checks.push(suggestion("rubocop", "lint", bundled("rubocop"), ".rubocop.yml"));
   return checks;
+};
+
+/** The `test` script of a manifest, in place of the bare runner that would miss its flags and other steps. */
+const orDeclared = (guess: Array<Check>, provenance: string, scripts: unknown, command: Argv): Array<Check> => {
+  const script = wholeScript(scriptsIn({ scripts }), "test");
+  if (script === "" || neverEnds(script)) return guess;
+  return [{ ...testCheck(`${command[0]}-test`, command, `${provenance} script "test"`, guess[0]?.only), script }];
 };
 
 const phpunit = markedBy(["phpunit.xml", "phpunit.xml.dist", "phpunit.dist.xml"], (marker, folder) => {
@@ -71,30 +92,24 @@ const phpunit = markedBy(["phpunit.xml", "phpunit.xml.dist", "phpunit.dist.xml"]
   return [testCheck("phpunit", [program], marker, (files) => [program, ...files])];
 });
 
+const php: Detector = (folder) =>
+  orDeclared(phpunit(folder), "composer.json", parse(folder.text("composer.json"))?.scripts, ["composer", "test"]);
+
 const phpstan = markedBy(["phpstan.neon", "phpstan.neon.dist"], (marker) => [
   suggestion("phpstan", "typecheck", ["vendor/bin/phpstan", "analyse"], marker),
 ]);
 
-const deno = markedBy(["deno.json", "deno.jsonc"], (marker, folder) =>
-  folder.find("package.json")
-    ? []
-    : [testCheck("deno-test", ["deno", "test"], marker, (files) => ["deno", "test", ...files])],
-);
+const deno = markedBy(["deno.json", "deno.jsonc"], (marker, folder) => {
+  const guess = testCheck("deno-test", ["deno", "test"], marker, (files) => ["deno", "test", ...files]);
+  const guesses = folder.find("package.json") ? [] : [guess];
+  return orDeclared(guesses, marker, parse(folder.text(marker))?.tasks, ["deno", "task", "test"]);
+});
 
 export const toolchainChecks: Detector = (folder) => [
   ...forFiles(/\.go$/, go(folder)),
   ...cargo(folder),
   ...forFiles(/\.(?:java|kt)$/, [...maven(folder), ...gradle(folder)]),
   ...forFiles(/\.rb$/, ruby(folder)),
-  ...forFiles(/\.php$/, [...phpunit(folder), ...phpstan(folder)]),
+  ...forFiles(/\.php$/, [...php(folder), ...phpstan(folder)]),
   ...forFiles(/\.[jt]sx?$/, deno(folder)),
 ];
-
-const MAKE_TARGETS = { test: "test", check: "test", verify: "test", lint: "lint", typecheck: "typecheck" } as const;
-
-export const makeChecks = markedBy(["GNUmakefile", "makefile", "Makefile"], (marker, folder) => {
-  const rules = makeRules(folder.text(marker));
-  return Object.entries(MAKE_TARGETS)
-    .filter(([target]) => rules.has(target) && !/watch/.test(rules.get(target) ?? ""))
-    .map(([target, kind]) => suggestion(`make-${target}`, kind, ["make", target], `${marker} target "${target}"`));
-});
