@@ -1,19 +1,18 @@
 import { StringDecoder } from "node:string_decoder";
 import { stripVTControlCharacters } from "node:util";
 import { quietGoOutput } from "./go.ts";
+import { packageTracker } from "./packages.ts";
 import { runnerReaders, type Sign } from "./runners.ts";
 
 /** No runner's summary is longer, and the patterns stay quick on any output. */
 const MOST_LINE_LENGTH = 1000;
-
-/** What Turborepo, pnpm, Bun, Yarn, Lerna and concurrently put before each line of a package's output. */
-const PACKAGE_PREFIX = /^(?:[\w@./-]+[: ]test[\w:-]*|\[[\w@./-]+\]|@[\w.-]+\/[\w.-]+): |^\[\d+\] /;
 
 /** Reads all of a run's output as it comes, so that no amount of it can hide a test that ran. */
 export const outputReader = ({ listsGoTests = false } = {}) => {
   const decoder = new StringDecoder();
   const readers = runnerReaders(listsGoTests);
   const quiet = quietGoOutput();
+  const packages = packageTracker();
   const signs = new Set<Sign>();
   let unfinished = "";
 
@@ -21,8 +20,12 @@ export const outputReader = ({ listsGoTests = false } = {}) => {
     const line = stripVTControlCharacters(written.slice(0, MOST_LINE_LENGTH)).trimEnd();
     quiet.add(line);
     if (signs.has("some")) return;
-    const own = line.slice(line.lastIndexOf("\r") + 1).replace(PACKAGE_PREFIX, "");
-    for (const read of readers) signs.add(read(own));
+    const own = packages.read(line.slice(line.lastIndexOf("\r") + 1));
+    for (const read of readers) {
+      const sign = read(own);
+      signs.add(sign);
+      if (sign === "none") packages.markEmpty();
+    }
   };
 
   return {
@@ -35,7 +38,7 @@ export const outputReader = ({ listsGoTests = false } = {}) => {
       readLine(unfinished);
       return {
         /** A runner said that it ran nothing, and none, in any package, said that it ran something. */
-        noTestsRan: signs.has("none") && !signs.has("some"),
+        noTestsRan: signs.has("none") && !signs.has("some") && packages.allEmpty(),
         /** The output to show in place of a verbose one. */
         quietText: quiet.text(),
       };

@@ -84,6 +84,13 @@ describe("noTestsRan", () => {
     expect([empty, full, empty + full, full + empty].map(noTestsRan)).toEqual([true, false, false, false]);
   });
 
+  test("a package with no tests does not fail one whose runner says nothing", () => {
+    const npm = (script: string, output = "") => `\n> a@1.0.0 test\n> ${script}\n\n${output}`;
+    const empty = npm("npm test --workspaces") + npm("node --test", "# pass 0\n");
+    const pnpm = "a test$ node --test\nb test$ node t.js\na test: # pass 0\nb test: Done\n";
+    expect([empty, empty + npm("node t.js"), pnpm].map(noTestsRan)).toEqual([true, false, false]);
+  });
+
   test("output that no runner wrote says nothing", () => {
     expect(["", "All good\n", "✓ warns when no tests ran in a package\n"].filter(noTestsRan)).toEqual([]);
   });
