@@ -1,6 +1,6 @@
 import { defineConfig } from "vitest/config";
 
-/** Suites that need a real host, a browser or a server live in `test/external/<name>`. */
+/** Suites that need a real host, a browser, a server or other tools live in `test/external/<name>`. */
 const external = (name: string) => ({
   test: { name, include: [`test/external/${name}/**/*.test.ts`], testTimeout: 180_000, hookTimeout: 600_000 },
 });
@@ -21,6 +21,7 @@ export default defineConfig({
       external("hosts"),
       external("browser"),
       external("team"),
+      external("linters"),
     ],
   },
 });

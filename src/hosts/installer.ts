@@ -3,6 +3,7 @@ import type { Profile } from "../domain/config.ts";
 import type { Problem } from "../domain/problem.ts";
 import type { Variables } from "../platform/environment.ts";
 import type { ManagedFile } from "./setup/managed-file.ts";
+import type { Style } from "./setup/style.ts";
 
 /** Where one host is being set up, and what its files need from the rest of Gravitas. */
 export interface Site {
@@ -12,6 +13,8 @@ export interface Site {
   readonly home: string;
   readonly variables: Variables;
   readonly profile: Profile | undefined;
+  /** What the project's linters and formatters ask. The user's own settings have none. */
+  readonly style: Style | undefined;
   readonly events: ReadonlyArray<string>;
   /** The shell command that answers one event. */
   readonly hookCommand: (event: string) => string;

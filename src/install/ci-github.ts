@@ -57,7 +57,8 @@ ${commands.map((command) => `          ${command}`).join("\n")}`;
 
 const workflow = (version: string, checksum: string, commands: ReadonlyArray<string>) => {
   const gravitas = `node "$RUNNER_TEMP/gravitas/${CLI_FILE}"`;
-  return `# Written by \`gravitas init --ci github\`. Make the job a required check of the base branch.
+  return `# yamllint disable-file
+# Written by \`gravitas init --ci github\`. Make the job a required check of the base branch.
 name: Gravitas
 on: pull_request
 permissions:

@@ -3,6 +3,7 @@ import * as Arr from "effect/Array";
 import { CONFIG_PATH } from "../domain/config.ts";
 import { commandLine, plural } from "../domain/text.ts";
 import { isEnforcing } from "../hosts/setup/managed-file.ts";
+import { ADD_CHECKS, describeMissing } from "../workspace/discovery/missing.ts";
 import { type Places, recordedPath } from "../workspace/paths.ts";
 import type { InitPlan } from "./init.ts";
 import { type Change, isPending } from "./plan.ts";
@@ -58,6 +59,9 @@ const checkLines = ({ config }: InitPlan): Array<string> =>
   config.validators?.length
     ? config.validators.map(({ id, command }) => `Check "${id}": ${commandLine(command)}`)
     : [`No checks are listed in ${CONFIG_PATH}. Work ends unverified until the project has a test command.`];
+
+export const missingLines = ({ missing }: InitPlan): Array<string> =>
+  missing.length > 0 ? ["", describeMissing(missing), ADD_CHECKS] : [];
 
 export const afterInit = (plan: InitPlan): Array<string> => {
   const { options, targets, changes } = plan;

@@ -2,11 +2,16 @@ import * as Effect from "effect/Effect";
 import type { Config } from "../domain/config.ts";
 import { Problem } from "../domain/problem.ts";
 import { pluginFiles } from "../hosts/antigravity/plugin.ts";
+import { hasFormatter, readStyle } from "../hosts/setup/style.ts";
 import { ensureGravitasFolder } from "../ledger/layout.ts";
 import { loadConfig, parseConfig } from "../workspace/config.ts";
+import type { Check } from "../workspace/discovery/check.ts";
+import { discoverChecks } from "../workspace/discovery/discover.ts";
+import { missingSuites, withMissingSuites } from "../workspace/discovery/missing.ts";
 import { realHome } from "../workspace/root.ts";
+import { inStyle } from "./in-style.ts";
 import { applyChanges, type Change, isPending, planFiles } from "./plan.ts";
-import { ciFiles, configFile } from "./project-files.ts";
+import { ciFiles, configFile, exemptedWorkflow } from "./project-files.ts";
 import { inspectRuntime, installRuntime } from "./runtime.ts";
 import { isSandboxCliCurrent, placeSandboxCli } from "./sandbox-cli.ts";
 import { allTargets, isInstalled, isInUse, type Place, type Target, targetFor } from "./targets.ts";
@@ -17,6 +22,8 @@ export interface InitOptions extends Place {
   /** Install only what enforces, or only what teaches. */
   readonly only?: "hooks" | "skills" | undefined;
   readonly ci?: "github" | undefined;
+  /** Give a config that exists the project's own test commands that it lacks. */
+  readonly addChecks?: boolean | undefined;
 }
 
 export interface InitPlan {
@@ -27,6 +34,8 @@ export interface InitPlan {
   readonly changes: ReadonlyArray<Change>;
   /** The project's config as it will be. */
   readonly config: Config;
+  /** The project's own test commands that this config will lack. */
+  readonly missing: ReadonlyArray<Check>;
   readonly installsRuntime: boolean;
   readonly placesSandboxCli: boolean;
 }
@@ -59,20 +68,34 @@ export const checkPlace = Effect.fnUntraced(function* ({ root, global }: Place) 
 
 /** All that `init` would do. It writes nothing. */
 export const planInit = Effect.fnUntraced(function* (options: InitOptions): Effect.fn.Return<InitPlan, Problem> {
-  const { root, global, only, ci } = options;
+  const { root, global, only, ci, profile, addChecks } = options;
   yield* checkPlace(options);
   if (global && ci) {
     return yield* new Problem({ message: "--ci belongs to a project.", next: "Run it again without --global." });
   }
   const enforcesHere = !global && only !== "skills";
-  const saved = enforcesHere ? yield* loadConfig(root) : {};
-  const place = { root, global, profile: options.profile ?? saved.profile };
+  if (addChecks && !enforcesHere) {
+    const message = "--add-checks changes a project's config.";
+    return yield* new Problem({ message, next: "Run it again without --global or --only skills." });
+  }
+  const saved: Config = enforcesHere ? yield* loadConfig(root) : {};
+  const place = { root, global, profile: profile ?? saved.profile };
   const found = yield* chooseTargets(options.hosts, place);
   const targets = found.length > 0 ? found : [yield* targetFor(DEFAULT_HOST, place)];
 
-  const config = enforcesHere ? [configFile(root, options.profile)] : [];
-  const hostFiles = yield* Effect.forEach(targets, (target) => filesOf(target, only));
-  const changes = yield* planFiles([...config, ...hostFiles.flat(), ...(ci ? yield* ciFiles(root) : [])], "withOurs");
+  const discovered = saved.validators ? yield* discoverChecks(root) : [];
+  const missing = missingSuites(discovered, saved.validators ?? []);
+  const validators = addChecks && missing.length > 0 && withMissingSuites(discovered, saved.validators ?? []);
+  const edits = { ...(profile && { profile }), ...(validators && { validators }) };
+
+  const style = global ? undefined : yield* readStyle(root);
+  const files = [
+    ...(enforcesHere ? [configFile(root, edits, style)] : []),
+    ...(yield* Effect.forEach(targets, (target) => filesOf(target, only))).flat(),
+    ...(ci ? yield* ciFiles(root) : []),
+    ...(style && hasFormatter(style) ? [exemptedWorkflow(root)] : []),
+  ];
+  const changes = yield* planFiles(style ? files.map((file) => inStyle(file, style)) : files, "withOurs");
   const newConfig = changes.find(({ part }) => part === "config")?.after;
   return {
     options,
@@ -80,6 +103,7 @@ export const planInit = Effect.fnUntraced(function* (options: InitOptions): Effe
     isGuess: found.length === 0,
     changes,
     config: newConfig ? yield* parseConfig(newConfig.toString()) : saved,
+    missing: addChecks ? [] : missing,
     installsRuntime: only !== "skills" && (yield* inspectRuntime).state !== "current",
     placesSandboxCli: enforcesHere && !(yield* isSandboxCliCurrent(root)),
   };

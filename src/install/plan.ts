@@ -24,11 +24,12 @@ type Goal = "withOurs" | "withoutOurs";
 const NOTHING_LEFT = /^\s*(\{\s*\})?\s*$/;
 
 /** A file's text with plain line ends, and the way back to bytes. Hosts read only UTF-8, so that is what we write. */
-const openText = ({ binary }: ManagedFile, bytes: Buffer) => {
+const openText = ({ binary, lineEnd: forNewFile = "\n" }: ManagedFile, bytes: Buffer) => {
   if (binary) return { text: bytes.toString("latin1"), encode: (text: string) => Buffer.from(text, "latin1") };
   // Unlike `decodeText`, `toString` keeps a byte order mark.
   const saved = isUtf8(bytes) ? bytes.toString() : decodeText(bytes);
-  const lineEnd = saved.includes("\r\n") && !/(?<!\r)\n/.test(saved) ? "\r\n" : "\n";
+  const own = saved.includes("\r\n") && !/(?<!\r)\n/.test(saved) ? "\r\n" : "\n";
+  const lineEnd = saved === "" ? forNewFile : own;
   return {
     text: saved.replaceAll(lineEnd, "\n"),
     encode: (text: string) => Buffer.from(text.replaceAll("\n", lineEnd)),

@@ -1,22 +1,29 @@
 // The files that `init` writes for the project itself, whatever the host.
 import * as Effect from "effect/Effect";
 import { WORKFLOW_PATH } from "../audit/ci/layout.ts";
-import { CONFIG_PATH, type Profile } from "../domain/config.ts";
+import { CONFIG_PATH, type Config } from "../domain/config.ts";
 import { Problem } from "../domain/problem.ts";
+import { exemptWorkflow } from "../hosts/setup/exempt.ts";
 import { rewriteJson } from "../hosts/setup/json-file.ts";
+import type { JsonLayout } from "../hosts/setup/json-layout.ts";
 import { binaryFile, type ManagedFile } from "../hosts/setup/managed-file.ts";
 import { discoverValidators } from "../workspace/discovery/discover.ts";
 import { githubCiFiles } from "./ci-github.ts";
 
-/** The config is the person's once it exists: only a profile that they name changes it, and `uninstall` leaves it. */
-export const configFile = (root: string, profile: Profile | undefined): ManagedFile => {
+/** The config is the person's once it exists: only the `edits` that they ask for change it, and `uninstall` leaves it. */
+export const configFile = (
+  root: string,
+  edits: Pick<Config, "profile" | "validators">,
+  layout?: JsonLayout,
+): ManagedFile => {
   const path = `${root}/${CONFIG_PATH}`;
   const fresh = Effect.map(discoverValidators(root), (validators) => {
     // With no list, checks that the project gains later are discovered when a task starts.
-    const config = { profile: profile ?? "balanced", ...(validators.length > 0 && { validators }) };
+    const config = { profile: edits.profile ?? "balanced", ...(validators.length > 0 && { validators }) };
     return `${JSON.stringify(config, undefined, 2)}\n`;
   });
-  const edited = profile ? rewriteJson(path, (config) => Effect.succeed({ ...config, profile })) : Effect.succeed;
+  const edit = rewriteJson(path, (config) => Effect.succeed({ ...config, ...edits }), layout);
+  const edited = Object.keys(edits).length > 0 ? edit : Effect.succeed;
   return {
     path,
     part: "config",
@@ -33,7 +40,7 @@ const workflowFile = (path: string, content: string): ManagedFile => ({
   path,
   part: "CI",
   withOurs: (text) => {
-    if (text === "") return Effect.succeed(content);
+    if (text === "") return Effect.succeed(exemptWorkflow(content));
     if (!text.includes(WORKFLOW_OWNER)) {
       return Effect.fail(new Problem({ message: `${path} is another workflow.`, next: "Rename it, then try again." }));
     }
@@ -41,9 +48,17 @@ const workflowFile = (path: string, content: string): ManagedFile => ({
       const ownLine = new RegExp(`^(?=.*gravitas)(.*?)${pin.source}`, "m");
       return workflow.replace(ownLine, (_, start: string) => start + (pin.exec(content)?.[0] ?? ""));
     }, text);
-    return Effect.succeed(repinned);
+    return Effect.succeed(exemptWorkflow(repinned));
   },
   withoutOurs: (text) => Effect.succeed(text.includes(WORKFLOW_OWNER) ? "" : text),
+});
+
+/** A workflow that an earlier `init` wrote, with nothing changed but the comments that keep a formatter off it. */
+export const exemptedWorkflow = (root: string): ManagedFile => ({
+  path: `${root}/${WORKFLOW_PATH}`,
+  part: "CI",
+  withOurs: (text) => Effect.succeed(text.includes(WORKFLOW_OWNER) ? exemptWorkflow(text) : text),
+  withoutOurs: Effect.succeed,
 });
 
 export const ciFiles = (root: string) =>

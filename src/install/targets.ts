@@ -5,6 +5,7 @@ import { type HostInstaller, installerFor, type Site } from "../hosts/installer.
 import { type HostKit, kitFor } from "../hosts/kit.ts";
 import { adapters } from "../hosts/registry.ts";
 import { holdsOurs } from "../hosts/setup/managed-file.ts";
+import { readStyle } from "../hosts/setup/style.ts";
 import { Environment } from "../platform/environment.ts";
 import { Files } from "../platform/files.ts";
 import { realHome } from "../workspace/root.ts";
@@ -38,6 +39,7 @@ export const targetFor = Effect.fnUntraced(function* (host: string, { root, glob
     home: yield* realHome,
     variables: yield* Environment,
     profile,
+    style: global ? undefined : yield* readStyle(root),
     events: kit.profile.events,
     hookCommand: (event) => hookEntry(kit.adapter, event),
     isHookCommand: isHookEntry,

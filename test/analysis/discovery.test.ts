@@ -5,6 +5,7 @@ import { project } from "../support/project.ts";
 
 const manifest = (scripts, rest = {}) => ({ "package.json": JSON.stringify({ scripts, ...rest }) });
 const validatorsOf = (files) => Effect.runSync(discoverValidators(project(files, { git: false }).root));
+const inRepository = (files) => Effect.runPromise(discoverValidators(project(files).root));
 const UNITTEST = "import unittest\nclass A(unittest.TestCase):\n    def test_a(self): pass\n";
 
 test.each([
@@ -19,7 +20,21 @@ test.each([
   ["npm test -- --single-run", manifest({ test: "karma start" })],
   ["npm test", manifest({ test: "jest --watchAll=false" })],
   ["npm run test:ci", manifest({ test: "jest --watch", "test:ci": "jest --ci" })],
-  ["npx --no-install jest", manifest({ test: "jest --watchAll" })],
+  ["npm test -- --no-watch --no-watchAll", manifest({ test: "jest --watchAll", "test:unit": "jest unit" })],
+  ["npm test -- --run", manifest({ pretest: "tsc", test: "vitest --watch", "test:ci": "vitest run" })],
+  ["npm test", manifest({ test: "eslint --fix . && jest", "test:unit": "jest" })],
+  ["npm test", manifest({ test: "echo done", pretest: "node check.js" })],
+  ["npm test", manifest({ test: "start-server-and-test dev 3000 e2e", dev: "nodemon", e2e: "cypress run" })],
+  ["npm test", { ...manifest({ test: "tsc && make test" }), Makefile: "test:\n\tjest\n" }],
+  ["make test", { ...manifest({ test: "jest" }), Makefile: "test: build\n\tnpm test\nbuild:\n\ttsc\n" }],
+  ["make test", { "go.mod": "", Makefile: "test:\n\t$(GO) test -race ./...\n" }],
+  ["make test", { "go.mod": "", Makefile: "export DB=1\ntest:\n\tgo test ./...\n" }],
+  ["go test ./...", { "go.mod": "", Makefile: "check:\n\tgolangci-lint run\n" }],
+  ["go test ./... ./tools/...", { "go.work": "go 1.22\nuse .\nuse (\n\t./tools // ours\n\t../other\n)\n" }],
+  ["uv run pytest", { "pytest.ini": "", "uv.lock": "", Makefile: "test:\n\tpython -m pytest -v\n" }],
+  ["uv run --all-packages pytest", { "pyproject.toml": "[tool.uv.workspace]\n[tool.pytest]\n" }],
+  ["composer test", { "phpunit.xml": "", "composer.json": '{"scripts": {"test": ["phpstan", "phpunit"]}}' }],
+  ["deno task test", { "deno.json": '{"tasks": {"test": "deno test -A"}}' }],
   ["python3 -m pytest", { "pyproject.toml": "[tool.pytest.ini_options]\n" }],
   ["python3 -m pytest", { "tests/test_a.py": "def test_a(): pass\n" }],
   ["python3 -m pytest", { "tests/unit/test_a.py": "def test_a(): pass\n" }],
@@ -62,10 +77,21 @@ test("a declared linter is a validator for code, and one that is only configured
   expect(validatorsOf(files)[1]).toEqual({
     id: "lint",
     command: ["npm", "run", "lint"],
-    inputs: [expect.stringContaining("ts,")],
+    inputs: ["**", "!**/*.md"],
   });
   const checks = Effect.runSync(discoverChecks(project(files, { git: false }).root));
   expect(checks.filter(({ adopted }) => !adopted).map(({ id }) => id)).toEqual(["typecheck"]);
+});
+
+test("a linter that reads prose applies to every file", () => {
+  expect(validatorsOf(manifest({ lint: "prettier --check ." }))).toEqual([
+    { id: "lint", command: ["npm", "run", "lint"] },
+  ]);
+});
+
+test("a script that updates snapshots runs after the runner has compared them", () => {
+  const commands = validatorsOf(manifest({ test: "tsc && jest -u" })).map(({ command }) => command.join(" "));
+  expect(commands).toEqual(["npx --no-install jest", "npm test"]);
 });
 
 const member = (name, uses = [], scripts: object = { test: "jest" }) =>
@@ -78,27 +104,54 @@ const PACKAGES = {
   "apps/web/node_modules/a/package.json": member("a"),
 };
 
-test("a monorepo gets a validator for each package, covering its workspace dependencies and the root files", () => {
-  const root = manifest({ test: "npm test --workspaces" }, { workspaces: ["./packages/*", "apps/**"] });
-  expect(validatorsOf({ ...root, ...PACKAGES }).map(({ id, cwd, inputs }) => [id, cwd, inputs])).toEqual([
-    ["test-web", "apps/web", ["apps/web/**", "packages/cart/**", "packages/money/**", "*"]],
-    ["test-cart", "packages/cart", ["packages/cart/**", "packages/money/**", "*"]],
-    ["test-mail", "packages/mail", ["packages/mail/**", "*"]],
+const WORKSPACES = { workspaces: ["./packages/*", "apps/**"] };
+const EVERY_PACKAGE = ["test-web", "test-cart", "test-mail"];
+
+test.each([
+  ["npm test --workspaces --if-present", []],
+  ["pnpm build && pnpm -r test", []],
+  ["yarn workspaces foreach -A run test", []],
+  ["bun run --filter '*' test", []],
+  ["turbo run lint test", []],
+  ["jest --coverage", []],
+  ["pnpm --filter './packages/*' test", ["test-web"]],
+  ["npm test -w @shop/cart && cd apps/web && npm test", ["test-mail"]],
+  ["turbo run build && node test.js", EVERY_PACKAGE],
+  ["nx affected -t test", EVERY_PACKAGE],
+  ["jest test/", EVERY_PACKAGE],
+])("a monorepo adopts its root's `%s` for every file, and then the packages that it leaves out", async (test, left) => {
+  const [own, ...others] = await inRepository({ ...manifest({ test }, WORKSPACES), ...PACKAGES });
+  expect(own).toEqual({ id: "test", command: ["npm", "test"], required: true });
+  expect(others.map(({ id }) => id)).toEqual(left);
+});
+
+test("Turborepo's task stands in for a root script", async () => {
+  const root = manifest({}, { ...WORKSPACES, devDependencies: { turbo: "2" } });
+  const validators = await inRepository({ ...root, ...PACKAGES, "turbo.json": '{"tasks": {"test": {}}}' });
+  expect(validators.map(({ command }) => command.join(" "))).toEqual(["npx --no-install turbo run test"]);
+});
+
+test("with no root script, a package's inputs leave out only the packages that it does not reach", async () => {
+  const files = { ...manifest({}, WORKSPACES), ...PACKAGES, "packages/mail/a.js": 'import "../money/a.js";\n' };
+  expect((await inRepository(files)).map(({ cwd, inputs }) => [cwd, inputs])).toEqual([
+    ["apps/web", ["**", "!packages/mail"]],
+    ["packages/cart", ["**", "!apps/web", "!packages/mail"]],
+    ["packages/mail", ["**", "!apps/web"]],
   ]);
 });
 
-test("pnpm's workspace file names the packages, and may leave some out", () => {
+test("pnpm's workspace file names the packages, and may leave some out", async () => {
   const files = {
     ...manifest({}),
     ...PACKAGES,
     "pnpm-workspace.yaml": "packages:\r\n  - packages/*\r\n  - '!packages/mail'\r\n",
   };
-  expect(validatorsOf(files)).toMatchObject([{ id: "test-cart", command: ["pnpm", "test"], required: true }]);
+  expect(await inRepository(files)).toMatchObject([{ id: "test-cart", command: ["pnpm", "test"], required: true }]);
 });
 
-test("projects one folder down are found when the root has no tests", () => {
-  expect(validatorsOf({ "api/go.mod": "", "web/package.json": member("web") })).toEqual([
-    { id: "test-api", command: ["go", "test", "./..."], required: true, cwd: "api", inputs: ["api/**"] },
-    { id: "test-web", command: ["npm", "test"], required: true, cwd: "web", inputs: ["web/**"] },
+test("projects one folder down are found when the root has no tests", async () => {
+  expect(await inRepository({ "api/go.mod": "", "web/package.json": member("web"), "shared/a.json": "" })).toEqual([
+    { id: "test-api", command: ["go", "test", "./..."], required: true, cwd: "api", inputs: ["**", "!web"] },
+    { id: "test-web", command: ["npm", "test"], required: true, cwd: "web", inputs: ["**", "!api"] },
   ]);
 });

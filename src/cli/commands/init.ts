@@ -3,7 +3,7 @@ import * as Flag from "effect/cli/Flag";
 import * as Effect from "effect/Effect";
 import { Profile } from "../../domain/config.ts";
 import { Problem } from "../../domain/problem.ts";
-import { afterInit, initSteps, namesOf, stepLines, stepsOf } from "../../install/describe.ts";
+import { afterInit, initSteps, missingLines, namesOf, stepLines, stepsOf } from "../../install/describe.ts";
 import { applyInit, type InitOptions, isCurrent, planInit, planPlugin } from "../../install/init.ts";
 import { applyChanges } from "../../install/plan.ts";
 import { inspectRuntime, installRuntime } from "../../install/runtime.ts";
@@ -26,6 +26,7 @@ const flags = {
   global: globalFlag,
   ci: choiceFlag("ci", ["github"], "Also write a workflow that checks pull requests"),
   only: choiceFlag("only", ["hooks", "skills"], "Install only what enforces, or only what teaches"),
+  addChecks: switchFlag("add-checks", "Add the project's own test command to a config that lacks it"),
   dryRun: dryRunFlag,
   check: switchFlag("check", "Change nothing, and exit 1 if anything is missing or outdated"),
   runtimeOnly: switchFlag("runtime-only", "Install only the runtime, which hook entries that are already there need"),
@@ -50,12 +51,14 @@ const setUp = Effect.fnUntraced(function* (options: InitOptions, output: Output)
   const home = yield* realHome;
   const steps = initSteps(plan, (yield* inspectRuntime).folder, { root: options.root, home });
   const hosts = plan.targets.map(({ adapter }) => adapter.id);
-  if (output.json) return yield* printJson({ hosts, current, applied, changes: steps });
+  const missingChecks = plan.missing.map(({ command, cwd }) => ({ command, cwd }));
+  if (output.json) return yield* printJson({ hosts, current, applied, changes: steps, missingChecks });
   yield* printLines([
     ...(plan.isGuess ? ["Found no host on this machine or in this project. --host names another."] : []),
     headline(namesOf(plan.targets), current, output),
     ...stepLines(steps),
     ...(applied ? afterInit(plan) : []),
+    ...missingLines(plan),
   ]);
 });
 
@@ -77,11 +80,12 @@ const onlyRuntime = Effect.gen(function* () {
 export const command = Command.make(
   "init",
   flags,
-  Effect.fnUntraced(function* ({ host: hosts, profile, global, ci, only, runtimeOnly, plugin, ...output }) {
+  Effect.fnUntraced(function* ({ host: hosts, profile, global, ci, only, addChecks, runtimeOnly, plugin, ...output }) {
     const root = yield* currentRoot;
-    if (!runtimeOnly && plugin === undefined) return yield* setUp({ root, hosts, profile, global, ci, only }, output);
+    const options = { root, hosts, profile, global, ci, only, addChecks };
+    if (!runtimeOnly && plugin === undefined) return yield* setUp(options, output);
 
-    const others = [hosts[0], profile, global, ci, only, output.dryRun, output.check, runtimeOnly && plugin];
+    const others = [hosts[0], profile, global, ci, only, addChecks, output.dryRun, output.check, runtimeOnly && plugin];
     if (others.some(Boolean)) {
       const message = "--runtime-only and --plugin each go alone, or with --json.";
       return yield* new Problem({ message, next: "Leave out the other flags." });

@@ -31,8 +31,8 @@ const hooks = Effect.fnUntraced(function* (site: Site) {
 const guidance = Effect.fnUntraced(function* (site: Site) {
   // The plugin has its own.
   if (site.global) return [];
-  const agents = agentFiles(`${site.root}/.agents/agents`, AGENT_SETTINGS);
-  return [...(yield* sharedSkills(site)), ...agents, ruleBlock(`${site.root}/AGENTS.md`)];
+  const agents = agentFiles(site, `${site.root}/.agents/agents`, AGENT_SETTINGS);
+  return [...(yield* sharedSkills(site)), ...agents, ruleBlock(site, `${site.root}/AGENTS.md`)];
 });
 
 const installedHooks = Effect.fnUntraced(function* (site: Site, event: string) {

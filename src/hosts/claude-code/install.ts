@@ -6,7 +6,7 @@ import type { Fault, HostInstaller, Site } from "../installer.ts";
 import { agentFiles, ruleBlock, skillFiles } from "../setup/guidance.ts";
 import { hookEntries } from "../setup/hook-file.ts";
 import { readObject } from "../setup/json-file.ts";
-import { holdsOurs, markdownBlock, retired } from "../setup/managed-file.ts";
+import { holdsOurs, retired } from "../setup/managed-file.ts";
 
 const userFolder = ({ variables, home }: Site) => variables.CLAUDE_CONFIG_DIR || `${home}/.claude`;
 const folderOf = (site: Site) => (site.global ? userFolder(site) : `${site.root}/.claude`);
@@ -27,21 +27,21 @@ const hooks = Effect.fnUntraced(function* (site: Site) {
 const IMPORT = "@AGENTS.md";
 
 /** Claude Code reads CLAUDE.md. A new one imports AGENTS.md, and the person's own gets the rule unless it does too. */
-const projectInstructions = Effect.fnUntraced(function* (root: string) {
-  const path = `${root}/CLAUDE.md`;
-  const rule = ruleBlock(path);
+const projectInstructions = Effect.fnUntraced(function* (site: Site) {
+  const path = `${site.root}/CLAUDE.md`;
+  const rule = ruleBlock(site, path);
   const theirs = yield* rule.withoutOurs((yield* (yield* Files).readText(path)) ?? "");
-  if (theirs.trim() === "") return markdownBlock(path, IMPORT);
+  if (theirs.trim() === "") return ruleBlock(site, path, IMPORT);
   return /(^|\s)@(\.\/)?AGENTS\.md\b/.test(theirs) ? retired(rule) : rule;
 });
 
 const guidance = Effect.fnUntraced(function* (site: Site) {
   const folder = folderOf(site);
   const instructions = site.global
-    ? [ruleBlock(`${folder}/CLAUDE.md`)]
-    : [ruleBlock(`${site.root}/AGENTS.md`), yield* projectInstructions(site.root)];
-  const agents = agentFiles(`${folder}/agents`, { disallowedTools: "Edit, Write, NotebookEdit" });
-  return [...(yield* skillFiles(`${folder}/skills`)), ...agents, ...instructions];
+    ? [ruleBlock(site, `${folder}/CLAUDE.md`)]
+    : [ruleBlock(site, `${site.root}/AGENTS.md`), yield* projectInstructions(site)];
+  const agents = agentFiles(site, `${folder}/agents`, { disallowedTools: "Edit, Write, NotebookEdit" });
+  return [...(yield* skillFiles(site, `${folder}/skills`)), ...agents, ...instructions];
 });
 
 const faults = Effect.fnUntraced(function* (site: Site): Effect.fn.Return<Array<Fault>, Problem> {

@@ -19,7 +19,7 @@ const agentToml = ({ name, description, prompt }: Agent) => {
 const guidance = Effect.fnUntraced(function* (site: Site) {
   const folder = folderOf(site);
   const agents = AGENTS.map((agent) => markedFile(`${folder}/agents/${agent.name}.toml`, "agents", agentToml(agent)));
-  return [...(yield* sharedSkills(site)), ...agents, ruleBlock(`${site.global ? folder : site.root}/AGENTS.md`)];
+  return [...(yield* sharedSkills(site)), ...agents, ruleBlock(site, `${site.global ? folder : site.root}/AGENTS.md`)];
 });
 
 export const installer: HostInstaller = {

@@ -1,39 +1,30 @@
 import * as Effect from "effect/Effect";
-import shim from "../../../shim/gravitas.ts?bundle";
-import { Problem } from "../../domain/problem.ts";
 import { Files } from "../../platform/files.ts";
 import type { HostInstaller, Site } from "../installer.ts";
 import { agentFiles, ruleBlock, sharedSkills } from "../setup/guidance.ts";
-import { holdsOurs, isMarked, type ManagedFile, OWNER_NOTE, wholeFile } from "../setup/managed-file.ts";
+import { holdsOurs, retired } from "../setup/managed-file.ts";
 import { permissionsFile } from "./permissions.ts";
+import { listingPlugin, PLUGIN, shimFile, UNLINTED_PLUGIN } from "./plugin-file.ts";
 
 const userFolder = ({ variables, home }: Site) => `${variables.XDG_CONFIG_HOME || `${home}/.config`}/opencode`;
 const folderOf = (site: Site) => (site.global ? userFolder(site) : `${site.root}/.opencode`);
 /** Where `opencode.json` and `AGENTS.md` go. */
 const baseOf = (site: Site) => (site.global ? userFolder(site) : site.root);
 
-/** Unlike a skill, the shim cannot be left out when the person has a file of its name. */
-const shimFile = (site: Site): ManagedFile => {
-  const path = `${folderOf(site)}/plugins/gravitas.js`;
-  const taken = new Problem({ message: `${path} is another plugin.`, next: "Rename or delete it, then try again." });
-  const content = `// ${OWNER_NOTE}\n${shim}`;
-  return {
-    ...wholeFile(path, "hooks", content),
-    withOurs: (text) => (text === "" || isMarked(text) ? Effect.succeed(content) : Effect.fail(taken)),
-    withoutOurs: (text) => Effect.succeed(isMarked(text) ? "" : text),
-  };
-};
+const shimAt = (site: Site, name: string) => shimFile(`${folderOf(site)}/${name}`);
 
 const hooks = Effect.fnUntraced(function* (site: Site) {
   const inFile = (name: string) => permissionsFile(`${baseOf(site)}/${name}`, site.profile);
   const [json, jsonc] = [inFile("opencode.json"), inFile("opencode.jsonc")];
   const useJsonc = (yield* (yield* Files).stat(jsonc.path)) !== undefined && !(yield* holdsOurs(json));
-  return [shimFile(site), useJsonc ? jsonc : json];
+  const isUnlinted = site.style?.lintsEveryScript === true;
+  const [wanted, other] = isUnlinted ? [UNLINTED_PLUGIN, PLUGIN] : [PLUGIN, UNLINTED_PLUGIN];
+  return [shimAt(site, wanted), listingPlugin(useJsonc ? jsonc : json, isUnlinted), retired(shimAt(site, other))];
 });
 
 const guidance = Effect.fnUntraced(function* (site: Site) {
-  const agents = agentFiles(`${folderOf(site)}/agents`, { mode: "subagent", permission: { edit: "deny" } });
-  return [...(yield* sharedSkills(site)), ...agents, ruleBlock(`${baseOf(site)}/AGENTS.md`)];
+  const agents = agentFiles(site, `${folderOf(site)}/agents`, { mode: "subagent", permission: { edit: "deny" } });
+  return [...(yield* sharedSkills(site)), ...agents, ruleBlock(site, `${baseOf(site)}/AGENTS.md`)];
 });
 
 export const installer: HostInstaller = {
@@ -45,8 +36,9 @@ export const installer: HostInstaller = {
   guidance,
   // The shim runs only inside OpenCode. This is the launcher that it calls.
   installedHooks: (site, event) =>
-    Effect.map(holdsOurs(shimFile(site)), (held) =>
-      held ? [{ command: site.hookCommand(event), cwd: site.root }] : [],
+    Effect.map(
+      Effect.filter([PLUGIN, UNLINTED_PLUGIN], (name) => holdsOurs(shimAt(site, name))),
+      (held) => held.map(() => ({ command: site.hookCommand(event), cwd: site.root })),
     ),
   nextStep: "Restart it, so that it loads the plugin.",
 };

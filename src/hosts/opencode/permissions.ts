@@ -2,10 +2,10 @@ import * as Effect from "effect/Effect";
 import * as Predicate from "effect/Predicate";
 import * as Record from "effect/Record";
 import * as Schema from "effect/Schema";
+import { parse } from "jsonc-parser";
 import { isDeepStrictEqual } from "node:util";
 import type { Profile } from "../../domain/config.ts";
 import { decodeFile } from "../../platform/json.ts";
-import { editJson } from "../setup/json-edit.ts";
 import { type JsonObject, rewriteJson } from "../setup/json-file.ts";
 import type { ManagedFile } from "../setup/managed-file.ts";
 
@@ -70,7 +70,7 @@ export const permissionsFile = (path: string, profile: Profile | undefined): Man
   const addSchema = rewriteJson(path, (config) => Effect.succeed({ ...config, ...SCHEMA }));
   const remove = Effect.fnUntraced(function* (text: string) {
     const rest = yield* withRules(path, () => [])(text);
-    const weMadeIt = text.indexOf(OUR_KEY) < text.indexOf("$schema") && rest === editJson("", SCHEMA);
+    const weMadeIt = text.indexOf(OUR_KEY) < text.indexOf("$schema") && isDeepStrictEqual(parse(rest), SCHEMA);
     return weMadeIt ? "" : rest;
   });
   return {

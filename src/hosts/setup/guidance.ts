@@ -17,7 +17,16 @@ import tasks from "../../../skills/gravitas/references/tasks.md?raw";
 import gravitas from "../../../skills/gravitas/SKILL.md?raw";
 import { Files } from "../../platform/files.ts";
 import type { Site } from "../installer.ts";
-import { isMarked, type ManagedFile, markdownBlock, markedFile, OWNER_NOTE, retired } from "./managed-file.ts";
+import { exemptMarkdown } from "./exempt.ts";
+import {
+  isMarked,
+  type ManagedFile,
+  markdownBlock,
+  markedFile,
+  OWNER_NOTE,
+  type Part,
+  retired,
+} from "./managed-file.ts";
 
 /** What a host shows the model in every conversation. */
 export const ALWAYS_ON_RULE = rule;
@@ -45,24 +54,30 @@ const agentOf = (source: string): Agent => {
 
 export const AGENTS = [investigator, impactAuditor, verifier, reviewer, testAdversary].map(agentOf);
 
-/** An agent as Markdown, with the host's own front matter. JSON values are YAML too. */
+/** JSON is YAML too. With a space around each member, it is also as a formatter leaves it. */
+const yamlValue = (value: unknown): string =>
+  JSON.stringify(value, undefined, 1)
+    .replace(/(?<=\[)\n *|\n *(?=\])/g, "")
+    .replace(/\n */g, " ");
+
+/** An agent as Markdown, with the host's own front matter. */
 export const agentMarkdown = ({ name, description, prompt }: Agent, settings: object): string => {
   const fields = Object.entries({ name, description, ...settings });
-  return `---\n${fields.map(([key, value]) => `${key}: ${JSON.stringify(value)}\n`).join("")}---\n\n${prompt}\n`;
+  return `---\n${fields.map(([key, value]) => `${key}: ${yamlValue(value)}\n`).join("")}---\n\n${prompt}\n`;
 };
 
-const withOwnerNote = (markdown: string) => `${markdown}\n<!-- ${OWNER_NOTE} -->\n`;
+const markdownFile = (site: Site, path: string, part: Part, markdown: string) =>
+  markedFile(path, part, exemptMarkdown(`${markdown}\n<!-- ${OWNER_NOTE} -->\n`, site.style));
 
-export const agentFiles = (folder: string, settings: object): Array<ManagedFile> =>
-  AGENTS.map((agent) =>
-    markedFile(`${folder}/${agent.name}.md`, "agents", withOwnerNote(agentMarkdown(agent, settings))),
-  );
+export const agentFiles = (site: Site, folder: string, settings: object): Array<ManagedFile> =>
+  AGENTS.map((agent) => markdownFile(site, `${folder}/${agent.name}.md`, "agents", agentMarkdown(agent, settings)));
 
-export const ruleBlock = (path: string): ManagedFile => markdownBlock(path, ALWAYS_ON_RULE);
+export const ruleBlock = (site: Site, path: string, text = ALWAYS_ON_RULE): ManagedFile =>
+  markdownBlock(path, exemptMarkdown(text, site.style));
 
-const oneSkill = Effect.fnUntraced(function* (folder: string, texts: Readonly<Record<string, string>>) {
+const oneSkill = Effect.fnUntraced(function* (site: Site, folder: string, texts: Readonly<Record<string, string>>) {
   const files = yield* Files;
-  const fileOf = (name: string) => markedFile(`${folder}/${name}`, "skills", withOwnerNote(texts[name] ?? ""));
+  const fileOf = (name: string) => markdownFile(site, `${folder}/${name}`, "skills", texts[name] ?? "");
   const present = ((yield* files.list(`${folder}/references`)) ?? []).map((name) => `references/${name}`);
   const others = present.filter((name) => name.endsWith(".md") && !(name in texts));
   const fromOlderVersions = others.map((name) => retired({ ...fileOf(name), isTheirs: () => false }));
@@ -76,10 +91,10 @@ const oneSkill = Effect.fnUntraced(function* (folder: string, texts: Readonly<Re
   return [fileOf("SKILL.md"), ...(isTheirs ? references.map(retired) : references), ...fromOlderVersions];
 });
 
-export const skillFiles = (folder: string) =>
-  Effect.forEach(Object.entries(SKILLS), ([name, texts]) => oneSkill(`${folder}/${name}`, texts)).pipe(
+export const skillFiles = (site: Site, folder: string) =>
+  Effect.forEach(Object.entries(SKILLS), ([name, texts]) => oneSkill(site, `${folder}/${name}`, texts)).pipe(
     Effect.map((skills) => skills.flat()),
   );
 
 /** The skills in the folder that most hosts read. */
-export const sharedSkills = ({ global, home, root }: Site) => skillFiles(`${global ? home : root}/.agents/skills`);
+export const sharedSkills = (site: Site) => skillFiles(site, `${site.global ? site.home : site.root}/.agents/skills`);

@@ -1,12 +1,13 @@
 import * as Predicate from "effect/Predicate";
-import { applyEdits, createScanner, type Edit, type Node, parseTree } from "jsonc-parser";
+import { applyEdits, createScanner, type Edit, type Node, parseTree, stripComments } from "jsonc-parser";
+import { type JsonLayout, layoutIn, PLAIN_LAYOUT, renderJson, withCommasOf } from "./json-layout.ts";
 
 // jsonc-parser's own `modify` reformats the lines around an edit, and drops the comments beside a removed property.
 // These edits touch only the member that they add or remove, so that taking ours out restores the person's bytes.
 
 interface Source {
   readonly text: string;
-  readonly indent: string;
+  readonly layout: JsonLayout;
 }
 
 const endOf = (node: Node) => node.offset + node.length;
@@ -14,8 +15,8 @@ const endOf = (node: Node) => node.offset + node.length;
 const marginAt = ({ text }: Source, offset: number): string =>
   /^[ \t]*/.exec(text.slice(text.lastIndexOf("\n", offset) + 1))?.[0] ?? "";
 
-const render = (source: Source, value: unknown, margin: string): string =>
-  JSON.stringify(value, undefined, source.indent).replaceAll("\n", `\n${margin}`);
+const render = ({ text, layout }: Source, value: unknown, margin: string): string =>
+  withCommasOf(text, renderJson(value, layout, margin));
 
 /** The edit that deletes the comma after a node, if it has one. */
 const commaAfter = ({ text }: Source, node: Node): Array<Edit> => {
@@ -28,7 +29,7 @@ const commaAfter = ({ text }: Source, node: Node): Array<Edit> => {
 
 const append = (source: Source, parent: Node, label: string, value: unknown): Array<Edit> => {
   const outer = marginAt(source, parent.offset);
-  const margin = outer + source.indent;
+  const margin = outer + source.layout.indent;
   const member = `\n${margin}${label}${render(source, value, margin)}`;
   const closer = endOf(parent) - 1;
   const offset = source.text.slice(0, closer).trimEnd().length;
@@ -51,8 +52,18 @@ const remove = (source: Source, member: Node, previous: Node | undefined): Array
   return [...comma, { offset, length: endOf(member) - offset, content: "" }];
 };
 
+const replace = (source: Source, node: Node, value: unknown): Edit => ({
+  offset: node.offset,
+  length: node.length,
+  content: render(source, value, marginAt(source, node.offset)),
+});
+
 const arrayStep = (source: Source, node: Node, wanted: ReadonlyArray<unknown>): Array<Edit> => {
   const items = node.children ?? [];
+  // A list of plain values may have to move onto one line, or off it.
+  const own = source.text.slice(node.offset, endOf(node));
+  const isPlain = !wanted.some(Predicate.isObjectOrArray) && stripComments(own) === own;
+  if (isPlain && items.length > 0 && items.length !== wanted.length) return [replace(source, node, wanted)];
   for (const [index, item] of items.entries()) {
     const edits = index < wanted.length ? nextStep(source, item, wanted[index]) : undefined;
     if (edits?.length === 0) continue;
@@ -80,14 +91,13 @@ const nextStep = (source: Source, node: Node, wanted: unknown): Array<Edit> => {
   if (node.type === "array" && Array.isArray(wanted)) return arrayStep(source, node, wanted);
   if (node.type === "object" && Predicate.isObject(wanted)) return objectStep(source, node, wanted);
   if (node.value === wanted) return [];
-  return [{ offset: node.offset, length: node.length, content: render(source, wanted, marginAt(source, node.offset)) }];
+  return [replace(source, node, wanted)];
 };
 
 /** Edits JSON text, which must parse, until it holds `wanted`. Comments, order and layout stay. */
-export const editJson = (text: string, wanted: unknown): string => {
+export const editJson = (text: string, wanted: unknown, layout = PLAIN_LAYOUT): string => {
   const tree = parseTree(text, [], { allowTrailingComma: true });
-  if (tree === undefined) return `${text}${JSON.stringify(wanted, undefined, 2)}\n`;
-  const indent = /^[ \t]+(?=")/m.exec(text)?.[0] ?? "  ";
-  const edits = nextStep({ text, indent }, tree, wanted);
-  return edits.length === 0 ? text : editJson(applyEdits(text, edits), wanted);
+  if (tree === undefined) return `${text}${renderJson(wanted, layout)}\n`;
+  const edits = nextStep({ text, layout: layoutIn(text, layout) }, tree, wanted);
+  return edits.length === 0 ? text : editJson(applyEdits(text, edits), wanted, layout);
 };

@@ -5,6 +5,7 @@ import { Problem } from "../../domain/problem.ts";
 import { Files } from "../../platform/files.ts";
 import { decodeFile, parseJson } from "../../platform/json.ts";
 import { editJson } from "./json-edit.ts";
+import type { JsonLayout } from "./json-layout.ts";
 import type { Rewrite } from "./managed-file.ts";
 
 const JsonObject = Schema.Record(Schema.String, Schema.Unknown);
@@ -22,11 +23,15 @@ export const readObject = Effect.fnUntraced(function* (path: string) {
 });
 
 /** Changes a JSON file's value. It drops a byte order mark, which makes some hosts ignore the whole file. */
-export const rewriteJson = (path: string, change: (value: JsonObject) => Effect.Effect<JsonObject, Problem>): Rewrite =>
+export const rewriteJson = (
+  path: string,
+  change: (value: JsonObject) => Effect.Effect<JsonObject, Problem>,
+  layout?: JsonLayout,
+): Rewrite =>
   Effect.fnUntraced(function* (saved) {
     const text = saved.replace(/^\uFEFF/, "");
     const wanted = yield* change(yield* parseObject(text, path));
-    return editJson(text.trim() === "" ? "" : text, wanted);
+    return editJson(text.trim() === "" ? "" : text, wanted, layout);
   });
 
 /** Hosts discard a hook file with comments in silence, and our hooks with it. */

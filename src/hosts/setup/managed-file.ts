@@ -18,6 +18,8 @@ export interface ManagedFile {
   readonly binary?: boolean;
   /** The limit for a settings file, unless given. */
   readonly mostBytes?: number;
+  /** For a new file. One that exists keeps its own. */
+  readonly lineEnd?: string;
   readonly withOurs: Rewrite;
   readonly withoutOurs: Rewrite;
   /** The person has a file of their own under this name, which stays as it is. */

@@ -58,7 +58,8 @@ export const withMakeChecks = (folder: Folder, others: ReadonlyArray<Check>): Ar
   );
   if (own === undefined) return [...others, ...checks];
   const isPlainWrapper =
-    !SETS_VARIABLES.test(folder.text(file)) && suites.some(({ command }) => bare(command.join(" ")) === bare(own.script));
+    !SETS_VARIABLES.test(folder.text(file)) &&
+    suites.some(({ command }) => bare(command.join(" ")) === bare(own.script));
   const isRunByScript = suites.some(({ script = "" }) => stepsOf(script).includes(own.command.join(" ")));
   if (isPlainWrapper || isRunByScript) return [...others, ...checks];
   return [

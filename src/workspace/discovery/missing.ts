@@ -62,5 +62,5 @@ export const withMissingSuites = (
     });
   const isTaken = (id: string) => validators.some((validator) => validator.id === id);
   const freeId = (id: string): string => (isTaken(id) ? freeId(`${id}-all`) : id);
-  return [...added.map((suite) => asValidator({ ...suite, id: freeId(suite.id) })), ...validators];
+  return [...validators, ...added.map((suite) => asValidator({ ...suite, id: freeId(suite.id) }))];
 };

@@ -16,6 +16,8 @@ test.each(HOSTS.flatMap((host) => [[host, []] as const, [host, ["--global"]] as 
   "%s loads the rule, skills, agents and hooks of `init` %j",
   async (host, flags) => {
     const { shop, model } = await realHost(host, { turns: [shell("echo 1 > stray.js")] });
+    // With Prettier, front matter has comments in it.
+    shop.write(".prettierrc", "{}\n");
     expect(shop.gravitas(["init", "--host", host, ...flags]).code).toBe(0);
     // Codex shows its agents in the first request only to a model that cannot search for tools.
     await run(shop, host, ...(host === "codex" ? ["--model", "scripted"] : []));
@@ -28,6 +30,17 @@ test.each(HOSTS.flatMap((host) => [[host, []] as const, [host, ["--global"]] as 
     expect([shop.exists("stray.js"), shop.exists(".gravitas/bin/gravitas")]).toEqual([false, true]);
   },
 );
+
+test("OpenCode loads the plugin under the name that no linter takes up", async () => {
+  const { shop, model } = await realHost("opencode", { turns: [shell("echo 1 > stray.js")] });
+  shop.write("biome.json", "{}\n");
+  shop.gravitas(["init", "--host", "opencode"]);
+  await run(shop, "opencode");
+
+  expect(JSON.stringify(model.requests[0])).toContain("Proposes hostile test cases");
+  expect(model.heard.main[1]).toContain("gravitas task start");
+  expect([shop.exists("stray.js"), shop.exists(".opencode/plugins/gravitas.js")]).toEqual([false, false]);
+});
 
 test("OpenCode keeps to the profile's denials, and to the user's own rules beside them", async () => {
   const turns = [shell("git push --force"), shell("git log"), shell("git push --force-with-lease")];
