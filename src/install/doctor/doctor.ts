@@ -5,6 +5,7 @@ import { loadConfig } from "../../workspace/config.ts";
 import { realHome } from "../../workspace/root.ts";
 import { findProgram } from "../programs.ts";
 import { inspectRuntime } from "../runtime.ts";
+import { checkCoverage } from "./coverage.ts";
 import { fail, ok, orFinding, warn } from "./finding.ts";
 import { checkHosts } from "./hosts.ts";
 import { checkProject } from "./project.ts";
@@ -44,5 +45,6 @@ export const examine = Effect.fnUntraced(function* (root: string) {
     ...(yield* orFinding("runtime", checkRuntime)),
     ...(yield* orFinding("hooks", checkHosts({ root, profile }, isProject))),
     ...(isProject ? yield* orFinding("config", checkProject(root)) : []),
+    ...(isProject ? yield* orFinding("own tests", checkCoverage(root)) : []),
   ];
 });
