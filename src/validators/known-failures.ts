@@ -2,6 +2,7 @@ import * as Effect from "effect/Effect";
 import { CONFIG_PATH, type ValidatorConfig } from "../domain/config.ts";
 import { Problem } from "../domain/problem.ts";
 import { editJson } from "../hosts/setup/json-edit.ts";
+import { readStyle } from "../hosts/setup/style.ts";
 import { Files } from "../platform/files.ts";
 import { parseJson } from "../platform/json.ts";
 import { parseConfig } from "../workspace/config.ts";
@@ -48,7 +49,11 @@ export const recordKnownFailures = Effect.fnUntraced(function* (root: string) {
   }
   yield* files.write(
     path,
-    editJson(text, Object.assign({}, yield* parseJson(text, CONFIG_PATH), { validators: updated })),
+    editJson(
+      text,
+      Object.assign({}, yield* parseJson(text, CONFIG_PATH), { validators: updated }),
+      yield* readStyle(root),
+    ),
   );
   return updated
     .filter(({ report }) => report !== undefined)

@@ -1,5 +1,7 @@
 import * as Effect from "effect/Effect";
 import { Problem } from "../../domain/problem.ts";
+import { exemptMarkdown } from "../../hosts/setup/exempt.ts";
+import { readStyle } from "../../hosts/setup/style.ts";
 import { Environment } from "../../platform/environment.ts";
 import { Files } from "../../platform/files.ts";
 import { loadConfig, settingsOf } from "../config.ts";
@@ -37,7 +39,8 @@ export const describePolicy = Effect.fnUntraced(function* (root: string) {
 export const writeStarter = Effect.fnUntraced(function* (root: string) {
   const existing = yield* findWard(root);
   if (existing !== undefined) return existing;
-  yield* (yield* Files).write(`${root}/WARD.md`, STARTER);
+  const style = yield* readStyle(root);
+  yield* (yield* Files).write(`${root}/WARD.md`, exemptMarkdown(STARTER, style).replaceAll("\n", style.lineEnd));
   return undefined;
 });
 
