@@ -1,23 +1,20 @@
 import * as Effect from "effect/Effect";
 import { CONFIG_PATH } from "../../domain/config.ts";
-import { attempt } from "../../platform/files.ts";
-import { Git } from "../../platform/git.ts";
-import { type Replayed, replayReceipt } from "../receipts/replay.ts";
+import { declaredReports } from "../../workspace/personal-ignores.ts";
+import type { Replayed } from "../receipts/replay.ts";
 import { baseConfig, changesBetween, type Comparison, type FileChange } from "./history.ts";
 import { isReceipt } from "./layout.ts";
 import { type Rerun, rerunValidators } from "./rerun.ts";
+import { replayStored } from "./stored-receipts.ts";
 
 /** Receipts that the base already has say nothing about this change. */
-const newReceipts = Effect.fnUntraced(function* (root: string, changes: ReadonlyArray<FileChange>) {
+const newReceipts = (root: string, changes: ReadonlyArray<FileChange>) => {
   const added = changes.filter(({ path, kind }) => isReceipt(path) && kind !== "deleted");
-  const blobs = yield* (yield* Git).blobs(
+  return replayStored(
     root,
-    added.map(({ after }) => after.id),
+    added.map(({ path, after }) => ({ path, blob: after.id })),
   );
-  return yield* Effect.forEach(added, ({ path, after }, index) =>
-    attempt("read", path, () => ({ path, blob: after.id, ...replayReceipt(blobs[index] ?? Buffer.alloc(0)) })),
-  );
-});
+};
 
 const DELETED = "deleted";
 
@@ -39,7 +36,9 @@ export const checkChange = Effect.fnUntraced(function* (
   const { root, fork, head } = comparison;
   const config = yield* baseConfig(comparison);
   const all = yield* changesBetween(root, [fork, head]);
-  const changes = all.filter(({ path }) => !isReceipt(path));
+  // Every run writes its report anew, so no receipt could vouch for a committed one.
+  const reports = declaredReports(config.validators ?? []);
+  const changes = all.filter(({ path }) => !isReceipt(path) && !reports.includes(path));
   const uncommitted = (yield* changesBetween(root, [head])).map(({ path }) => path);
   const receipts = yield* newReceipts(root, all);
   const uncovered = uncoveredAmong(changes, receipts);

@@ -2,13 +2,12 @@ import * as Argument from "effect/cli/Argument";
 import * as Command from "effect/cli/Command";
 import * as Effect from "effect/Effect";
 import { adapters } from "../../hosts/registry.ts";
-import { brokenLedger } from "../../ledger/append.ts";
 import { readLedger } from "../../ledger/read.ts";
-import { findSession } from "../../session/open.ts";
 import { prove } from "../../session/prove.ts";
-import { unverifiedFor } from "../../session/status.ts";
+import { brokenVerdict, endsInUnvouchedPass } from "../../session/status.ts";
 import { exitWith, jsonFlag, printJson, printLines, sessionFlag, switchFlag } from "../output.ts";
 import { showProgress } from "../progress.ts";
+import { useSession } from "../session.ts";
 import { exitCodeOf, verdictLines } from "../verdict-text.ts";
 
 export const command = Command.make(
@@ -20,22 +19,27 @@ export const command = Command.make(
     json: jsonFlag,
   },
   Effect.fnUntraced(function* ({ ids, force, session: id, json }) {
-    const session = yield* findSession({ id, writes: true });
+    const session = yield* useSession({ id, writes: true }, json);
     const ledger = yield* readLedger(session);
     if (ledger.damage) {
-      const verdict = unverifiedFor(brokenLedger(ledger.damage));
-      return yield* Effect.andThen(json ? printJson(verdict) : printLines(verdictLines(verdict)), exitWith(1));
+      const verdict = brokenVerdict(ledger.damage);
+      return yield* Effect.andThen(
+        json ? printJson({ session: session.id, ...verdict }) : printLines(verdictLines(verdict)),
+        exitWith(1),
+      );
     }
     const { host } = ledger.state.activity;
     const onProgress = showProgress({
       toStderr: json,
       leaveSandbox: adapters.find((adapter) => adapter.id === host)?.leaveSandbox,
     });
-    const { verdict, runs, heldBack, state } = yield* prove(session, { ids, force, onProgress });
+    // The next line would vouch for such a pass, so it is earned again first.
+    const runsAll = force || endsInUnvouchedPass(ledger);
+    const { verdict, runs, heldBack, state } = yield* prove(session, { ids, force: runsAll, onProgress });
 
     const mustSeal = verdict.verdict === "verified" && state.inForce.settings.requireReceipts;
     yield* json
-      ? printJson({ ...verdict, runs })
+      ? printJson({ session: session.id, ...verdict, runs })
       : printLines([
           ...(heldBack ? ["Nothing was run, because these come first."] : []),
           ...verdictLines(verdict),
