@@ -88,7 +88,9 @@ describe("noTestsRan", () => {
     const npm = (script: string, output = "") => `\n> a@1.0.0 test\n> ${script}\n\n${output}`;
     const empty = npm("npm test --workspaces") + npm("node --test", "# pass 0\n");
     const pnpm = "a test$ node --test\nb test$ node t.js\na test: # pass 0\nb test: Done\n";
-    expect([empty, empty + npm("node t.js"), pnpm].map(noTestsRan)).toEqual([true, false, false]);
+    const yarn = "> a\n$ tsc\n$ node --test\n# pass 0\n";
+    expect([empty, yarn].map(noTestsRan)).toEqual([true, true]);
+    expect([empty + npm("node t.js"), pnpm, `${yarn}> b\n$ node t.js\n`].filter(noTestsRan)).toEqual([]);
   });
 
   test("output that no runner wrote says nothing", () => {
