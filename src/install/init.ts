@@ -8,6 +8,7 @@ import { loadConfig, parseConfig } from "../workspace/config.ts";
 import type { Check } from "../workspace/discovery/check.ts";
 import { discoverChecks } from "../workspace/discovery/discover.ts";
 import { missingSuites, withMissingSuites } from "../workspace/discovery/missing.ts";
+import { copyPersonalRules } from "../workspace/personal-ignores.ts";
 import { realHome } from "../workspace/root.ts";
 import { inStyle } from "./in-style.ts";
 import { applyChanges, type Change, isPending, planFiles } from "./plan.ts";
@@ -117,6 +118,7 @@ export const applyInit = Effect.fnUntraced(function* ({ options, changes, ...pla
   if (plan.installsRuntime) yield* installRuntime;
   if (changes.some(({ part }) => part === "config")) yield* ensureGravitasFolder(options.root);
   if (plan.placesSandboxCli) yield* placeSandboxCli(options.root);
+  if (!options.global && options.only !== "skills") yield* copyPersonalRules(options.root, "person");
   yield* applyChanges(changes, [options.root, yield* realHome]);
 });
 

@@ -100,6 +100,14 @@ describe("the person's global ignore file", () => {
     expect(objectsOf(shop).join()).not.toMatch(/hunter|private/);
   });
 
+  test("nor without hooks, once `init` has run", () => {
+    const shop = withGlobalRules(".config/git/ignore");
+    shop.gravitas(["init", "--host", "antigravity"]);
+    const sandbox = { env: { HOME: "/dev/null/home" } };
+    expect(shop.gravitas(["task", "start", "Round", "--scope", "."], sandbox).code).toBe(0);
+    expect(objectsOf(shop).join()).not.toMatch(/hunter|private/);
+  });
+
   test("a script cannot hide a stray file by adding to it", () => {
     const shop = withGlobalRules(".config/git/ignore");
     const bot = agent(shop);
