@@ -9,10 +9,7 @@ import { hasReader } from "../../src/service/resident/fifo.ts";
 import { SLOT_COUNT } from "../../src/service/resident/protocol.ts";
 import { eventually } from "./support.ts";
 import { installed, LARGE, suspend } from "./echo-runtime.ts";
-
-const SHELLS = [["/bin/sh"], ["/bin/bash", "--posix"], ["/bin/bash"], ["/bin/busybox", "sh"]].filter(([path]) =>
-  fs.existsSync(path),
-);
+import { SERVED_SHELLS as SHELLS } from "./shells.ts";
 
 describe.skipIf(process.platform === "win32")("the launcher", () => {
   test("runs Node at first, and asks the service from then on, with each hook's own variables", async () => {
@@ -28,7 +25,7 @@ describe.skipIf(process.platform === "win32")("the launcher", () => {
         event: "Pre",
         digest: sha256(LARGE),
       });
-      for (const payload of ["", "payload", "-n %s \\c \u0081 *"]) {
+      for (const payload of ["", "payload", "-n %s \\c \u0081 \u007f *", "\u007f"]) {
         expect(await hook(payload, { shell })).toMatchObject({ by: "service" });
       }
     }

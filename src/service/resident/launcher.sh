@@ -1,6 +1,9 @@
 # Answers one hook: `sh hook HOST EVENT`, or the same with `.`. It asks the resident service, else runs Node, and holds
 # no policy. It exits 0 once it has answered. Otherwise it ends with a failure, and whoever sourced it goes on.
 # `gravitas init` writes this file, and puts the values of this installation and `write_request` first.
+#
+# No `exec` here opens a file, because one that fails ends the shell, and guarding it with `command` crashes the bash 3.2
+# that is `sh` on macOS. A file is opened for a `{ }` group, which only fails, and `exec` keeps a copy of the descriptor.
 # shellcheck shell=sh disable=SC2034,SC2094,SC2154
 
 host=$1 event=$2
@@ -24,11 +27,11 @@ claim_slot() {
 }
 
 # Opening a FIFO blocks until its other end is open, so 3 stands in for that end. With 3 closed again, a write to a
-# dead service fails. The last test is there because a redirection would create a plain file where a FIFO has gone.
+# dead service fails. The last tests are there because a redirection would create a plain file where a FIFO has gone.
 open_slot() {
-  command exec 3<>"$slot.in" 4>"$slot.in" && exec 3<&- &&
-    command exec 3<>"$slot.out" 5<"$slot.out" && exec 3<&- &&
-    [ -p "$slot.in" ]
+  { exec 4>&6; } 3<>"$slot.in" 6>"$slot.in" &&
+    { exec 5<&6; } 3<>"$slot.out" 6<"$slot.out" &&
+    [ -p "$slot.in" ] && [ -p "$slot.out" ]
 }
 
 # A request that may not fit in the FIFO would block on a suspended service, so a child writes it. The child stays,
@@ -48,15 +51,14 @@ end_child() {
 }
 
 # Reads one line, or fails after $patience seconds: `sleep` holds the FIFO open for writing, so its end is the end of
-# the file. Should the service be suspended while it has the FIFO open too, the trap wakes dash and TMOUT wakes bash.
+# the file. Should the service be suspended while it has the FIFO open too, the trap wakes dash, TMOUT wakes bash
+# and ksh, and an option wakes zsh.
 listen() {
-  command exec 3<>"$slot.out" || return
-  sleep "$patience" >"$slot.out" 3<&- 4>&- 5<&- &
+  { sleep "$patience" 4>&- 5<&- & } >"$slot.out" || return
   timer=$!
-  exec 3<&-
   trap : CHLD
   TMOUT=$((patience + 1))
-  IFS= read -r line <&5
+  IFS= read -r ${ZSH_VERSION+"-t$TMOUT"} line <&5
   heard=$?
   trap - CHLD
   end_child "$timer"
@@ -85,27 +87,39 @@ ask_service() {
   claim_slot && open_slot && send && await_answer
   answered=$?
   [ -z "${sender-}" ] || end_child "$sender"
-  exec 3<&- 5<&-
+  exec 5<&-
   # Only this frees the slot, so no other hook gets it while this one may still read.
   [ "$answered" != 0 ] || printf 'done\000' >&4
   exec 4>&-
   [ "$answered" = 0 ] && printf %b "${line#*:}"
 }
 
+run_node() {
+  cd / || return
+  [ -x "$node" ] || node=node
+  "$node" "$cli" hook "$host" "$event" "$@"
+}
+
 # The output is held back until Node has succeeded, so that a crash cannot leave half an answer. The full stop keeps
 # its last line end.
 ask_node() {
-  cd / || return
-  [ -x "$node" ] || node=node
   if [ -n "${payload+read}" ]; then
-    line=$(printf %s "$payload" 2>/dev/null | "$node" "$cli" hook "$host" "$event" "$@" && echo .) || return
+    line=$(printf %s "$payload" 2>/dev/null | run_node "$@" && echo .) || return
   else
-    line=$("$node" "$cli" hook "$host" "$event" "$@" && echo .) || return
+    line=$(run_node "$@" && echo .) || return
   fi
   printf %s "${line%.}"
 }
 
-if [ "${GRAVITAS_SERVICE-}" = off ]; then
+# yash drops the bytes that its locale lacks. Where `printf` is a program, as in mksh, its arguments are limited in
+# size, and `ps` shows them.
+can_carry_text() {
+  [ -z "${YASH_VERSION-}" ] && PATH=/dev/null printf '' 2>/dev/null
+}
+
+if ! can_carry_text; then
+  run_node && exit 0
+elif [ "${GRAVITAS_SERVICE-}" = off ]; then
   ask_node && exit 0
 else
   { ask_service 2>/dev/null || ask_node --start-service; } && exit 0
