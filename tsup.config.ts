@@ -34,13 +34,14 @@ const embedText: Plugin = {
 
 /**
  * What the lock and the atomic write load for uses that Gravitas does not have, at a cost to every hook. Both are used
- * only in blocking steps on the main thread, which no signal handler can interrupt. The handlers of `signal-exit` would
+ * only in blocking steps, which no signal handler can interrupt. The handlers of `signal-exit` would
  * only keep Ctrl-C from ending a hook that is waiting for its input.
  */
 const UNNEEDED: Record<string, string> = {
   "graceful-fs": 'module.exports = require("node:fs");',
   "signal-exit": "module.exports = () => () => {}; module.exports.onExit = module.exports;",
-  worker_threads: "exports.threadId = 0;",
+  // It only keeps apart the names of two threads' temporary files.
+  worker_threads: "exports.threadId = Math.random();",
 };
 
 const leaveOutUnneeded: Plugin = {

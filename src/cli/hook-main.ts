@@ -1,19 +1,25 @@
-// The bundle that hooks run: `hook HOST EVENT [--start-service]` answers one, and `--serve` is the resident service.
+// The bundle that hooks run: `hook HOST EVENT [--start-service]` answers one, and `--serve` is the resident service,
+// both its main thread and those that it starts.
 import * as Cause from "effect/Cause";
 import * as Effect from "effect/Effect";
 import * as Exit from "effect/Exit";
 import { thisBuild } from "../platform/bundle.ts";
 import { Environment } from "../platform/environment.ts";
 import { answerStdin } from "../service/resident/direct.ts";
-import { residentHandler } from "../service/resident/handler.ts";
 import { runtimeLayout } from "../service/resident/layout.ts";
 import { failureText } from "./failure.ts";
 
 const [command, host = "", event = "", launcherFlag] = process.argv.slice(2);
 
 const runService = Effect.gen(function* () {
+  const { parentPort } = yield* Effect.promise(() => import("node:worker_threads"));
+  if (parentPort !== null) {
+    const { answerJobs } = yield* Effect.promise(() => import("../service/resident/handler.ts"));
+    return yield* answerJobs(parentPort);
+  }
+  const { openPool } = yield* Effect.promise(() => import("../service/resident/pool.ts"));
   const { serve } = yield* Effect.promise(() => import("../service/resident/server.ts"));
-  yield* serve({ layout: runtimeLayout(yield* Environment), build: thisBuild(), handle: residentHandler });
+  yield* serve({ layout: runtimeLayout(yield* Environment), build: thisBuild(), handle: yield* openPool });
 });
 
 const answerOne = Effect.gen(function* () {

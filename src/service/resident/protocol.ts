@@ -4,6 +4,7 @@
 //   caller, host, event, NAME=value…, "payload", the payload
 // The service sends back lines. An empty one says that it is still working, and the last is the answer:
 //   caller, ":", stdout with every byte outside printable ASCII written as `printf %b` reads it
+import { StringDecoder } from "node:string_decoder";
 import type { Variables } from "../../platform/folders.ts";
 
 export interface HookRequest {
@@ -50,15 +51,14 @@ const FIXED_FIELDS = 3;
 /** Gives a function that takes one request's chunks in order, and returns the request with its last chunk. */
 export const requestReader = () => {
   const fields: Array<string> = [];
-  let unfinished: Array<Buffer> = [];
+  // Each chunk is decoded as it comes, so that a huge payload is never one long step.
+  const decoder = new StringDecoder();
+  let unfinished = "";
   return (chunk: Buffer): ReceivedRequest | undefined => {
     let start = 0;
     for (let end = chunk.indexOf(0); end !== -1; end = chunk.indexOf(0, start)) {
-      const field =
-        unfinished.length === 0
-          ? chunk.toString("utf8", start, end)
-          : Buffer.concat([...unfinished, chunk.subarray(start, end)]).toString();
-      if (unfinished.length > 0) unfinished = [];
+      const field = unfinished + decoder.end(chunk.subarray(start, end));
+      unfinished = "";
       start = end + 1;
       if (fields.length > FIXED_FIELDS && fields.at(-1) === PAYLOAD_FOLLOWS) {
         const [caller = "", host = "", event = "", ...assignments] = fields;
@@ -66,7 +66,7 @@ export const requestReader = () => {
       }
       fields.push(field);
     }
-    if (start < chunk.length) unfinished.push(chunk.subarray(start));
+    unfinished += decoder.write(chunk.subarray(start));
     return undefined;
   };
 };
