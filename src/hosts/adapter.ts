@@ -24,6 +24,8 @@ export interface HostAdapter {
   readonly decode: (event: string, payload: unknown) => Effect.Effect<Hook, Problem>;
   /** The exact bytes for stdout. `payload` is `undefined` when it could not be parsed. */
   readonly encode: (event: string, reply: Reply, payload: unknown) => string;
+  /** Whether this Stop's payload says that no hook has sent the agent back in its turn. */
+  readonly isFirstStop?: (payload: unknown) => boolean;
   /**
    * How an earlier call ended, from the transcript, on hosts that write it there only after the after-hook.
    * Asked only when a call with an unknown outcome is about to be repeated. `payload` is the repeat's.

@@ -155,6 +155,7 @@ export const antigravity: HostAdapter = {
   beforeEvents: ["PreToolUse"],
   stopEvents: ["Stop"],
   decode,
+  isFirstStop: Schema.is(Schema.Struct({ executionNum: Schema.Literal(0) })),
   encode: (event, reply, payload) => {
     const answer = answerTo(event, reply, payload);
     return answer === undefined ? "" : JSON.stringify(answer);

@@ -6,7 +6,7 @@ import type { Hook, Moment } from "../../domain/hook.ts";
 import type { Problem } from "../../domain/problem.ts";
 import { Environment } from "../../platform/environment.ts";
 import type { HostAdapter } from "../adapter.ts";
-import { callIn, encodeReply, envelope, hookBasics, plainMoment } from "../common/protocol.ts";
+import { callIn, encodeReply, envelope, hookBasics, isFirstStop, plainMoment } from "../common/protocol.ts";
 import { decodePayload, maybe, MaybeBoolean, MaybeString, shaped } from "../payload.ts";
 import { type Ending, exitedWith, withReadsWhole } from "../tools.ts";
 import { toolbox } from "./tools.ts";
@@ -105,5 +105,6 @@ export const claudeCode: HostAdapter = {
   beforeEvents: ["PreToolUse"],
   stopEvents: ["Stop"],
   decode,
+  isFirstStop,
   encode: encodeReply,
 };

@@ -5,7 +5,7 @@ import type { Hook, Moment } from "../../domain/hook.ts";
 import type { Problem } from "../../domain/problem.ts";
 import { Environment } from "../../platform/environment.ts";
 import type { HostAdapter } from "../adapter.ts";
-import { callIn, encodeReply, envelope, hookBasics, plainMoment } from "../common/protocol.ts";
+import { callIn, encodeReply, envelope, hookBasics, isFirstStop, plainMoment } from "../common/protocol.ts";
 import { decodePayload, shaped } from "../payload.ts";
 import type { Ending } from "../tools.ts";
 import { transcriptExcerpt } from "../transcript.ts";
@@ -72,6 +72,7 @@ export const codex: HostAdapter = {
   beforeEvents: ["PreToolUse"],
   stopEvents: ["Stop"],
   decode,
+  isFirstStop,
   // Codex takes `ask` for a broken hook, and runs the tool.
   encode: (event, reply) => encodeReply(event, reply.type === "ask" ? { ...reply, type: "deny" } : reply),
   lateResult: (id, repeat) =>

@@ -58,6 +58,8 @@ export const plainMoment = (event: string, payload: Envelope): Moment => {
   }
 };
 
+export const isFirstStop = Schema.is(Schema.Struct({ stop_hook_active: Schema.Literal(false) }));
+
 /** Never `allow`, which would skip the person's own permission prompt. Codex also rejects any other key. */
 export const encodeReply = (event: string, reply: Reply): string => {
   const specific = (fields: object) => JSON.stringify({ hookSpecificOutput: { hookEventName: event, ...fields } });
