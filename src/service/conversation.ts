@@ -6,8 +6,8 @@ import { briefing } from "../policy/briefing.ts";
 import { isTwin } from "../projections/deliveries.ts";
 import type { State } from "../projections/state.ts";
 import { type Delivery, record, SILENT } from "./delivery.ts";
+import { forgetReminders, noteMissedPrompt } from "./reminders.ts";
 import { cliSpelling } from "./spelling.ts";
-import { forgetSendBacks } from "./stop.ts";
 
 type Prompt = Extract<Moment, { readonly type: "prompt" }>;
 
@@ -21,14 +21,9 @@ const draftFor = ({ hook: { actor, moment }, event, payload }: Delivery, state: 
   return { type: "PromptReceived", prompt: digested(moment.text), fromPerson: isFromPerson(moment, state), payload };
 };
 
-/** Records a delivery that is neither a call nor a Stop, and briefs the agent if what it must know has changed. */
-export const conversation = Effect.fnUntraced(function* (delivery: Delivery, briefs: boolean) {
+const recordAndBrief = Effect.fnUntraced(function* (delivery: Delivery, briefs: boolean) {
   const { hook, site } = delivery;
   const { actor, moment } = hook;
-  if (delivery.damage) {
-    if (moment.type === "prompt" && moment.from === "person") yield* forgetSendBacks(delivery.session);
-    return SILENT;
-  }
   const gravitas = briefs && hook.takesContext ? yield* cliSpelling({ ...site, cwd: site.root }) : undefined;
 
   return yield* record(delivery, (newest) => {
@@ -42,4 +37,15 @@ export const conversation = Effect.fnUntraced(function* (delivery: Delivery, bri
     const reply: Reply = { type: "context", text };
     return { drafts: [draft, { type: "ContextGiven", actor, text: digested(text) }], result: reply };
   });
+});
+
+/** Records a delivery that is neither a call nor a Stop, and briefs the agent if what it must know has changed. */
+export const conversation = Effect.fnUntraced(function* (delivery: Delivery, briefs: boolean) {
+  const { moment, actor } = delivery.hook;
+  if (delivery.damage) return yield* Effect.as(noteMissedPrompt({ ...delivery, state: undefined }), SILENT);
+  const isNewTurn = moment.type === "prompt" && actor === MAIN_ACTOR && isFromPerson(moment, delivery.state);
+  return yield* recordAndBrief(delivery, briefs).pipe(
+    Effect.tap(() => (isNewTurn ? forgetReminders(delivery) : Effect.void)),
+    Effect.tapError(() => noteMissedPrompt(delivery)),
+  );
 });

@@ -1,5 +1,6 @@
 import * as Cause from "effect/Cause";
 import * as Effect from "effect/Effect";
+import * as Result from "effect/Result";
 import type { Call } from "../domain/call.ts";
 import { digested } from "../domain/digest.ts";
 import type { Reply } from "../domain/hook.ts";
@@ -8,6 +9,7 @@ import { messageOf, Problem } from "../domain/problem.ts";
 import type { HostAdapter } from "../hosts/adapter.ts";
 import { adapterFor } from "../hosts/registry.ts";
 import { placeSandboxCli, SANDBOX_CLI } from "../install/sandbox-cli.ts";
+import { keptTask } from "../ledger/kept-task.ts";
 import type { SessionRef } from "../ledger/layout.ts";
 import { Environment, userFolders } from "../platform/environment.ts";
 import { withPathsResolvedOnce } from "../platform/files.ts";
@@ -19,6 +21,7 @@ import { before, decideUnrecorded } from "./before.ts";
 import { type Delivery, deliveryAt, type Received, SILENT } from "./delivery.ts";
 import { classifyAt, observeCall } from "./facts/call.ts";
 import { siteOf } from "./facts/site.ts";
+import type { Turn } from "./reminders.ts";
 import { route } from "./route.ts";
 
 interface HookRequest {
@@ -63,8 +66,21 @@ const answerMoment = Effect.fnUntraced(function* (
   }
 });
 
+/** A ledger that cannot be read fails a call's hook, but must not let go of a session that had a task. */
+const answerUnread = Effect.fnUntraced(function* (turn: Turn, problem: Problem) {
+  const { moment } = turn.hook;
+  if ("call" in moment || (yield* keptTask(turn.session)) === undefined) return yield* problem;
+  if (moment.type === "stop") {
+    return yield* (yield* Effect.promise(() => import("./stop.ts"))).stopWithoutLedger(turn, moment, problem);
+  }
+  yield* (yield* Effect.promise(() => import("./reminders.ts"))).noteMissedPrompt(turn);
+  return SILENT;
+});
+
 const answerAt = Effect.fnUntraced(function* (received: Received, session: SessionRef, index: number) {
-  const delivery = yield* deliveryAt(received, session);
+  const read = yield* Effect.result(deliveryAt(received, session));
+  if (Result.isFailure(read)) return yield* answerUnread({ ...received, session }, read.failure);
+  const delivery = read.success;
   if (!delivery.damage && isOptedOut(delivery.state)) return SILENT;
   const reply = yield* answerMoment(delivery, index === 0);
   // Under a global install, nothing else has put the copy there.

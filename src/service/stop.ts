@@ -1,42 +1,20 @@
 import * as Effect from "effect/Effect";
-import { sha256 } from "../domain/digest.ts";
 import type { Draft } from "../domain/event.ts";
 import type { Reply } from "../domain/hook.ts";
 import type { Problem } from "../domain/problem.ts";
 import type { Observation, Verdict } from "../domain/verdict.ts";
-import { besideAnchor } from "../ledger/anchor.ts";
 import { brokenLedger } from "../ledger/append.ts";
-import { PRIVATE_FILE, type SessionRef } from "../ledger/layout.ts";
-import { Files } from "../platform/files.ts";
 import { answerUnjudged, sendBack, type Stop } from "../policy/stop-gate.ts";
 import { judge } from "../policy/verdict.ts";
 import type { State } from "../projections/state.ts";
 import { survey } from "../session/observe.ts";
 import { unverifiedFor } from "../session/status.ts";
 import { type Delivery, record, SILENT } from "./delivery.ts";
+import { countCorrection, countReminder, recordedCount, type Turn } from "./reminders.ts";
 import { cliSpelling } from "./spelling.ts";
 
 const replyWith = (message: string | undefined): Reply =>
   message === undefined ? SILENT : { type: "send-back", text: message };
-
-export const forgetSendBacks = Effect.fnUntraced(function* (session: SessionRef) {
-  yield* (yield* Files).remove(yield* besideAnchor(session, "stops"));
-});
-
-/**
- * When the ledger cannot count send-backs, a file beside the anchor does, with a line for each. If that fails too,
- * the agent is let go, since some hosts would loop for ever.
- */
-const stopUnrecorded = Effect.fnUntraced(function* ({ session, hook }: Delivery, stop: Stop, problem: Problem) {
-  if (!stop.finished || stop.pending === "subagent") return SILENT;
-  const files = yield* Files;
-  const path = yield* besideAnchor(session, "stops");
-  const prompt = sha256(hook.latestPrompt ?? "");
-  const earlier = ((yield* files.readText(path)) ?? "").split("\n").filter((line) => line === prompt);
-  const message = sendBack(unverifiedFor(problem), earlier.length);
-  if (message !== undefined) yield* files.write(path, [...earlier, prompt].join("\n"), { mode: PRIVATE_FILE });
-  return replyWith(message);
-});
 
 type Seen = { readonly observed: Observation } | { readonly problem: Problem } | undefined;
 
@@ -45,13 +23,31 @@ const verdictOf = (state: State, seen: Seen, gravitas: string): Verdict | undefi
   return "problem" in seen ? unverifiedFor(seen.problem) : judge(state, seen.observed, gravitas);
 };
 
-const gate = Effect.fnUntraced(function* (delivery: Delivery, stop: Stop, gravitas: string) {
-  const { session, state, payload } = delivery;
+/** The reminder for a Stop that was judged, after `sendBacks` others. A paused task gets none. */
+const reminderFor = (state: State, verdict: Verdict | undefined, sendBacks: number): string | undefined =>
+  verdict && state.task?.paused === undefined ? sendBack(verdict, sendBacks) : undefined;
+
+/**
+ * Sends the agent back while the ledger takes nothing. A reminder that cannot be counted either is given only where
+ * the host says that it is the turn's first.
+ */
+const remindUnrecorded = Effect.fnUntraced(function* (turn: Turn, verdict: Verdict) {
+  const message = sendBack(verdict, recordedCount(turn) + (yield* countCorrection(turn)));
+  if (message === undefined) return SILENT;
+  const isBounded = (yield* countReminder(turn)) || turn.adapter.isFirstStop?.(turn.parsed) === true;
+  return isBounded ? replyWith(message) : SILENT;
+});
+
+/** Without a ledger to read, no work can be verified. */
+export const stopWithoutLedger = (turn: Turn, { finished, pending }: Stop, problem: Problem) =>
+  finished && pending !== "subagent"
+    ? remindUnrecorded({ ...turn, state: undefined }, unverifiedFor(problem))
+    : Effect.succeed(SILENT);
+
+const recordAnswer = Effect.fnUntraced(function* (delivery: Delivery, stop: Stop, seen: Seen, gravitas: string) {
+  const { state, payload } = delivery;
   const unjudged = answerUnjudged(state, stop);
-  const seen: Seen =
-    unjudged === undefined && state.task
-      ? yield* Effect.catch(survey(session, state, state.task), (problem) => Effect.succeed({ problem }))
-      : undefined;
+  const correction = yield* countCorrection(delivery);
 
   return yield* record(delivery, (newest) => {
     const { last, sendBacks } = newest.stops;
@@ -61,7 +57,7 @@ const gate = Effect.fnUntraced(function* (delivery: Delivery, stop: Stop, gravit
       return { drafts: [], result: replyWith(last.message) };
     }
     const verdict = verdictOf(newest, seen, gravitas);
-    const message = verdict && newest.task?.paused === undefined ? sendBack(verdict, sendBacks) : undefined;
+    const message = reminderFor(newest, verdict, sendBacks + correction);
     const answer = unjudged ?? (message === undefined ? "released" : "sent-back");
     const drafts: Array<Draft> = [
       { type: "StopAnswered", answer, message, busy: stop.pending !== "none" || undefined, payload },
@@ -73,11 +69,19 @@ const gate = Effect.fnUntraced(function* (delivery: Delivery, stop: Stop, gravit
 });
 
 export const stop = Effect.fnUntraced(function* (delivery: Delivery, moment: Stop) {
+  const { session, state, damage } = delivery;
   const gravitas = yield* cliSpelling(delivery.site);
-  if (delivery.damage) return yield* stopUnrecorded(delivery, moment, brokenLedger(delivery.damage, gravitas));
-  return yield* Effect.catch(gate(delivery, moment, gravitas), (problem) =>
-    answerUnjudged(delivery.state, moment) === undefined
-      ? stopUnrecorded(delivery, moment, problem)
-      : Effect.succeed(SILENT),
-  );
+  if (damage) return yield* stopWithoutLedger(delivery, moment, brokenLedger(damage, gravitas));
+
+  const seen: Seen =
+    answerUnjudged(state, moment) === undefined && state.task
+      ? yield* Effect.catch(survey(session, state, state.task), (problem) => Effect.succeed({ problem }))
+      : undefined;
+
+  return yield* Effect.catch(recordAnswer(delivery, moment, seen, gravitas), (problem) => {
+    const verdict = verdictOf(state, seen, gravitas);
+    if (verdict === undefined || reminderFor(state, verdict, 0) === undefined) return Effect.succeed(SILENT);
+    // No gap can be closed until the ledger takes lines again, so that comes first.
+    return remindUnrecorded(delivery, { ...verdict, gaps: [...unverifiedFor(problem).gaps, ...verdict.gaps] });
+  });
 });
