@@ -64,7 +64,6 @@ const restart = Effect.fnUntraced(function* (writer: Writer, ledger: Ledger, at:
   yield* files.write(ledgerPath(writer), text, { mode: PRIVATE_FILE });
   if (anchor) {
     yield* writeAnchor(writer, { ...head, hooked });
-    yield* files.remove(yield* besideAnchor(writer, "stops"));
     yield* carried ? keepTask(writer, carried) : files.remove(yield* besideAnchor(writer, "task"));
   }
   return { damage, keptAs: kept.keptAs, carriedTask: hasBaseline };
