@@ -6,10 +6,12 @@ import { BUNDLE_FILES, bundleFolder, CLI_FILE, thisBuild } from "../platform/bun
 import { Environment } from "../platform/environment.ts";
 import { attempt, Files } from "../platform/files.ts";
 import { Problem } from "../domain/problem.ts";
+import { isNewer } from "../domain/version.ts";
 import { stopServices } from "../service/resident/control.ts";
 import { launcherText } from "../service/resident/launcher.ts";
 import { installedRuntime, type Runtime, type RuntimeLayout, runtimeLayout } from "../service/resident/layout.ts";
 import { hookVariables } from "../service/variables.ts";
+import { answersHooks, mendsItself } from "./newer-runtime.ts";
 
 interface RuntimeFile {
   readonly path: string;
@@ -58,13 +60,17 @@ export const inspectRuntime = Effect.gen(function* () {
   const cli = yield* ownBuild;
   const installed = installedRuntime(layout);
   const stateOf = Effect.fnUntraced(function* (runtime: Runtime) {
+    if (isNewer(runtime.version, cli.version)) {
+      return (yield* answersHooks(layout)) ? ("newer" as const) : ("newer-damaged" as const);
+    }
     if (runtime.build !== cli.build) return "other-build" as const;
     const damaged = yield* differing(yield* runtimeFiles(layout, runtime));
     if (damaged.length > 0) return "damaged" as const;
     return (yield* (yield* Files).stat(runtime.node)) === undefined ? ("node-moved" as const) : ("current" as const);
   });
   const state = installed === undefined ? ("missing" as const) : yield* stateOf(installed);
-  return { state, installed, cli, folder: layout.data, launcher: layout.launcher };
+  const needsInstalling = state !== "current" && state !== "newer";
+  return { state, needsInstalling, installed, cli, folder: layout.data, launcher: layout.launcher };
 });
 
 /** A hook that is just starting may still need the bundle before this one. */
@@ -76,12 +82,18 @@ const removeOldBundles = Effect.fnUntraced(function* (layout: RuntimeLayout, kep
   }
 });
 
-/** Installs or mends the running build, and gives the paths that it wrote. The service of another build is retired. */
+/**
+ * Installs or mends the running build, and gives the paths that it wrote. The service of another build is retired.
+ * All of the user's projects share the runtime, so a newer one is replaced only when it is past mending.
+ */
 export const installRuntime = Effect.gen(function* () {
   const files = yield* Files;
   const layout = runtimeLayout(yield* Environment);
   const previous = installedRuntime(layout);
   const runtime = { ...(yield* ownBuild), node: process.execPath };
+  if (previous !== undefined && isNewer(previous.version, runtime.version)) {
+    if ((yield* answersHooks(layout)) || (yield* mendsItself(layout, previous))) return [];
+  }
   const changes = yield* differing(yield* runtimeFiles(layout, runtime));
   for (const { path, content, mode } of changes) yield* files.write(path, content, { mode });
   if (previous !== undefined && previous.build !== runtime.build) {

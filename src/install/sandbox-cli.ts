@@ -14,8 +14,10 @@ const COPY = "node_modules/gravitas";
 
 const binFolder = (root: string) => `${gravitasFolder(root)}/bin`;
 
+const ownBuild = attempt("read", bundleFolder, thisBuild);
+
 const header = Effect.map(
-  attempt("read", bundleFolder, thisBuild),
+  ownBuild,
   ({ version, build }) =>
     `#!/bin/sh\n# Gravitas ${version} (${build}), for a shell that cannot see the installed one.\n`,
 );
@@ -25,19 +27,25 @@ const SH_BODY = `node=${commandLine([process.execPath])}
 exec "$node" "$(dirname "$0")/${COPY}/${CLI_FILE}" "$@"
 `;
 
+const VERSION_IN_HEADER = /^#!.*\n# Gravitas (\S+) /;
+
+/** Whether the copy is whole, and is the running build or a newer version. */
 export const isSandboxCliCurrent = Effect.fnUntraced(function* (root: string) {
   const files = yield* Files;
   for (const name of BUNDLE_FILES) {
-    if (!(yield* files.stat(`${binFolder(root)}/${COPY}/${name}`))) return false;
+    if (!(yield* files.stat(`${binFolder(root)}/${COPY}/${name}`))?.size) return false;
   }
-  return (yield* files.readText(`${root}/${SANDBOX_CLI}`))?.startsWith(yield* header) === true;
+  const script = (yield* files.readText(`${root}/${SANDBOX_CLI}`)) ?? "";
+  if (script.startsWith(yield* header)) return true;
+  const { isNewer } = yield* Effect.promise(() => import("../domain/version.ts"));
+  return isNewer(VERSION_IN_HEADER.exec(script)?.[1] ?? "", (yield* ownBuild).version);
 });
 
 export const removeSandboxCli = Effect.fnUntraced(function* (root: string) {
   yield* (yield* Files).remove(binFolder(root));
 });
 
-/** Keeps `SANDBOX_CLI` at the running build. While it is, this costs a few stats and two small reads. */
+/** Keeps `SANDBOX_CLI` current. While it is, this costs a few stats and two small reads. */
 export const placeSandboxCli = Effect.fnUntraced(function* (root: string) {
   if (yield* isSandboxCliCurrent(root)) return;
   const files = yield* Files;

@@ -23,6 +23,7 @@ test.each([
   ["1.10.0", "1.9.0", "This CLI is 1.10.0, and the hooks still run 1.9.0. Run `gravitas init` to update them."],
   ["1.9.0", "1.9.0", "The hooks run another build of Gravitas 1.9.0. Run `gravitas init` to update them."],
   ["1.9.0", "1.10.0", undefined],
+  ["1.9.0-rc.1", "1.9.0", undefined],
 ])("a CLI of %s beside hooks of %s", (cli, hooks, notice) => {
   expect(staleHooksNotice({ version: cli, build: "a" }, { version: hooks, build: "b" })).toBe(notice);
 });

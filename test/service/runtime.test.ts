@@ -6,11 +6,10 @@ import { describe, expect, test } from "vitest";
 import { antigravity } from "../../src/hosts/antigravity/adapter.ts";
 import { hookEntry } from "../../src/install/entry.ts";
 import { inspectRuntime, installRuntime, removeRuntime } from "../../src/install/runtime.ts";
-import { BUNDLE_FILES, bundleFolder } from "../../src/platform/bundle.ts";
 import { Environment } from "../../src/platform/environment.ts";
 import { installedRuntime } from "../../src/service/resident/layout.ts";
 import { project } from "../support/project.ts";
-import { serviceOf, start } from "./support.ts";
+import { copyOfBundle, serviceOf, start } from "./support.ts";
 
 /** A workspace whose HOME has the real runtime. */
 function installed() {
@@ -39,14 +38,6 @@ function installed() {
       .flatMap((line) => JSON.parse(line).call?.id ?? []);
   return { ...shop, ...serviceOf(env), env, run, edit, hook, recorded };
 }
-
-const copyOfBundle = (folder: string, manifest = {}) => {
-  fs.mkdirSync(folder);
-  for (const name of BUNDLE_FILES) fs.copyFileSync(join(bundleFolder, name), join(folder, name));
-  const path = join(folder, "package.json");
-  fs.writeFileSync(path, JSON.stringify({ ...JSON.parse(fs.readFileSync(path, "utf8")), ...manifest }));
-  return join(folder, "gravitas.js");
-};
 
 test("the runtime installs once, is mended when damaged, and leaves nothing when removed", async () => {
   const { run, layout } = installed();

@@ -1,6 +1,9 @@
 import * as Effect from "effect/Effect";
 import { spawn } from "node:child_process";
+import * as fs from "node:fs";
+import { join } from "node:path";
 import { onTestFinished, vi } from "vitest";
+import { BUNDLE_FILES, bundleFolder } from "../../src/platform/bundle.ts";
 import { servicePid, stopServices } from "../../src/service/resident/control.ts";
 import { installedRuntime, runtimeLayout } from "../../src/service/resident/layout.ts";
 
@@ -36,3 +39,12 @@ export function serviceOf(env: Record<string, string | undefined>) {
     });
   return { layout, pid, started, folder: () => layout.service(installedRuntime(layout)) };
 }
+
+/** Copies the built CLI, with these fields in its manifest, and gives the file to run. */
+export const copyOfBundle = (folder: string, manifest = {}) => {
+  fs.mkdirSync(folder);
+  for (const name of BUNDLE_FILES) fs.copyFileSync(join(bundleFolder, name), join(folder, name));
+  const path = join(folder, "package.json");
+  fs.writeFileSync(path, JSON.stringify({ ...JSON.parse(fs.readFileSync(path, "utf8")), ...manifest }));
+  return join(folder, "gravitas.js");
+};

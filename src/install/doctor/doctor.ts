@@ -18,13 +18,18 @@ const checkRuntime = Effect.map(inspectRuntime, ({ state, installed, cli, folder
       return [ok("runtime", `${named(cli)} in ${folder}`)];
     case "missing":
       return [fail("runtime", `It is missing from ${folder}, so installed hooks deny every call.`, fix)];
+    case "newer": {
+      const detail = `Hooks run ${named(installed)}, which is newer than this command, ${named(cli)}.`;
+      return [warn("runtime", detail, "Upgrade this command, or use the newer one.")];
+    }
+    case "newer-damaged":
     case "damaged":
       return [fail("runtime", `Some of its files in ${folder} are missing or changed.`, fix)];
     case "node-moved":
       return [warn("runtime", `Its Node, ${installed?.node}, is gone. Hooks fall back on the one on PATH.`, fix)];
     case "other-build": {
-      const detail = `It is outdated, or this command is: hooks run ${named(installed)}, and this is ${named(cli)}.`;
-      return [fail("runtime", detail, "Run `gravitas init` with the newer one.")];
+      const detail = `It is outdated: hooks run ${named(installed)}, and this command is ${named(cli)}.`;
+      return [fail("runtime", detail, "Run `gravitas init`.")];
     }
   }
 });

@@ -1,0 +1,46 @@
+// A runtime that a newer Gravitas installed. This one cannot know what its files should hold, so it tries them.
+import * as Effect from "effect/Effect";
+import { execFile } from "node:child_process";
+import { isNewer } from "../domain/version.ts";
+import { thisBuild } from "../platform/bundle.ts";
+import { Environment } from "../platform/environment.ts";
+import { installedRuntime, type Runtime, runtimeLayout, type RuntimeLayout } from "../service/resident/layout.ts";
+
+const MOST_MILLISECONDS = 30_000;
+
+/** What a program prints when it is given no input, or `undefined` if it fails. */
+const outputOf = Effect.fnUntraced(function* (program: string, args: ReadonlyArray<string>) {
+  const env = { ...(yield* Environment), GRAVITAS_SERVICE: "off" };
+  return yield* Effect.callback<string | undefined>((resume, signal) => {
+    const options = { env, signal, timeout: MOST_MILLISECONDS, windowsHide: true };
+    const child = execFile(program, args, options, (error, stdout) =>
+      resume(Effect.succeed(error === null ? stdout : undefined)),
+    );
+    child.stdin?.end();
+  });
+});
+
+/** Every version denies a call whose payload is empty, and records nothing of it. */
+export const answersHooks = (layout: RuntimeLayout) => {
+  const hook = ["claude-code", "PreToolUse"];
+  const answer =
+    process.platform === "win32"
+      ? outputOf(process.execPath, [layout.nodeLauncher, "hook", ...hook])
+      : outputOf("/bin/sh", [layout.launcher, ...hook]);
+  return Effect.map(answer, (stdout) => stdout?.includes('"deny"') === true);
+};
+
+/** Has the runtime's own `init` mend it, which works while its bundle is whole. It tells whether that helped. */
+export const mendsItself = (layout: RuntimeLayout, runtime: Runtime) =>
+  Effect.andThen(outputOf(process.execPath, [layout.cli(runtime), "init", "--runtime-only"]), answersHooks(layout));
+
+/** What to tell the person after an `init`, if the runtime that was there `before` is newer than this command. */
+export const newerRuntimeNotice = Effect.fnUntraced(function* (before: Runtime | undefined) {
+  const { version } = thisBuild();
+  if (before === undefined || !isNewer(before.version, version)) return undefined;
+  const isKept = installedRuntime(runtimeLayout(yield* Environment))?.version === before.version;
+  return isKept
+    ? `The hooks keep Gravitas ${before.version}, which is newer than this command (${version}).`
+    : `The installed Gravitas ${before.version} was damaged, so the hooks now run the older ${version}. ` +
+        `To go back, run \`gravitas init\` with ${before.version}.`;
+});
