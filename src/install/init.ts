@@ -80,7 +80,7 @@ export const planInit = Effect.fnUntraced(function* (options: InitOptions): Effe
     isGuess: found.length === 0,
     changes,
     config: newConfig ? yield* parseConfig(newConfig.toString()) : saved,
-    installsRuntime: only !== "skills" && (yield* inspectRuntime).state !== "current",
+    installsRuntime: only !== "skills" && (yield* inspectRuntime).needsInstalling,
     placesSandboxCli: enforcesHere && !(yield* isSandboxCliCurrent(root)),
   };
 });

@@ -1,12 +1,15 @@
 import * as Command from "effect/cli/Command";
 import * as Flag from "effect/cli/Flag";
+import * as Console from "effect/Console";
 import * as Effect from "effect/Effect";
 import { Profile } from "../../domain/config.ts";
 import { Problem } from "../../domain/problem.ts";
 import { afterInit, initSteps, namesOf, stepLines, stepsOf } from "../../install/describe.ts";
 import { applyInit, type InitOptions, isCurrent, planInit, planPlugin } from "../../install/init.ts";
+import { newerRuntimeNotice } from "../../install/newer-runtime.ts";
 import { applyChanges } from "../../install/plan.ts";
 import { inspectRuntime, installRuntime } from "../../install/runtime.ts";
+import type { Runtime } from "../../service/resident/layout.ts";
 import { currentRoot, realHome, realPath } from "../../workspace/root.ts";
 import { exitWith, jsonFlag, printJson, printLines, switchFlag, textFlag } from "../output.ts";
 import { dryRunFlag, globalFlag, hostsFlag } from "../setup-flags.ts";
@@ -40,15 +43,23 @@ const headline = (hosts: string, current: boolean, { dryRun, check }: Output) =>
   return dryRun || check ? `\`gravitas init\` would make these changes for ${hosts}:` : `Set up Gravitas for ${hosts}.`;
 };
 
+/** With `--json` it goes to stderr, so that stdout stays one value. */
+const mentionNewerRuntime = Effect.fnUntraced(function* (before: Runtime | undefined, json: boolean) {
+  const notice = yield* newerRuntimeNotice(before);
+  if (notice !== undefined) yield* json ? Console.error(notice) : printLines([notice]);
+});
+
 const setUp = Effect.fnUntraced(function* (options: InitOptions, output: Output) {
+  const { installed, folder } = yield* inspectRuntime;
   const plan = yield* planInit(options);
   const current = isCurrent(plan);
   const applied = !current && !output.dryRun && !output.check;
   if (applied) yield* applyInit(plan);
   if (output.check && !current) yield* exitWith(1);
+  yield* mentionNewerRuntime(installed, output.json);
 
   const home = yield* realHome;
-  const steps = initSteps(plan, (yield* inspectRuntime).folder, { root: options.root, home });
+  const steps = initSteps(plan, folder, { root: options.root, home });
   const hosts = plan.targets.map(({ adapter }) => adapter.id);
   if (output.json) return yield* printJson({ hosts, current, applied, changes: steps });
   yield* printLines([
@@ -67,11 +78,11 @@ const buildPlugin = Effect.fnUntraced(function* (folder: string, root: string) {
 });
 
 /** A runtime that is current keeps the Node that installed it. */
-const onlyRuntime = Effect.gen(function* () {
-  const { state, folder } = yield* inspectRuntime;
-  if (state === "current") return [];
-  yield* installRuntime;
-  return [{ action: "install", part: "runtime", path: folder } as const];
+const onlyRuntime = Effect.fnUntraced(function* (json: boolean) {
+  const { needsInstalling, installed, folder } = yield* inspectRuntime;
+  if (needsInstalling) yield* installRuntime;
+  yield* mentionNewerRuntime(installed, json);
+  return needsInstalling ? [{ action: "install", part: "runtime", path: folder } as const] : [];
 });
 
 export const command = Command.make(
@@ -86,7 +97,7 @@ export const command = Command.make(
       const message = "--runtime-only and --plugin each go alone, or with --json.";
       return yield* new Problem({ message, next: "Leave out the other flags." });
     }
-    const changes = yield* plugin === undefined ? onlyRuntime : buildPlugin(plugin, root);
+    const changes = yield* plugin === undefined ? onlyRuntime(output.json) : buildPlugin(plugin, root);
     if (output.json) return yield* printJson({ changes });
     yield* printLines(changes.length > 0 ? stepLines(changes) : ["It is up to date."]);
   }),
