@@ -1,6 +1,8 @@
 import { appendFileSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
+import { instanceFolders } from "../../src/service/resident/control.ts";
+import { serviceOf } from "../service/support.ts";
 import { type Project, project } from "../support/project.ts";
 import { ALL_HOSTS, HOSTS, pretty, tree } from "./support.ts";
 
@@ -42,6 +44,34 @@ test("it finds a runtime that is outdated, that enforces nothing, or that is gon
   expect(doctor(shop)["antigravity test call"]).toMatch(/^fail: It refused a read/);
   shop.gravitas(["init", "--runtime-only"]);
   expect(doctor(shop).code).toBe(0);
+});
+
+test.skipIf(process.platform === "win32")("it finds a launcher that fails only while the service runs", () => {
+  const shop = project();
+  shop.gravitas(["init", "--host", "antigravity"]);
+  const service = serviceOf(shop.env);
+  expect(doctor(shop)["antigravity test call"]).toMatch(/^ok: .*with and without the service/);
+  expect(instanceFolders(service.layout)).toEqual([]);
+
+  const launcher = readFileSync(data(shop, "hook"), "utf8");
+  writeFileSync(data(shop, "hook"), launcher.replace("open_slot() {", "open_slot() { exit 139;"));
+  expect(doctor(shop)["antigravity test call"]).toMatch(/^fail: It fails while the service is running/);
+  expect(instanceFolders(service.layout)).toEqual([]);
+
+  // The person's own service is neither stopped nor a reason to skip the path without it.
+  const { pid } = shop.gravitas(["service", "start", "--json"]).json();
+  writeFileSync(data(shop, "hook"), launcher.replace("run_node() {", "run_node() { return 1;"));
+  expect(doctor(shop, { GRAVITAS_SERVICE: undefined })["antigravity test call"]).toMatch(/^fail: It refused a read/);
+  writeFileSync(data(shop, "hook"), launcher);
+  expect(doctor(shop).code).toBe(0);
+  expect(service.pid()).toBe(pid);
+});
+
+test.skipIf(process.platform === "win32")("it only warns of a service that cannot start", () => {
+  const shop = project();
+  shop.gravitas(["init", "--host", "antigravity"]);
+  writeFileSync(data(shop, "service"), "");
+  expect(doctor(shop)).toMatchObject({ code: 0, "antigravity test call": expect.stringMatching(/^warn: .*not start/) });
 });
 
 test("it finds duplicate, stale and disabled entries, and a missing host", () => {

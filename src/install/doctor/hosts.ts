@@ -58,9 +58,7 @@ const checkLive = Effect.fnUntraced(function* (target: Target) {
   if (yield* hasAlteredCommand(target)) {
     return [warn(name, "Not made, because a hook's command is not the one that `init` writes.", runInit(target))];
   }
-  const fault = yield* tryHook(target);
-  const passed = "The installed hook allowed a read, and denied a write with no task.";
-  return [fault === undefined ? ok(name, passed) : fail(name, fault, runInit(target))];
+  return [yield* tryHook(target, name, runInit(target))];
 });
 
 const checkSettings = Effect.fnUntraced(function* (target: Target) {

@@ -13,7 +13,7 @@ import { installedRuntime, type Runtime, type RuntimeLayout, serviceFiles } from
 /** Exists while a service is starting, and for a while after one could not. */
 export const startMarker = (link: string) => `${link}.starting`;
 
-const START_MILLISECONDS = 10_000;
+export const START_MILLISECONDS = 10_000;
 
 /** The folder of every service, of any build, that is running or was killed. */
 export const instanceFolders = ({ services }: RuntimeLayout): ReadonlyArray<string> =>
@@ -55,17 +55,23 @@ const takeTurn = (layout: RuntimeLayout, marker: string) =>
     fs.writeFileSync(marker, "", { flag: "wx" });
   });
 
+/** It outlives its starter, so it keeps none of its secrets. Each request brings its own variables. */
+export const spawnService = Effect.fnUntraced(function* (
+  layout: RuntimeLayout,
+  runtime: Runtime,
+  { detached }: { readonly detached: boolean },
+) {
+  const { HOME, PATH, XDG_DATA_HOME } = yield* Environment;
+  const options = { env: { HOME, PATH, XDG_DATA_HOME }, cwd: "/", detached, stdio: "ignore" } as const;
+  const { spawn } = yield* Effect.promise(() => import("node:child_process"));
+  return spawn(runtime.node, [layout.cli(runtime), "--serve"], options).on("error", () => {});
+});
+
 /** Starts the service unless it is running or starting, and does not wait for it. Windows has none. */
 const startService = Effect.fnUntraced(function* (layout: RuntimeLayout, runtime: Runtime) {
   if (process.platform === "win32" || (yield* servicePid(layout, runtime)) !== undefined) return;
   if (yield* Effect.isFailure(takeTurn(layout, startMarker(layout.service(runtime))))) return;
-  // It outlives this hook, so it keeps none of its secrets. Each request brings its own variables.
-  const { HOME, PATH, XDG_DATA_HOME } = yield* Environment;
-  const options = { env: { HOME, PATH, XDG_DATA_HOME }, cwd: "/", detached: true, stdio: "ignore" } as const;
-  const { spawn } = yield* Effect.promise(() => import("node:child_process"));
-  spawn(runtime.node, [layout.cli(runtime), "--serve"], options)
-    .on("error", () => {})
-    .unref();
+  (yield* spawnService(layout, runtime, { detached: true })).unref();
 });
 
 /** Runs a hook that the service did not answer. It stays answered whatever becomes of the services. */
@@ -79,7 +85,7 @@ export const inPlaceOfService = Effect.fnUntraced(function* <E>(layout: RuntimeL
 const POLL_MILLISECONDS = 20;
 
 /** Whether the condition came true in time. */
-const comesTrue = Effect.fnUntraced(function* <E>(condition: Effect.Effect<boolean, E>, milliseconds: number) {
+export const comesTrue = Effect.fnUntraced(function* <E>(condition: Effect.Effect<boolean, E>, milliseconds: number) {
   for (let waited = 0; waited < milliseconds; waited += POLL_MILLISECONDS) {
     if (yield* condition) return true;
     yield* Effect.sleep(POLL_MILLISECONDS);
