@@ -126,7 +126,7 @@ describe.skipIf(process.platform === "win32")("the launcher", () => {
   });
 
   test("leaves neither payload nor answer behind when it is killed", async () => {
-    const { begin, hook, warm, base, handled } = installed();
+    const { begin, hook, warm, base, handled, folder } = installed();
     await warm();
     const secret = "0000000000000000000000300";
     const killed = begin(secret, { event: "Slow" });
@@ -134,6 +134,7 @@ describe.skipIf(process.platform === "win32")("the launcher", () => {
     killed.kill();
     await killed.ended;
     expect(await hook("600", { event: "Slow" })).toMatchObject({ by: "service" });
+    await eventually(() => expect(fs.existsSync(join(folder(), "1"))).toBe(false));
     const files = fs.readdirSync(base, { recursive: true, withFileTypes: true }).filter((entry) => entry.isFile());
     for (const file of files) expect(fs.readFileSync(join(file.parentPath, file.name), "utf8")).not.toContain(secret);
   });
