@@ -12,17 +12,16 @@ const FEWEST_THREADS = 2;
 const MOST_THREADS = 8;
 
 /** A hook waits this long for a thread's job to end, before it goes to the next thread. */
-const PASS_AFTER_MS = 20;
+const PASS_AFTER_MS = 40;
 /** More threads are started once all have been held for this long, which a merely busy machine seldom causes. */
-const GROW_AFTER_MS = 100;
-const LOOK_EVERY_MS = 10;
+const GROW_AFTER_MS = 150;
+const LOOK_EVERY_MS = 20;
 const SHRINK_EVERY_MS = 60_000;
 
 /** Starts the threads, and gives their handler once one of them can answer. They last as long as the process. */
 export const openPool = Effect.callback<Handler>((resume) => {
   let threads: Array<Thread> = [];
   let waiting: Array<Job> = [];
-  let nextLook: NodeJS.Timeout | undefined;
 
   const handOut = () => {
     for (const thread of threads) {
@@ -41,9 +40,9 @@ export const openPool = Effect.callback<Handler>((resume) => {
     handOut();
     const wanted = threadsWanted();
     while (threads.length < wanted) threads.push(startThread(dispatch));
-    clearTimeout(nextLook);
-    if (!threads.every((thread) => thread.isFree())) nextLook = setTimeout(dispatch, LOOK_EVERY_MS);
+    if (!threads.every((thread) => thread.isFree())) nextLook.refresh();
   };
+  const nextLook: NodeJS.Timeout = setTimeout(dispatch, LOOK_EVERY_MS);
 
   const shrink = () => {
     const spare = threads.slice(FEWEST_THREADS).filter((thread) => thread.isFree());
