@@ -1,9 +1,11 @@
 // A runtime that a newer Gravitas installed. This one cannot know what its files should hold, so it tries them.
 import * as Effect from "effect/Effect";
 import { execFile } from "node:child_process";
+import { join } from "node:path";
 import { isNewer } from "../domain/version.ts";
 import { thisBuild } from "../platform/bundle.ts";
 import { Environment } from "../platform/environment.ts";
+import { Files } from "../platform/files.ts";
 import { installedRuntime, type Runtime, runtimeLayout, type RuntimeLayout } from "../service/resident/layout.ts";
 
 const MOST_MILLISECONDS = 30_000;
@@ -31,8 +33,13 @@ export const answersHooks = (layout: RuntimeLayout) => {
 };
 
 /** Has the runtime's own `init` mend it, which works while its bundle is whole. It tells whether that helped. */
-export const mendsItself = (layout: RuntimeLayout, runtime: Runtime) =>
-  Effect.andThen(outputOf(process.execPath, [layout.cli(runtime), "init", "--runtime-only"]), answersHooks(layout));
+export const mendsItself = Effect.fnUntraced(function* (layout: RuntimeLayout, runtime: Runtime) {
+  // A bundle that is older than its record says would ask itself the same, without end.
+  const manifest = yield* (yield* Files).readText(join(layout.bundle(runtime), "package.json"));
+  if (!manifest?.includes(JSON.stringify(runtime.version))) return false;
+  yield* outputOf(process.execPath, [layout.cli(runtime), "init", "--runtime-only"]);
+  return yield* answersHooks(layout);
+});
 
 /** What to tell the person after an `init`, if the runtime that was there `before` is newer than this command. */
 export const newerRuntimeNotice = Effect.fnUntraced(function* (before: Runtime | undefined) {
