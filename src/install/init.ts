@@ -105,7 +105,7 @@ export const planInit = Effect.fnUntraced(function* (options: InitOptions): Effe
     changes,
     config: newConfig ? yield* parseConfig(newConfig.toString()) : saved,
     missing: addChecks ? [] : missing,
-    installsRuntime: only !== "skills" && (yield* inspectRuntime).state !== "current",
+    installsRuntime: only !== "skills" && (yield* inspectRuntime).needsInstalling,
     placesSandboxCli: enforcesHere && !(yield* isSandboxCliCurrent(root)),
   };
 });
