@@ -127,6 +127,7 @@ describe("content that exists nowhere else", () => {
       "cat .env.example > .env",
       "cp src/cart.js src/build/new.js",
       "mv .env old && rm old",
+      "mv src/build old && rm -r old",
       "rm -rf src/build",
       "rm -rf src/venv",
       "rm -rf data/out",
@@ -176,6 +177,7 @@ describe("what can be had again goes unasked", () => {
     const { shop, expectAll } = started("--scope .");
     for (const file of ["dist/out.js", "src/node_modules/a/index.js", "server.log", "src/__pycache__/a.pyc"])
       shop.write(file, "made\n");
+    shop.write("ops/notes.md", "mine\n");
     shop.write("env/.venv/pyvenv.cfg", "home = /usr\n");
     shop.write(".env", "KEY=real\n");
     expectAll(
@@ -186,6 +188,7 @@ describe("what can be had again goes unasked", () => {
       "rm dist/out.js server.log",
       "npm test > server.log",
       "mv .env .env.local",
+      "mkdir all && mv ops/notes.md all && rmdir ops",
       "mv .env.example ops/deploy.js",
       "git reset --hard",
     );

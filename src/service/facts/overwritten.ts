@@ -48,7 +48,9 @@ const takenWith = Effect.fnUntraced(function* (site: Site, state: State, call: W
   const { path, how, from, found, zone } = target;
   if (how === "delete" && livesOn(target, call.targets)) return [];
   if (found === "folder") {
-    if (zone !== "workspace") return [];
+    // `rmdir` takes only an empty folder, and `rm -r` is a destructive segment with discards of its own.
+    const isMoved = call.targets.some((other) => other.how === "move" && other.from === path);
+    if (zone !== "workspace" || (how === "delete" && call.kind === "shell" && !isMoved)) return [];
     if (how === "delete") return yield* contentsOfFolder(site.root, path);
     return how === "replace" && from !== undefined ? yield* coveredByCopy(site, from, path) : [];
   }
