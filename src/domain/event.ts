@@ -36,6 +36,8 @@ export const ByProduct = Schema.Struct({
   content: OptionalString,
   /** It was there before any run wrote it, so the tests may read it. */
   wasInput: OptionalBoolean,
+  /** Two runs in a row wrote it, so it is the validator's doing and nobody's save. */
+  recurs: OptionalBoolean,
 });
 export type ByProduct = typeof ByProduct.Type;
 
@@ -97,6 +99,8 @@ export const Event = Schema.Union([
     created: OptionalBoolean,
     /** It added to content that the actor had not seen. */
     overUnseen: OptionalBoolean,
+    /** Its call ran other code too, and anyone may have saved the file meanwhile. */
+    amidOtherCode: OptionalBoolean,
   }),
 
   // The task.

@@ -4,6 +4,8 @@ import { isReadOnly, type Validator } from "../domain/contract.ts";
 import { commandLine, someOf } from "../domain/text.ts";
 import type { Change, Gap, Observation, Status } from "../domain/verdict.ts";
 import { wasWritten } from "../projections/authorship.ts";
+import { runsOf } from "../projections/freshness.ts";
+import { namedAs } from "../projections/scope.ts";
 import type { State } from "../projections/state.ts";
 import type { Task } from "../projections/task.ts";
 import { type Matcher, matches } from "./globs.ts";
@@ -49,6 +51,13 @@ const LEAVE_IT = "That may be someone else's work, so leave it as it is.";
 
 const pauseCommand = (gravitas: string) => `${gravitas} task pause --reason "what happened"`;
 
+/** The way out for files that may be the validators' own doing. */
+const ifGenerated = ({ evidence, scope }: State, paths: ReadonlyArray<string>, gravitas: string): string => {
+  if (paths.every((path) => HashMap.has(evidence.byProducts, path)))
+    return `If the validators write it, \`${gravitas} prove\` settles that. `;
+  return paths.some((path) => namedAs(scope, path)?.byRun) ? "If the validators generate it, have git ignore it. " : "";
+};
+
 const strayGaps = ({ state, task, gravitas }: Case, stray: ReadonlyArray<Change>, isInScope: Matcher): Array<Gap> => {
   const { mode } = task.contract;
   const widen = (paths: ReadonlyArray<string>) =>
@@ -59,8 +68,6 @@ const strayGaps = ({ state, task, gravitas }: Case, stray: ReadonlyArray<Change>
     kind === "added" && isScratchName(path, state.inForce.settings, isInScope);
   const scratch = pathsOf(recorded.filter(isScratch));
   const outside = pathsOf(recorded.filter((change) => !isScratch(change)));
-  const wereByProducts = timed.every((path) => HashMap.has(state.evidence.byProducts, path));
-  const rerun = wereByProducts ? `If the validators write it, \`${gravitas} prove\` settles that. ` : "";
   return [
     ...gapIf(outside, () => ({
       kind: "scope",
@@ -70,7 +77,7 @@ const strayGaps = ({ state, task, gravitas }: Case, stray: ReadonlyArray<Change>
     ...gapIf(timed, () => ({
       kind: "scope",
       message: `${WHILE_RUNNING} something changed ${what}: ${someOf(timed)}.`,
-      next: `${LEAVE_IT} ${rerun}Tell the person, and say what you know of it with: ${widen(timed)}`,
+      next: `${LEAVE_IT} ${ifGenerated(state, timed, gravitas)}Tell the person, and say what you know of it with: ${widen(timed)}`,
     })),
     ...gapIf(scratch, () => ({
       kind: "scratch",
@@ -167,8 +174,15 @@ export const evidenceGap = ({ state, gravitas }: Case, validator: Validator, sta
   switch (status) {
     case "PENDING":
       return gap(`${name} has not been run by Gravitas.`);
-    case "STALE":
-      return gap(`${name} is stale: the files have changed since it ran.`);
+    case "STALE": {
+      const [newest] = runsOf(state.evidence, validator.definition);
+      if (newest?.result !== "VOID" || newest.disturbed === undefined)
+        return gap(`${name} is stale: the files have changed since it ran.`);
+      return gap(
+        `${name} is stale: ${someOf(newest.disturbed)} changed while it ran.`,
+        `If it generates that anew each time, have git ignore it. Run: ${gravitas} prove`,
+      );
+    }
     case "FAIL":
       return gap(
         `${name} fails on the files as they are now.`,

@@ -16,6 +16,8 @@ export const initial: Authorship = HashMap.empty();
 
 /** Stands in a lineage where no file was there. */
 const NO_FILE = "none";
+/** Starts a lineage whose first write may have taken in someone else's save. */
+const ANYONES = "anyone's";
 const MOST_LATER_CONTENTS = 15;
 
 /** A process that the session started goes on writing to its log after the call has ended. */
@@ -36,14 +38,26 @@ export const wasWritten = (authorship: Authorship, path: string, content: string
 
 const hasFile = ({ zone, found }: Target) => (zone === "workspace" || zone === "outside") && found !== "folder";
 
+/** The files of a folder keep their lineages when it is moved or copied. */
+const carryFolder = (authorship: Authorship, { path, from, folder }: Target): Authorship => {
+  if (from === undefined || !folder) return authorship;
+  const inside = HashMap.filter(authorship, (_, file) => file.startsWith(`${from}/`));
+  return HashMap.reduce(inside, authorship, (next, lineage, file) =>
+    HashMap.set(next, path + file.slice(from.length), lineage),
+  );
+};
+
 const beginWrites = (authorship: Authorship, targets: ReadonlyArray<Target>): Authorship => {
   const lineageAt = ({ path, content }: Target) => lineageOf(authorship, path, content);
-  return targets.filter(hasFile).reduce((next, target) => {
-    const source = target.how === "move" ? targets.find(({ path }) => path === target.from) : undefined;
-    // Other people's work stays theirs under another name.
-    const carries = source !== undefined && hasFile(source) && !startsFromNothing(lineageAt(source));
-    return HashMap.set(next, target.path, lineageAt(carries ? source : target));
-  }, authorship);
+  return targets.filter(hasFile).reduce(
+    (next, target) => {
+      const source = target.how === "move" ? targets.find(({ path }) => path === target.from) : undefined;
+      // Other people's work stays theirs under another name.
+      const carries = source !== undefined && hasFile(source) && !startsFromNothing(lineageAt(source));
+      return HashMap.set(next, target.path, lineageAt(carries ? source : target));
+    },
+    targets.reduce(carryFolder, authorship),
+  );
 };
 
 const extended = (lineage: Lineage, content: string): Lineage => {
@@ -67,7 +81,8 @@ export const evolve = (authorship: Authorship, event: Event): Authorship => {
     case "FileWritten": {
       const isNew = event.created === true && event.how !== "move";
       const lineage = lookup(authorship, event.path) ?? (isNew ? [NO_FILE] : []);
-      return HashMap.set(authorship, event.path, extended(lineage, event.content ?? NO_FILE));
+      const isInDoubt = event.amidOtherCode === true && !startsFromNothing(lineage);
+      return HashMap.set(authorship, event.path, extended(isInDoubt ? [ANYONES] : lineage, event.content ?? NO_FILE));
     }
     default:
       return authorship;

@@ -24,7 +24,7 @@ const knownAfter = (readSet: ReadSet, write: EventOf<"FileWritten">, content: st
     return { content, whole: true };
   }
   const before = known(readSet, write.actor, write.from ?? write.path);
-  return before && { content, whole: before.whole };
+  return before && { content, whole: before.whole && write.amidOtherCode !== true };
 };
 
 /** An edit of content that has changed since it was read does not make the whole of it known. */

@@ -60,6 +60,7 @@ const writesOf = Effect.fnUntraced(function* (delivery: Delivery, call: CallFact
       content,
       created: found === "nothing" || undefined,
       overUnseen: overUnseen || undefined,
+      amidOtherCode: (call.opaque && !unchanged) || undefined,
     });
   }
   return drafts;

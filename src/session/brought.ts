@@ -8,7 +8,8 @@ import { attribution, committedBySession, type Difference, isNamed } from "../po
 import { guardsChecks } from "../policy/weakening/weakening.ts";
 import type { State } from "../projections/state.ts";
 import type { Task } from "../projections/task.ts";
-import { commitsMadeSince, committedFiles, historySince, pathsChangedBy } from "../workspace/history.ts";
+import { inspect } from "../workspace/content.ts";
+import { commitsMadeSince, committedFiles, historySince, filesChangedBy } from "../workspace/history.ts";
 import type { Entry } from "../workspace/manifest.ts";
 import { ancestors } from "../workspace/paths.ts";
 import { gitFolder, hasGit } from "../workspace/repository.ts";
@@ -17,35 +18,52 @@ import { isAsStaged, isCheckoutOf, stagedFiles } from "../workspace/staged.ts";
 /** A file that differs from the baseline. */
 export interface Found extends Difference {
   readonly before: Entry | undefined;
-  /** Git took it off the disk. It is kept as someone else's change, because the checks may be the weaker for it. */
-  readonly isSetAside?: boolean;
+  /** Git brought it about, and yet it is kept as someone else's change: the checks may be the weaker for it. */
+  readonly isOthers?: boolean;
 }
 
 const pathsOf = (found: ReadonlyArray<Found>) => found.map(({ path }) => path);
 
 const setAside = (difference: Found): Array<Found> =>
-  guardsChecks(difference.path) ? [{ ...difference, isSetAside: true }] : [];
+  guardsChecks(difference.path) ? [{ ...difference, isOthers: true }] : [];
 
 /** The paths that commits made in this working tree have changed since the task began, by whose commits they are. */
-const committedHere = Effect.fnUntraced(function* (root: string, state: State, { baseline, since }: Task) {
+const committedHere = Effect.fnUntraced(function* (
+  root: string,
+  state: State,
+  { baseline, since }: Task,
+  found: ReadonlyArray<Found>,
+) {
   const commits = baseline.head === undefined ? [] : yield* commitsMadeSince(root, baseline.head, since);
   const isOwn = ({ at }: { readonly at: number }) => committedBySession(state, at);
   const others = commits.filter((commit) => !isOwn(commit));
+  const own = yield* filesChangedBy(root, commits.filter(isOwn));
+  // `git commit -a` also sweeps up what was there before the task, which does not make that the session's.
+  const swept = new Set(
+    pathsOf(found.filter(({ path, before }) => before && own.get(path)?.content === before.content)),
+  );
   return {
-    bySession: yield* pathsChangedBy(root, commits.filter(isOwn)),
-    byPerson: yield* pathsChangedBy(root, others),
+    bySession: new Set([...own.keys()].filter((path) => !swept.has(path))),
+    byPerson: new Set((yield* filesChangedBy(root, others)).keys()),
     newestByPerson: Math.max(...others.map(({ at }) => at)),
   };
 });
 
 type CommittedHere = Effect.Success<ReturnType<typeof committedHere>>;
 
+/** `git pull --autostash` joins an edit from before the task with what it brings. The stash leaves that edit in git. */
+const wasStashed = Effect.fnUntraced(function* (root: string, base: string, { path, before }: Found) {
+  if (before === undefined || (yield* committedFiles(root, base, [path])).get(path)?.content === before.content)
+    return false;
+  return (yield* (yield* Git).answer(root, ["cat-file", "-t", before.content])) === "blob";
+});
+
 /** When HEAD moves, what it brings joins the baseline. */
 const lessHistory = Effect.fnUntraced(function* (
   root: string,
   state: State,
   found: ReadonlyArray<Found>,
-  { committed, merging }: Effect.Success<ReturnType<typeof historySince>>,
+  { base, committed, merging }: Effect.Success<ReturnType<typeof historySince>> & { readonly base: string },
   here: CommittedHere,
 ) {
   const isMoved = ({ path }: Found) => (committed.has(path) || merging.has(path)) && !here.bySession.has(path);
@@ -68,8 +86,8 @@ const lessHistory = Effect.fnUntraced(function* (
     if (isUnnamed && merged && (yield* isCheckoutOf(file.staged?.blobs[0], file))) return [];
     if (!committed.has(path)) return [difference];
     const arrived = committed.get(path);
-    if (!(yield* isCheckoutOf(arrived?.content, file))) return [{ ...difference, before: arrived }];
-    return isUnnamed ? [] : [difference];
+    if (yield* isCheckoutOf(arrived?.content, file)) return isUnnamed ? [] : [difference];
+    return [{ ...difference, before: arrived, isOthers: isUnnamed && (yield* wasStashed(root, base, difference)) }];
   });
   return (yield* Effect.forEach(found, remainsOf)).flat();
 });
@@ -168,8 +186,8 @@ export const lessWhatGitBrought = Effect.fnUntraced(function* (
   const base = task.baseline.head;
   if (base === undefined || found.length === 0) return found;
   const history = yield* historySince(root, task.baseline);
-  const here = history.committed.size === 0 ? NOTHING_COMMITTED : yield* committedHere(root, state, task);
-  const afterHistory = yield* lessHistory(root, state, found, history, here);
+  const here = history.committed.size === 0 ? NOTHING_COMMITTED : yield* committedHere(root, state, task, found);
+  const afterHistory = yield* lessHistory(root, state, found, { ...history, base }, here);
 
   const isSettled = (difference: Found) => isNamed(state, difference) || here.bySession.has(difference.path);
   const open = afterHistory.filter((difference) => !isSettled(difference));
@@ -177,4 +195,17 @@ export const lessWhatGitBrought = Effect.fnUntraced(function* (
   const unexplained = yield* lessCheckouts(root, base, open);
   const remaining = yield* lessSubmodules(root, { folder: "", commit: "HEAD" }, unexplained, here.bySession);
   return [...afterHistory.filter(isSettled), ...remaining];
+});
+
+/** Whether git brought a file that no snapshot holds, as it now is. */
+export const wasCheckedOut = Effect.fnUntraced(function* (
+  root: string,
+  state: State,
+  task: Task,
+  path: string,
+  changedAt: number,
+) {
+  const { content } = yield* inspect(`${root}/${path}`);
+  const left = yield* lessWhatGitBrought(root, state, task, [{ path, content, changedAt, before: undefined }]);
+  return left.length === 0;
 });

@@ -97,17 +97,18 @@ export const changesSince = Effect.fnUntraced(function* (
   // Without git, often no ignore file keeps build output out of the snapshot.
   const usesGit = yield* hasGit(root);
   const isOthers = (difference: Found) => {
+    if (difference.isOthers) return true;
     if (!inDoubt.has(difference)) return whose(difference) === "other";
     return elsewhere(difference) || (!usesGit && isRebuildable(difference.path));
   };
 
   return found.toSorted(inListingOrder).map((difference): ChangeSince => {
-    const { path, content, before, isSetAside } = difference;
+    const { path, content, before } = difference;
     return {
       path,
       kind: kindOf(difference),
       content,
-      by: isSetAside || isOthers(difference) ? "other" : "session",
+      by: isOthers(difference) ? "other" : "session",
       conflicted: snapshot.get(path)?.conflicted || namedAs(state.scope, path)?.conflicted || undefined,
       follows: manifestBehind(path, snapshot, isInScope),
       before,

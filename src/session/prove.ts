@@ -86,15 +86,19 @@ interface Turn {
   readonly validator: Validator;
   readonly before: Snapshot;
   readonly checkFiles: string | undefined;
-  /** What a second run writes is taken to be its own output. */
-  readonly isSecond: boolean;
+  /** The same validator's runs just before this one, each of which left a file that may be someone's save. */
+  readonly earlier: ReadonlyArray<RunDraft>;
 }
 
-const runOne = Effect.fnUntraced(function* (session: SessionRef, { validator, before, checkFiles, isSecond }: Turn) {
+/** What turns up in this many runs in a row is taken to be the validator's own, under a new name each time. */
+const MOST_RUNS = 3;
+
+const runOne = Effect.fnUntraced(function* (session: SessionRef, { validator, before, checkFiles, earlier }: Turn) {
   const runnable = yield* unmasked(session.root, validator);
-  const { ran, after, left, unconfirmed, disturbed, byProducts } = yield* watchedRun(session, runnable, before);
+  const watched = yield* watchedRun(session, runnable, before, new Set(earlier.at(-1)?.byProducts));
+  const { ran, after, left, unconfirmed, disturbed, byProducts } = watched;
   const changed = disturbed.filter(isInputOf(validator));
-  const appeared = ran.passed && !isSecond ? unconfirmed.filter(isInputOf(validator)) : [];
+  const appeared = ran.passed && earlier.length + 1 < MOST_RUNS ? unconfirmed.filter(isInputOf(validator)) : [];
   const whyVoid = voidNote(changed, appeared);
   const outcome = ran.passed ? "PASS" : "FAIL";
   const run: RunDraft = {
@@ -130,17 +134,19 @@ export const prove = Effect.fnUntraced(function* (session: SessionRef, options: 
   const runAll = Effect.fnUntraced(function* (due: ReadonlyArray<Validator>) {
     if (due.length === 0) return;
     let { snapshot } = now.seen;
-    const runOnce = Effect.fnUntraced(function* (validator: Validator, isSecond: boolean) {
-      yield* onProgress({ type: "running", validator });
+    for (const validator of due) {
       const checkFiles = now.seen.observed.checkFiles?.[validator.definition];
-      const turn = { validator, before: snapshot, checkFiles, isSecond };
-      const { run, after, tail, runsAgain } = yield* runOne(session, turn);
-      yield* onProgress({ type: "ran", run, tail: runsAgain ? "" : tail });
-      if (!runsAgain) runs.push(run);
-      snapshot = after;
-      return runsAgain;
-    });
-    for (const validator of due) if (yield* runOnce(validator, false)) yield* runOnce(validator, true);
+      const earlier: Array<RunDraft> = [];
+      while (true) {
+        yield* onProgress({ type: "running", validator });
+        const turn = { validator, before: snapshot, checkFiles, earlier };
+        const { run, after, tail, runsAgain } = yield* runOne(session, turn);
+        yield* onProgress({ type: "ran", run, tail: runsAgain ? "" : tail });
+        snapshot = after;
+        (runsAgain ? earlier : runs).push(run);
+        if (!runsAgain) break;
+      }
+    }
     now = yield* assess(session, snapshot);
   });
 

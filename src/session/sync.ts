@@ -1,16 +1,29 @@
 import * as Effect from "effect/Effect";
+import { CONFIG_PATH } from "../domain/config.ts";
 import type { Draft } from "../domain/event.ts";
 import { NO_POLICY } from "../projections/settings.ts";
 import { anticipate, type State } from "../projections/state.ts";
-import { configFacts } from "../workspace/config.ts";
+import { ranCodeAt } from "../projections/windows.ts";
+import { type ConfigFacts, configFacts } from "../workspace/config.ts";
 import { loadTeamPolicy } from "../workspace/team/load.ts";
 
 /** The events that bring a state up to date with the config and the team policy on disk. */
 export type Sync = (state: State) => Array<Draft>;
 
+/** A config that a pull or a checkout brought is no doing of the command that ran then, so its time is left out. */
+const unlessPulled = Effect.fnUntraced(function* (root: string, state: State, config: ConfigFacts) {
+  const { changedAt, digest } = config;
+  const { task, inForce, windows } = state;
+  if (!task || digest === inForce.configDigest || changedAt === undefined || !ranCodeAt(windows, changedAt))
+    return config;
+  const { wasCheckedOut } = yield* Effect.promise(() => import("./brought.ts"));
+  const isPulled = yield* Effect.orElseSucceed(wasCheckedOut(root, state, task, CONFIG_PATH, changedAt), () => false);
+  return isPulled ? { ...config, changedAt: undefined } : config;
+});
+
 /** In a hooked session only hooks load the team policy, because a sandbox sees other variables and another HOME. */
 export const readSync = Effect.fnUntraced(function* (root: string, state: State, by: "hook" | "cli") {
-  const config = yield* configFacts(root);
+  const config = yield* unlessPulled(root, state, yield* configFacts(root));
   const configDrafts: Sync = ({ inForce }) =>
     config.digest === inForce.configDigest ? [] : [{ type: "ConfigLoaded", ...config }];
   if (by === "cli" && state.activity.hooked) return configDrafts;

@@ -34,7 +34,7 @@ import { loadConfig } from "../workspace/config.ts";
 import { discoverValidators } from "../workspace/discovery/discover.ts";
 import { historyMark } from "../workspace/history.ts";
 import { storeManifest } from "../workspace/manifest.ts";
-import { copyPersonalRules, excludeReports } from "../workspace/personal-ignores.ts";
+import { copyPersonalRules, declaredReports, excludeReports } from "../workspace/personal-ignores.ts";
 import { type Snapshot, takeSnapshot } from "../workspace/snapshot.ts";
 import { obtainConsent } from "./consent.ts";
 import { bearsOnChecks, survey } from "./observe.ts";
@@ -129,7 +129,7 @@ export const startTask = Effect.fnUntraced(function* (
     waiversFor(inherited, { scope: request.scope, mode: contract.mode }, by),
   );
   yield* keepPrivately(root, contract, snapshot, [...project.validators, ...request.checks]);
-  if (inherited === undefined) yield* excludeReports(root, project.validators);
+  if (inherited === undefined) yield* excludeReports(root, declaredReports(project.validators));
   const baseline = inherited?.baseline ?? { tree: yield* storeManifest(root, snapshot), ...(yield* historyMark(root)) };
   // Calls that failed before the task began say nothing about its plan.
   const planned = planFor({ ...state, retries: noRetries }, contract, snapshot, false);

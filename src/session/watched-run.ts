@@ -3,7 +3,7 @@ import * as HashMap from "effect/HashMap";
 import type { ValidatorConfig } from "../domain/config.ts";
 import type { ByProduct } from "../domain/event.ts";
 import type { SessionRef } from "../ledger/layout.ts";
-import { asByProduct, needsSecondRun, type Touched } from "../policy/by-products.ts";
+import { asByProduct, needsAnotherRun, type Touched } from "../policy/by-products.ts";
 import { leavesEvidenceFresh } from "../policy/well-known.ts";
 import { withByProducts } from "../projections/freshness.ts";
 import { namedAs } from "../projections/scope.ts";
@@ -31,6 +31,7 @@ export const watchedRun = Effect.fnUntraced(function* (
   session: SessionRef,
   validator: ValidatorConfig,
   before: Snapshot,
+  justWritten: ReadonlySet<string> = new Set(),
 ) {
   const { root } = session;
   const started = yield* readState(session);
@@ -56,10 +57,10 @@ export const watchedRun = Effect.fnUntraced(function* (
   const disturbed = new Set(namedBetween(started, state));
   for (const path of pathsTouched(before, after)) {
     const touched = touchedAt(path);
-    const byProduct = disturbed.has(path) ? undefined : asByProduct(known, touched);
+    const byProduct = disturbed.has(path) ? undefined : asByProduct(known, touched, justWritten);
     if (byProduct) left.push(byProduct);
     else if (!sameEntry(before.get(path), after.get(path))) disturbed.add(path);
-    if (byProduct && needsSecondRun(known, touched)) unconfirmed.push(path);
+    if (byProduct && needsAnotherRun(byProduct, touched)) unconfirmed.push(path);
   }
   return { ran, after, left, unconfirmed, disturbed: [...disturbed], byProducts: withByProducts(known, left) };
 });

@@ -44,7 +44,7 @@ export const loadConfig = Effect.fnUntraced(function* (root: string): Effect.fn.
 export const settingsOf = (config: Config): Settings => Struct.omit(config, ["$schema", "validators", "panel"]);
 
 /** The config as the `ConfigLoaded` event holds it. */
-interface ConfigFacts {
+export interface ConfigFacts {
   /** Of the meaning, so that saving the file another way changes nothing. */
   readonly digest: string;
   readonly settings: Settings;

@@ -54,6 +54,8 @@ export const entryOf = (mode: string | undefined, content: string): Committed =>
   isSubmodule: mode === "160000",
 });
 
+const NO_FILES: ReadonlyMap<string, Committed | undefined> = new Map();
+
 const diffTree = Effect.fnUntraced(function* (root: string, args: ReadonlyArray<string>, input?: string) {
   const plain = ["diff-tree", "-r", "-z", "--no-renames", "--ignore-submodules=none"];
   const { stdout } = yield* (yield* Git).run(root, [...plain, ...args], input);
@@ -67,11 +69,10 @@ const diffTree = Effect.fnUntraced(function* (root: string, args: ReadonlyArray<
 /** How each file that differs between two commits stands in the second. `undefined` is deleted. */
 const filesBetween = (root: string, from: string, to: string) => diffTree(root, [from, to]);
 
-/** The paths that any of these commits changed. */
-export const pathsChangedBy = Effect.fnUntraced(function* (root: string, commits: ReadonlyArray<Commit>) {
-  if (commits.length === 0) return new Set<string>();
+/** The files that any of these commits changed, each as the last of them left it. */
+export const filesChangedBy = Effect.fnUntraced(function* (root: string, commits: ReadonlyArray<Commit>) {
   const ids = commits.map(({ id }) => `${id}\n`).join("");
-  return new Set((yield* diffTree(root, ["--stdin", "--root", "--no-commit-id"], ids)).keys());
+  return ids === "" ? NO_FILES : yield* diffTree(root, ["--stdin", "--root", "--no-commit-id"], ids);
 });
 
 /** A commit's files and submodules at or under these paths. A commit that git lacks has none. */
@@ -113,12 +114,10 @@ export const commitsMadeSince = Effect.fnUntraced(function* (root: string, base:
   const unfetched = isWhole ? [] : yield* commitsOnlyIn(root, tips, [base, ...(fetched?.match(/^\w+/gm) ?? [])]);
   const commits: ReadonlyArray<Commit> = [
     ...logged.filter(({ id }) => added.has(id)),
-    ...unfetched.filter(({ writtenAt }) => isRecent(writtenAt)),
+    ...unfetched.filter(({ writtenAt }) => isRecent(writtenAt)).reverse(),
   ];
   return commits;
 });
-
-const NO_FILES: ReadonlyMap<string, Committed | undefined> = new Map();
 
 /** The files that differ between a baseline's commit and HEAD, and those that an unfinished merge brings. */
 export const historySince = Effect.fnUntraced(function* (root: string, { head: base, reflog: length }: Baseline) {

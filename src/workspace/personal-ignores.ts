@@ -7,6 +7,7 @@ import { ensureGravitasFolder, gravitasFolder, PRIVATE_FILE } from "../ledger/la
 import { Environment, userFolders } from "../platform/environment.ts";
 import { Files } from "../platform/files.ts";
 import { Git } from "../platform/git.ts";
+import { isReport } from "../policy/well-known.ts";
 import { absolutePath, relativeInside } from "./paths.ts";
 import { excludeFile, hasGit } from "./repository.ts";
 
@@ -35,10 +36,13 @@ export const copyPersonalRules = Effect.fnUntraced(function* (root: string, by: 
   yield* (yield* Files).write(personalRulesPath(root), rules ?? "", { mode: PRIVATE_FILE, fsync: false });
 });
 
-/** A digest of all these rules, for a baseline. */
+const REPORT_NOTE = "\n# A test report, which Gravitas keeps out of commits\n";
+const EXCLUDED_REPORT = new RegExp(`${REPORT_NOTE}/(.*)\n`, "g");
+
+/** A digest of all these rules, for a baseline. A report that `seal` has since excluded hides nothing. */
 export const privateRulesDigest = Effect.fnUntraced(function* (root: string) {
   const texts = yield* Effect.forEach([yield* excludeFile(root), personalRulesPath(root)], textOrNone);
-  return sha256(texts.join(""));
+  return sha256(texts.join("").replace(EXCLUDED_REPORT, (lines, path: string) => (isReport(path) ? "" : lines)));
 });
 
 /** The files that these rules come from, each with the time of its last change. */
@@ -66,17 +70,15 @@ export const declaredReports = (validators: ReadonlyArray<ValidatorConfig>): Arr
   return [...new Set(inWorkspace)].filter((path) => /^.+\.xml$/i.test(path));
 };
 
-/** Keeps the project's JUnit reports out of `git add -A`, in this clone only. A sandbox may forbid that. */
+/** Keeps test reports out of `git add -A`, in this clone only. A sandbox may forbid that. */
 export const excludeReports = Effect.fnUntraced(
-  function* (root: string, validators: ReadonlyArray<ValidatorConfig>) {
-    const reports = declaredReports(validators);
+  function* (root: string, reports: ReadonlyArray<string>) {
     if (reports.length === 0 || !(yield* hasGit(root))) return;
     const [files, path] = [yield* Files, yield* excludeFile(root)];
     const text = (yield* files.readText(path)) ?? "";
     const lines = reports.map((report) => `/${report.replace(/[*?[\\]/g, "\\$&")}`);
     const missing = lines.filter((line) => !text.split(/\r?\n/).includes(line));
-    if (missing.length === 0) return;
-    yield* files.write(path, [text.trimEnd(), "# Test reports that Gravitas reads", ...missing, ""].join("\n"));
+    if (missing.length > 0) yield* files.write(path, text + missing.map((line) => `${REPORT_NOTE}${line}\n`).join(""));
   },
   (excluding) => Effect.ignore(excluding),
 );

@@ -4,6 +4,8 @@ import { isCacheFile, isOutputFile, isRebuildable } from "../policy/well-known.t
 import { anythingIn, ignoredAmong } from "./ignored.ts";
 import { isToolFolder } from "./listing.ts";
 import { ancestors } from "./paths.ts";
+import { hasGit } from "./repository.ts";
+import { stagedFiles } from "./staged.ts";
 
 const isOutputName = (path: string) => isRebuildable(posix.basename(path));
 
@@ -18,9 +20,14 @@ export const rebuildableAmong = Effect.fnUntraced(function* (root: string, paths
   const ignored = yield* ignoredAmong(root, [...paths.filter(isOutputFile), ...probes.map(posix.normalize)]);
 
   const isIgnoredWhole = (folder: string) => ignored.has(posix.normalize(anythingIn(folder)));
-  const isOutputFolder = (folder: string) =>
-    isToolFolder(`${root}/${folder}`) || (isIgnoredWhole(folder) && !isIgnoredWhole(posix.dirname(folder)));
-  const outputs = new Set(folders.filter(isOutputFolder));
+  const ignoredOutputs = folders.filter((folder) => isIgnoredWhole(folder) && !isIgnoredWhole(posix.dirname(folder)));
+  const tracked = ignoredOutputs.length > 0 && (yield* hasGit(root)) ? yield* stagedFiles(root, ignoredOutputs) : [];
+  // A folder in which git tracks more than a `.gitkeep` holds source, whatever the ignore rule says.
+  const withSource = new Set([...tracked].flatMap(([path]) => (/\/\.[^/]*$/.test(path) ? [] : ancestors(path))));
+  const outputs = new Set([
+    ...ignoredOutputs.filter((folder) => !withSource.has(folder)),
+    ...folders.filter((folder) => isToolFolder(`${root}/${folder}`)),
+  ]);
   const isInOutput = (path: string) => outputFoldersOf(path).some((folder) => outputs.has(folder));
   return new Set(paths.filter((path) => isCacheFile(path) || ignored.has(path) || isInOutput(path)));
 });

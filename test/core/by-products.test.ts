@@ -38,13 +38,16 @@ describe("nothing that can change a result is outside the digest", () => {
     expect(verdict()).toBe("unverified");
   });
 
-  test.each(["test/new.test.js", "cases/new.json"])("%s, which someone saves while the tests run", (file) => {
-    // The save comes once, after the tests have looked.
-    const save = `[ -e "$TMPDIR/saved" ] || { touch "$TMPDIR/saved"; mkdir -p cases; echo failing > ${file}; }`;
-    const { bot, verdict } = fixed(`[ ! -e ${file} ] || exit 1; ${save}`);
-    expect(bot.prove().code).toBe(1);
-    expect(verdict()).toBe("unverified");
-  });
+  test.each(["test/new.test.js", "test/build/new.test.js", "cases/new.json"])(
+    "%s, which someone saves while the tests run",
+    (file) => {
+      // The save comes once, after the tests have looked.
+      const save = `[ -e "$TMPDIR/saved" ] || { touch "$TMPDIR/saved"; mkdir -p cases test/build; echo failing > ${file}; }`;
+      const { bot, verdict } = fixed(`[ ! -e ${file} ] || exit 1; ${save}`);
+      expect(bot.prove().code).toBe(1);
+      expect(verdict()).toBe("unverified");
+    },
+  );
 
   test("a data file that one validator fails on, and the next one reformats", () => {
     const validators = [
@@ -60,6 +63,32 @@ describe("nothing that can change a result is outside the digest", () => {
     expect(bot.prove().code).toBe(0);
     bot.script('fs.writeFileSync("src/rates.json", " broken")');
     expect(bot.prove().code).toBe(1);
+  });
+
+  test("a file that someone saves during one prove, and breaks during the next or during a repeated run", () => {
+    const save = 'if [ -e "$TMPDIR/save" ]; then mv "$TMPDIR/save" case.json; fi';
+    const { shop, bot } = fixed(`! grep -s failing case.json || exit 1; ${save}`);
+    shop.write("../tmp/save", "passing");
+    expect(bot.prove().code).toBe(0);
+    shop.write("../tmp/save", "failing");
+    expect(bot.run("gravitas prove --force").code).toBe(1);
+
+    const late = fixed("[ ! -e case.json ] || exit 1; [ ! -e test.db ] || echo > case.json; echo $$ > test.db");
+    expect(late.bot.prove().code).toBe(1);
+  });
+
+  test("a tracked file that is only named like a report", () => {
+    const { shop, bot, verdict } = fixed(formatting("report.xml"), { files: { "report.xml": "<layout/>" } });
+    expect(bot.prove().code).toBe(0);
+    rmSync(shop.path("report.xml"));
+    expect(verdict()).toBe("unverified");
+  });
+
+  test("code that the validator generates anew each time, until git ignores it", () => {
+    const { bot } = fixed('echo "// $$" > src/version.js');
+    expect(bot.prove()).toMatchObject({ code: 1, output: expect.stringContaining("have git ignore it") });
+    bot.write("src/.gitignore", "version.js\n");
+    expect(bot.prove().code).toBe(0);
   });
 
   test("an ignored build that the agent writes by name", () => {
@@ -115,7 +144,15 @@ describe("a report and `git add -A`", () => {
     expect(gate(shop).code).toBe(0);
   });
 
-  test("any other is committed, and the receipt covers it and nothing else", () => {
+  test("so does any other once the work is sealed, however often the tests run again", () => {
+    const { shop, bot } = fixed(REPORTING);
+    expect(bot.run("node -v && gravitas prove && gravitas seal").code).toBe(0);
+    shop.write("report.xml", "<testsuite/>");
+    shop.commit();
+    expect([gate(shop).code, bot.status().verdict]).toEqual([0, "verified"]);
+  });
+
+  test("one that is committed first is covered by the receipt, and nothing else is", () => {
     const { shop, bot } = fixed(REPORTING);
     bot.prove();
     expect(bot.run("git add -A && git commit -qm Round && gravitas seal").code).toBe(0);

@@ -119,6 +119,29 @@ describe("what git brings is not the agent's change, and a script's change besid
     expect(bot.status().changed).not.toContain("docs/guide.md");
   });
 
+  test.each([
+    "git pull -q --rebase --autostash origin main",
+    "git commit -qam Both && git pull -q --rebase origin main",
+  ])("the person's earlier edit, joined with a teammate's by `%s`", (pull) => {
+    const { shop, upstream } = cloned();
+    upstream("seq 9 > docs/guide.md");
+    shop.git("pull", "-q", "origin", "main");
+    upstream("seq 10 > docs/guide.md");
+    sh(shop, "shop", "seq 0 9 > docs/guide.md");
+    expectOnlyTheFix(started(shop), pull);
+  });
+
+  test("a teammate's config, and not one that the agent commits", () => {
+    const { shop, upstream } = cloned();
+    const withProfile = (profile: string) => SHOP[".gravitas/config.json"].replace("{", `{"profile":"${profile}",`);
+    upstream(`echo '${withProfile("deep")}' > .gravitas/config.json`);
+    const bot = started(shop);
+    expectOnlyTheFix(bot, "git pull -q origin main");
+    bot.script(`fs.writeFileSync(".gravitas/config.json", '${withProfile("eco")}');
+      require("node:child_process").execSync("git commit -qam Config")`);
+    expect(bot.status().gaps[0].message).toContain("changed .gravitas/config.json");
+  });
+
   test("a pulled test that the agent then adds to is compared with the pulled one", () => {
     const { shop, upstream } = cloned();
     const old = 'test("old", () => { assert.equal(1, 1); });\n';

@@ -68,6 +68,16 @@ describe("timing may blame, and never excuses", () => {
     expectAll("force_ask", "git checkout -- src/cart.js", "rm src/other.js", "git clean -fd src");
   });
 
+  test("so is a save during a command that also edits that file", () => {
+    const { shop, bot, expectAll } = started();
+    bot.read("src/cart.js");
+    const running = bot.begin("run_command", { CommandLine: "sed -i s/sum/acc/g src/cart.js && npm test" });
+    shop.write("src/cart.js", "// the person's\n");
+    running.finish();
+    expectAll("force_ask", "git checkout -- src/cart.js", "rm src/cart.js");
+    expect(bot.write("src/cart.js", FIXED_CART).decision).toBe("deny");
+  });
+
   test("a question that was refused opens no window, and one that was approved does", () => {
     const { shop, bot } = started();
     bot.fix();
@@ -134,6 +144,10 @@ describe("content that exists nowhere else", () => {
       "git clean -fdx src/build",
       "rm $(git ls-files --others)",
       "git diff | git apply -R",
+      "git diff | patch -R -p1",
+      "git reset --merge",
+      `mv .env '${shop.temp}'`,
+      "mv .env dist/env",
       "git reset --hard",
       "git checkout HEAD -- ops",
     );
@@ -156,6 +170,13 @@ describe("content that exists nowhere else", () => {
     expectAll("allow", "cp -r ../tmp/fresh/. src");
     shop.write("src/build/index.js", "// the person's\n");
     expectAll("force_ask", "cp -r ../tmp/fresh/. src");
+  });
+
+  test("is not output for lying in an ignored folder in which git tracks source", () => {
+    const { shop, expectAll } = started();
+    shop.write("src/.gitignore", "build/\n");
+    shop.write("src/build/new.js", "the person's\n");
+    expectAll("force_ask", "rm -rf src/build", "rm src/build/new.js");
   });
 
   test("a tracked file in a folder called build is read before it is overwritten", () => {
@@ -204,7 +225,9 @@ describe("what can be had again goes unasked", () => {
     bot.edit("src/cart.js", "export", "// More\nexport");
     bot.run("mv src/new.js src/newer.js");
     bot.run("mv src/build src/made");
-    expectAll("allow", "git checkout -- src/cart.js", "rm src/newer.js", "rm -r src/made");
+    bot.write("src/own/a.js", "own\n");
+    bot.run("cp -r src/own src/copy && mv src/own src/moved");
+    expectAll("allow", "git checkout -- src/cart.js", "rm src/newer.js", "rm -r src/made src/copy src/moved");
   });
 
   test("a rewrite by way of a temporary file, of a file that was read", () => {

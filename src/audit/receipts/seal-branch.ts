@@ -11,7 +11,7 @@ import { prove, type ProveOptions } from "../../session/prove.ts";
 import { keepPrivately, loadProject } from "../../session/tasks.ts";
 import { entryOf, historyMark } from "../../workspace/history.ts";
 import { type Entry, storeManifest } from "../../workspace/manifest.ts";
-import { copyPersonalRules, excludeReports } from "../../workspace/personal-ignores.ts";
+import { copyPersonalRules, declaredReports, excludeReports } from "../../workspace/personal-ignores.ts";
 import { type Snapshot, takeSnapshot } from "../../workspace/snapshot.ts";
 import { changesBetween, type Comparison, type FileChange } from "../ci/history.ts";
 import { isReceipt } from "../ci/layout.ts";
@@ -72,7 +72,7 @@ export const sealBranch = Effect.fnUntraced(function* ({ root, base, fork, head 
 
   yield* ensureGravitasFolder(root);
   yield* copyPersonalRules(root, "maybe-sandboxed");
-  yield* excludeReports(root, project.validators);
+  yield* excludeReports(root, declaredReports(project.validators));
   const changes = (yield* changesBetween(root, [fork])).filter(({ path }) => !isReceipt(path));
   const unseen = [
     ...(yield* Effect.forEach(changes.filter(isUnseen), (change) => unseenFile(root, change))),

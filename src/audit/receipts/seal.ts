@@ -8,11 +8,15 @@ import { scanFile } from "../../ledger/scan.ts";
 import { Environment, userFolders } from "../../platform/environment.ts";
 import { attempt, Files } from "../../platform/files.ts";
 import { Git } from "../../platform/git.ts";
+import { isSurelyOutput } from "../../policy/by-products.ts";
+import { isReport } from "../../policy/well-known.ts";
 import { judge } from "../../policy/verdict.ts";
 import { rejectedLines } from "../../projections/adoption.ts";
+import type { ByProducts } from "../../projections/freshness.ts";
 import { standingOf } from "../../session/status.ts";
 import { hasGit } from "../../workspace/repository.ts";
 import { withSlashes } from "../../workspace/paths.ts";
+import { excludeReports } from "../../workspace/personal-ignores.ts";
 import { realHome } from "../../workspace/root.ts";
 import type { Snapshot } from "../../workspace/snapshot.ts";
 import { RECEIPTS_FOLDER } from "../ci/layout.ts";
@@ -70,6 +74,11 @@ const provenFiles = Effect.fnUntraced(function* (
   }));
 });
 
+const outputsIn = (snapshot: Snapshot, byProducts: ByProducts) =>
+  Array.from(HashMap.values(byProducts)).filter(
+    (byProduct) => snapshot.has(byProduct.path) && isSurelyOutput(byProduct),
+  );
+
 const asChange = ({ path, blobs: [content] }: ProvenFile): Change => ({
   path,
   kind: content === undefined ? "deleted" : "modified",
@@ -110,12 +119,16 @@ export const sealSession = Effect.fnUntraced(function* (
   ];
   if (files.length === 0) return { verdict, files: [] };
 
-  // The runs' by-products lay in the proven tree too, and `git add -A` will commit those that are not ignored.
-  const left = Array.from(
-    HashMap.values(state.evidence.byProducts),
-    ({ path, content }): [string, string | undefined] => [path, content],
-  );
-  const covered = [...files, ...(yield* provenFiles(root, left, survey.snapshot))];
+  // The runs' output lay in the proven tree too, and `git add -A` will commit what is not ignored.
+  const outputs = outputsIn(survey.snapshot, state.evidence.byProducts);
+  const covered = [
+    ...files,
+    ...(yield* provenFiles(
+      root,
+      outputs.map(({ path, content }) => [path, content]),
+      survey.snapshot,
+    )),
+  ];
   const text = receiptText([...scrubbed(excerpt, yield* machineOf(root)), { type: "FilesProven", at, files: covered }]);
   const { fault } = replayReceipt(Buffer.from(text));
   if (fault !== undefined) {
@@ -124,6 +137,12 @@ export const sealSession = Effect.fnUntraced(function* (
   }
   const receipt = `${RECEIPTS_FOLDER}/${sessionKey(session.id)}.jsonl`;
   yield* (yield* Files).write(`${root}/${receipt}`, text);
+  // The next run would rewrite a report, and its receipt would then no longer hold.
+  const reports = outputs.filter(({ path, wasInput }) => path.endsWith(".xml") && isReport(path) && !wasInput);
+  yield* excludeReports(
+    root,
+    reports.map(({ path }) => path),
+  );
   const isIgnored =
     (yield* hasGit(root)) && (yield* (yield* Git).answer(root, ["check-ignore", receipt])) !== undefined;
   return { verdict, receipt, isIgnored, files: files.map(({ path }) => path) };

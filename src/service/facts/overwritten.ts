@@ -7,7 +7,8 @@ import { knowledgeOf } from "../../policy/rules/read-first.ts";
 import type { State } from "../../projections/state.ts";
 import { inspect } from "../../workspace/content.ts";
 import { ignoredAmong } from "../../workspace/ignored.ts";
-import { absolutePath } from "../../workspace/paths.ts";
+import { absolutePath, isInside } from "../../workspace/paths.ts";
+import { rebuildableAmong } from "../../workspace/rebuildable.ts";
 import { contentsOfFolder, irreplaceableFiles } from "./irreplaceable.ts";
 import { nowhereElse } from "./loss.ts";
 import { filesUnder, isOwnFile } from "./ownership.ts";
@@ -15,16 +16,24 @@ import { locate, type Site } from "./site.ts";
 
 type Writing = Pick<CallFacts, "actor" | "kind" | "targets">;
 
-/** A moved file lives on, unless the same call then removes or replaces it, or the place that it went to. */
-const livesOn = ({ path }: Target, targets: ReadonlyArray<Target>): boolean =>
-  targets.some((arrival, at) => {
-    if (arrival.how !== "move" || arrival.from !== path) return false;
-    const later = targets.slice(at + 1);
-    const takesIt = (target: Target) =>
-      ["delete", "replace", "move"].includes(target.how) && `${arrival.path}/`.startsWith(`${target.path}/`);
-    const next = later.find(takesIt);
-    return next === undefined || (next.how === "delete" && livesOn(next, later));
-  });
+const REMOVING: ReadonlyArray<Target["how"]> = ["delete", "replace", "move"];
+
+/** Where a call's moves leave a file, or `undefined` if the call removes it, or replaces the place that it went to. */
+const endOf = ({ path }: Target, targets: ReadonlyArray<Target>): Target | undefined => {
+  const at = targets.findIndex(({ how, from }) => how === "move" && from === path);
+  const [arrival, later] = [targets[at], targets.slice(at + 1)];
+  if (arrival === undefined) return undefined;
+  const next = later.find((target) => REMOVING.includes(target.how) && isInside(target.path, arrival.path));
+  if (next === undefined) return arrival;
+  return next.how === "delete" ? endOf(next, later) : undefined;
+};
+
+/** A moved file lives on, but not in a temp folder or among outputs, from where it could later go unasked. */
+const livesOn = Effect.fnUntraced(function* ({ root }: Site, target: Target, targets: ReadonlyArray<Target>) {
+  const end = endOf(target, targets);
+  if (end?.zone !== "workspace") return end?.zone === "outside";
+  return (yield* rebuildableAmong(root, [end.path])).size === 0;
+});
 
 /** `jq … f > tmp && mv tmp f` is an edit: the agent has seen all of the file, and the new content is of its own making. */
 const isRewrite = Effect.fnUntraced(function* (site: Site, state: State, actor: string, target: Target) {
@@ -46,7 +55,7 @@ const coveredByCopy = Effect.fnUntraced(function* ({ root, home }: Site, from: s
 /** The files whose present content goes with this target. `undefined` is too many to look at. */
 const takenWith = Effect.fnUntraced(function* (site: Site, state: State, call: Writing, target: Target) {
   const { path, how, from, found, zone } = target;
-  if (how === "delete" && livesOn(target, call.targets)) return [];
+  if (how === "delete" && (yield* livesOn(site, target, call.targets))) return [];
   if (found === "folder") {
     // `rmdir` takes only an empty folder, and `rm -r` is a destructive segment with discards of its own.
     const isMoved = call.targets.some((other) => other.how === "move" && other.from === path);

@@ -13,6 +13,7 @@ import {
   when,
   writes,
 } from "../findings.ts";
+import type { Arguments } from "../flags.ts";
 import { isKnown, UNKNOWN, WILDCARD } from "../holes.ts";
 import { patchWrites } from "../patch.ts";
 import { FRESH_TEMPORARY } from "../paths.ts";
@@ -99,12 +100,22 @@ export const patchedFiles = (diff = ""): Findings =>
     "edit",
   );
 
+/** `git diff | patch -R` leaves the patch nowhere. */
+export const revertsPipedDiff = (args: Arguments, stdin: string | undefined): Findings => {
+  const isPiped = args.operands.length === 0 && !args.has("-i --input") && !isKnown(stdin ?? "");
+  return when(isPiped && args.has("-R --reverse") && !args.has("--cached"), loses("it discards uncommitted changes"));
+};
+
 const patch = program("-p -i -d -o -r -F -B -z --input --output --directory --strip", (args, { stdin }) => {
   if (args.has("--dry-run") && !args.has("-o --output")) return [];
   const [target] = args.has("-o --output") ? args.values("-o --output") : args.operands;
   const edits =
     target === undefined ? patchedFiles(stdin) : writes([target], args.has("-o --output") ? "replace" : "edit");
-  return [changes("it applies a patch"), ...(args.has("-d --directory") ? [] : edits)];
+  return [
+    changes("it applies a patch"),
+    ...revertsPipedDiff(args, stdin),
+    ...(args.has("-d --directory") ? [] : edits),
+  ];
 });
 
 const edits = (valued = ""): Program =>

@@ -18,9 +18,9 @@ import {
   writes,
 } from "../findings.ts";
 import { type Arguments, isOneOf } from "../flags.ts";
-import { isKnown, UNKNOWN, WILDCARD } from "../holes.ts";
+import { UNKNOWN, WILDCARD } from "../holes.ts";
 import { mentionedUrls } from "../mentions.ts";
-import { patchedFiles } from "./files.ts";
+import { patchedFiles, revertsPipedDiff } from "./files.ts";
 import { branch, config, push, tag } from "./git-refs.ts";
 import { always, destroys, lookupIn, program, readOnly, tool } from "./shapes.ts";
 import { transfers } from "./transfers.ts";
@@ -80,7 +80,9 @@ const restore = program({ valued: "-s --source", abbreviated: "--worktree --stag
 );
 
 const reset = program({ abbreviated: "--hard" }, (args) => {
-  if (!args.has("--hard")) return [args.has("--merge --keep") ? CHANGES_TREE : CHANGES_REPOSITORY];
+  // `--merge` throws away what is staged.
+  if (args.has("--merge") && !args.has("--hard")) return RESETS_TREE;
+  if (!args.has("--hard")) return [args.has("--keep") ? CHANGES_TREE : CHANGES_REPOSITORY];
   const staysPut = args.operands.every((word) => word === "HEAD");
   return staysPut ? RESETS_TREE : [loses("it discards uncommitted changes and may drop commits")];
 });
@@ -134,10 +136,6 @@ const listing =
   (invocation) =>
     invocation.args.every((word) => word.startsWith("-")) ? [] : verbs(invocation);
 
-/** `git diff | git apply -R` leaves the patch nowhere. */
-const revertsPipedDiff = (args: Arguments, stdin: string | undefined): boolean =>
-  args.has("-R --reverse") && !args.has("--cached") && args.operands.length === 0 && !isKnown(stdin ?? "");
-
 const subcommands: ProgramTable = {
   [`status log show diff shortlog describe rev-parse rev-list ls-files ls-tree ls-remote cat-file
     show-ref show-branch for-each-ref merge-base name-rev diff-tree diff-files diff-index range-diff cherry whatchanged
@@ -169,7 +167,7 @@ const subcommands: ProgramTable = {
   apply: program("-p -C --directory", (args, { stdin }) =>
     args.has("--check --stat --numstat --summary") && !args.has("--apply")
       ? []
-      : [CHANGES_TREE, ...when(revertsPipedDiff(args, stdin), loses(DISCARDS)), ...patchedFiles(stdin)],
+      : [CHANGES_TREE, ...revertsPipedDiff(args, stdin), ...patchedFiles(stdin)],
   ),
   archive: program("-o --output --format --prefix", (args) => [
     ...outputs(args.values("-o --output")),
