@@ -1,6 +1,7 @@
 import * as Effect from "effect/Effect";
 import { Problem } from "../domain/problem.ts";
 import { Files } from "../platform/files.ts";
+import { personalRulesPath } from "../workspace/personal-ignores.ts";
 import { realHome } from "../workspace/root.ts";
 import { checkPlace, filesOf } from "./init.ts";
 import { applyChanges, type Change, planFiles } from "./plan.ts";
@@ -68,6 +69,9 @@ export const planUninstall = Effect.fnUntraced(function* (
 
 export const applyUninstall = Effect.fnUntraced(function* ({ options, ...plan }: UninstallPlan) {
   yield* applyChanges(plan.changes, [options.root, yield* realHome]);
-  if (plan.removesSandboxCli) yield* removeSandboxCli(options.root);
+  if (plan.removesSandboxCli) {
+    yield* removeSandboxCli(options.root);
+    yield* (yield* Files).remove(personalRulesPath(options.root));
+  }
   if (plan.removesRuntime) yield* removeRuntime;
 });

@@ -1,11 +1,13 @@
 import * as Effect from "effect/Effect";
 import * as Option from "effect/Option";
 import * as Schema from "effect/Schema";
-import { closeSync, constants, mkdirSync, openSync, writeSync } from "node:fs";
+import { accessSync, closeSync, constants, existsSync, mkdirSync, openSync, writeSync } from "node:fs";
 import { dirname } from "node:path";
 import { sha256 } from "../domain/digest.ts";
+import { Problem } from "../domain/problem.ts";
 import { Environment, userFolders } from "../platform/environment.ts";
 import { attempt, errorCode, Files } from "../platform/files.ts";
+import { ancestors } from "../workspace/paths.ts";
 import { realPath } from "../workspace/root.ts";
 import { ledgerPath, PRIVATE_FILE, PRIVATE_FOLDER, sessionKey, type SessionRef } from "./layout.ts";
 import { GENESIS } from "./line.ts";
@@ -95,6 +97,18 @@ export const writeAnchor = Effect.fnUntraced(function* (
     } finally {
       closeSync(descriptor);
     }
+  });
+});
+
+/** Why this process could not move a workspace's anchors, if it could not. It writes nothing. */
+export const unwritableAnchors = Effect.fnUntraced(function* (root: string) {
+  const folder = yield* workspaceFolder(root);
+  const nearest = ancestors(folder).find((each) => existsSync(each)) ?? folder;
+  const isWritable = yield* Effect.isSuccess(Effect.try(() => accessSync(`${nearest}/.`, constants.W_OK)));
+  if (isWritable) return undefined;
+  return new Problem({
+    message: `Gravitas cannot write its anchors, because ${nearest} is not a folder that it may write to. Until then no run counts.`,
+    next: "Make it writable, or set XDG_STATE_HOME for the host and your shell.",
   });
 });
 

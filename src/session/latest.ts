@@ -1,7 +1,7 @@
 // The session that a command means when nothing names one. Readers and writers share this one rule.
 import * as Effect from "effect/Effect";
 import type { Problem } from "../domain/problem.ts";
-import { isMissed, lostSessions } from "../ledger/anchor.ts";
+import { isMissed, type Lost, lostSessions } from "../ledger/anchor.ts";
 import { listSessions, type SessionRef } from "../ledger/layout.ts";
 import { readLedger } from "../ledger/read.ts";
 import { gravitasSubcommands } from "../projections/open-calls.ts";
@@ -100,8 +100,12 @@ export type Purpose = "open" | "repair" | "use";
 /** A lost ledger is chosen only if no session has written since, and it is to be repaired or may hide unverified work. */
 const newestLost = Effect.fnUntraced(function* (root: string, purpose: Purpose, since: number) {
   if (purpose === "open") return undefined;
-  const lost = (yield* lostSessions(root)).filter((session) => isMissed(session) && session.writtenAt > since);
-  const wanted = lost.filter(({ anchor }) => purpose === "repair" || anchor.clear !== true);
+  const lost = (yield* lostSessions(root)).filter(({ writtenAt }) => writtenAt > since);
+  const mayHideWork = (session: Lost) => session.anchor.clear !== true;
+  // After `gc`, the anchor is kept only so that its session can still be repaired.
+  const isWanted = (session: Lost) =>
+    purpose === "repair" ? isMissed(session) || mayHideWork(session) : isMissed(session) && mayHideWork(session);
+  const wanted = lost.filter(isWanted);
   return wanted.toSorted((one, other) => other.writtenAt - one.writtenAt)[0];
 });
 

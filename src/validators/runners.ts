@@ -24,8 +24,9 @@ const RUNNERS: Readonly<Record<string, Patterns>> = {
   bun: { counts: /^ (\d+) pass$/ },
   jasmine: { counts: /^(\d+) specs?, \d+ failures?(?:, (\d+) pending)?/, none: /^No specs found$/ },
   pytest: {
-    some: /\b[1-9]\d* (?:xpassed|xfailed|subtests passed)\b/,
-    none: /^(?:=+ )?(?:no tests ran|\d+ (?:skipped|deselected)(?:, \d+ [a-z ]+)*) in \d/,
+    // With `-qq` there is no summary, only a mark for each test.
+    some: /\b[1-9]\d* (?:xpassed|xfailed|subtests passed)\b|^s*[.xX][.sxX]* +\[ *\d+%\]$/,
+    none: /^(?:=+ )?(?:no tests ran|\d+ (?:skipped|deselected)(?:, \d+ [a-z ]+)*) in \d|^s+ +\[100%\]$/,
   },
   gotestsum: { counts: /^DONE (\d+) tests?(?:, (\d+) skipped)?/ },
   maven: { counts: /\bTests run: (\d+),(?:.* Skipped: (\d+))?/, none: /\] No tests to run\.|\] Tests are skipped\./ },
@@ -69,7 +70,9 @@ const unittestReader = (): LineReader => {
   let total: number | undefined;
   let sawPass = false;
   return (line) => {
-    sawPass ||= /^s*[.x][sx.]*(?:$|[^./a-z])|^s*\.\/\S+\.py:\d|(?:^| \.\.\. )(?:ok|expected failure)$/.test(line);
+    sawPass ||= /^s*[.x][sx.]*(?:$|[^./a-z])|\.[sx.]*s$|^s*\.\/\S+\.py:\d|(?:^| \.\.\. )(?:ok|expected failure)$/.test(
+      line,
+    );
     const ran = /^Ran (\d+) tests? in /.exec(line)?.[1];
     if (ran !== undefined) total = Number(ran);
     if (total === undefined || !/^(?:OK|NO TESTS RAN)\b/.test(line)) return undefined;

@@ -28,6 +28,8 @@ describe("noTestsRan", () => {
     ["mocha", "\n  0 passing (1ms)\n", "  10 passing (4ms)\n"],
     ["pytest", "==== no tests ran in 0.01s ====\n", "==== 2 passed, 1 skipped in 0.01s ====\n"],
     ["pytest, all skipped", "3 skipped in 0.01s\n", "1 xfailed in 0.01s\n"],
+    ["pytest -qq", "ss      [100%]\n", "s.  [ 50%]\nss  [100%]\n"],
+    ["unittest, with output among its marks", unittest("hellos", 1, 1), unittest("hello.s", 1, 1)],
     ["unittest", "Ran 0 tests in 0.000s\n\nOK\n", "Ran 1 test in 0.000s\n\nOK\n"],
     ["unittest, all skipped", unittest("ss", 2, 2), unittest("s.", 2, 1)],
     ["unittest, a skipped class", unittest("s", 0, 1), unittest("s.", 1, 1)],

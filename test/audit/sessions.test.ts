@@ -95,7 +95,7 @@ describe("a ledger that was deleted", () => {
     expect(shop.gravitas(["verify-chain"]).stdout).not.toContain("broken");
 
     expect(bot.stop().decision).toBe("continue");
-    bot.run("gravitas repair", { approve: true });
+    expect(shop.gravitas(["repair"]).stdout).toContain("Session live has a new chain");
     expect(bot.status()).toMatchObject({ chain: "intact", verdict: "unverified", changed: ["src/live.js"] });
   });
 

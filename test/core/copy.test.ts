@@ -42,7 +42,7 @@ const fixWith = (shop: Project, script: string, validator: object = {}) => {
   shop.write("src/cart.js", FIXED_CART);
 };
 
-const NOTICED = { code: 0, stderr: "", stdout: expect.stringMatching(/^noticed +src\//) };
+const NOTICED = { code: 0, stderr: "", stdout: expect.stringMatching(/^noticed +src\//m) };
 
 /** The probe notices the fix, and leaves the tree and the given folders as they were. */
 const expectHarmlessProbe = (shop: Project, env: object = {}, ...others: string[]) => {

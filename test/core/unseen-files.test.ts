@@ -136,6 +136,13 @@ describe("the person's global ignore file", () => {
 const AS_A_USER = process.getuid?.() === 0 ? ["setpriv", "--bounding-set=-dac_override,-dac_read_search"] : ["env"];
 const canBeShutOut = spawnSync(AS_A_USER[0], [...AS_A_USER.slice(1), "true"]).status === 0;
 
+const asAUser = (shop: Project, ...args: string[]) =>
+  spawnSync(AS_A_USER[0], [...AS_A_USER.slice(1), process.execPath, CLI, ...args], {
+    cwd: shop.root,
+    env: shop.env,
+    encoding: "utf8",
+  });
+
 test.runIf(canBeShutOut).each([true, false])(
   "what cannot be read stops nothing, and doctor names it (git: %s)",
   (git) => {
@@ -146,12 +153,7 @@ test.runIf(canBeShutOut).each([true, false])(
     const shut = ["pgdata", "src/locked", "src/big.bin", "src/secret.txt", "test/locked.test.js"];
     for (const path of shut) chmodSync(shop.path(path), 0);
     onTestFinished(() => shut.forEach((path) => chmodSync(shop.path(path), 0o700)));
-    const gravitas = (...args: string[]) =>
-      spawnSync(AS_A_USER[0], [...AS_A_USER.slice(1), process.execPath, CLI, ...args], {
-        cwd: shop.root,
-        env: shop.env,
-        encoding: "utf8",
-      });
+    const gravitas = (...args: string[]) => asAUser(shop, ...args);
 
     expect(gravitas("task", "start", "Round", "--scope", ".")).toMatchObject({ status: 0, stderr: "" });
     writeFileSync(shop.path("src/cart.js"), FIXED_CART);
@@ -166,3 +168,17 @@ test.runIf(canBeShutOut).each([true, false])(
     expect([readFileSync(shop.path("src/secret.txt"), "utf8"), gravitas("status").status]).toEqual(["c", 1]);
   },
 );
+
+test.runIf(canBeShutOut)("prove and doctor name a state folder that has become read-only", () => {
+  const shop = project();
+  const bot = agent(shop);
+  bot.start();
+  bot.fix();
+  const state = join(shop.home, ".local/state");
+  spawnSync("chmod", ["-R", "a-w", state]);
+  const [proved, examined] = [asAUser(shop, "prove"), asAUser(shop, "doctor")];
+  spawnSync("chmod", ["-R", "u+w", state]);
+  expect(proved).toMatchObject({ status: 2, stderr: expect.stringContaining("cannot write its anchors") });
+  expect(examined.stdout).toContain("cannot write its anchors");
+  expect(asAUser(shop, "doctor").stdout).not.toContain("anchors");
+});

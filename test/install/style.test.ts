@@ -15,6 +15,30 @@ test.each([
     '\r\n\t\t\t"command": ["npm", "test"],\r\n',
   ],
   ["a narrow width", { ".prettierrc": '{ "printWidth": 30 }' }, '"command": [\n        "npm",\n'],
+  [
+    "an override for JSON",
+    {
+      ".prettierrc": '{ "tabWidth": 4, "overrides": [{ "files": ["*.json", "*.yml"], "options": { "tabWidth": 3 } }] }',
+    },
+    '\n   "profile"',
+  ],
+  [
+    "the options, and not an override for other files or an ignored file",
+    {
+      ".prettierrc": "useTabs: true\noverrides:\n  - files: '*.{md,yml}'\n    options:\n      useTabs: false\n",
+      ".prettierignore": "tsconfig*.json\n",
+      "tsconfig.json": pretty({ files: [] }),
+    },
+    '\n\t"profile"',
+  ],
+  [
+    "a shared config",
+    {
+      "prettier.config.js": 'export { default } from "house-style";\n',
+      "node_modules/house-style/index.js": "module.exports = { printWidth: 30 };\n",
+    },
+    '"command": [\n        "npm",\n',
+  ],
   ["a formatted file", { "tsconfig.json": pretty({ files: [] }, 4) }, '\n    "profile"'],
   [
     ".editorconfig",

@@ -50,6 +50,9 @@ const mentionNewerRuntime = Effect.fnUntraced(function* (before: Runtime | undef
   if (notice !== undefined) yield* json ? Console.error(notice) : printLines([notice]);
 });
 
+const RELOAD_CHECKS =
+  'A task that is open keeps its old checks until you run: gravitas task amend --reason "new checks" --reload-config';
+
 const setUp = Effect.fnUntraced(function* (options: InitOptions, output: Output) {
   const { installed, folder } = yield* inspectRuntime;
   const plan = yield* planInit(options);
@@ -69,6 +72,7 @@ const setUp = Effect.fnUntraced(function* (options: InitOptions, output: Output)
     headline(namesOf(plan.targets), current, output),
     ...stepLines(steps),
     ...(applied ? afterInit(plan) : []),
+    ...(applied && options.addChecks ? [RELOAD_CHECKS] : []),
     ...missingLines(plan),
   ]);
 });

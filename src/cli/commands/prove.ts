@@ -2,6 +2,7 @@ import * as Argument from "effect/cli/Argument";
 import * as Command from "effect/cli/Command";
 import * as Effect from "effect/Effect";
 import { adapters } from "../../hosts/registry.ts";
+import { unwritableAnchors } from "../../ledger/anchor.ts";
 import { readLedger } from "../../ledger/read.ts";
 import { prove } from "../../session/prove.ts";
 import { brokenVerdict, endsInUnvouchedPass } from "../../session/status.ts";
@@ -36,6 +37,15 @@ export const command = Command.make(
     // The next line would vouch for such a pass, so it is earned again first.
     const runsAll = force || endsInUnvouchedPass(ledger);
     const { verdict, runs, heldBack, state } = yield* prove(session, { ids, force: runsAll, onProgress });
+
+    const isUncounted = verdict.validators.some(
+      ({ id, status }) => status !== "PASS" && runs.some((run) => run.validator === id && run.result === "PASS"),
+    );
+    const unwritable =
+      isUncounted &&
+      (yield* readLedger(session)).foreign.some(({ counts }) => !counts) &&
+      (yield* unwritableAnchors(session.root));
+    if (unwritable) return yield* unwritable;
 
     const mustSeal = verdict.verdict === "verified" && state.inForce.settings.requireReceipts;
     yield* json

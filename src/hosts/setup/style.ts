@@ -1,9 +1,11 @@
 // What the project's linters and formatters would ask of the files that `init` adds. Their settings are read as text:
 // some are programs, and `init` runs none of the project's code.
 import * as Effect from "effect/Effect";
+import ignore from "ignore";
 import picomatch from "picomatch";
 import { Files } from "../../platform/files.ts";
 import type { JsonLayout } from "./json-layout.ts";
+import { overridesForJson, sharedConfigs } from "./prettier-config.ts";
 
 /** Each tool's config files in the root. A mention in `package.json` or in pre-commit's config also shows it. */
 const TOOLS = {
@@ -43,9 +45,12 @@ const editorConfigForJson = (text = ""): Array<string> =>
     .map(([section]) => section)
     .reverse();
 
-const layoutOf = (texts: Texts) => {
-  const formatters = textsOf(texts, TOOLS.prettier, TOOLS.biome, TOOLS.deno, TOOLS.dprint, /^package\.json$/);
+const layoutOf = (texts: Texts, shared: ReadonlyArray<string>) => {
+  const own = textsOf(texts, TOOLS.prettier, TOOLS.biome, TOOLS.deno, TOOLS.dprint, /^package\.json$/);
+  const formatters = [...own, ...shared];
+  const forJson = formatters.flatMap(overridesForJson);
   const settings = [
+    ...forJson,
     // What follows is for some files only.
     ...formatters.map((text) => text.split(/\b(?:overrides|javascript)["']?\s*:/)[0]),
     ...editorConfigForJson(texts.get(".editorconfig")),
@@ -56,8 +61,10 @@ const layoutOf = (texts: Texts) => {
   const tabWidth = numberOf("tabWidth|tab-width|indentWidth|indent_size");
   const usesTabs = /^(?:true|tab)$/.test(setting("useTabs|indentStyle|indent_style") ?? "");
   const configured = usesTabs ? "\t" : tabWidth && " ".repeat(tabWidth);
+  const unformatted = ignore().add(texts.get(".prettierignore") ?? "");
+  // A file that a config names may have a rule of its own.
   const indentIn = (name: string) => {
-    const isChecked = !texts.get(".prettierignore")?.includes(name);
+    const isChecked = !unformatted.ignores(name) && !formatters.some((text) => text.includes(`"${name}"`));
     return isChecked ? /^[ \t]+(?=")/m.exec(texts.get(name) ?? "")?.[0] : undefined;
   };
   const [sampled] = [...texts.keys()].filter((name) => SAMPLES.test(name)).flatMap((name) => indentIn(name) ?? []);
@@ -79,7 +86,7 @@ const BEYOND_PLAIN_ESLINT = [
 /** Prettier adds or drops the semicolon even of a statement that it is told to ignore. A shared config may ask that. */
 const MAY_DROP_SEMICOLONS = /\bsemi\b|\bimport |\brequire\(|prettier-config|^["']@?\w|"prettier": "[@a-z]/;
 
-const styleOf = (texts: Texts): Style => {
+const styleOf = (texts: Texts, shared: ReadonlyArray<string>): Style => {
   const manifests = MANIFESTS.map((name) => texts.get(name)).join("\n");
   const isUsed = (tool: Tool) => textsOf(texts, TOOLS[tool]).length > 0 || new RegExp(`\\b${tool}\\b`).test(manifests);
   const tools = (Object.keys(TOOLS) as Array<Tool>).filter(isUsed);
@@ -91,7 +98,12 @@ const styleOf = (texts: Texts): Style => {
     [...textsOf(texts, TOOLS.prettier), manifests].some((text) => MAY_DROP_SEMICOLONS.test(text)) ||
     BEYOND_PLAIN_ESLINT.some((pattern) => pattern.test(eslintSettings));
   const knowsHeaders = tools.includes("prettier") || /"frontmatter": *true/.test(textsOf(texts, TOOLS.biome).join());
-  return { ...layoutOf(texts), tools, lintsEveryScript, readsHeaderAsProse: tools.includes("biome") && !knowsHeaders };
+  return {
+    ...layoutOf(texts, shared),
+    tools,
+    lintsEveryScript,
+    readsHeaderAsProse: tools.includes("biome") && !knowsHeaders,
+  };
 };
 
 export const readStyle = Effect.fnUntraced(function* (root: string) {
@@ -105,5 +117,8 @@ export const readStyle = Effect.fnUntraced(function* (root: string) {
   for (const name of names.filter(isWanted).sort()) {
     texts.set(name, (yield* Effect.orElseSucceed(files.readText(`${root}/${name}`), () => undefined)) ?? "");
   }
-  return styleOf(texts);
+  const shared = yield* Effect.forEach(textsOf(texts, TOOLS.prettier, /^package\.json$/), (text) =>
+    sharedConfigs(root, text),
+  );
+  return styleOf(texts, shared.flat());
 });

@@ -5,6 +5,7 @@ import { loadConfig } from "../../workspace/config.ts";
 import { realHome } from "../../workspace/root.ts";
 import { findProgram } from "../programs.ts";
 import { inspectRuntime } from "../runtime.ts";
+import { checkAnchors } from "./anchors.ts";
 import { checkCoverage } from "./coverage.ts";
 import { fail, ok, orFinding, warn } from "./finding.ts";
 import { checkHosts } from "./hosts.ts";
@@ -48,6 +49,7 @@ export const examine = Effect.fnUntraced(function* (root: string) {
   return [
     ...(yield* checkGit(root)),
     ...(yield* orFinding("runtime", checkRuntime)),
+    ...(yield* checkAnchors(root)),
     ...(yield* orFinding("hooks", checkHosts({ root, profile }, isProject))),
     ...(isProject ? yield* orFinding("config", checkProject(root)) : []),
     ...(isProject ? yield* orFinding("own tests", checkCoverage(root)) : []),

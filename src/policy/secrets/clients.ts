@@ -39,7 +39,7 @@ const ARGUMENTS: Readonly<Record<string, Finder>> = {
     mariadb-dump mariadb-admin mariadb-check mariadb-import`]: attached("-p", "ABCNXfnqrstv"),
   "mysqladmin mariadb-admin": after("password", operands("", 0, 1)),
   [`mongo mongosh mongodump mongorestore mongoexport mongoimport mongostat mongotop mongofiles mycli cqlsh cypher-shell
-    beeline couchbase-cli rabbitmqadmin xfreerdp rdesktop useradd usermod groupadd`]: flag("-p /p"),
+    beeline supabase couchbase-cli rabbitmqadmin xfreerdp rdesktop useradd usermod groupadd`]: flag("-p /p"),
   "sqlcmd osql isql tsql bcp mssql-cli mosquitto_pub mosquitto_sub ipmitool": flag("-P"),
   "sqlplus sqlldr expdp impdp rman": oracleLogin,
   "redis-cli valkey-cli keydb-cli redis-benchmark": all(

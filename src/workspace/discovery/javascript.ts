@@ -61,7 +61,7 @@ const runScript = (manager: Manager, name: string, args: ReadonlyArray<string> =
 ];
 
 const SCRIPT_NAMES = {
-  test: ["test", "test:ci", "test:run", "test:once", "test:unit", "tests"],
+  test: ["test", "test:ci", "test:run", "test:once", "test:all", "test:unit", "tests"],
   typecheck: ["typecheck", "type-check", "check-types", "check:types", "tsc"],
   lint: ["lint", "lint:check", "lint:ci"],
 };
