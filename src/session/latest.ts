@@ -55,8 +55,8 @@ const candidatesAmong = Effect.fnUntraced(function* (sessions: ReadonlyArray<Lis
   const now = Date.now();
   const candidates: Array<Candidate> = [];
   let newestWork = -Infinity;
-  for (const session of sessions) {
-    const mayBeAtWork = now - session.writtenAt < AT_WORK_FOR_MS && candidates.length < MOST_SEARCHED;
+  for (const session of sessions.slice(0, MOST_SEARCHED)) {
+    const mayBeAtWork = now - session.writtenAt < AT_WORK_FOR_MS;
     if (newestWork >= Math.floor(session.writtenAt) && !mayBeAtWork) break;
     const candidate = yield* candidateOf(session, now);
     candidates.push(candidate);
