@@ -13,6 +13,7 @@ import { namedAs } from "../projections/scope.ts";
 import type { State } from "../projections/state.ts";
 import type { Task } from "../projections/task.ts";
 import { inspect } from "../workspace/content.ts";
+import { committedFiles } from "../workspace/history.ts";
 import { type Entry, loadManifestText, readInStep, sameEntry } from "../workspace/manifest.ts";
 import { manifestBehind } from "../workspace/lock-files.ts";
 import { ancestors } from "../workspace/paths.ts";
@@ -60,7 +61,13 @@ const differences = Effect.fnUntraced(function* (root: string, state: State, tas
     if (!sameEntry(before, file) && !isLeftOut(path)) found.push({ path, content, changedAt, before });
   }
   inBaseline();
-  for (const [path, before] of missing) if (!isLeftOut(path)) found.push(...(yield* unlisted(root, path, before)));
+  // A file that is gone cannot show that it had stopped being a by-product by being committed.
+  const cleared = [...missing.keys()].filter(isLeftOut);
+  const { head } = task.baseline;
+  const committed = head && cleared.length > 0 ? yield* committedFiles(root, head, cleared) : undefined;
+  for (const [path, before] of missing) {
+    if (!isLeftOut(path) || committed?.has(path)) found.push(...(yield* unlisted(root, path, before)));
+  }
   return found;
 });
 

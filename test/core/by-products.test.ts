@@ -77,6 +77,16 @@ describe("nothing that can change a result is outside the digest", () => {
     expect(late.bot.prove().code).toBe(1);
   });
 
+  test("one that was committed, and that a later task deletes", () => {
+    const { shop, bot } = fixed("[ -e seed.json ] || echo 1 > seed.json");
+    expect(bot.prove().code).toBe(0);
+    shop.commit();
+    bot.prove();
+    bot.start();
+    bot.script('fs.rmSync("seed.json")');
+    expect(bot.status()).toMatchObject({ verdict: "unverified", changed: ["seed.json"] });
+  });
+
   test("a tracked file that is only named like a report", () => {
     const { shop, bot, verdict } = fixed(formatting("report.xml"), { files: { "report.xml": "<layout/>" } });
     expect(bot.prove().code).toBe(0);
