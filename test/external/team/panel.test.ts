@@ -1,5 +1,5 @@
 import { Ollama } from "ollama";
-import { afterAll, beforeAll, expect, test } from "vitest";
+import { afterAll, beforeAll, expect, test, vi } from "vitest";
 import { background, run } from "../../panel/background.ts";
 import { mockProvider, NEVER, reject, type Script } from "../../panel/mock-provider.ts";
 import { project } from "../../support/project.ts";
@@ -98,10 +98,15 @@ test("a failed task answers its caller, and the leader hands over to a peer of h
   const failed = await team.panel(["submit", "-c", "Go", "--url", team.addresses[1]]);
   expect(failed).toMatchObject({ code: 1, stderr: expect.stringContaining("No proposal was accepted") });
 
-  await until(async () => (await team.leader()) !== first);
-  const { stdout } = await team.panel(["status"]);
-  expect(stdout).toMatch(new RegExp(`${first} +Follower +90 +openai +${first}`));
-  expect(stdout).toMatch(/Leader +100/);
+  // Any member may answer, and each learns of the new leader in its own time.
+  await vi.waitFor(
+    async () => {
+      const { stdout } = await team.panel(["status"]);
+      expect(stdout).toMatch(new RegExp(`${first} +Follower +90 +openai +${first}`));
+      expect(stdout).toMatch(/Leader +100/);
+    },
+    { timeout: 60_000 },
+  );
 
   const twin = await team.launch("ada").ended;
   expect(twin).toMatchObject({ code: 2, stderr: expect.stringContaining("already running as ada") });
