@@ -5,8 +5,9 @@ import { gzipSync } from "node:zlib";
 import { PINNED_COPY, WORKFLOW_PATH } from "../audit/ci/layout.ts";
 import { sha256 } from "../domain/digest.ts";
 import type { Problem } from "../domain/problem.ts";
-import { bundleFolder, CLI_FILE, thisBuild } from "../platform/bundle.ts";
-import { attempt, Files } from "../platform/files.ts";
+import { CLI_FILE } from "../platform/bundle.ts";
+import { Files } from "../platform/files.ts";
+import { ownBuild } from "./own-build.ts";
 import { bundleFilesIn } from "./runtime.ts";
 
 const ARCHIVE = `${PINNED_COPY}/gravitas.tgz`;
@@ -99,7 +100,7 @@ ${installStep(commands)}
 export const githubCiFiles = Effect.fnUntraced(function* (
   root: string,
 ): Effect.fn.Return<ReadonlyArray<{ path: string; content: string | Buffer }>, Problem> {
-  const { version } = yield* attempt("read", bundleFolder, thisBuild);
+  const { version } = yield* ownBuild;
   const packed = yield* archive;
   return [
     { path: WORKFLOW_PATH, content: workflow(version, sha256(packed), yield* installCommands(root)) },

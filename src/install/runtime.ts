@@ -2,9 +2,9 @@
 // and a project's `node_modules`, and lies outside what the agent may write.
 import * as Effect from "effect/Effect";
 import { basename, join } from "node:path";
-import { BUNDLE_FILES, bundleFolder, CLI_FILE, thisBuild } from "../platform/bundle.ts";
+import { BUNDLE_FILES, bundleFolder, CLI_FILE } from "../platform/bundle.ts";
 import { Environment } from "../platform/environment.ts";
-import { attempt, Files } from "../platform/files.ts";
+import { Files } from "../platform/files.ts";
 import { Problem } from "../domain/problem.ts";
 import { isNewer } from "../domain/version.ts";
 import { stopServices } from "../service/resident/control.ts";
@@ -12,6 +12,7 @@ import { launcherText } from "../service/resident/launcher.ts";
 import { installedRuntime, type Runtime, type RuntimeLayout, runtimeLayout } from "../service/resident/layout.ts";
 import { hookVariables } from "../service/variables.ts";
 import { answersHooks, mendsItself } from "./newer-runtime.ts";
+import { ownBuild } from "./own-build.ts";
 
 interface RuntimeFile {
   readonly path: string;
@@ -51,8 +52,6 @@ const differing = Effect.fnUntraced(function* (wanted: ReadonlyArray<RuntimeFile
     Effect.map(files.readBytes(path), (present) => !present?.equals(content)),
   );
 });
-
-const ownBuild = attempt("read", bundleFolder, thisBuild);
 
 /** What is installed, beside this CLI's own build. It changes nothing. */
 export const inspectRuntime = Effect.gen(function* () {

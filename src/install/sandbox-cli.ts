@@ -4,8 +4,9 @@ import * as Effect from "effect/Effect";
 import { join } from "node:path";
 import { commandLine } from "../domain/text.ts";
 import { ensureGravitasFolder, gravitasFolder } from "../ledger/layout.ts";
-import { BUNDLE_FILES, bundleFolder, CLI_FILE, thisBuild } from "../platform/bundle.ts";
-import { attempt, Files } from "../platform/files.ts";
+import { BUNDLE_FILES, CLI_FILE } from "../platform/bundle.ts";
+import { Files } from "../platform/files.ts";
+import { ownBuild } from "./own-build.ts";
 
 export const SANDBOX_CLI = ".gravitas/bin/gravitas";
 
@@ -13,8 +14,6 @@ export const SANDBOX_CLI = ".gravitas/bin/gravitas";
 const COPY = "node_modules/gravitas";
 
 const binFolder = (root: string) => `${gravitasFolder(root)}/bin`;
-
-const ownBuild = attempt("read", bundleFolder, thisBuild);
 
 const header = Effect.map(
   ownBuild,

@@ -64,8 +64,10 @@ const preamble = (writer: Writer, ledger: Ledger, anchors: boolean): Array<Draft
   return drafts;
 };
 
-const hasLineOverLimit = (text: string): boolean =>
-  text.split("\n").some((line) => Buffer.byteLength(line) > limits.ledgerLineBytes);
+const isOverLimit = (text: string): boolean => Buffer.byteLength(text) > limits.ledgerLineBytes;
+
+/** Every hook appends, so only a text that is too long as a whole is split. */
+const hasLineOverLimit = (text: string): boolean => isOverLimit(text) && text.split("\n").some(isOverLimit);
 
 const tooLongToRecord = () =>
   new Problem({

@@ -20,17 +20,17 @@ const NO_FILE = "none";
 const ANYONES = "anyone's";
 const MOST_LATER_CONTENTS = 15;
 
+/** The session wrote the file from nothing, so nobody else's work is in it. */
+export const startsFromNothing = (lineage: Lineage): boolean => lineage.includes(NO_FILE);
+
 /** A process that the session started goes on writing to its log after the call has ended. */
-const isOwnLog = (path: string, lineage: Lineage) => path.endsWith(".log") && lineage.includes(NO_FILE);
+const isOwnLog = (path: string, lineage: Lineage) => path.endsWith(".log") && startsFromNothing(lineage);
 
 /** The lineage that ends in this content. Without recorded writes, that is the content alone. */
 export const lineageOf = (authorship: Authorship, path: string, content: string = NO_FILE): Lineage => {
   const lineage = lookup(authorship, path);
   return lineage && (lineage.at(-1) === content || isOwnLog(path, lineage)) ? lineage : [content];
 };
-
-/** The session wrote the file from nothing, so nobody else's work is in it. */
-export const startsFromNothing = (lineage: Lineage): boolean => lineage.includes(NO_FILE);
 
 /** A recorded write of the session's left exactly this content, or removed the file. */
 export const wasWritten = (authorship: Authorship, path: string, content: string | undefined): boolean =>

@@ -127,9 +127,10 @@ export function* all(windows: Windows): Generator<Window> {
   for (let window = windows.closed; window !== undefined; window = window.earlier) yield window;
 }
 
+const isRunningCode = ({ reach, to }: Window): boolean => reach !== "commits" && to === Infinity;
+
 /** One of the session's commands other than delivery is running now. */
-export const isOpen = (windows: Windows): boolean =>
-  windows.waiting.some((window) => window.reach !== "commits" && window.to === Infinity);
+export const isOpen = (windows: Windows): boolean => windows.waiting.some(isRunningCode);
 
 export const endsWindow = (before: Windows, after: Windows): boolean =>
   after.closed !== before.closed || (isOpen(before) && !isOpen(after));
@@ -152,5 +153,5 @@ export const explain = (windows: Windows, changedAt: number, actor?: string): bo
  * call that was asked about counts too, since its after-hook reads the config before it says that the call ran.
  */
 export const ranCodeAt = (windows: Windows, time: number): boolean =>
-  windows.waiting.some((window) => window.reach !== "commits" && window.to === Infinity && window.from <= time) ||
+  windows.waiting.some((window) => isRunningCode(window) && window.from <= time) ||
   someAt(windows, time, ({ reach }) => reach !== "commits");

@@ -31,10 +31,10 @@ const setAside = (difference: Found): Array<Found> =>
 const committedHere = Effect.fnUntraced(function* (
   root: string,
   state: State,
-  { baseline, since }: Task,
+  { base, since }: { readonly base: string; readonly since: number },
   found: ReadonlyArray<Found>,
 ) {
-  const commits = baseline.head === undefined ? [] : yield* commitsMadeSince(root, baseline.head, since);
+  const commits = yield* commitsMadeSince(root, base, since);
   const isOwn = ({ at }: { readonly at: number }) => committedBySession(state, at);
   const others = commits.filter((commit) => !isOwn(commit));
   const own = yield* filesChangedBy(root, commits.filter(isOwn));
@@ -186,7 +186,10 @@ export const lessWhatGitBrought = Effect.fnUntraced(function* (
   const base = task.baseline.head;
   if (base === undefined || found.length === 0) return found;
   const history = yield* historySince(root, task.baseline);
-  const here = history.committed.size === 0 ? NOTHING_COMMITTED : yield* committedHere(root, state, task, found);
+  const here =
+    history.committed.size === 0
+      ? NOTHING_COMMITTED
+      : yield* committedHere(root, state, { base, since: task.since }, found);
   const afterHistory = yield* lessHistory(root, state, found, { ...history, base }, here);
 
   const isSettled = (difference: Found) => isNamed(state, difference) || here.bySession.has(difference.path);

@@ -5,7 +5,7 @@ import { chunksOf } from "../ledger/lines.ts";
 import { attempt, errorCode, Files, isForbidden, isReadable, stampOf, statOf } from "../platform/files.ts";
 import { onDisk } from "../platform/names.ts";
 
-/** Larger files are hashed in steps, so that the resident service goes on answering other hooks. */
+/** Larger files are hashed in steps, so that a hook whose caller has gone can be stopped. */
 export const SMALL_FILE_BYTES = 4 * 1024 * 1024;
 
 /** One file that only its owner may read must not stop the gate. Its stamp still shows a change. */

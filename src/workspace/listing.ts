@@ -27,6 +27,10 @@ const entriesOf = (folder: string) => {
   }
 };
 
+/** The folders directly in `root/folder`, relative to `root`. Blocking. `folder` is empty or ends in a slash. */
+export const foldersIn = (root: string, folder: string): Array<string> =>
+  entriesOf(`${root}/${folder}`).flatMap((entry) => (entry.isDirectory() ? [folder + nameOf(entry.name)] : []));
+
 /** Every file under `root/folder`, relative to `root`. Blocking. `folder` is empty or ends in a slash. */
 export function* walk(
   root: string,

@@ -7,7 +7,7 @@ import { ancestors } from "./paths.ts";
 import { hasGit } from "./repository.ts";
 import { stagedFiles } from "./staged.ts";
 
-const isOutputName = (path: string) => isRebuildable(posix.basename(path));
+export const isOutputName = (path: string) => isRebuildable(posix.basename(path));
 
 /**
  * Those of these untracked files and folders that a tool can make again. A name such as `build` proves nothing. It

@@ -30,7 +30,7 @@ const nearestStats = (path: string): { readonly stats: Stats | undefined; readon
   }
 };
 
-/** After each turn, the resident service can answer other hooks. */
+/** After each turn, a hook whose caller has gone can be stopped. */
 const FILES_PER_TURN = 1000;
 /** Hashing less than this again costs less than writing the cache. Each file counts for its opening too. */
 const WORTH_SAVING_BYTES = 2 * 1024 * 1024;

@@ -25,10 +25,12 @@ export const renderJson = (value: unknown, { indent, tabWidth, width }: JsonLayo
     })
     .slice(margin.length);
 
+export const indentOf = (json: string): string | undefined => /^[ \t]+(?=")/m.exec(json)?.[0];
+
 /** The file's own indentation, where it has any. */
 export const layoutIn = (text: string, fallback: JsonLayout): JsonLayout => ({
   ...fallback,
-  indent: /^[ \t]+(?=")/m.exec(text)?.[0] ?? fallback.indent,
+  indent: indentOf(text) ?? fallback.indent,
 });
 
 const sourceOf = (text: string, node: Node) => text.slice(node.offset, node.offset + node.length);

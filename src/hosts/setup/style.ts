@@ -4,7 +4,7 @@ import * as Effect from "effect/Effect";
 import ignore from "ignore";
 import picomatch from "picomatch";
 import { Files } from "../../platform/files.ts";
-import type { JsonLayout } from "./json-layout.ts";
+import { indentOf, type JsonLayout } from "./json-layout.ts";
 import { overridesForJson, sharedConfigs } from "./prettier-config.ts";
 
 /** Each tool's config files in the root. A mention in `package.json` or in pre-commit's config also shows it. */
@@ -65,7 +65,7 @@ const layoutOf = (texts: Texts, shared: ReadonlyArray<string>) => {
   // A file that a config names may have a rule of its own.
   const indentIn = (name: string) => {
     const isChecked = !unformatted.ignores(name) && !formatters.some((text) => text.includes(`"${name}"`));
-    return isChecked ? /^[ \t]+(?=")/m.exec(texts.get(name) ?? "")?.[0] : undefined;
+    return isChecked ? indentOf(texts.get(name) ?? "") : undefined;
   };
   const [sampled] = [...texts.keys()].filter((name) => SAMPLES.test(name)).flatMap((name) => indentIn(name) ?? []);
   return {

@@ -3,19 +3,17 @@ import { someOf } from "../../domain/text.ts";
 import { attempt, isReadable, linkStatOf } from "../../platform/files.ts";
 import { isUnwatched } from "../../policy/well-known.ts";
 import { ignoredAmong } from "../../workspace/ignored.ts";
-import { listFiles, walk } from "../../workspace/listing.ts";
+import { foldersIn, listFiles } from "../../workspace/listing.ts";
 import { warn } from "./finding.ts";
+
+const holdsWork = (folder: string) => !isUnwatched(folder) && !/(?:^|\/)\.(?:git|gravitas)$/.test(folder);
 
 /** The folders that may not be listed or entered. It goes a level at a time, so as to pass over the ignored ones. */
 const shutFolders = Effect.fnUntraced(function* (root: string) {
   const shut: Array<string> = [];
   for (let level = [""]; level.length > 0;) {
-    const inner: Array<string> = [];
-    const noteFolder = (path: string, isFolder: boolean) => {
-      if (isFolder && !isUnwatched(path) && !/(?:^|\/)\.(?:git|gravitas)$/.test(path)) inner.push(`${path}/`);
-      return true;
-    };
-    yield* attempt("list", root, () => level.flatMap((folder) => [...walk(root, folder, noteFolder)]));
+    const all = yield* attempt("list", root, () => level.flatMap((folder) => foldersIn(root, folder)));
+    const inner = all.filter(holdsWork).map((path) => `${path}/`);
     const ignored = yield* ignoredAmong(root, inner);
     const watched = inner.filter((folder) => !ignored.has(folder));
     level = watched.filter((folder) => isReadable(`${root}/${folder}.`));

@@ -1,16 +1,14 @@
 // Content may go unasked only if git has it, the session's recorded writes made it, or a tool can make it again.
 import * as Effect from "effect/Effect";
-import { posix } from "node:path";
 import type { Discard } from "../../domain/classification.ts";
 import { EMPTY_CONTENT } from "../../domain/digest.ts";
-import { isRebuildable } from "../../policy/well-known.ts";
 import { lineageOf } from "../../projections/authorship.ts";
 import type { State } from "../../projections/state.ts";
 import { hasConflictMarkers, inspect } from "../../workspace/content.ts";
 import { type Committed, committedFiles } from "../../workspace/history.ts";
 import { listFiles } from "../../workspace/listing.ts";
 import { ancestors, isInside } from "../../workspace/paths.ts";
-import { rebuildableAmong } from "../../workspace/rebuildable.ts";
+import { isOutputName, rebuildableAmong } from "../../workspace/rebuildable.ts";
 import { hasGit } from "../../workspace/repository.ts";
 import { isAsStaged, isCheckoutOf, type Staged, stagedFiles } from "../../workspace/staged.ts";
 import { filesUnder, isOwnFile } from "./ownership.ts";
@@ -89,7 +87,6 @@ export const isDisposable = Effect.fnUntraced(function* (root: string, path: str
 /** The files at or under a path, less the untracked ones in folders that a tool can make again. `undefined` is too many. */
 export const contentsOfFolder = Effect.fnUntraced(function* (root: string, path: string) {
   const [found, unwalked] = [new Set<string>(), [path]];
-  const isOutputName = (folder: string) => isRebuildable(posix.basename(folder));
   while (unwalked.length > 0) {
     const folders = unwalked.splice(0);
     const rebuildable = yield* rebuildableAmong(root, folders);
