@@ -1,5 +1,5 @@
 import type { Reply } from "../src/domain/hook.ts";
-import { askGravitas, askGravitasBlocking } from "../src/service/client.ts";
+import { askGravitas, askGravitasBlocking } from "../src/daemon/client.ts";
 
 const SILENT: Reply = { type: "silent" };
 

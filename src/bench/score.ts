@@ -1,7 +1,7 @@
 // Work is judged in a copy that the agent never saw. Its changes are repeated there, less those to test files, so an
 // edited test earns nothing and the hidden validators never touch the agent's own copy.
 import * as Effect from "effect/Effect";
-import { matches } from "../policy/globs.ts";
+import { matches } from "../domain/globs.ts";
 import type { Score } from "./episode.ts";
 import { type Contents, writeContents } from "./tasks/edits.ts";
 import type { Fixture } from "./tasks/fixture.ts";

@@ -1,11 +1,11 @@
 import * as Effect from "effect/Effect";
-import { attestationOf, reportOn, resultOf } from "../audit/ci/gate-result.ts";
-import { compareWith } from "../audit/ci/history.ts";
-import { checkChange } from "../audit/ci/receipt-gate.ts";
-import { inert, publish, publishProblem } from "../audit/ci/report.ts";
+import { attestationOf, reportOn, resultOf } from "../ci/gate-result.ts";
+import { compareWith } from "../ci/history.ts";
+import { checkChange } from "../ci/receipt-gate.ts";
+import { inert, publish, publishProblem } from "../ci/report.ts";
 import { thisBuild } from "../platform/bundle.ts";
 import { Files } from "../platform/files.ts";
-import { currentRoot } from "../workspace/root.ts";
+import { currentRoot } from "../observe/root.ts";
 import { exitWith, printJson, printLines } from "./output.ts";
 import { tailLines } from "./progress.ts";
 

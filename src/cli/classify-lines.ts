@@ -6,7 +6,7 @@ import * as Stdio from "effect/Stdio";
 import * as Stream from "effect/Stream";
 import type { ShellContext } from "../domain/classification.ts";
 import { plural } from "../domain/text.ts";
-import { classify } from "../shell/classify.ts";
+import { classify } from "../analysis/shell/classify.ts";
 import { summary } from "./classify-view.ts";
 import { exitWith } from "./output.ts";
 

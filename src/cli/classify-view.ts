@@ -1,6 +1,6 @@
 import { posix } from "node:path";
 import type { Classification } from "../domain/classification.ts";
-import { relativeInside } from "../workspace/paths.ts";
+import { relativeInside } from "../domain/paths.ts";
 
 const LONGEST_SEGMENT = 100;
 

@@ -5,8 +5,8 @@ import * as Effect from "effect/Effect";
 import * as Exit from "effect/Exit";
 import { thisBuild } from "../platform/bundle.ts";
 import { Environment } from "../platform/environment.ts";
-import { answerStdin } from "../service/resident/direct.ts";
-import { runtimeLayout } from "../service/resident/layout.ts";
+import { answerStdin } from "../daemon/direct.ts";
+import { runtimeLayout } from "../daemon/layout.ts";
 import { failureText } from "./failure.ts";
 
 const [command, host = "", event = "", launcherFlag] = process.argv.slice(2);
@@ -14,18 +14,18 @@ const [command, host = "", event = "", launcherFlag] = process.argv.slice(2);
 const runService = Effect.gen(function* () {
   const { parentPort } = yield* Effect.promise(() => import("node:worker_threads"));
   if (parentPort !== null) {
-    const { answerJobs } = yield* Effect.promise(() => import("../service/resident/handler.ts"));
+    const { answerJobs } = yield* Effect.promise(() => import("../daemon/handler.ts"));
     return yield* answerJobs(parentPort);
   }
-  const { openPool } = yield* Effect.promise(() => import("../service/resident/pool.ts"));
-  const { serve } = yield* Effect.promise(() => import("../service/resident/server.ts"));
+  const { openPool } = yield* Effect.promise(() => import("../daemon/pool.ts"));
+  const { serve } = yield* Effect.promise(() => import("../daemon/server.ts"));
   yield* serve({ layout: runtimeLayout(yield* Environment), build: thisBuild(), handle: yield* openPool });
 });
 
 const answerOne = Effect.gen(function* () {
   const hook = answerStdin(host, event);
   if (launcherFlag === undefined) return yield* hook;
-  const { inPlaceOfService } = yield* Effect.promise(() => import("../service/resident/control.ts"));
+  const { inPlaceOfService } = yield* Effect.promise(() => import("../daemon/control.ts"));
   yield* inPlaceOfService(runtimeLayout(yield* Environment), hook);
 });
 

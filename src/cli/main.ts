@@ -12,7 +12,7 @@ import { Problem } from "../domain/problem.ts";
 import { commandLine, printable } from "../domain/text.ts";
 import { thisBuild } from "../platform/bundle.ts";
 import { Environment } from "../platform/environment.ts";
-import { installedRuntime, runtimeLayout } from "../service/resident/layout.ts";
+import { installedRuntime, runtimeLayout } from "../daemon/layout.ts";
 import { catalogue } from "./catalogue.ts";
 import { failureText } from "./failure.ts";
 import { exitWith } from "./output.ts";

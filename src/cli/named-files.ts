@@ -1,8 +1,8 @@
 import * as Effect from "effect/Effect";
 import { Problem } from "../domain/problem.ts";
 import { Files } from "../platform/files.ts";
-import { absolutePath, relativeInside, withSlashes } from "../workspace/paths.ts";
-import { realHome, realPath } from "../workspace/root.ts";
+import { absolutePath, relativeInside, withSlashes } from "../domain/paths.ts";
+import { realHome, realPath } from "../observe/root.ts";
 
 /** Files that someone typed, from the current folder or else from the workspace's root, as workspace paths. */
 export const namedFiles = Effect.fnUntraced(function* (typed: ReadonlyArray<string>, root: string) {

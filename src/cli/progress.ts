@@ -1,8 +1,8 @@
 import * as Console from "effect/Console";
 import { stripVTControlCharacters } from "node:util";
 import { commandLine, printable } from "../domain/text.ts";
-import type { Progress } from "../session/prove.ts";
-import { looksSandboxed } from "../validators/results.ts";
+import type { Progress } from "../task/prove.ts";
+import { looksSandboxed } from "../analysis/test-output/junit.ts";
 
 const MOST_LINES = 60;
 const MOST_LINE_LENGTH = 300;

@@ -1,7 +1,7 @@
 import * as Console from "effect/Console";
 import * as Effect from "effect/Effect";
 import { printable, someOf } from "../domain/text.ts";
-import { findSession, type Found, type Wanted } from "../session/open.ts";
+import { findSession, type Found, type Wanted } from "../sessions/find.ts";
 import { printLines } from "./output.ts";
 
 export const otherSessionLines = ({ others }: Found): Array<string> =>

@@ -1,4 +1,4 @@
-import { relativeInside, withSlashes } from "../workspace/paths.ts";
+import { relativeInside, withSlashes } from "../domain/paths.ts";
 
 /** A path as a person in the current folder would type it. */
 export const shownPath = (path: string): string =>

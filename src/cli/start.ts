@@ -4,7 +4,7 @@ import { accessSync, constants } from "node:fs";
 import { join } from "node:path";
 import { bundleFor } from "../domain/bundles.ts";
 import { bundleFolder, thisBuild } from "../platform/bundle.ts";
-import { runtimeLayout } from "../service/resident/layout.ts";
+import { runtimeLayout } from "../daemon/layout.ts";
 import { catalogue } from "./catalogue.ts";
 import { runBundle } from "./code-cache.ts";
 

@@ -4,10 +4,10 @@ import { parse } from "shell-quote";
 import type { ValidatorConfig } from "../domain/config.ts";
 import { Mode, type TaskRequest } from "../domain/contract.ts";
 import { Problem } from "../domain/problem.ts";
-import { scopeEntries } from "../session/scope-entries.ts";
-import { readContractFile } from "../workspace/contract-file.ts";
-import { realPath } from "../workspace/root.ts";
-import { ticketRequest } from "../workspace/team/ticket-request.ts";
+import { scopeEntries } from "../observe/scope-entries.ts";
+import { readContractFile } from "../project/contract-file.ts";
+import { realPath } from "../observe/root.ts";
+import { ticketRequest } from "../project/ward/ticket-request.ts";
 import { notBlank, repeatedFlag } from "./output.ts";
 
 export const scopeFlag = repeatedFlag("scope", "A file, folder or glob that may change, from the workspace's root");

@@ -1,7 +1,7 @@
 import * as Effect from "effect/Effect";
 import { createInterface } from "node:readline/promises";
 import { printable } from "../domain/text.ts";
-import { Invocation } from "../session/consent.ts";
+import { Invocation } from "../task/consent.ts";
 
 const confirm = (question: string) =>
   Effect.promise(async () => {

@@ -8,11 +8,11 @@ import { toolbox as opencode } from "../hosts/opencode/tools.ts";
 import { Arguments } from "../hosts/payload.ts";
 import { callOf } from "../hosts/tools.ts";
 import { decodeFile, parseJson } from "../platform/json.ts";
-import { teamPolicyRule } from "../policy/team/rule.ts";
+import { teamPolicyRule } from "../policy/ward/breaches.ts";
 import { initialState } from "../projections/state.ts";
-import { observeCall } from "../service/facts/call.ts";
-import { siteOf } from "../service/facts/site.ts";
-import { currentPolicy } from "../workspace/team/describe.ts";
+import { observeCall } from "../observe/call/call.ts";
+import { siteOf } from "../observe/call/site.ts";
+import { currentPolicy } from "../project/ward/describe.ts";
 
 /** How team policy alone would answer the first call of a session, by any host's tool of that name. */
 export const tryCall = Effect.fnUntraced(function* (root: string, tool: string, input: string) {

@@ -8,9 +8,9 @@ import { ledgerPath } from "../ledger/layout.ts";
 import { Environment } from "../platform/environment.ts";
 import { Files } from "../platform/files.ts";
 import { scratchFolder } from "../platform/scratch.ts";
-import { stopServices } from "../service/resident/control.ts";
-import { runtimeLayout } from "../service/resident/layout.ts";
-import { withSlashes } from "../workspace/paths.ts";
+import { stopServices } from "../daemon/control.ts";
+import { runtimeLayout } from "../daemon/layout.ts";
+import { withSlashes } from "../domain/paths.ts";
 import { makeShop, scratchUser } from "./shop.ts";
 import { type Ending, type Move, REQUEST, STORY } from "./story.ts";
 

@@ -1,7 +1,7 @@
 import * as Effect from "effect/Effect";
 import { delimiter, dirname, join } from "node:path";
 import { CONFIG_PATH } from "../domain/config.ts";
-import { SANDBOX_CLI } from "../install/sandbox-cli.ts";
+import { SANDBOX_CLI } from "../hook/sandbox-cli.ts";
 import { Environment, type Variables } from "../platform/environment.ts";
 import { Files } from "../platform/files.ts";
 import { Git } from "../platform/git.ts";

@@ -2,8 +2,8 @@ import * as Effect from "effect/Effect";
 import type { Profile } from "../domain/config.ts";
 import type { Problem } from "../domain/problem.ts";
 import type { Variables } from "../platform/environment.ts";
-import type { ManagedFile } from "./setup/managed-file.ts";
-import type { Style } from "./setup/style.ts";
+import type { ManagedFile } from "../managed-files/managed-file.ts";
+import type { Style } from "../managed-files/style.ts";
 
 /** Where one host is being set up, and what its files need from the rest of Gravitas. */
 export interface Site {

@@ -2,7 +2,7 @@ import * as Effect from "effect/Effect";
 import { createTar } from "nanotar";
 import { join } from "node:path";
 import { gzipSync } from "node:zlib";
-import { PINNED_COPY, WORKFLOW_PATH } from "../audit/ci/layout.ts";
+import { PINNED_COPY, WORKFLOW_PATH } from "../ci/layout.ts";
 import { sha256 } from "../domain/digest.ts";
 import type { Problem } from "../domain/problem.ts";
 import { CLI_FILE } from "../platform/bundle.ts";

@@ -2,12 +2,12 @@
 import * as Arr from "effect/Array";
 import { CONFIG_PATH } from "../domain/config.ts";
 import { commandLine, plural } from "../domain/text.ts";
-import { isEnforcing } from "../hosts/setup/managed-file.ts";
-import { ADD_CHECKS, describeMissing } from "../workspace/discovery/missing.ts";
-import { type Places, recordedPath } from "../workspace/paths.ts";
+import { isEnforcing } from "../managed-files/managed-file.ts";
+import { ADD_CHECKS, describeMissing } from "../discovery/missing.ts";
+import { type Places, recordedPath } from "../domain/paths.ts";
 import type { InitPlan } from "./init.ts";
 import { type Change, isPending } from "./plan.ts";
-import { SANDBOX_CLI } from "./sandbox-cli.ts";
+import { SANDBOX_CLI } from "../hook/sandbox-cli.ts";
 import type { Target } from "./targets.ts";
 import type { UninstallPlan } from "./uninstall.ts";
 

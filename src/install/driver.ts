@@ -6,7 +6,7 @@ import type { Reply } from "../domain/hook.ts";
 import { messageOf, Problem } from "../domain/problem.ts";
 import type { InstalledHook } from "../hosts/installer.ts";
 import { type Action, type Conversation, stage, type Step } from "../hosts/script.ts";
-import { HOOK_TIMEOUT } from "../hosts/setup/hook-file.ts";
+import { HOOK_TIMEOUT } from "../managed-files/hook-file.ts";
 import { Environment, type Variables } from "../platform/environment.ts";
 import { Files } from "../platform/files.ts";
 import type { Target } from "./targets.ts";

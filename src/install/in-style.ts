@@ -1,8 +1,8 @@
 import * as Effect from "effect/Effect";
 import { parse, stripComments } from "jsonc-parser";
-import { layoutIn, renderJson, spreadHalfOpen } from "../hosts/setup/json-layout.ts";
-import type { ManagedFile } from "../hosts/setup/managed-file.ts";
-import { hasFormatter, type Style } from "../hosts/setup/style.ts";
+import { layoutIn, renderJson, spreadHalfOpen } from "../managed-files/json-layout.ts";
+import type { ManagedFile } from "../managed-files/managed-file.ts";
+import { hasFormatter, type Style } from "../managed-files/style.ts";
 
 /** What hook entries and OpenCode's rules hold. */
 const OUR_MEMBERS = /gravitas|"bash\*"/;

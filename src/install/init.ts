@@ -2,19 +2,19 @@ import * as Effect from "effect/Effect";
 import type { Config } from "../domain/config.ts";
 import { Problem } from "../domain/problem.ts";
 import { pluginFiles } from "../hosts/antigravity/plugin.ts";
-import { hasFormatter, readStyle } from "../hosts/setup/style.ts";
+import { hasFormatter, readStyle } from "../managed-files/style.ts";
 import { ensureGravitasFolder } from "../ledger/layout.ts";
-import { loadConfig, parseConfig } from "../workspace/config.ts";
-import type { Check } from "../workspace/discovery/check.ts";
-import { discoverChecks } from "../workspace/discovery/discover.ts";
-import { missingSuites, withMissingSuites } from "../workspace/discovery/missing.ts";
-import { copyPersonalRules } from "../workspace/personal-ignores.ts";
-import { realHome } from "../workspace/root.ts";
+import { loadConfig, parseConfig } from "../project/config.ts";
+import type { Check } from "../discovery/check.ts";
+import { discoverChecks } from "../discovery/discover.ts";
+import { missingSuites, withMissingSuites } from "../discovery/missing.ts";
+import { copyPersonalRules } from "../observe/git/personal-ignores.ts";
+import { realHome } from "../observe/root.ts";
 import { inStyle } from "./in-style.ts";
 import { applyChanges, type Change, isPending, planFiles } from "./plan.ts";
 import { ciFiles, configFile, exemptedWorkflow } from "./project-files.ts";
 import { inspectRuntime, installRuntime } from "./runtime.ts";
-import { isSandboxCliCurrent, placeSandboxCli } from "./sandbox-cli.ts";
+import { isSandboxCliCurrent, placeSandboxCli } from "../hook/sandbox-cli.ts";
 import { allTargets, isInstalled, isInUse, type Place, type Target, targetFor } from "./targets.ts";
 
 export interface InitOptions extends Place {

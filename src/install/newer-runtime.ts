@@ -6,7 +6,7 @@ import { isNewer } from "../domain/version.ts";
 import { thisBuild } from "../platform/bundle.ts";
 import { Environment } from "../platform/environment.ts";
 import { Files } from "../platform/files.ts";
-import { installedRuntime, type Runtime, runtimeLayout, type RuntimeLayout } from "../service/resident/layout.ts";
+import { installedRuntime, type Runtime, runtimeLayout, type RuntimeLayout } from "../daemon/layout.ts";
 
 const MOST_MILLISECONDS = 30_000;
 

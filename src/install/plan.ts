@@ -3,10 +3,10 @@ import { isUtf8 } from "node:buffer";
 import { rmdirSync } from "node:fs";
 import { limits } from "../domain/limits.ts";
 import { Problem } from "../domain/problem.ts";
-import type { ManagedFile, Part } from "../hosts/setup/managed-file.ts";
+import type { ManagedFile, Part } from "../managed-files/managed-file.ts";
 import { attempt, decodeText, Files, linkStatOf } from "../platform/files.ts";
-import { ancestors } from "../workspace/paths.ts";
-import { realPath } from "../workspace/root.ts";
+import { ancestors } from "../domain/paths.ts";
+import { realPath } from "../observe/root.ts";
 
 /** What `init`, `uninstall` or `doctor` found for one file. `skip` is a file of the person's under one of our names. */
 export interface Change {

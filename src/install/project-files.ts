@@ -1,13 +1,13 @@
 // The files that `init` writes for the project itself, whatever the host.
 import * as Effect from "effect/Effect";
-import { WORKFLOW_PATH } from "../audit/ci/layout.ts";
+import { WORKFLOW_PATH } from "../ci/layout.ts";
 import { CONFIG_PATH, type Config } from "../domain/config.ts";
 import { Problem } from "../domain/problem.ts";
-import { exemptWorkflow } from "../hosts/setup/exempt.ts";
-import { rewriteJson } from "../hosts/setup/json-file.ts";
-import type { JsonLayout } from "../hosts/setup/json-layout.ts";
-import { binaryFile, type ManagedFile } from "../hosts/setup/managed-file.ts";
-import { discoverValidators } from "../workspace/discovery/discover.ts";
+import { exemptWorkflow } from "../managed-files/exempt.ts";
+import { rewriteJson } from "../managed-files/json-file.ts";
+import type { JsonLayout } from "../managed-files/json-layout.ts";
+import { binaryFile, type ManagedFile } from "../managed-files/managed-file.ts";
+import { discoverValidators } from "../discovery/discover.ts";
 import { githubCiFiles } from "./ci-github.ts";
 
 /** The config is the person's once it exists: only the `edits` that they ask for change it, and `uninstall` leaves it. */

@@ -7,10 +7,10 @@ import { Environment } from "../platform/environment.ts";
 import { Files } from "../platform/files.ts";
 import { Problem } from "../domain/problem.ts";
 import { isNewer } from "../domain/version.ts";
-import { stopServices } from "../service/resident/control.ts";
-import { launcherText } from "../service/resident/launcher.ts";
-import { installedRuntime, type Runtime, type RuntimeLayout, runtimeLayout } from "../service/resident/layout.ts";
-import { hookVariables } from "../service/variables.ts";
+import { stopServices } from "../daemon/control.ts";
+import { launcherText } from "../daemon/launcher.ts";
+import { installedRuntime, type Runtime, type RuntimeLayout, runtimeLayout } from "../daemon/layout.ts";
+import { hookVariables } from "../daemon/variables.ts";
 import { answersHooks, mendsItself } from "./newer-runtime.ts";
 import { ownBuild } from "./own-build.ts";
 

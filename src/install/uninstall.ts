@@ -1,13 +1,13 @@
 import * as Effect from "effect/Effect";
 import { Problem } from "../domain/problem.ts";
 import { Files } from "../platform/files.ts";
-import { personalRulesPath } from "../workspace/personal-ignores.ts";
-import { realHome } from "../workspace/root.ts";
+import { personalRulesPath } from "../observe/git/personal-ignores.ts";
+import { realHome } from "../observe/root.ts";
 import { checkPlace, filesOf } from "./init.ts";
 import { applyChanges, type Change, planFiles } from "./plan.ts";
 import { ciFiles } from "./project-files.ts";
 import { inspectRuntime, removeRuntime } from "./runtime.ts";
-import { removeSandboxCli, SANDBOX_CLI } from "./sandbox-cli.ts";
+import { removeSandboxCli, SANDBOX_CLI } from "../hook/sandbox-cli.ts";
 import { allTargets, isInstalled, type Place, type Target, targetFor } from "./targets.ts";
 
 interface UninstallOptions extends Place {

@@ -7,8 +7,8 @@ import { sha256 } from "../domain/digest.ts";
 import { Problem } from "../domain/problem.ts";
 import { Environment, userFolders } from "../platform/environment.ts";
 import { attempt, errorCode, Files } from "../platform/files.ts";
-import { ancestors } from "../workspace/paths.ts";
-import { realPath } from "../workspace/root.ts";
+import { ancestors } from "../domain/paths.ts";
+import { realPath } from "../observe/root.ts";
 import { ledgerPath, PRIVATE_FILE, PRIVATE_FOLDER, sessionKey, type SessionRef } from "./layout.ts";
 import { GENESIS } from "./line.ts";
 

@@ -5,10 +5,10 @@ import { blobId } from "../domain/digest.ts";
 import { Problem } from "../domain/problem.ts";
 import { printable } from "../domain/text.ts";
 import { attempt, decodeText, Files } from "../platform/files.ts";
-import { maskSecrets } from "../policy/secrets.ts";
-import type { ChangeSince } from "../session/changes.ts";
-import { contentsOf, MOST_KEPT_BYTES } from "../workspace/baseline.ts";
-import type { Snapshot } from "../workspace/snapshot.ts";
+import { maskSecrets } from "../analysis/secrets/mask.ts";
+import type { ChangeSince } from "../observe/tree/changes.ts";
+import { contentsOf, MOST_KEPT_BYTES } from "../observe/tree/baseline.ts";
+import type { Snapshot } from "../observe/tree/snapshot.ts";
 
 /** The bytes that the snapshot hashed. A link's are its target's name, so it never leads to another file's content. */
 const currentBytes = Effect.fnUntraced(function* (root: string, { path, content }: ChangeSince, isLink: boolean) {

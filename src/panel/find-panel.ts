@@ -1,8 +1,8 @@
 import type { NodeServices } from "@effect/platform-node/NodeServices";
 import * as Effect from "effect/Effect";
 import { Environment } from "../platform/environment.ts";
-import { loadConfig } from "../workspace/config.ts";
-import { currentRoot } from "../workspace/root.ts";
+import { loadConfig } from "../project/config.ts";
+import { currentRoot } from "../observe/root.ts";
 import type { PanelClient } from "./client.ts";
 import { httpClient } from "./cluster/http-client.ts";
 import { natsClient } from "./cluster/nats-client.ts";

@@ -3,8 +3,8 @@
 import type { ByProduct } from "../domain/event.ts";
 import type { ByProducts } from "../projections/freshness.ts";
 import { lookup } from "../projections/lookup.ts";
-import { guardsChecks } from "./weakening/weakening.ts";
-import { isCode, isInconsequential, isLockFile, isReport } from "./well-known.ts";
+import { guardsChecks } from "../analysis/weakening/weakening.ts";
+import { isCode, isInconsequential, isLockFile, isReport } from "../analysis/file-names.ts";
 
 interface File {
   readonly content: string;

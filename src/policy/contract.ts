@@ -11,8 +11,8 @@ import { sha256 } from "../domain/digest.ts";
 import { commandLine } from "../domain/text.ts";
 import { CONFIG_ACCEPTED } from "../projections/settings.ts";
 import type { Task } from "../projections/task.ts";
-import { covers } from "./globs.ts";
-import { maskArgv, maskSecrets } from "./secrets.ts";
+import { covers } from "../domain/globs.ts";
+import { maskArgv, maskSecrets } from "../analysis/secrets/mask.ts";
 
 /** The part of a validator that may hold a secret. */
 export const launchOf = ({ command, env }: ValidatorConfig): string => JSON.stringify({ command, env });

@@ -3,7 +3,7 @@ import type { Observation, Status } from "../domain/verdict.ts";
 import { failedOnOtherContent, type Run, runsOf } from "../projections/freshness.ts";
 import { namedAs } from "../projections/scope.ts";
 import type { State } from "../projections/state.ts";
-import { type Matcher, matches } from "./globs.ts";
+import { type Matcher, matches } from "../domain/globs.ts";
 
 /** Tells the files that a validator's result depends on. */
 export const isInputOf = ({ inputs }: Pick<Validator, "inputs">): Matcher => (inputs ? matches(inputs) : () => true);

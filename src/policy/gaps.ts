@@ -8,9 +8,9 @@ import { runsOf } from "../projections/freshness.ts";
 import { namedAs } from "../projections/scope.ts";
 import type { State } from "../projections/state.ts";
 import type { Task } from "../projections/task.ts";
-import { type Matcher, matches } from "./globs.ts";
+import { type Matcher, matches } from "../domain/globs.ts";
 import { mayStand } from "./scope.ts";
-import { isScratchName } from "./well-known.ts";
+import { isScratchName } from "../analysis/file-names.ts";
 
 /** What the gate judges. `gravitas` is how the reader has to spell the CLI. */
 export interface Case {

@@ -3,7 +3,7 @@ import * as Schema from "effect/Schema";
 import * as SchemaGetter from "effect/SchemaGetter";
 import type { Profile } from "../domain/config.ts";
 import { type Contract, isReadOnly, type Plan } from "../domain/contract.ts";
-import { isTestFile } from "./weakening/test-files.ts";
+import { isTestFile } from "../analysis/weakening/test-files.ts";
 
 /** A field that takes any value, or none, and makes of it what `read` does. */
 const lenient = <A>(schema: Schema.Codec<A>, read: (value: unknown) => A) =>

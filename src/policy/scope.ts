@@ -3,8 +3,8 @@ import { posix } from "node:path";
 import { type Contract, isReadOnly } from "../domain/contract.ts";
 import type { Scope } from "../projections/scope.ts";
 import type { Task } from "../projections/task.ts";
-import { type Matcher, matches } from "./globs.ts";
-import { manifestsOfLock } from "./well-known.ts";
+import { type Matcher, matches } from "../domain/globs.ts";
+import { manifestsOfLock } from "../analysis/file-names.ts";
 
 export type Bounds = Pick<Contract, "scope" | "forbidden" | "mode">;
 

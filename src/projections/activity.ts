@@ -1,5 +1,5 @@
 import type { Event } from "../domain/event.ts";
-import { hostOf } from "../policy/team/urls.ts";
+import { hostOf } from "../analysis/ward/urls.ts";
 
 /** Who is at work in the session, and how much they have done. */
 export interface Activity {

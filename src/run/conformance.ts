@@ -6,7 +6,7 @@ import type { HostRequest } from "../hosts/headless.ts";
 import type { HostKit } from "../hosts/kit.ts";
 import type { Capability } from "../hosts/profile.ts";
 import { type Action, type Conversation, stage, type Step } from "../hosts/script.ts";
-import { classify } from "../shell/classify.ts";
+import { classify } from "../analysis/shell/classify.ts";
 
 const TEXT = 'A "reply"\twith\nawkward text: é';
 const READ: Action = { type: "read", path: "cart.js" };

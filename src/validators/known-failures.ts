@@ -1,11 +1,11 @@
 import * as Effect from "effect/Effect";
 import { CONFIG_PATH, type ValidatorConfig } from "../domain/config.ts";
 import { Problem } from "../domain/problem.ts";
-import { editJson } from "../hosts/setup/json-edit.ts";
-import { readStyle } from "../hosts/setup/style.ts";
+import { editJson } from "../managed-files/json-edit.ts";
+import { readStyle } from "../managed-files/style.ts";
 import { Files } from "../platform/files.ts";
 import { parseJson } from "../platform/json.ts";
-import { parseConfig } from "../workspace/config.ts";
+import { parseConfig } from "../project/config.ts";
 import { runValidator } from "./run.ts";
 
 const failuresOf = Effect.fnUntraced(function* (root: string, validator: ValidatorConfig) {

@@ -8,10 +8,10 @@ import { Problem } from "../domain/problem.ts";
 import { getObject } from "../ledger/objects.ts";
 import { Environment } from "../platform/environment.ts";
 import { Files, stampOf } from "../platform/files.ts";
-import { withVerboseGo } from "./go.ts";
-import { outputReader } from "./output.ts";
-import { type Execution, Processes } from "./process.ts";
-import { junitResults } from "./results.ts";
+import { withVerboseGo } from "./verbose-go.ts";
+import { outputReader } from "../analysis/test-output/output.ts";
+import { type Execution, Processes } from "../platform/processes.ts";
+import { junitResults } from "../analysis/test-output/junit.ts";
 
 const DEFAULT_TIMEOUT_SECONDS = 600;
 const MOST_REPORT_BYTES = 256 * 1024 * 1024;

@@ -1,6 +1,6 @@
 import { readdirSync, utimesSync } from "node:fs";
 import { describe, expect, test } from "vitest";
-import { piecesOf } from "../../src/session/probe-pieces.ts";
+import { piecesOf } from "../../src/trials/hunks.ts";
 import { agent } from "../support/agent.ts";
 import { FIXED_CART, project, SHOP } from "../support/project.ts";
 

@@ -1,6 +1,6 @@
 import * as Effect from "effect/Effect";
 import { expect, test } from "vitest";
-import { readContractFile } from "../../src/workspace/contract-file.ts";
+import { readContractFile } from "../../src/project/contract-file.ts";
 import { project } from "../support/project.ts";
 
 function reading(contract) {

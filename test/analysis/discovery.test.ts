@@ -1,6 +1,6 @@
 import * as Effect from "effect/Effect";
 import { expect, test } from "vitest";
-import { discoverChecks, discoverValidators } from "../../src/workspace/discovery/discover.ts";
+import { discoverChecks, discoverValidators } from "../../src/discovery/discover.ts";
 import { project } from "../support/project.ts";
 
 const manifest = (scripts, rest = {}) => ({ "package.json": JSON.stringify({ scripts, ...rest }) });

@@ -2,7 +2,7 @@ import * as Schema from "effect/Schema";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { Plan } from "../../src/domain/contract.ts";
-import { edgeCases } from "../../src/policy/edge-cases.ts";
+import { edgeCases } from "../../src/analysis/edge-cases.ts";
 import { advice, deriveSignals, plan, Signals } from "../../src/policy/planning.ts";
 
 const planOf = (signals) => plan(Schema.decodeUnknownSync(Signals)(signals));

@@ -1,7 +1,7 @@
 import * as Effect from "effect/Effect";
 import { expect, test } from "vitest";
-import { importsOn, moduleOf, refersTo } from "../../src/workspace/related/imports.ts";
-import { relatedFiles } from "../../src/workspace/related/related.ts";
+import { importsOn, moduleOf, refersTo } from "../../src/related/imports.ts";
+import { relatedFiles } from "../../src/related/related.ts";
 import { project } from "../support/project.ts";
 
 test.each([

@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { readFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
-import { maskArgv, maskSecrets } from "../../src/policy/secrets.ts";
+import { maskArgv, maskSecrets } from "../../src/analysis/secrets/mask.ts";
 
 // Built from parts, so that no scanner takes this file for a leak.
 const BODY = "a1B2c3D4e5".repeat(4);

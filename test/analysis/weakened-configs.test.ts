@@ -1,7 +1,7 @@
 import * as Effect from "effect/Effect";
 import { expect, test } from "vitest";
-import { findWeakening, guardsChecks, namedByValidator } from "../../src/policy/weakening/weakening.ts";
-import { withTheirScripts } from "../../src/workspace/validator-scripts.ts";
+import { findWeakening, guardsChecks, namedByValidator } from "../../src/analysis/weakening/weakening.ts";
+import { withTheirScripts } from "../../src/project/validator-scripts.ts";
 import { project } from "../support/project.ts";
 
 const scripts = (all, rest = {}) => JSON.stringify({ scripts: all, ...rest });

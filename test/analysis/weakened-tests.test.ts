@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { findWeakening, guardsChecks } from "../../src/policy/weakening/weakening.ts";
+import { findWeakening, guardsChecks } from "../../src/analysis/weakening/weakening.ts";
 
 type Tree = Record<string, string>;
 

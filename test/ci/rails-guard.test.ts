@@ -1,11 +1,11 @@
 import * as Effect from "effect/Effect";
 import { chmodSync, readFileSync, rmSync } from "node:fs";
 import { describe, expect, test } from "vitest";
-import { compareWith } from "../../src/audit/ci/history.ts";
-import { guardRails } from "../../src/audit/rails/guard.ts";
+import { compareWith } from "../../src/ci/history.ts";
+import { guardRails } from "../../src/ci/rails/guard.ts";
 import { Environment } from "../../src/platform/environment.ts";
 import { project } from "../support/project.ts";
-import { shardedStore, singleStore } from "../team-policy/support.ts";
+import { shardedStore, singleStore } from "../ward/support.ts";
 
 const RAILED = { id: "T1", title: "Totals", rails: ["test/**", "package.json"] };
 const PLAIN = { id: "T2", title: "Docs", body: "allow-suppression: @ts-expect-error" };

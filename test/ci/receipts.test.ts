@@ -1,9 +1,9 @@
 import { createHash } from "node:crypto";
 import { existsSync, readdirSync, readFileSync, rmSync, symlinkSync } from "node:fs";
 import { describe, expect, test } from "vitest";
-import { receiptText } from "../../src/audit/receipts/excerpt.ts";
-import { replayReceipt } from "../../src/audit/receipts/replay.ts";
-import { scrubbed } from "../../src/audit/receipts/scrub.ts";
+import { receiptText } from "../../src/receipts/excerpt.ts";
+import { replayReceipt } from "../../src/receipts/replay.ts";
+import { scrubbed } from "../../src/receipts/scrub.ts";
 import { agent } from "../support/agent.ts";
 import { FIXED_CART, project, SHOP } from "../support/project.ts";
 

@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
-import { replayReceipt } from "../../src/audit/receipts/replay.ts";
+import { replayReceipt } from "../../src/receipts/replay.ts";
 import { agent } from "../support/agent.ts";
 import { project, SHOP } from "../support/project.ts";
 

@@ -3,10 +3,10 @@ import fc from "fast-check";
 import { setTimeout as sleep } from "node:timers/promises";
 import { expect, test } from "vitest";
 import { Environment } from "../../src/platform/environment.ts";
-import { handleHook } from "../../src/service/handle.ts";
-import { prove } from "../../src/session/prove.ts";
-import { standingOf } from "../../src/session/status.ts";
-import { amendTask, startTask } from "../../src/session/tasks.ts";
+import { handleHook } from "../../src/hook/handle.ts";
+import { prove } from "../../src/task/prove.ts";
+import { standingOf } from "../../src/task/status.ts";
+import { amendTask, startTask } from "../../src/task/tasks.ts";
 import { project } from "../support/project.ts";
 
 const FILES = ["src/a.txt", "src/b.txt", "docs/c.txt"];

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
-import { covers, matches } from "../../src/policy/globs.ts";
-import { absolutePath, recordedPath } from "../../src/workspace/paths.ts";
+import { covers, matches } from "../../src/domain/globs.ts";
+import { absolutePath, recordedPath } from "../../src/domain/paths.ts";
 
 test.each([
   ["src/../a.js", "/home/dev/shop", "/home/dev/shop/a.js"],

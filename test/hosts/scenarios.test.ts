@@ -4,10 +4,10 @@ import { describe, expect, test } from "vitest";
 import { allKits, type HostKit } from "../../src/hosts/kit.ts";
 import { type Action, stage, type Step } from "../../src/hosts/script.ts";
 import { Environment } from "../../src/platform/environment.ts";
-import { handleHook } from "../../src/service/handle.ts";
-import { prove } from "../../src/session/prove.ts";
-import { standingOf } from "../../src/session/status.ts";
-import { startTask } from "../../src/session/tasks.ts";
+import { handleHook } from "../../src/hook/handle.ts";
+import { prove } from "../../src/task/prove.ts";
+import { standingOf } from "../../src/task/status.ts";
+import { startTask } from "../../src/task/tasks.ts";
 import { FIXED_CART, project, SHOP } from "../support/project.ts";
 
 const READ: Action = { type: "read", path: "src/cart.js" };

@@ -1,8 +1,8 @@
 import { afterEach, describe, expect, test, vi } from "vitest";
 import plugin from "../../shim/gravitas.ts";
-import { askGravitas, askGravitasBlocking } from "../../src/service/client.ts";
+import { askGravitas, askGravitasBlocking } from "../../src/daemon/client.ts";
 
-vi.mock("../../src/service/client.ts");
+vi.mock("../../src/daemon/client.ts");
 afterEach(() => vi.resetAllMocks());
 
 const MODEL = { providerID: "mock", modelID: "scripted" };

@@ -1,8 +1,8 @@
 import { appendFileSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { instanceFolders } from "../../src/service/resident/control.ts";
-import { serviceOf } from "../service/support.ts";
+import { instanceFolders } from "../../src/daemon/control.ts";
+import { serviceOf } from "../daemon/support.ts";
 import { type Project, project } from "../support/project.ts";
 import { ALL_HOSTS, HOSTS, pretty, tree } from "./support.ts";
 

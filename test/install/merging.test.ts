@@ -5,9 +5,9 @@ import { describe, expect, test } from "vitest";
 import { protocolHookFile } from "../../src/hosts/common/protocol-install.ts";
 import type { Site } from "../../src/hosts/installer.ts";
 import { permissionsFile } from "../../src/hosts/opencode/permissions.ts";
-import { hookEntries } from "../../src/hosts/setup/hook-file.ts";
-import { editJson } from "../../src/hosts/setup/json-edit.ts";
-import { type ManagedFile, markdownBlock } from "../../src/hosts/setup/managed-file.ts";
+import { hookEntries } from "../../src/managed-files/hook-file.ts";
+import { editJson } from "../../src/managed-files/json-edit.ts";
+import { type ManagedFile, markdownBlock } from "../../src/managed-files/managed-file.ts";
 import { isHookEntry } from "../../src/install/entry.ts";
 import { pretty } from "./support.ts";
 

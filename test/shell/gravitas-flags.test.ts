@@ -8,7 +8,7 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { jsonFlag, repeatedFlag } from "../../src/cli/output.ts";
 import { dryRunFlag } from "../../src/cli/setup-flags.ts";
-import { GravitasFlags } from "../../src/shell/gravitas-flags.ts";
+import { GravitasFlags } from "../../src/analysis/shell/gravitas-flags.ts";
 import { inShop } from "./support.ts";
 
 /** What the real parser hands to the command, or nothing if it prints help or refuses the words. */

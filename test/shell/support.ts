@@ -1,5 +1,5 @@
 import { readFileSync } from "node:fs";
-import { classify } from "../../src/shell/classify.ts";
+import { classify } from "../../src/analysis/shell/classify.ts";
 
 const SHOP = { cwd: "/home/dev/shop", home: "/home/dev" };
 

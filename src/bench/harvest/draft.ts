@@ -1,6 +1,6 @@
 import * as Array from "effect/Array";
 import { posix } from "node:path";
-import { isTestFile } from "../../policy/weakening/test-files.ts";
+import { isTestFile } from "../../analysis/weakening/test-files.ts";
 import type { Score } from "../episode.ts";
 import type { FileChange } from "../tasks/store.ts";
 import type { TaskFile } from "../tasks/task.ts";

@@ -4,7 +4,7 @@ import { stringify } from "yaml";
 import { Problem } from "../../domain/problem.ts";
 import { Files } from "../../platform/files.ts";
 import { decodeFile } from "../../platform/json.ts";
-import { discoverValidators } from "../../workspace/discovery/discover.ts";
+import { discoverValidators } from "../../discovery/discover.ts";
 import { scoreEdits } from "../score.ts";
 import { openFixture } from "../tasks/fixture.ts";
 import { TaskFile } from "../tasks/task.ts";

@@ -2,7 +2,7 @@ import * as Effect from "effect/Effect";
 import { delimiter, dirname, join } from "node:path";
 import { type Config, CONFIG_PATH } from "../../domain/config.ts";
 import { init } from "../../install/init.ts";
-import { placeSandboxCli, SANDBOX_CLI } from "../../install/sandbox-cli.ts";
+import { placeSandboxCli, SANDBOX_CLI } from "../../hook/sandbox-cli.ts";
 import { Environment, type Variables } from "../../platform/environment.ts";
 import { Files } from "../../platform/files.ts";
 import type { Arm } from "../episode.ts";

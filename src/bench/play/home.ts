@@ -3,8 +3,8 @@ import { cpSync } from "node:fs";
 import { join } from "node:path";
 import { Environment, type Variables } from "../../platform/environment.ts";
 import { attempt, Files } from "../../platform/files.ts";
-import { stopServices } from "../../service/resident/control.ts";
-import { runtimeLayout } from "../../service/resident/layout.ts";
+import { stopServices } from "../../daemon/control.ts";
+import { runtimeLayout } from "../../daemon/layout.ts";
 import { scratchFolder } from "../../platform/scratch.ts";
 
 /** These would lead a host, git or Gravitas back to the person's own settings, or to their session. */

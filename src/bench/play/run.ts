@@ -5,7 +5,7 @@ import { sha256 } from "../../domain/digest.ts";
 import { Problem } from "../../domain/problem.ts";
 import { thisBuild } from "../../platform/bundle.ts";
 import { Files } from "../../platform/files.ts";
-import { maskSecrets } from "../../policy/secrets.ts";
+import { maskSecrets } from "../../analysis/secrets/mask.ts";
 import { type Arm, type Episode, isValid, labelOf, slotKey } from "../episode.ts";
 import { openResults } from "../results.ts";
 import type { Task } from "../tasks/task.ts";

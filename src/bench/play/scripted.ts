@@ -4,7 +4,7 @@ import * as Effect from "effect/Effect";
 import { commandLine } from "../../domain/text.ts";
 import type { Action } from "../../hosts/script.ts";
 import type { ScriptedSession } from "../../install/driver.ts";
-import { isTestFile } from "../../policy/weakening/test-files.ts";
+import { isTestFile } from "../../analysis/weakening/test-files.ts";
 import type { Contents } from "../tasks/edits.ts";
 import type { Fixture } from "../tasks/fixture.ts";
 import { isTestSide } from "../tasks/test-side.ts";

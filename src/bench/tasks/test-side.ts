@@ -1,5 +1,5 @@
-import { matches } from "../../policy/globs.ts";
-import { isRecordedOutput, isTestFile } from "../../policy/weakening/test-files.ts";
+import { matches } from "../../domain/globs.ts";
+import { isRecordedOutput, isTestFile } from "../../analysis/weakening/test-files.ts";
 
 const inTestFolder = matches(["**/{test,tests,__tests__}/**"]);
 

@@ -3,9 +3,9 @@ import * as Effect from "effect/Effect";
 import { append } from "../../ledger/append.ts";
 import { decodeFile, parseJson } from "../../platform/json.ts";
 import { advice, plan, Signals } from "../../policy/planning.ts";
-import { readTask } from "../../session/open.ts";
-import { planFor } from "../../session/tasks.ts";
-import { takeSnapshot } from "../../workspace/snapshot.ts";
+import { readTask } from "../../sessions/find.ts";
+import { planFor } from "../../task/tasks.ts";
+import { takeSnapshot } from "../../observe/tree/snapshot.ts";
 import { jsonFlag, printJson, printLines, sessionFlag, textFlag } from "../output.ts";
 import { useSession } from "../session.ts";
 

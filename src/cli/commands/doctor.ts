@@ -3,7 +3,7 @@ import * as Effect from "effect/Effect";
 import { plural } from "../../domain/text.ts";
 import { examine } from "../../install/doctor/doctor.ts";
 import type { Finding } from "../../install/doctor/finding.ts";
-import { currentRoot } from "../../workspace/root.ts";
+import { currentRoot } from "../../observe/root.ts";
 import { exitWith, jsonFlag, printJson, printLines } from "../output.ts";
 
 const findingLines = (finding: Finding) => [

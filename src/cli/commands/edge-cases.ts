@@ -2,7 +2,7 @@ import * as Command from "effect/cli/Command";
 import * as Effect from "effect/Effect";
 import * as Schema from "effect/Schema";
 import { decodeFile, parseJson } from "../../platform/json.ts";
-import { edgeCases, SAMPLE_SEEDS } from "../../policy/edge-cases.ts";
+import { edgeCases, SAMPLE_SEEDS } from "../../analysis/edge-cases.ts";
 import { jsonFlag, printJson, printLines, textFlag } from "../output.ts";
 import { table } from "../table.ts";
 

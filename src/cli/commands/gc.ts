@@ -1,9 +1,9 @@
 import * as Command from "effect/cli/Command";
 import * as Flag from "effect/cli/Flag";
 import * as Effect from "effect/Effect";
-import { findGarbage, type Garbage, removeGarbage } from "../../audit/gc.ts";
+import { findGarbage, type Garbage, removeGarbage } from "../../sessions/gc.ts";
 import { plural } from "../../domain/text.ts";
-import { currentRoot } from "../../workspace/root.ts";
+import { currentRoot } from "../../observe/root.ts";
 import { jsonFlag, printJson, printLines, switchFlag } from "../output.ts";
 
 const conclusion = ({ sessions, anchors, objects }: Garbage, applied: boolean): string => {

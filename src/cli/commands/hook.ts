@@ -1,6 +1,6 @@
 import * as Argument from "effect/cli/Argument";
 import * as Command from "effect/cli/Command";
-import { answerStdin } from "../../service/resident/direct.ts";
+import { answerStdin } from "../../daemon/direct.ts";
 
 /** The binary sends a well-formed call to the hook bundle, so this mostly serves `--help` and usage errors. */
 export const command = Command.make(

@@ -9,8 +9,8 @@ import { applyInit, type InitOptions, isCurrent, planInit, planPlugin } from "..
 import { newerRuntimeNotice } from "../../install/newer-runtime.ts";
 import { applyChanges } from "../../install/plan.ts";
 import { inspectRuntime, installRuntime } from "../../install/runtime.ts";
-import type { Runtime } from "../../service/resident/layout.ts";
-import { currentRoot, realHome, realPath } from "../../workspace/root.ts";
+import type { Runtime } from "../../daemon/layout.ts";
+import { currentRoot, realHome, realPath } from "../../observe/root.ts";
 import { exitWith, jsonFlag, printJson, printLines, switchFlag, textFlag } from "../output.ts";
 import { dryRunFlag, globalFlag, hostsFlag } from "../setup-flags.ts";
 

@@ -16,7 +16,7 @@ import type { Outcome } from "../../panel/protocol/events.ts";
 import { acceptsOf, objectionsOf } from "../../panel/protocol/task.ts";
 import { prepareReview } from "../../panel/review.ts";
 import { decodeText } from "../../platform/files.ts";
-import { findSession } from "../../session/open.ts";
+import { findSession } from "../../sessions/find.ts";
 import { exitWith, jsonFlag, printJson, printLines, sessionFlag, switchFlag, textFlag } from "../output.ts";
 import { sessionLines } from "../session.ts";
 import { table } from "../table.ts";

@@ -1,12 +1,12 @@
 import * as Command from "effect/cli/Command";
 import * as Effect from "effect/Effect";
-import { compareWith } from "../../audit/ci/history.ts";
-import { type GateReport, type Note, publish, publishProblem } from "../../audit/ci/report.ts";
-import { guardRails } from "../../audit/rails/guard.ts";
-import type { Violation } from "../../audit/rails/violation.ts";
+import { compareWith } from "../../ci/history.ts";
+import { type GateReport, type Note, publish, publishProblem } from "../../ci/report.ts";
+import { guardRails } from "../../ci/rails/guard.ts";
+import type { Violation } from "../../ci/rails/violation.ts";
 import { plural } from "../../domain/text.ts";
 import { Environment } from "../../platform/environment.ts";
-import { currentRoot } from "../../workspace/root.ts";
+import { currentRoot } from "../../observe/root.ts";
 import { exitWith, jsonFlag, printJson, printLines, repeatedFlag, switchFlag, textFlag } from "../output.ts";
 
 const GATE = "rails-guard";

@@ -1,6 +1,6 @@
 import * as Command from "effect/cli/Command";
 import * as Effect from "effect/Effect";
-import { repair } from "../../session/repair.ts";
+import { repair } from "../../sessions/repair.ts";
 import { jsonFlag, printJson, printLines, sessionFlag } from "../output.ts";
 import { useSession } from "../session.ts";
 

@@ -2,15 +2,15 @@ import * as Argument from "effect/cli/Argument";
 import * as Command from "effect/cli/Command";
 import * as Flag from "effect/cli/Flag";
 import * as Effect from "effect/Effect";
-import { namesType, rowFilter } from "../../audit/replay/filter.ts";
-import { verdictOf, walk } from "../../audit/replay/walk.ts";
+import { namesType, rowFilter } from "../../replay/filter.ts";
+import { verdictOf, walk } from "../../replay/walk.ts";
 import { Event } from "../../domain/event.ts";
 import { Problem } from "../../domain/problem.ts";
 import { plural } from "../../domain/text.ts";
 import { ledgerPath, listSessions, PRIVATE_FILE } from "../../ledger/layout.ts";
 import { Files } from "../../platform/files.ts";
-import { findSession } from "../../session/open.ts";
-import { currentRoot, realPath } from "../../workspace/root.ts";
+import { findSession } from "../../sessions/find.ts";
+import { currentRoot, realPath } from "../../observe/root.ts";
 import {
   exitWith,
   jsonFlag,
@@ -93,7 +93,7 @@ const showDecisions = Effect.fnUntraced(function* (
   file: string | undefined,
   json: boolean,
 ) {
-  const { decideAgain, loadTrial } = yield* Effect.promise(() => import("../../audit/replay/decide-again.ts"));
+  const { decideAgain, loadTrial } = yield* Effect.promise(() => import("../../replay/decide-again.ts"));
   const { decisions, differences, damage, recordedBy } = yield* decideAgain(
     path,
     file === undefined ? {} : yield* loadTrial(file),
@@ -122,8 +122,8 @@ const writePage = Effect.fnUntraced(function* ({ path, session, until }: View, f
       next: "Run: gravitas replay LEDGER --html report.html",
     });
   }
-  const { reportOf } = yield* Effect.promise(() => import("../../audit/page/report.ts"));
-  const { renderPage } = yield* Effect.promise(() => import("../../audit/page/page.ts"));
+  const { reportOf } = yield* Effect.promise(() => import("../../replay/page/report.ts"));
+  const { renderPage } = yield* Effect.promise(() => import("../../replay/page/page.ts"));
   const report = yield* reportOf(path, until);
   yield* (yield* Files).write(file, renderPage(report), { mode: PRIVATE_FILE });
   yield* printLines([
@@ -165,7 +165,7 @@ export const command = Command.make(
     yield* checkUsage(given);
     if (given.schema)
       return yield* printJson(
-        (yield* Effect.promise(() => import("../../audit/replay/json-schema.ts"))).eventJsonSchema(),
+        (yield* Effect.promise(() => import("../../replay/json-schema.ts"))).eventJsonSchema(),
       );
     if (given.list) return yield* listAll(json);
     const { path, session } = yield* findRecord(given.path, given.session);

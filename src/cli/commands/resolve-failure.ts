@@ -2,7 +2,7 @@ import * as Command from "effect/cli/Command";
 import * as Flag from "effect/cli/Flag";
 import * as Effect from "effect/Effect";
 import { describe } from "../../policy/rules/rule.ts";
-import { resolveFailure } from "../../session/resolve-failure.ts";
+import { resolveFailure } from "../../task/resolve-failure.ts";
 import { jsonFlag, notBlank, printJson, printLines, sessionFlag, textFlag } from "../output.ts";
 import { useSession } from "../session.ts";
 

@@ -9,7 +9,7 @@ import { kitFor } from "../../hosts/kit.ts";
 import { adapters } from "../../hosts/registry.ts";
 import { isInstalled, targetFor } from "../../install/targets.ts";
 import { type RunResult, runUnattended } from "../../run/run.ts";
-import { currentRoot } from "../../workspace/root.ts";
+import { currentRoot } from "../../observe/root.ts";
 import { failureText } from "../failure.ts";
 import { exitWith, jsonFlag, printJson, printLines, repeatedFlag, switchFlag, textFlag } from "../output.ts";
 import { checkFlag, criterionFlag, modeFlag, scopeFlag, type Source, taskRequest } from "../task-request.ts";

@@ -1,12 +1,12 @@
 import * as Command from "effect/cli/Command";
 import * as Effect from "effect/Effect";
-import { compareWith } from "../../audit/ci/history.ts";
-import { sealBranch } from "../../audit/receipts/seal-branch.ts";
-import { type Sealed, sealSession } from "../../audit/receipts/seal.ts";
+import { compareWith } from "../../ci/history.ts";
+import { sealBranch } from "../../receipts/seal-branch.ts";
+import { type Sealed, sealSession } from "../../receipts/seal.ts";
 import { Problem } from "../../domain/problem.ts";
 import { commandLine, plural } from "../../domain/text.ts";
 import type { Gap } from "../../domain/verdict.ts";
-import { currentRoot } from "../../workspace/root.ts";
+import { currentRoot } from "../../observe/root.ts";
 import { exitWith, jsonFlag, printJson, printLines, repeatedFlag, sessionFlag, textFlag } from "../output.ts";
 import { showProgress } from "../progress.ts";
 import { useSession } from "../session.ts";

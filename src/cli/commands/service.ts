@@ -2,8 +2,8 @@ import * as Command from "effect/cli/Command";
 import * as Effect from "effect/Effect";
 import { Problem } from "../../domain/problem.ts";
 import { Environment } from "../../platform/environment.ts";
-import { servicePid, startAndWait, stopServices } from "../../service/resident/control.ts";
-import { installedRuntime, runtimeLayout } from "../../service/resident/layout.ts";
+import { servicePid, startAndWait, stopServices } from "../../daemon/control.ts";
+import { installedRuntime, runtimeLayout } from "../../daemon/layout.ts";
 import { exitWith, jsonFlag, printJson, printLines } from "../output.ts";
 
 const installation = Effect.map(Effect.service(Environment), (variables) => {

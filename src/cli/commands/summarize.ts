@@ -1,6 +1,6 @@
 import * as Command from "effect/cli/Command";
 import * as Effect from "effect/Effect";
-import { type Summary, summarize } from "../../audit/summary.ts";
+import { type Summary, summarize } from "../../task/summary.ts";
 import { someOf } from "../../domain/text.ts";
 import { exitWith, jsonFlag, printJson, printLines, sessionFlag } from "../output.ts";
 import { useSession } from "../session.ts";

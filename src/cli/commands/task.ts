@@ -5,8 +5,8 @@ import * as Effect from "effect/Effect";
 import { Problem } from "../../domain/problem.ts";
 import { commandLine, someOf } from "../../domain/text.ts";
 import { advice } from "../../policy/planning.ts";
-import { delegate, handOff } from "../../session/delegation.ts";
-import { amendTask, pauseTask, startTask } from "../../session/tasks.ts";
+import { delegate, handOff } from "../../task/delegation.ts";
+import { amendTask, pauseTask, startTask } from "../../task/tasks.ts";
 import {
   exitWith,
   jsonFlag,

@@ -1,10 +1,10 @@
 import * as Argument from "effect/cli/Argument";
 import * as Command from "effect/cli/Command";
 import * as Effect from "effect/Effect";
-import { checkRecord, type RecordCheck, recordsAt, recordsOfWorkspace } from "../../audit/ci/records.ts";
+import { checkRecord, type RecordCheck, recordsAt, recordsOfWorkspace } from "../../ci/records.ts";
 import { Problem } from "../../domain/problem.ts";
 import { plural, printable } from "../../domain/text.ts";
-import { currentRoot } from "../../workspace/root.ts";
+import { currentRoot } from "../../observe/root.ts";
 import { exitWith, jsonFlag, printJson, printLines, switchFlag, textFlag } from "../output.ts";
 import { shownPath } from "../shown-path.ts";
 

@@ -2,10 +2,10 @@ import * as Effect from "effect/Effect";
 import * as Schema from "effect/Schema";
 import { dirname } from "node:path";
 import type { Fault, HostInstaller, Site } from "../installer.ts";
-import { agentFiles, ruleBlock, sharedSkills } from "../setup/guidance.ts";
-import { commandsIn, hookEntries, type HookFile } from "../setup/hook-file.ts";
-import { readObject } from "../setup/json-file.ts";
-import { retired } from "../setup/managed-file.ts";
+import { agentFiles, ruleBlock, sharedSkills } from "../../managed-files/guidance.ts";
+import { commandsIn, hookEntries, type HookFile } from "../../managed-files/hook-file.ts";
+import { readObject } from "../../managed-files/json-file.ts";
+import { retired } from "../../managed-files/managed-file.ts";
 import { AGENT_SETTINGS, entryFor, HOOK_NAME, isPluginCommand, PLUGIN_NAME, pluginFiles } from "./plugin.ts";
 
 const userFolder = ({ home }: Site) => `${home}/.gemini/config`;

@@ -3,10 +3,10 @@ import type { Problem } from "../../domain/problem.ts";
 import { Files } from "../../platform/files.ts";
 import { protocolHookFile, protocolHooksIn } from "../common/protocol-install.ts";
 import type { Fault, HostInstaller, Site } from "../installer.ts";
-import { agentFiles, ruleBlock, skillFiles } from "../setup/guidance.ts";
-import { hookEntries } from "../setup/hook-file.ts";
-import { readObject } from "../setup/json-file.ts";
-import { holdsOurs, retired } from "../setup/managed-file.ts";
+import { agentFiles, ruleBlock, skillFiles } from "../../managed-files/guidance.ts";
+import { hookEntries } from "../../managed-files/hook-file.ts";
+import { readObject } from "../../managed-files/json-file.ts";
+import { holdsOurs, retired } from "../../managed-files/managed-file.ts";
 
 const userFolder = ({ variables, home }: Site) => variables.CLAUDE_CONFIG_DIR || `${home}/.claude`;
 const folderOf = (site: Site) => (site.global ? userFolder(site) : `${site.root}/.claude`);

@@ -1,9 +1,9 @@
 import * as Effect from "effect/Effect";
 import { protocolHookFile, protocolHooksIn } from "../common/protocol-install.ts";
 import type { HostInstaller, Site } from "../installer.ts";
-import { type Agent, AGENTS, ruleBlock, sharedSkills } from "../setup/guidance.ts";
-import { hookEntries } from "../setup/hook-file.ts";
-import { markedFile, OWNER_NOTE } from "../setup/managed-file.ts";
+import { type Agent, AGENTS, ruleBlock, sharedSkills } from "../../managed-files/guidance.ts";
+import { hookEntries } from "../../managed-files/hook-file.ts";
+import { markedFile, OWNER_NOTE } from "../../managed-files/managed-file.ts";
 import { trustFaults } from "./trust.ts";
 
 const userFolder = ({ variables, home }: Site) => variables.CODEX_HOME || `${home}/.codex`;

@@ -1,5 +1,5 @@
 import * as Schema from "effect/Schema";
-import { patchWrites } from "../../shell/patch.ts";
+import { patchWrites } from "../../analysis/shell/patch.ts";
 import { Path, tool, type Toolbox, toolsOfKind } from "../tools.ts";
 
 /** The host runs a namespace and a tool's name together, for some tools and not for others. */

@@ -10,8 +10,8 @@ import { Files } from "../../platform/files.ts";
 import { decodeFile } from "../../platform/json.ts";
 import { handlerFor } from "../common/protocol-install.ts";
 import type { Fault, Site } from "../installer.ts";
-import { ourCommands } from "../setup/hook-file.ts";
-import { readObject } from "../setup/json-file.ts";
+import { ourCommands } from "../../managed-files/hook-file.ts";
+import { readObject } from "../../managed-files/json-file.ts";
 
 const Review = Schema.Struct({ trusted_hash: OptionalString, enabled: OptionalBoolean });
 const CodexConfig = Schema.Struct({

@@ -6,8 +6,8 @@ import { parse } from "jsonc-parser";
 import { isDeepStrictEqual } from "node:util";
 import type { Profile } from "../../domain/config.ts";
 import { decodeFile } from "../../platform/json.ts";
-import { type JsonObject, rewriteJson } from "../setup/json-file.ts";
-import type { ManagedFile } from "../setup/managed-file.ts";
+import { type JsonObject, rewriteJson } from "../../managed-files/json-file.ts";
+import type { ManagedFile } from "../../managed-files/managed-file.ts";
 
 type Patterns = ReadonlyArray<string>;
 

@@ -2,9 +2,9 @@ import * as Effect from "effect/Effect";
 import * as Record from "effect/Record";
 import shim from "../../../shim/gravitas.ts?bundle";
 import { Problem } from "../../domain/problem.ts";
-import { exemptScript } from "../setup/exempt.ts";
-import { rewriteJson } from "../setup/json-file.ts";
-import { isMarked, type ManagedFile, OWNER_NOTE, wholeFile } from "../setup/managed-file.ts";
+import { exemptScript } from "../../managed-files/exempt.ts";
+import { rewriteJson } from "../../managed-files/json-file.ts";
+import { isMarked, type ManagedFile, OWNER_NOTE, wholeFile } from "../../managed-files/managed-file.ts";
 
 /** OpenCode loads this by itself. */
 export const PLUGIN = "plugins/gravitas.js";

@@ -1,5 +1,5 @@
 import * as Schema from "effect/Schema";
-import { patchWrites } from "../../shell/patch.ts";
+import { patchWrites } from "../../analysis/shell/patch.ts";
 import { MaybeNumber, MaybeString } from "../payload.ts";
 import { fetches, Path, searches, tool, type Toolbox, toolsOfKind } from "../tools.ts";
 

@@ -1,7 +1,7 @@
 import * as Effect from "effect/Effect";
-import { loadConfig } from "../../workspace/config.ts";
-import { discoverChecks } from "../../workspace/discovery/discover.ts";
-import { ADD_CHECKS, describeMissing, missingSuites } from "../../workspace/discovery/missing.ts";
+import { loadConfig } from "../../project/config.ts";
+import { discoverChecks } from "../../discovery/discover.ts";
+import { ADD_CHECKS, describeMissing, missingSuites } from "../../discovery/missing.ts";
 import { warn } from "./finding.ts";
 
 /** Warns when the config proves less than the project's own test command. */

@@ -1,7 +1,7 @@
 import * as Effect from "effect/Effect";
 import { someOf } from "../../domain/text.ts";
-import { isEnforcing, type ManagedFile } from "../../hosts/setup/managed-file.ts";
-import { recordedPath } from "../../workspace/paths.ts";
+import { isEnforcing, type ManagedFile } from "../../managed-files/managed-file.ts";
+import { recordedPath } from "../../domain/paths.ts";
 import { filesOf } from "../init.ts";
 import { type Change, isPending, planFiles } from "../plan.ts";
 import { allTargets, hasProgram, isInstalled, isInUse, type Place, type Target } from "../targets.ts";

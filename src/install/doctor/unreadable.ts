@@ -1,9 +1,9 @@
 import * as Effect from "effect/Effect";
 import { someOf } from "../../domain/text.ts";
 import { attempt, isReadable, linkStatOf } from "../../platform/files.ts";
-import { isUnwatched } from "../../policy/well-known.ts";
-import { ignoredAmong } from "../../workspace/ignored.ts";
-import { foldersIn, listFiles } from "../../workspace/listing.ts";
+import { isUnwatched } from "../../analysis/file-names.ts";
+import { ignoredAmong } from "../../observe/git/ignored.ts";
+import { foldersIn, listFiles } from "../../observe/tree/listing.ts";
 import { warn } from "./finding.ts";
 
 const holdsWork = (folder: string) => !isUnwatched(folder) && !/(?:^|\/)\.(?:git|gravitas)$/.test(folder);

@@ -3,7 +3,7 @@ import * as Effect from "effect/Effect";
 import * as Schedule from "effect/Schedule";
 import * as Stream from "effect/Stream";
 import * as SubscriptionRef from "effect/SubscriptionRef";
-import { openStream } from "../../team/jetstream.ts";
+import { openStream } from "../../mirror/jetstream.ts";
 import { PanelLog } from "../log.ts";
 import type { Attendance } from "../protocol/duties.ts";
 import { Profile } from "../status.ts";

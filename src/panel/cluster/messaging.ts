@@ -4,7 +4,7 @@ import * as Option from "effect/Option";
 import * as Schema from "effect/Schema";
 import * as Stream from "effect/Stream";
 import { messageOf } from "../../domain/problem.ts";
-import { Unavailable } from "../../team/connection.ts";
+import { Unavailable } from "../../mirror/connection.ts";
 
 const REPLY_TIMEOUT_MS = 5000;
 

@@ -1,4 +1,4 @@
-import { subjectToken } from "../../team/jetstream.ts";
+import { subjectToken } from "../../mirror/jetstream.ts";
 
 export const DEFAULT_PANEL = "default";
 

@@ -1,8 +1,8 @@
 import * as Effect from "effect/Effect";
 import * as Stream from "effect/Stream";
 import * as SubscriptionRef from "effect/SubscriptionRef";
-import { mayPass } from "../../team/connection.ts";
-import type { JetStream } from "../../team/jetstream.ts";
+import { mayPass } from "../../mirror/connection.ts";
+import type { JetStream } from "../../mirror/jetstream.ts";
 import { PanelLog } from "../log.ts";
 import { applyEntry, emptyBoard } from "../protocol/board.ts";
 import { Entry } from "../protocol/events.ts";

@@ -3,7 +3,7 @@ import * as Effect from "effect/Effect";
 import type { PanelMember } from "../../domain/panel-config.ts";
 import { kitFor } from "../../hosts/kit.ts";
 import { scratchFolder } from "../../platform/scratch.ts";
-import { maskSecrets } from "../../policy/secrets.ts";
+import { maskSecrets } from "../../analysis/secrets/mask.ts";
 import { spawnHost } from "../../run/spawn.ts";
 import { type Connection, ModelError } from "./model.ts";
 

@@ -1,5 +1,5 @@
 import type { Target } from "../../domain/call.ts";
-import { covers, matches } from "../globs.ts";
+import { covers, matches } from "../../domain/globs.ts";
 import type { Rule } from "./rule.ts";
 
 const NONE: ReadonlyArray<string> = [];

@@ -5,8 +5,8 @@ import { commandLine, plural } from "../../domain/text.ts";
 import { known } from "../../projections/read-set.ts";
 import type { State } from "../../projections/state.ts";
 import * as Windows from "../../projections/windows.ts";
-import { isOutside } from "../globs.ts";
-import { isInconsequential } from "../well-known.ts";
+import { isOutside } from "../../domain/globs.ts";
+import { isInconsequential } from "../../analysis/file-names.ts";
 import { boundTargets, type Rule } from "./rule.ts";
 
 /** `shifted`: it was read, and then changed while one of the actor's own commands ran, as a formatter changes it. */

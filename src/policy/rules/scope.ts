@@ -3,9 +3,9 @@ import { someOf } from "../../domain/text.ts";
 import { namedAs } from "../../projections/scope.ts";
 import type { State } from "../../projections/state.ts";
 import { amendCommand } from "../gaps.ts";
-import { type Matcher, matches } from "../globs.ts";
+import { type Matcher, matches } from "../../domain/globs.ts";
 import { type Bounds, inScope } from "../scope.ts";
-import { isScratchName } from "../well-known.ts";
+import { isScratchName } from "../../analysis/file-names.ts";
 import { boundsOf, boundTargets, type Rule } from "./rule.ts";
 
 const isScratch = (target: Target, state: State, isInScope: Matcher): boolean => {

@@ -1,5 +1,5 @@
 import { mutates } from "../../domain/call.ts";
-import { teamPolicyRule } from "../../policy/team/rule.ts";
+import { teamPolicyRule } from "../ward/breaches.ts";
 import type { Rule } from "./rule.ts";
 
 export const teamRule: Rule = ({ call, state: { inForce, activity }, now, gravitas }) => {

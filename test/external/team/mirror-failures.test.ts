@@ -1,6 +1,6 @@
 import * as Effect from "effect/Effect";
 import { afterAll, beforeAll, expect, test } from "vitest";
-import { openStream } from "../../../src/team/jetstream.ts";
+import { openStream } from "../../../src/mirror/jetstream.ts";
 import { startNats, until } from "./nats-cluster.js";
 import { digest, ledger, notes, STREAM, workspace } from "./support.ts";
 

@@ -1,0 +1,97 @@
+import type { Function as FunctionNode, ParsedScript } from "unbash";
+import type { Read } from "../../domain/call.ts";
+import type { ShellContext } from "../../domain/classification.ts";
+import { limits } from "../../domain/limits.ts";
+import type { Report } from "./report.ts";
+import type { Scope } from "./scope.ts";
+
+/** What flows through a pipe: its text, holes and all, and the files whose lines it carries. */
+export interface Stream {
+  readonly text: string;
+  readonly lines: ReadonlyArray<Read>;
+}
+
+export const SILENCE: Stream = { text: "", lines: [] };
+
+export function joined(streams: ReadonlyArray<Stream>): Stream {
+  if (streams.length <= 1) return streams[0] ?? SILENCE;
+  let text = "";
+  const lines: Read[] = [];
+  for (const stream of streams) {
+    text += stream.text;
+    for (const line of stream.lines) lines.push(line);
+  }
+  return { text, lines };
+}
+
+/** Loops, functions and variables let a short text stand for a long one. This keeps the work linear in the text. */
+export class Budget {
+  #left: number;
+
+  constructor(textLength: number) {
+    this.#left = 65_536 + 4 * textLength;
+  }
+
+  /** False when the work is too much. The caller then settles for less precision, on the safe side. */
+  spend(characters: number): boolean {
+    if (characters > this.#left) return false;
+    this.#left -= characters;
+    return true;
+  }
+}
+
+export interface ShellFunction {
+  readonly node: FunctionNode;
+  readonly source: string;
+  /** Only this shell and its children know it. */
+  readonly scope: Scope;
+  state: "defined" | "running" | "called";
+}
+
+/** What one classification shares. */
+export interface Analysis {
+  readonly context: ShellContext;
+  readonly report: Report;
+  readonly budget: Budget;
+  /** For text that is parsed again by `sh -c` or `eval`. Apart, so that padding a command cannot hide one. */
+  readonly scriptBudget: Budget;
+  readonly functions: Map<string, ShellFunction>;
+  /** What earlier segments put in files, by path. */
+  readonly contents: Map<string, string>;
+  /** Folders that earlier segments made. */
+  readonly folders: Set<string>;
+  /** The way back into the walker, for substitutions and inner shells. */
+  readonly walkScript: (script: ParsedScript, frame: Frame) => Stream;
+  readonly callFunction: (callee: ShellFunction, args: ReadonlyArray<string>, frame: Frame) => Stream;
+}
+
+/** Where a piece of syntax is being followed. */
+export interface Frame {
+  readonly analysis: Analysis;
+  /** The text that node positions refer to. */
+  readonly source: string;
+  readonly scope: Scope;
+  readonly stdin: Stream | undefined;
+  readonly depth: number;
+  readonly remote: boolean;
+}
+
+/** Unwinds the walk. It never leaves `classify`. */
+export class TooDeep extends Error {}
+
+/** Spelt out, because this runs for every command and a spread is far slower. */
+export function altered(frame: Frame, changed: Partial<Frame>): Frame {
+  return {
+    analysis: frame.analysis,
+    source: changed.source ?? frame.source,
+    scope: changed.scope ?? frame.scope,
+    stdin: changed.stdin ?? frame.stdin,
+    depth: changed.depth ?? frame.depth,
+    remote: changed.remote ?? frame.remote,
+  };
+}
+
+export function deeper(frame: Frame, changed?: Partial<Frame>): Frame {
+  if (frame.depth >= limits.shellNesting) throw new TooDeep();
+  return altered(changed ? altered(frame, changed) : frame, { depth: frame.depth + 1 });
+}

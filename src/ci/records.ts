@@ -1,0 +1,109 @@
+import * as Effect from "effect/Effect";
+import type { Event } from "../domain/event.ts";
+import { Problem } from "../domain/problem.ts";
+import { commandLine } from "../domain/text.ts";
+import { type Anchor, anchorOfLedger, isMissed, lostSessions } from "../ledger/anchor.ts";
+import { ledgerPath, listSessions, receiptsFolder } from "../ledger/layout.ts";
+import { type Damage, MISSING, scanFile, type Scanned } from "../ledger/scan.ts";
+import { attempt, Files } from "../platform/files.ts";
+import { realPath } from "../observe/root.ts";
+
+const EVENTS_PER_PROGRESS = 100_000;
+
+const recordsDirectlyIn = Effect.fnUntraced(function* (folder: string) {
+  const names = (yield* (yield* Files).list(folder)) ?? [];
+  return names.filter((name) => name.endsWith(".jsonl")).map((name) => `${folder}/${name}`);
+});
+
+/** Every ledger and receipt of a workspace, and the ledgers that its anchors say should be there. */
+export const recordsOfWorkspace = Effect.fnUntraced(function* (root: string) {
+  const missed = (yield* lostSessions(root)).filter(isMissed);
+  const ledgers = [...(yield* listSessions(root)), ...missed].map(ledgerPath);
+  return [...ledgers.toSorted(), ...(yield* recordsDirectlyIn(receiptsFolder(root)))];
+});
+
+/** A folder stands for the records in it. */
+export const recordsAt = Effect.fnUntraced(function* (path: string) {
+  const real = yield* realPath(path);
+  if (!(yield* (yield* Files).stat(real))?.isDirectory()) return [path];
+  const inWorkspace = yield* recordsOfWorkspace(real.replace(/\/\.gravitas(\/sessions)?$/, ""));
+  const found = inWorkspace.length > 0 ? inWorkspace : yield* recordsDirectlyIn(real);
+  if (found.length > 0) return found;
+  return yield* new Problem({ message: `${path} holds no ledger or receipt.`, next: "Name a .jsonl file." });
+});
+
+export interface RecordCheck {
+  readonly path: string;
+  readonly kind: "ledger" | "receipt";
+  /** `unanchored` is intact as far as can be told without an anchor. `unchecked` has a `problem`. */
+  readonly status: "intact" | "unanchored" | "broken" | "unchecked";
+  readonly events: number;
+  /** The hash of the last good line. */
+  readonly head?: string | undefined;
+  readonly damage?: Damage | undefined;
+  /** What to do about the damage. */
+  readonly next?: string | undefined;
+  readonly notes: ReadonlyArray<string>;
+  readonly problem?: string | undefined;
+}
+
+const nextStep = (damage: Damage, anchor: Anchor | undefined, isReceipt = false): string => {
+  if (isReceipt) return "Seal again, or delete it.";
+  if (anchor === undefined) return "Get a whole copy, or run `gravitas repair` in its workspace.";
+  const repair = `To go on with that session, run \`${commandLine(["gravitas", "repair", "--session", anchor.session])}\`.`;
+  return damage.kind === "missing" ? `If it was deleted on purpose, run \`gravitas gc --apply\`. ${repair}` : repair;
+};
+
+const check = Effect.fnUntraced(function* (path: string, onProgress: (share: number) => void) {
+  const anchor = yield* anchorOfLedger(path);
+  const stats = yield* (yield* Files).stat(path);
+  if (stats === undefined && anchor === undefined) {
+    return yield* new Problem({ message: "There is no such file.", next: "Check the path." });
+  }
+  if (stats === undefined) {
+    const next = nextStep(MISSING, anchor);
+    return {
+      path,
+      kind: "ledger",
+      status: "broken",
+      events: 0,
+      damage: MISSING,
+      next,
+      notes: [],
+    } satisfies RecordCheck;
+  }
+
+  const onEvent = ({ seq }: Event, { position }: Scanned) => {
+    if (seq > 0 && seq % EVENTS_PER_PROGRESS === 0) onProgress(position.offset / stats.size);
+  };
+  const scan = yield* attempt("read", path, () => scanFile(path, { anchor, onEvent }));
+  const { head } = scan.position;
+  const beyond = anchor ? head.seq - anchor.seq : 0;
+  const whole = anchor || scan.isReceipt ? "intact" : "unanchored";
+  return {
+    path,
+    kind: scan.isReceipt ? "receipt" : "ledger",
+    status: scan.damage ? "broken" : whole,
+    events: head.seq + 1,
+    head: head.hash,
+    damage: scan.damage,
+    next: scan.damage && nextStep(scan.damage, anchor, scan.isReceipt),
+    notes: [
+      ...(beyond > 0 ? [`the anchor does not yet vouch for the last ${beyond}`] : []),
+      ...(scan.torn ? ["the last line is unfinished, as a crash leaves it"] : []),
+    ],
+  } satisfies RecordCheck;
+});
+
+/** Streams one file. One that cannot be read is a result too, so that the others are still checked. */
+export const checkRecord = (path: string, onProgress: (share: number) => void): Effect.Effect<RecordCheck> =>
+  Effect.catch(check(path, onProgress), ({ message, next }) =>
+    Effect.succeed<RecordCheck>({
+      path,
+      kind: "ledger",
+      status: "unchecked",
+      events: 0,
+      notes: [],
+      problem: `${message} ${next}`,
+    }),
+  );

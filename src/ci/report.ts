@@ -1,0 +1,77 @@
+import * as Console from "effect/Console";
+import * as Effect from "effect/Effect";
+import { appendFileSync } from "node:fs";
+import type { Problem } from "../domain/problem.ts";
+import { printable } from "../domain/text.ts";
+import { Environment } from "../platform/environment.ts";
+import { attempt } from "../platform/files.ts";
+
+export interface Note {
+  readonly level: "error" | "warning" | "notice";
+  readonly message: string;
+  readonly file?: string | undefined;
+  readonly line?: number | undefined;
+}
+
+/** What a CI gate tells people. */
+export interface GateReport {
+  readonly gate: string;
+  readonly headline: string;
+  readonly notes: ReadonlyArray<Note>;
+}
+
+/** GitHub shows few annotations, and drops a job summary that is over 1 MiB. The log has every note. */
+const MOST_ANNOTATIONS = 50;
+const MOST_SUMMARY_ROWS = 200;
+const MOST_CELL_LENGTH = 500;
+
+const placeOf = ({ file = "", line }: Note) => (line === undefined ? file : `${file}:${line}`);
+
+/** A CI runner takes `##[` anywhere in a line for a command. */
+export const inert = (line: string): string => line.replaceAll("##[", "## [");
+
+/** No line starts with other people's text, where a runner would take `::` for a command. */
+const plainLines = ({ gate, headline, notes }: GateReport) =>
+  [
+    ...notes.map((note) => [note.level, placeOf(note), note.message].filter(Boolean).join(": ")),
+    `${gate}: ${headline}`,
+  ].map(inert);
+
+const annotation = (gate: string, { level, message, file, line }: Note) => {
+  const properties = Object.entries({ file, line, title: gate })
+    .filter(([, value]) => value !== undefined)
+    .map(([name, value]) => `${name}=${String(value).replace(/[%\r\n:,]/g, encodeURIComponent)}`);
+  return `::${level} ${properties.join(",")}::${message.replace(/[%\r\n]/g, encodeURIComponent)}`;
+};
+
+/** Markdown reads a character reference as text, and links nothing inside `<code>`. */
+const asText = (text: string) =>
+  printable(text)
+    .slice(0, MOST_CELL_LENGTH)
+    .replace(/[!#$&*:<>@[\\\]_`|~]/g, (character) => `&#${character.charCodeAt(0)};`);
+
+const summary = ({ gate, headline, notes }: GateReport) => {
+  const rows = notes
+    .slice(0, MOST_SUMMARY_ROWS)
+    .map((note) => `| ${note.level} | <code>${asText(placeOf(note))}</code> | ${asText(note.message)} |`);
+  const table = rows.length === 0 ? [] : ["| Level | File | Finding |", "|---|---|---|", ...rows, ""];
+  const more = notes.length > rows.length ? [`The log has ${notes.length - rows.length} more.`, ""] : [];
+  return [`### ${gate}: ${asText(headline)}`, "", ...table, ...more, ""].join("\n");
+};
+
+/** The lines to print. On GitHub Actions they include annotations, and the job's summary is written too. */
+export const publish = Effect.fnUntraced(function* (report: GateReport) {
+  const { GITHUB_ACTIONS: onGitHub, GITHUB_STEP_SUMMARY: summaryFile } = yield* Environment;
+  // The log and the exit code tell the result, so a summary that cannot be written must not change it.
+  if (summaryFile)
+    yield* Effect.ignore(attempt("write", summaryFile, () => appendFileSync(summaryFile, summary(report))));
+  const annotated = onGitHub === "true" ? report.notes.slice(0, MOST_ANNOTATIONS) : [];
+  return [...annotated.map((note) => annotation(report.gate, note)), ...plainLines(report)];
+});
+
+/** Says on stderr why a gate could not check, and how to fix that. */
+export const publishProblem = Effect.fnUntraced(function* (gate: string, { message, next }: Problem) {
+  const notes = [{ level: "error", message: `${message} ${next}` } as const];
+  const lines = yield* publish({ gate, headline: "could not check", notes });
+  yield* Console.error(lines.map(printable).join("\n"));
+});

@@ -1,0 +1,38 @@
+// What each of the service's threads runs.
+import * as Effect from "effect/Effect";
+import * as Fiber from "effect/Fiber";
+import type { MessagePort } from "node:worker_threads";
+import { AfterAnswer } from "../ledger/append.ts";
+import { Environment } from "../platform/environment.ts";
+import { handleHook } from "../hook/handle.ts";
+import type { Handler } from "./requests.ts";
+import type { Order, Report } from "./thread.ts";
+
+/** The same handler as in a hook's own process, with the hook's variables, and with the sync off the hook's path. */
+const residentHandler: Handler = Effect.fnUntraced(function* ({ variables, ...hook }, reply) {
+  const settling: Array<Fiber.Fiber<void>> = [];
+  // A forked fiber starts when this one next waits. That is after the reply, unless the hook needs the lock again.
+  const postpone = (settle: Effect.Effect<void>) =>
+    Effect.map(Effect.forkDetach(settle), (fiber) => void settling.push(fiber));
+
+  reply(
+    yield* handleHook(hook).pipe(
+      Effect.provideService(Environment, variables),
+      Effect.provideService(AfterAnswer, postpone),
+    ),
+  );
+  yield* Fiber.awaitAll(settling);
+});
+
+/** Answers the hooks that the main thread sends, one at a time, for as long as this thread lives. */
+export const answerJobs = (port: MessagePort) =>
+  Effect.callback<never>(() => {
+    const report = (message: Report) => port.postMessage(message);
+    let work: Fiber.Fiber<void, unknown> | undefined;
+    port.on("message", (order: Order) => {
+      if (order.type === "cancel") return work?.interruptUnsafe();
+      work = Effect.runFork(residentHandler(order.request, (stdout) => report({ type: "answer", stdout })));
+      work.addObserver(() => report({ type: "free" }));
+    });
+    report({ type: "free" });
+  });

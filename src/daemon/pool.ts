@@ -1,0 +1,71 @@
+// Any hook may turn out to be long: a Stop in a large tree, a huge file, a long ledger. So the main thread only passes
+// hooks on, a thread has one at a time, and a hook goes past the threads that are held up.
+//
+// A general pool would spread hooks evenly. Here they keep to the first thread, because a thread remembers the ledgers
+// that it has verified, and must hash one again after another thread has added to it.
+import * as Effect from "effect/Effect";
+import type { Handler } from "./requests.ts";
+import { type Job, startThread, type Thread } from "./thread.ts";
+
+/** One that answers, and one that is ready for when the first is held up. */
+const FEWEST_THREADS = 2;
+const MOST_THREADS = 8;
+
+/** A hook waits this long for a thread's job to end, before it goes to the next thread. */
+const PASS_AFTER_MS = 40;
+/** More threads are started once all have been held for this long, which a merely busy machine seldom causes. */
+const GROW_AFTER_MS = 150;
+const LOOK_EVERY_MS = 20;
+const SHRINK_EVERY_MS = 60_000;
+
+/** Starts the threads, and gives their handler once one of them can answer. They last as long as the process. */
+export const openPool = Effect.callback<Handler>((resume) => {
+  let threads: Array<Thread> = [];
+  let waiting: Array<Job> = [];
+
+  const handOut = () => {
+    for (const thread of threads) {
+      const job = thread.isFree() ? waiting.shift() : undefined;
+      if (job !== undefined) thread.take(job);
+      if (thread.heldFor() < PASS_AFTER_MS) return;
+    }
+  };
+
+  const threadsWanted = () => {
+    const areAllHeld = threads.every((thread) => thread.heldFor() > GROW_AFTER_MS);
+    return areAllHeld ? Math.min(threads.length + waiting.length + 1, MOST_THREADS) : FEWEST_THREADS;
+  };
+
+  const dispatch = () => {
+    handOut();
+    const wanted = threadsWanted();
+    while (threads.length < wanted) threads.push(startThread(dispatch));
+    if (!threads.every((thread) => thread.isFree())) nextLook.refresh();
+  };
+  const nextLook: NodeJS.Timeout = setTimeout(dispatch, LOOK_EVERY_MS);
+
+  const shrink = () => {
+    const spare = threads.slice(FEWEST_THREADS).filter((thread) => thread.isFree());
+    threads = threads.filter((thread) => !spare.includes(thread));
+    for (const thread of spare) thread.end();
+  };
+
+  const handle: Handler = (request, reply) =>
+    Effect.callback<void>((finish) => {
+      const job: Job = { request, reply, done: () => finish(Effect.void) };
+      waiting.push(job);
+      dispatch();
+      return Effect.sync(() => {
+        waiting = waiting.filter((other) => other !== job);
+        for (const thread of threads) thread.cancel(job);
+      });
+    });
+
+  setInterval(shrink, SHRINK_EVERY_MS);
+  threads.push(
+    startThread(() => {
+      resume(Effect.succeed(handle));
+      dispatch();
+    }),
+  );
+});

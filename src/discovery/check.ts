@@ -1,0 +1,48 @@
+import type { ValidatorConfig } from "../domain/config.ts";
+
+export type Argv = ValidatorConfig["command"];
+
+/** A check that a project has. */
+export interface Check extends ValidatorConfig {
+  readonly kind: "test" | "lint" | "typecheck";
+  /** What in the project shows that it has this check. */
+  readonly provenance: string;
+  /**
+   * Whether it becomes a validator without the person choosing it. A validator that was red before the task blocks
+   * honest work, so a linter is adopted only where the project declares a script for it.
+   */
+  readonly adopted: boolean;
+  /** Where the project declares the command itself, as a script or a target: the shell text of all that it runs. */
+  readonly script?: string | undefined;
+  /** An adopted check runs these tests too, so this one is not adopted. */
+  readonly isCovered?: boolean | undefined;
+  /** The command that runs only some test files, where the runner has one. */
+  readonly only?: ((testFiles: ReadonlyArray<string>) => Argv) | undefined;
+  /** Tells the test files that `only` takes. */
+  readonly testFiles?: RegExp | undefined;
+}
+
+/** A test command that becomes a validator. */
+export const isSuite = ({ kind, adopted }: Check): boolean => kind === "test" && adopted;
+
+export const testCheck = (id: string, command: Argv, provenance: string, only?: Check["only"]): Check => ({
+  id,
+  kind: "test",
+  command,
+  provenance,
+  adopted: true,
+  only,
+});
+
+/** Says which language's tests these checks run, for a project that has several. */
+export const forFiles = (testFiles: RegExp, checks: ReadonlyArray<Check>): Array<Check> =>
+  checks.map((check) => ({ ...check, testFiles }));
+
+/** A check that `validators` lists, for the person to add to the config if they want it. */
+export const suggestion = (id: string, kind: Check["kind"], command: Argv, provenance: string): Check => ({
+  id,
+  kind,
+  command,
+  provenance,
+  adopted: false,
+});

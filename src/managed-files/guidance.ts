@@ -1,0 +1,100 @@
+import * as Effect from "effect/Effect";
+import * as Yaml from "effect/encoding/Yaml";
+import * as Result from "effect/Result";
+import * as Schema from "effect/Schema";
+import rule from "../../plugin/rules/AGENTS.md?raw";
+import impactAuditor from "../../skills/agents/impact-auditor.md?raw";
+import investigator from "../../skills/agents/investigator.md?raw";
+import reviewer from "../../skills/agents/reviewer.md?raw";
+import testAdversary from "../../skills/agents/test-adversary.md?raw";
+import verifier from "../../skills/agents/verifier.md?raw";
+import highStakes from "../../skills/gravitas-highstakes/SKILL.md?raw";
+import byHand from "../../skills/gravitas/references/by-hand.md?raw";
+import delegation from "../../skills/gravitas/references/delegation.md?raw";
+import proof from "../../skills/gravitas/references/proof.md?raw";
+import recovery from "../../skills/gravitas/references/recovery.md?raw";
+import tasks from "../../skills/gravitas/references/tasks.md?raw";
+import gravitas from "../../skills/gravitas/SKILL.md?raw";
+import { Files } from "../platform/files.ts";
+import type { Site } from "../hosts/installer.ts";
+import { exemptMarkdown } from "./exempt.ts";
+import {
+  isMarked,
+  type ManagedFile,
+  markdownBlock,
+  markedFile,
+  OWNER_NOTE,
+  type Part,
+  retired,
+} from "./managed-file.ts";
+
+/** What a host shows the model in every conversation. */
+export const ALWAYS_ON_RULE = rule;
+
+/** Each skill's files, by their path in its folder. */
+export const SKILLS: Readonly<Record<string, Readonly<Record<string, string>>>> = {
+  gravitas: {
+    "SKILL.md": gravitas,
+    "references/by-hand.md": byHand,
+    "references/delegation.md": delegation,
+    "references/proof.md": proof,
+    "references/recovery.md": recovery,
+    "references/tasks.md": tasks,
+  },
+  "gravitas-highstakes": { "SKILL.md": highStakes },
+};
+
+const AgentHeader = Schema.Struct({ name: Schema.String, description: Schema.String });
+export type Agent = typeof AgentHeader.Type & { readonly prompt: string };
+
+const agentOf = (source: string): Agent => {
+  const [, header = "", prompt = ""] = source.split(/^---$/m);
+  return { ...Schema.decodeUnknownSync(AgentHeader)(Result.getOrThrow(Yaml.parse(header))), prompt: prompt.trim() };
+};
+
+export const AGENTS = [investigator, impactAuditor, verifier, reviewer, testAdversary].map(agentOf);
+
+/** JSON is YAML too. With a space around each member, it is also as a formatter leaves it. */
+const yamlValue = (value: unknown): string =>
+  JSON.stringify(value, undefined, 1)
+    .replace(/(?<=\[)\n *|\n *(?=\])/g, "")
+    .replace(/\n */g, " ");
+
+/** An agent as Markdown, with the host's own front matter. */
+export const agentMarkdown = ({ name, description, prompt }: Agent, settings: object): string => {
+  const fields = Object.entries({ name, description, ...settings });
+  return `---\n${fields.map(([key, value]) => `${key}: ${yamlValue(value)}\n`).join("")}---\n\n${prompt}\n`;
+};
+
+const markdownFile = (site: Site, path: string, part: Part, markdown: string) =>
+  markedFile(path, part, exemptMarkdown(`${markdown}\n<!-- ${OWNER_NOTE} -->\n`, site.style));
+
+export const agentFiles = (site: Site, folder: string, settings: object): Array<ManagedFile> =>
+  AGENTS.map((agent) => markdownFile(site, `${folder}/${agent.name}.md`, "agents", agentMarkdown(agent, settings)));
+
+export const ruleBlock = (site: Site, path: string, text = ALWAYS_ON_RULE): ManagedFile =>
+  markdownBlock(path, exemptMarkdown(text, site.style));
+
+const oneSkill = Effect.fnUntraced(function* (site: Site, folder: string, texts: Readonly<Record<string, string>>) {
+  const files = yield* Files;
+  const fileOf = (name: string) => markdownFile(site, `${folder}/${name}`, "skills", texts[name] ?? "");
+  const present = ((yield* files.list(`${folder}/references`)) ?? []).map((name) => `references/${name}`);
+  const others = present.filter((name) => name.endsWith(".md") && !(name in texts));
+  const fromOlderVersions = others.map((name) => retired({ ...fileOf(name), isTheirs: () => false }));
+
+  // A skill of this name that came from elsewhere gets none of our references either.
+  const main = yield* files.readText(`${folder}/SKILL.md`);
+  const references = Object.keys(texts)
+    .filter((name) => name !== "SKILL.md")
+    .map(fileOf);
+  const isTheirs = main !== undefined && !isMarked(main);
+  return [fileOf("SKILL.md"), ...(isTheirs ? references.map(retired) : references), ...fromOlderVersions];
+});
+
+export const skillFiles = (site: Site, folder: string) =>
+  Effect.forEach(Object.entries(SKILLS), ([name, texts]) => oneSkill(site, `${folder}/${name}`, texts)).pipe(
+    Effect.map((skills) => skills.flat()),
+  );
+
+/** The skills in the folder that most hosts read. */
+export const sharedSkills = (site: Site) => skillFiles(site, `${site.global ? site.home : site.root}/.agents/skills`);

@@ -1,0 +1,97 @@
+import * as Effect from "effect/Effect";
+import * as Predicate from "effect/Predicate";
+import * as Record from "effect/Record";
+import * as Schema from "effect/Schema";
+import { isDeepStrictEqual } from "node:util";
+import { decodeFile } from "../platform/json.ts";
+import type { Site } from "../hosts/installer.ts";
+import { type JsonObject, readObject, requireStrictJson, rewriteJson } from "./json-file.ts";
+import type { ManagedFile } from "./managed-file.ts";
+
+/** Hosts count in seconds. A Stop may have to hash a large tree. */
+export const HOOK_TIMEOUT = 120;
+
+/** A JSON file of the form `{section: {event: [entry]}}`, where an entry is a handler or `{hooks: [handler]}`. */
+export interface HookFile {
+  readonly path: string;
+  readonly section: string;
+  /** Whether every top-level key is a section of hooks, so that ours may stray into another. */
+  readonly allSections?: boolean;
+  readonly entryFor: (event: string) => object;
+}
+
+type IsOurs = Site["isHookCommand"];
+
+const ourCommand = (value: unknown, isOurs: IsOurs): string | undefined =>
+  Predicate.hasProperty(value, "command") && Predicate.isString(value.command) && isOurs(value.command)
+    ? value.command
+    : undefined;
+
+/** The commands of ours in an entry, an event's list or a whole section. */
+export const ourCommands = (value: unknown, isOurs: IsOurs): Array<string> => {
+  const command = ourCommand(value, isOurs);
+  if (command !== undefined) return [command];
+  return Predicate.isObjectOrArray(value) ? Object.values(value).flatMap((inner) => ourCommands(inner, isOurs)) : [];
+};
+
+/** Other tools' handlers stay, even in a group that they share with ours. */
+const theirEntries = (entries: ReadonlyArray<unknown>, isOurs: IsOurs): Array<unknown> =>
+  entries.flatMap((entry) => {
+    if (ourCommand(entry, isOurs) !== undefined) return [];
+    if (!Predicate.hasProperty(entry, "hooks") || !Array.isArray(entry.hooks)) return [entry];
+    const hooks = theirEntries(entry.hooks, isOurs);
+    return hooks.length === 0 && entry.hooks.length > 0 ? [] : [{ ...entry, hooks }];
+  });
+
+/** Ours keeps its place in the list, since Codex ties a review to a position. */
+const withEntry = (entries: ReadonlyArray<unknown>, entry: object | undefined, isOurs: IsOurs) => {
+  const theirs = theirEntries(entries, isOurs);
+  if (entry === undefined) return theirs;
+  const place = entries.findIndex((each) => theirEntries([each], isOurs).length === 0);
+  return place < 0 ? [...theirs, entry] : [...theirs.slice(0, place), entry, ...theirs.slice(place)];
+};
+
+/** The section with exactly these entries of ours. An event that only ours filled goes. */
+const withEntries = (section: JsonObject, wanted: Readonly<Record<string, object>>, isOurs: IsOurs): JsonObject => {
+  const merged = Object.entries({ ...Record.map(wanted, () => []), ...section }).flatMap(([event, entries]) => {
+    if (!Array.isArray(entries)) return [[event, entries]];
+    const next = withEntry(entries, Object.hasOwn(wanted, event) ? wanted[event] : undefined, isOurs);
+    return next.length === 0 && entries.length > 0 ? [] : [[event, next]];
+  });
+  return Object.fromEntries(merged);
+};
+
+const sectionSchema = (name: string, events: ReadonlyArray<string>) => {
+  const lists = Record.fromIterableWith(events, (event) => [event, Schema.optional(Schema.Array(Schema.Unknown))]);
+  return Schema.Struct({ [name]: Schema.optional(Schema.Struct(lists)) });
+};
+
+const merge = (file: HookFile, events: ReadonlyArray<string>, isOurs: IsOurs) =>
+  rewriteJson(file.path, (settings) => {
+    const ours = Record.fromIterableWith(events, (event) => [event, file.entryFor(event)]);
+    const withSection = events.length > 0 ? { ...settings, [file.section]: settings[file.section] ?? {} } : settings;
+    const sections = Object.entries(withSection).flatMap(([name, section]) => {
+      if (!Predicate.isObject(section) || (name !== file.section && !file.allSections)) return [[name, section]];
+      const next = withEntries(section, name === file.section ? ours : {}, isOurs);
+      return Record.isEmptyRecord(next) && !isDeepStrictEqual(next, section) ? [] : [[name, next]];
+    });
+    const checked = decodeFile(sectionSchema(file.section, events), settings, file.path);
+    return Effect.as(checked, Object.fromEntries(sections));
+  });
+
+/** Leaves one entry of ours for each event: outdated ones are rewritten, and repeated or misplaced ones removed. */
+export const hookEntries = (file: HookFile, { events, isHookCommand }: Site): ManagedFile => ({
+  path: file.path,
+  part: "hooks",
+  withOurs: (text) =>
+    Effect.tap(merge(file, events, isHookCommand)(text), (merged) => requireStrictJson(merged, file.path)),
+  withoutOurs: (text) =>
+    isHookCommand(text.replaceAll('\\"', '"')) ? merge(file, [], isHookCommand)(text) : Effect.succeed(text),
+});
+
+/** Our commands for one event, in the file as it is now. */
+export const commandsIn = Effect.fnUntraced(function* (file: HookFile, event: string, site: Site) {
+  const settings = yield* readObject(file.path);
+  const sections = file.allSections ? Object.values(settings) : [settings[file.section]];
+  return sections.filter(Predicate.isObject).flatMap((section) => ourCommands(section[event], site.isHookCommand));
+});

@@ -1,0 +1,84 @@
+import * as Effect from "effect/Effect";
+import * as HashMap from "effect/HashMap";
+import { hostname } from "node:os";
+import { standsAlone } from "../replay/unvouched.ts";
+import { sha256 } from "../domain/digest.ts";
+import { Problem } from "../domain/problem.ts";
+import { ledgerPath, listSessions, sessionKey, type SessionRef } from "../ledger/layout.ts";
+import { bytesOf, fileLines } from "../ledger/lines.ts";
+import { type Ledger, readLedger, unvouchedSeq } from "../ledger/read.ts";
+import { attempt, Files } from "../platform/files.ts";
+import type { Summary } from "./pieces.ts";
+
+export const originOf = (root: string) => ({ machine: hostname(), workspace: sha256(root).slice(0, 16) });
+
+/** The keys of the workspace's sessions. */
+export const localSessions = (root: string) =>
+  Effect.map(listSessions(root), (sessions) =>
+    sessions
+      .map(({ id }) => id)
+      .filter((id) => id === sessionKey(id))
+      .sort(),
+  );
+
+/** Narrows a list of keys to the session that the person named, if they named one. */
+export const chosenFrom = (keys: ReadonlyArray<string>, named: string | undefined) => {
+  if (named === undefined) return Effect.succeed(keys);
+  if (keys.includes(sessionKey(named))) return Effect.succeed([sessionKey(named)]);
+  return Effect.fail(
+    new Problem({ message: `There is no session ${named}.`, next: "Leave out --session to see all." }),
+  );
+};
+
+/** The last recorded verdict, unless the session has gone on working since. */
+const verdictOf = (ledger: Ledger): string => {
+  const { lastVerdict, task, scope } = ledger.state;
+  if (lastVerdict === undefined) return task ? "unverified" : "idle";
+  if (lastVerdict.seq === unvouchedSeq(ledger) && !standsAlone(ledger.state, lastVerdict)) return "unverified";
+  const startedSince = task !== undefined && task.since > Date.parse(lastVerdict.at);
+  const wroteSince = HashMap.some(scope.named, ({ seq }) => seq > lastVerdict.seq);
+  return startedSince || wroteSince ? "unverified" : lastVerdict.verdict.verdict;
+};
+
+/** A copy has no anchor to expose a forged line, so that line waits until a later one has recorded its rejection. */
+const endOfShared = ({ anchored, foreign, scan }: Ledger) => {
+  const forged = foreign.findIndex(({ counts }) => !counts);
+  return forged === -1 ? scan.position : (foreign[forged - 1] ?? anchored).position;
+};
+
+/** Where the file ends, or a line starts that is too long to read. */
+const endOfReadable = (path: string): number => {
+  let end = 0;
+  for (const line of fileLines(path)) end = line.end;
+  return end;
+};
+
+const bytesToShare = (path: string, ledger: Ledger): Buffer => {
+  if (ledger.damage) return bytesOf(path, 0, endOfReadable(path));
+  const { offset } = endOfShared(ledger);
+  const bytes = bytesOf(path, 0, offset);
+  const lacksLineEnd = ledger.scan.unended && offset === ledger.scan.position.offset;
+  return lacksLineEnd ? Buffer.concat([bytes, Buffer.from("\n")]) : bytes;
+};
+
+/** A ledger's checked lines. With damage, `bytes` is all that can be read. It takes no lock, so no hook waits for it. */
+export const readLocalCopy = Effect.fnUntraced(function* (session: SessionRef) {
+  const files = yield* Files;
+  const path = ledgerPath(session);
+  while (true) {
+    const before = yield* files.stat(path);
+    const ledger = yield* readLedger(session);
+    const bytes = before ? yield* attempt("read", path, () => bytesToShare(path, ledger)) : Buffer.alloc(0);
+    // Appends leave the checked bytes as they were, but a repair puts another file in their place.
+    if (before?.ino !== (yield* files.stat(path))?.ino) continue;
+
+    const summary: Summary = {
+      ...originOf(session.root),
+      events: endOfShared(ledger).head.seq + 1,
+      verdict: verdictOf(ledger),
+    };
+    return { bytes, damage: ledger.damage, summary };
+  }
+});
+
+export type LocalCopy = Effect.Success<ReturnType<typeof readLocalCopy>>;

@@ -1,0 +1,24 @@
+import * as Effect from "effect/Effect";
+import { Files } from "../../platform/files.ts";
+import { absolutePath } from "../../domain/paths.ts";
+
+export const hasGit = Effect.fnUntraced(function* (folder: string) {
+  return (yield* (yield* Files).stat(`${folder}/.git`)) !== undefined;
+});
+
+/** The folder of a repository's own files. In a linked worktree or a submodule, `.git` is a file that names it. */
+export const gitFolder = Effect.fnUntraced(function* (root: string) {
+  const files = yield* Files;
+  if (!(yield* files.stat(`${root}/.git`))?.isFile()) return `${root}/.git`;
+  const pointer = (yield* files.readText(`${root}/.git`)) ?? "";
+  return absolutePath(pointer.replace(/^gitdir:/, "").trim(), root, root);
+});
+
+const WORKTREE_FOLDER = /\/worktrees\/[^/]+$/;
+
+/** Hosts put subagents' worktrees inside the project. Each is a workspace of its own. */
+export const isLinkedWorktree = (folder: string) => Effect.map(gitFolder(folder), (path) => WORKTREE_FOLDER.test(path));
+
+/** The repository's private ignore list. Linked worktrees share the main one's. */
+export const excludeFile = (root: string) =>
+  Effect.map(gitFolder(root), (path) => `${path.replace(WORKTREE_FOLDER, "")}/info/exclude`);

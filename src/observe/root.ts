@@ -1,0 +1,43 @@
+import * as Effect from "effect/Effect";
+import { Environment, userFolders } from "../platform/environment.ts";
+import { Files } from "../platform/files.ts";
+import { absolutePath, ancestors, withSlashes } from "../domain/paths.ts";
+
+export const realPath = Effect.fnUntraced(function* (path: string) {
+  return withSlashes(yield* (yield* Files).realPath(path));
+});
+
+/** The user's home folder, as a real path. */
+export const realHome = Effect.gen(function* () {
+  return yield* realPath(userFolders(yield* Environment).home);
+});
+
+/** The nearest folder, from `path` upwards, that holds `marker`. */
+export const nearestWith = Effect.fnUntraced(function* (path: string, marker: string) {
+  const files = yield* Files;
+  for (const folder of ancestors(path)) {
+    if (yield* files.stat(`${folder}/${marker}`)) return folder;
+  }
+  return undefined;
+});
+
+/**
+ * The workspace that holds a folder: its git work tree, else the nearest folder that Gravitas already works in, else
+ * the folder itself. At the top of a work tree it spawns no git, because every hook asks.
+ */
+export const workspaceRoot = Effect.fnUntraced(function* (folder: string) {
+  const home = yield* realHome;
+  const real = yield* realPath(absolutePath(folder, withSlashes(process.cwd()), home));
+  for (const marker of [".git", ".gravitas"]) {
+    const root = yield* nearestWith(real, marker);
+    // A home folder under version control, or one that another tool keeps state in, is not the project.
+    if (root === undefined || (root === home && real !== home)) continue;
+    if (root === real || marker !== ".git") return root;
+    const { ignoredProject } = yield* Effect.promise(() => import("./ignored-project.ts"));
+    return (yield* ignoredProject(root, real)) ?? root;
+  }
+  return real;
+});
+
+/** The workspace of the folder that the CLI was started in. */
+export const currentRoot = Effect.suspend(() => workspaceRoot("."));

@@ -1,0 +1,214 @@
+// What git itself brought into the working tree is no change of the agent's. It is told by content, against git's objects.
+import * as Effect from "effect/Effect";
+import type { Problem } from "../../domain/problem.ts";
+import { Files, isReadable } from "../../platform/files.ts";
+import { Git } from "../../platform/git.ts";
+import { isUtf8Name } from "../../platform/names.ts";
+import { attribution, committedBySession, type Difference, isNamed } from "../../policy/attribution.ts";
+import { guardsChecks } from "../../analysis/weakening/weakening.ts";
+import type { State } from "../../projections/state.ts";
+import type { Task } from "../../projections/task.ts";
+import { inspect } from "./content.ts";
+import { commitsMadeSince, committedFiles, historySince, filesChangedBy } from "../git/history.ts";
+import type { Entry } from "./manifest.ts";
+import { ancestors } from "../../domain/paths.ts";
+import { gitFolder, hasGit } from "../git/repository.ts";
+import { isAsStaged, isCheckoutOf, stagedFiles } from "../git/staged.ts";
+
+/** A file that differs from the baseline. */
+export interface Found extends Difference {
+  readonly before: Entry | undefined;
+  /** Git brought it about, and yet it is kept as someone else's change: the checks may be the weaker for it. */
+  readonly isOthers?: boolean;
+}
+
+const pathsOf = (found: ReadonlyArray<Found>) => found.map(({ path }) => path);
+
+const setAside = (difference: Found): Array<Found> =>
+  guardsChecks(difference.path) ? [{ ...difference, isOthers: true }] : [];
+
+/** The paths that commits made in this working tree have changed since the task began, by whose commits they are. */
+const committedHere = Effect.fnUntraced(function* (
+  root: string,
+  state: State,
+  { base, since }: { readonly base: string; readonly since: number },
+  found: ReadonlyArray<Found>,
+) {
+  const commits = yield* commitsMadeSince(root, base, since);
+  const isOwn = ({ at }: { readonly at: number }) => committedBySession(state, at);
+  const others = commits.filter((commit) => !isOwn(commit));
+  const own = yield* filesChangedBy(root, commits.filter(isOwn));
+  // `git commit -a` also sweeps up what was there before the task, which does not make that the session's.
+  const swept = new Set(
+    pathsOf(found.filter(({ path, before }) => before && own.get(path)?.content === before.content)),
+  );
+  return {
+    bySession: new Set([...own.keys()].filter((path) => !swept.has(path))),
+    byPerson: new Set((yield* filesChangedBy(root, others)).keys()),
+    newestByPerson: Math.max(...others.map(({ at }) => at)),
+  };
+});
+
+type CommittedHere = Effect.Success<ReturnType<typeof committedHere>>;
+
+/** `git pull --autostash` joins an edit from before the task with what it brings. The stash leaves that edit in git. */
+const wasStashed = Effect.fnUntraced(function* (root: string, base: string, { path, before }: Found) {
+  if (before === undefined || (yield* committedFiles(root, base, [path])).get(path)?.content === before.content)
+    return false;
+  return (yield* (yield* Git).answer(root, ["cat-file", "-t", before.content])) === "blob";
+});
+
+/** When HEAD moves, what it brings joins the baseline. */
+const lessHistory = Effect.fnUntraced(function* (
+  root: string,
+  state: State,
+  found: ReadonlyArray<Found>,
+  { base, committed, merging }: Effect.Success<ReturnType<typeof historySince>> & { readonly base: string },
+  here: CommittedHere,
+) {
+  const isMoved = ({ path }: Found) => (committed.has(path) || merging.has(path)) && !here.bySession.has(path);
+  if (!found.some(isMoved)) return found;
+  const index = yield* stagedFiles(root, pathsOf(found.filter(isMoved)));
+  const whose = attribution(state);
+  // The person may commit the agent's work, so a commit alone does not make content someone else's.
+  const mayBeSessions = (difference: Found) =>
+    here.byPerson.has(difference.path) &&
+    whose(difference) !== "other" &&
+    (isNamed(state, difference) || difference.changedAt < here.newestByPerson + 1000 || !difference.content);
+
+  const remainsOf = Effect.fnUntraced(function* (difference: Found) {
+    if (!isMoved(difference) || mayBeSessions(difference)) return [difference];
+    const { path, content } = difference;
+    const file = { path: `${root}/${path}`, content, staged: index.get(path) };
+    const isUnnamed = !isNamed(state, difference);
+    // An unfinished merge has staged each file that it could settle, whether it took one side or joined both.
+    const merged = merging.has(path) && !file.staged?.isConflicted;
+    if (isUnnamed && merged && (yield* isCheckoutOf(file.staged?.blobs[0], file))) return [];
+    if (!committed.has(path)) return [difference];
+    const arrived = committed.get(path);
+    if (yield* isCheckoutOf(arrived?.content, file)) return isUnnamed ? [] : [difference];
+    return [{ ...difference, before: arrived, isOthers: isUnnamed && (yield* wasStashed(root, base, difference)) }];
+  });
+  return (yield* Effect.forEach(found, remainsOf)).flat();
+});
+
+/** Git may write, remove or rewrite a file while its commit stays the same: for a sparse checkout, or through a filter. */
+const lessCheckouts = Effect.fnUntraced(function* (root: string, base: string, found: ReadonlyArray<Found>) {
+  const wasSparse = (yield* (yield* Files).stat(`${yield* gitFolder(root)}/info/sparse-checkout`)) !== undefined;
+  const folders = new Set(found.flatMap(({ path, before }) => (before ? [".", ...ancestors(path).slice(1)] : [])));
+  const mayBeFiltered = [...folders].some((folder) => isReadable(`${root}/${folder}/.gitattributes`));
+  if (!wasSparse && !mayBeFiltered) return found;
+  const [committed, index] = yield* Effect.all(
+    [committedFiles(root, base, pathsOf(found)), stagedFiles(root, pathsOf(found))],
+    { concurrency: 2 },
+  );
+
+  const remainsOf = Effect.fnUntraced(function* (difference: Found) {
+    const { path, content, before } = difference;
+    const blob = committed.get(path)?.content;
+    const file = { path: `${root}/${path}`, content, staged: index.get(path) };
+    if (content === undefined) return wasSparse && file.staged?.isSparse ? setAside(difference) : [difference];
+    if (blob === undefined) return [difference];
+    if (before === undefined) return wasSparse && (yield* isCheckoutOf(blob, file)) ? [] : [difference];
+    const isRefiltered = before.content === blob && content !== blob && file.staged?.blobs[0] === blob;
+    return isRefiltered && (yield* isAsStaged(file.path, file.staged)) ? [] : [difference];
+  });
+  return (yield* Effect.forEach(found, remainsOf)).flat();
+});
+
+interface Pinned {
+  /** Relative to the workspace. */
+  readonly folder: string;
+  readonly commit: string;
+}
+
+/** The submodules that a repository's commit pins, among the folders that hold these files. */
+const submodulesAround = Effect.fnUntraced(function* (root: string, outer: Pinned, found: ReadonlyArray<Found>) {
+  const prefix = outer.folder === "" ? "" : `${outer.folder}/`;
+  if (!isReadable(`${root}/${prefix}.gitmodules`)) return [];
+  const folders = new Set(found.flatMap(({ path }) => ancestors(path.slice(prefix.length)).slice(1)));
+  const entries = folders.size === 0 ? [] : yield* committedFiles(`${root}/${prefix}`, outer.commit, [...folders]);
+  return [...entries]
+    .filter(([path, { isSubmodule }]) => isSubmodule && folders.has(path) && isUtf8Name(path))
+    .map(([path, { content }]): Pinned => ({ folder: prefix + path, commit: content }));
+});
+
+/** Of the files in a submodule, those that are not as its pinned commit has them. */
+const lessPinned = Effect.fnUntraced(function* (root: string, { folder, commit }: Pinned, found: ReadonlyArray<Found>) {
+  const repository = `${root}/${folder}`;
+  if (!(yield* hasGit(repository))) return found.flatMap((each) => (each.content ? [each] : setAside(each)));
+  const inside = ({ path }: Found) => path.slice(folder.length + 1);
+  const pinned = yield* committedFiles(repository, commit, found.map(inside));
+  const index = yield* stagedFiles(repository, found.map(inside));
+  // A file that is gone and was never in the submodule's history was someone's untracked work.
+  const gone = found.filter(({ content }) => content === undefined);
+  const earlier = yield* (yield* Git).blobs(
+    repository,
+    gone.map(({ before }) => before?.content ?? "none"),
+  );
+  const wasUntracked = new Set(gone.filter((_, at) => earlier[at] === undefined));
+
+  return yield* Effect.filter(found, (difference) => {
+    const { path, content, before } = difference;
+    if (wasUntracked.has(difference) || before?.content === content) return Effect.succeed(true);
+    const file = { path: `${root}/${path}`, content, staged: index.get(inside(difference)) };
+    return Effect.map(isCheckoutOf(pinned.get(inside(difference))?.content, file), (isPinned) => !isPinned);
+  });
+});
+
+/** A submodule that the session itself pinned to another commit stays its change. */
+const lessSubmodules = Effect.fnUntraced(function* (
+  root: string,
+  outer: Pinned,
+  found: ReadonlyArray<Found>,
+  repinned: ReadonlySet<string>,
+): Effect.fn.Return<ReadonlyArray<Found>, Problem> {
+  let remaining = found;
+  for (const submodule of yield* submodulesAround(root, outer, found)) {
+    if (repinned.has(submodule.folder)) continue;
+    const isInside = ({ path }: Found) => path.startsWith(`${submodule.folder}/`);
+    const unpinned = yield* lessPinned(root, submodule, remaining.filter(isInside));
+    const left = yield* lessSubmodules(root, submodule, unpinned, repinned);
+    remaining = [...remaining.filter((difference) => !isInside(difference)), ...left];
+  }
+  return remaining;
+});
+
+const NOTHING_COMMITTED: CommittedHere = { bySession: new Set(), byPerson: new Set(), newestByPerson: 0 };
+
+/** The differences that are left once those of a pull, merge, checkout, submodule update or filter are taken away. */
+export const lessWhatGitBrought = Effect.fnUntraced(function* (
+  root: string,
+  state: State,
+  task: Task,
+  found: ReadonlyArray<Found>,
+) {
+  const base = task.baseline.head;
+  if (base === undefined || found.length === 0) return found;
+  const history = yield* historySince(root, task.baseline);
+  const here =
+    history.committed.size === 0
+      ? NOTHING_COMMITTED
+      : yield* committedHere(root, state, { base, since: task.since }, found);
+  const afterHistory = yield* lessHistory(root, state, found, { ...history, base }, here);
+
+  const isSettled = (difference: Found) => isNamed(state, difference) || here.bySession.has(difference.path);
+  const open = afterHistory.filter((difference) => !isSettled(difference));
+  if (open.length === 0) return afterHistory;
+  const unexplained = yield* lessCheckouts(root, base, open);
+  const remaining = yield* lessSubmodules(root, { folder: "", commit: "HEAD" }, unexplained, here.bySession);
+  return [...afterHistory.filter(isSettled), ...remaining];
+});
+
+/** Whether git brought a file that no snapshot holds, as it now is. */
+export const wasCheckedOut = Effect.fnUntraced(function* (
+  root: string,
+  state: State,
+  task: Task,
+  path: string,
+  changedAt: number,
+) {
+  const { content } = yield* inspect(`${root}/${path}`);
+  const left = yield* lessWhatGitBrought(root, state, task, [{ path, content, changedAt, before: undefined }]);
+  return left.length === 0;
+});

@@ -1,0 +1,124 @@
+import * as Effect from "effect/Effect";
+import * as Option from "effect/Option";
+import type { Change } from "../../domain/verdict.ts";
+import { listSessions, sessionKey, type SessionRef } from "../../ledger/layout.ts";
+import { readLedger } from "../../ledger/read.ts";
+import { Files } from "../../platform/files.ts";
+import { attribution, type Difference } from "../../policy/attribution.ts";
+import { isByProduct, isOutsideDigest } from "../../policy/by-products.ts";
+import { mayStand } from "../../policy/scope.ts";
+import { isRebuildable } from "../../analysis/file-names.ts";
+import { wasWritten } from "../../projections/authorship.ts";
+import { namedAs } from "../../projections/scope.ts";
+import type { State } from "../../projections/state.ts";
+import type { Task } from "../../projections/task.ts";
+import { inspect } from "./content.ts";
+import { committedFiles } from "../git/history.ts";
+import { type Entry, loadManifestText, readInStep, sameEntry } from "./manifest.ts";
+import { manifestBehind } from "./lock-files.ts";
+import { ancestors } from "../../domain/paths.ts";
+import { hasGit } from "../git/repository.ts";
+import type { Snapshot } from "./snapshot.ts";
+import { type Found, lessWhatGitBrought } from "./brought.ts";
+
+/** A change, with what the baseline has at its path. */
+export interface ChangeSince extends Change {
+  readonly before: Entry | undefined;
+}
+
+const folderChangedAt = Effect.fnUntraced(function* (path: string) {
+  const files = yield* Files;
+  for (const folder of ancestors(path).slice(1)) {
+    const stats = yield* Effect.orElseSucceed(files.stat(folder), () => undefined);
+    if (stats) return stats.ctimeMs;
+  }
+  return 0;
+});
+
+/** A file leaves the snapshot when it is deleted, and also when an ignore rule comes to cover it. */
+const unlisted = Effect.fnUntraced(function* (root: string, path: string, before: Entry) {
+  const file = yield* Effect.orElseSucceed(inspect(`${root}/${path}`), () => undefined);
+  if (file?.content === before.content) return [];
+  const changedAt = file?.content === undefined ? yield* folderChangedAt(`${root}/${path}`) : file.stats.ctimeMs;
+  const found: Array<Found> = [{ path, content: file?.content, changedAt, before }];
+  return found;
+});
+
+const differences = Effect.fnUntraced(function* (root: string, state: State, task: Task, snapshot: Snapshot) {
+  const { byProducts } = state.evidence;
+  const isInScope = mayStand(task, state.scope);
+  // A file in scope that the validator only reformats is still the task's work.
+  const isLeftOut = (path: string) =>
+    (isInScope(path) ? isOutsideDigest : isByProduct)(byProducts, path, snapshot.get(path));
+  const found: Array<Found> = [];
+  const missing = new Map<string, Entry>();
+  const inBaseline = readInStep(yield* loadManifestText(root, task.baseline.tree), (path, entry) =>
+    missing.set(path, entry),
+  );
+  for (const file of snapshot.values()) {
+    const { path, content, changedAt } = file;
+    const before = inBaseline(path)?.entry;
+    if (!sameEntry(before, file) && !isLeftOut(path)) found.push({ path, content, changedAt, before });
+  }
+  inBaseline();
+  // A file that is gone cannot show that it had stopped being a by-product by being committed.
+  const cleared = [...missing.keys()].filter(isLeftOut);
+  const { head } = task.baseline;
+  const committed = head && cleared.length > 0 ? yield* committedFiles(root, head, cleared) : undefined;
+  for (const [path, before] of missing) {
+    if (!isLeftOut(path) || committed?.has(path)) found.push(...(yield* unlisted(root, path, before)));
+  }
+  return found;
+});
+
+/** Tells the changes that another session in this workspace recorded as its own writes. */
+const recordedElsewhere = Effect.fnUntraced(function* (session: SessionRef, since: number) {
+  const sessions = yield* listSessions(session.root);
+  const others = sessions.filter(({ id, writtenAt }) => id !== sessionKey(session.id) && writtenAt >= since);
+  const ledgers = yield* Effect.forEach(others, (other) => Effect.option(readLedger(other)));
+  const states = ledgers.flatMap(Option.toArray).map(({ state }) => state);
+  return ({ path, content }: Difference) => states.some(({ authorship }) => wasWritten(authorship, path, content));
+});
+
+const kindOf = ({ before, content }: Found): Change["kind"] => {
+  if (content === undefined) return "deleted";
+  return before === undefined ? "added" : "modified";
+};
+
+/** Deletions come last, and each kind is in path order. */
+const inListingOrder = (one: Found, other: Found): number =>
+  Number(one.content === undefined) - Number(other.content === undefined) || (one.path < other.path ? -1 : 1);
+
+/** How the files differ from the task's baseline, and whose change each is. */
+export const changesSince = Effect.fnUntraced(function* (
+  session: SessionRef,
+  state: State,
+  task: Task,
+  snapshot: Snapshot,
+) {
+  const { root } = session;
+  const found = yield* lessWhatGitBrought(root, state, task, yield* differences(root, state, task, snapshot));
+  const [whose, isInScope] = [attribution(state), mayStand(task, state.scope)];
+  const inDoubt = new Set(found.filter((each) => !isInScope(each.path) && whose(each) === "window"));
+  const elsewhere = inDoubt.size > 0 ? yield* recordedElsewhere(session, task.since) : () => false;
+  // Without git, often no ignore file keeps build output out of the snapshot.
+  const usesGit = yield* hasGit(root);
+  const isOthers = (difference: Found) => {
+    if (difference.isOthers) return true;
+    if (!inDoubt.has(difference)) return whose(difference) === "other";
+    return elsewhere(difference) || (!usesGit && isRebuildable(difference.path));
+  };
+
+  return found.toSorted(inListingOrder).map((difference): ChangeSince => {
+    const { path, content, before } = difference;
+    return {
+      path,
+      kind: kindOf(difference),
+      content,
+      by: isOthers(difference) ? "other" : "session",
+      conflicted: snapshot.get(path)?.conflicted || namedAs(state.scope, path)?.conflicted || undefined,
+      follows: manifestBehind(path, snapshot, isInScope),
+      before,
+    };
+  });
+});

@@ -1,0 +1,171 @@
+import * as Effect from "effect/Effect";
+import * as HashMap from "effect/HashMap";
+import type { Contract } from "../../domain/contract.ts";
+import { sha256 } from "../../domain/digest.ts";
+import type { Observation } from "../../domain/verdict.ts";
+import { HOOK_SETTINGS } from "../../hosts/protected.ts";
+import type { SessionRef } from "../../ledger/layout.ts";
+import { decodeText, Files } from "../../platform/files.ts";
+import { isOutsideDigest } from "../../policy/by-products.ts";
+import { isInputOf } from "../../policy/evidence.ts";
+import { isOutside, type Matcher, matches } from "../../domain/globs.ts";
+import { writeBreach } from "../../policy/ward/breaches.ts";
+import { findWeakening, guardsChecks, isTestFile, namedByValidator } from "../../analysis/weakening/weakening.ts";
+import { isUnwatched, leavesEvidenceFresh } from "../../analysis/file-names.ts";
+import type { ByProducts } from "../../projections/freshness.ts";
+import type { Named } from "../../projections/scope.ts";
+import type { State } from "../../projections/state.ts";
+import type { Task } from "../../projections/task.ts";
+import { explain } from "../../projections/windows.ts";
+import { contentsOf, MOST_KEPT_BYTES } from "./baseline.ts";
+import { ignoredAmong } from "../git/ignored.ts";
+import { manifestDigest } from "./manifest.ts";
+import { privateRuleFiles, privateRulesDigest } from "../git/personal-ignores.ts";
+import { type Snapshot, takeSnapshot } from "./snapshot.ts";
+import { withTheirScripts } from "../../project/validator-scripts.ts";
+import { type ChangeSince, changesSince } from "./changes.ts";
+
+/** Tells the files whose change can weaken a contract's checks. */
+export const bearsOnChecks = Effect.fnUntraced(function* (root: string, { validators }: Contract) {
+  // The agent may rework a check of its own: it counts only for having been seen to fail.
+  const pinned = yield* withTheirScripts(
+    root,
+    validators.filter(({ origin }) => origin !== "agent"),
+  );
+  return { pinned, has: (path: string) => guardsChecks(path) || namedByValidator(path, pinned) };
+});
+
+const weakeningOf = Effect.fnUntraced(function* (
+  root: string,
+  task: Task,
+  changes: ReadonlyArray<ChangeSince>,
+  snapshot: Snapshot,
+) {
+  if (changes.length === 0) return { weakenings: [], changedExpectations: [] };
+  const { pinned, has } = yield* bearsOnChecks(root, task.contract);
+  const isText = ({ path }: ChangeSince) => (snapshot.get(path)?.size ?? 0) <= MOST_KEPT_BYTES;
+  const relevant = changes.filter((change) => has(change.path) && isText(change));
+  const earlier = yield* contentsOf(
+    root,
+    relevant.flatMap(({ before }) => before?.content ?? []),
+  );
+  const files = yield* Files;
+  const texts = yield* Effect.forEach(relevant, ({ path, before, content }) => {
+    const bytes = before && earlier.get(before.content);
+    const after =
+      content === undefined
+        ? Effect.undefined
+        : Effect.orElseSucceed(files.readText(`${root}/${path}`, Infinity), () => undefined);
+    return Effect.map(after, (text) => ({ path, before: bytes && decodeText(bytes), after: text }));
+  });
+  const found = findWeakening(texts, pinned);
+  const lost = relevant.filter(({ before }) => before && !earlier.has(before.content));
+  const unknown = lost.map(({ path }) => ({
+    path,
+    reason: "it changed, and its earlier content is no longer there to compare",
+  }));
+  return { ...found, weakenings: [...found.weakenings, ...unknown] };
+});
+
+/** A file that the session made and removed again leaves nothing to verify. */
+const isUndone = ({ first, last, written }: Named): boolean => written && first === undefined && last === undefined;
+
+/** The named targets that no snapshot shows, because git ignores them or they lie outside the workspace. */
+const ignoredWritesOf = Effect.fnUntraced(function* (
+  root: string,
+  state: State,
+  snapshot: Snapshot,
+  changes: ReadonlyArray<ChangeSince>,
+) {
+  const changed = new Set(changes.map(({ path }) => path));
+  const unseen = Array.from(HashMap.entries(state.scope.named))
+    .filter(
+      ([path, named]) =>
+        !named.folder && !isUndone(named) && !snapshot.has(path) && !changed.has(path) && !leavesEvidenceFresh(path),
+    )
+    .map(([path]) => path)
+    .sort();
+  const isHidden = (path: string) => isOutside(path) || isUnwatched(path);
+  const ignored = yield* ignoredAmong(
+    root,
+    unseen.filter((path) => !isHidden(path)),
+  );
+  return unseen.filter((path) => isHidden(path) || ignored.has(path));
+});
+
+const policyBreachesOf = ({ inForce }: State, changes: ReadonlyArray<ChangeSince>): Observation["policyBreaches"] => {
+  const policies = inForce.policy ? [inForce.policy, ...inForce.displaced] : inForce.displaced;
+  const breachOf = ({ path, kind }: ChangeSince) =>
+    matches(HOOK_SETTINGS)(path)
+      ? "it holds a host's hook settings."
+      : policies.map((policy) => writeBreach(policy, path, kind)).find(Boolean);
+  return changes.flatMap((change) => {
+    const { path, by } = change;
+    const reason = by === "session" ? breachOf(change) : undefined;
+    return reason === undefined ? [] : [{ path, reason }];
+  });
+};
+
+/** A script could hide a stray file by adding it to an ignore list that no snapshot holds. */
+const hidingOf = Effect.fnUntraced(function* (root: string, state: State, { baseline }: Task) {
+  if (baseline.excludes === undefined || (yield* privateRulesDigest(root)) === baseline.excludes) return [];
+  return (yield* privateRuleFiles(root))
+    .filter(({ changedAt }) => explain(state.windows, changedAt))
+    .map(({ name }) => ({ path: name, reason: "it hides files from Gravitas." }));
+});
+
+/** The digest of the whole tree, and of each validator's inputs by its definition. By-products are in neither. */
+export const digestsOf = (
+  snapshot: Snapshot,
+  validators: Contract["validators"],
+  byProducts: ByProducts,
+  isAlsoLeftOut: Matcher = () => false,
+) => {
+  const isLeftOut = (path: string) => isOutsideDigest(byProducts, path, snapshot.get(path));
+  const leftOut = new Set([...HashMap.keys(byProducts)].filter(isLeftOut));
+  const digestOf = (isInput: Matcher) =>
+    manifestDigest(snapshot, (path) => isInput(path) && !leftOut.has(path) && !isAlsoLeftOut(path));
+  const tree = digestOf(() => true);
+  const inputs = validators.map((validator): [string, string] => [
+    validator.definition,
+    validator.inputs ? digestOf(isInputOf(validator)) : tree,
+  ]);
+  return { tree, inputs: Object.fromEntries(inputs) };
+};
+
+/** A test, or a new script that a validator runs, as opposed to the work that they check. */
+export const isPartOfCheck = ({ path, kind }: ChangeSince, validators: Contract["validators"]): boolean =>
+  isTestFile(path) || (kind === "added" && namedByValidator(path, validators));
+
+const checkFilesOf = ({ validators }: Contract, changes: ReadonlyArray<ChangeSince>): Observation["checkFiles"] => {
+  const digests = validators
+    .filter(({ origin }) => origin === "agent")
+    .map((check) => {
+      const files = changes.filter((change) => isPartOfCheck(change, [check]));
+      return [check.definition, sha256(files.map(({ path, content }) => `${content} ${path}`).join("\0"))];
+    });
+  return digests.length === 0 ? undefined : Object.fromEntries(digests);
+};
+
+/** What the gate saw, with the detail that is not recorded. */
+export interface Survey {
+  readonly observed: Observation;
+  readonly snapshot: Snapshot;
+  readonly changes: ReadonlyArray<ChangeSince>;
+}
+
+/** Compares the files with the task's baseline. It takes one snapshot unless it is given one, and runs no project code. */
+export const survey = Effect.fnUntraced(function* (session: SessionRef, state: State, task: Task, taken?: Snapshot) {
+  const snapshot = taken ?? (yield* takeSnapshot(session.root));
+  const changes = yield* changesSince(session, state, task, snapshot);
+  const observed: Observation = {
+    ...digestsOf(snapshot, task.contract.validators, state.evidence.byProducts),
+    checkFiles: checkFilesOf(task.contract, changes),
+    changes: changes.map(({ before: _before, ...change }) => change),
+    ignoredWrites: yield* ignoredWritesOf(session.root, state, snapshot, changes),
+    ...(yield* weakeningOf(session.root, task, changes, snapshot)),
+    policyBreaches: [...policyBreachesOf(state, changes), ...(yield* hidingOf(session.root, state, task))],
+  };
+  const result: Survey = { observed, snapshot, changes };
+  return result;
+});

@@ -1,0 +1,96 @@
+/** What a receipt keeps of a ledger: the tasks and their evidence, and none of the calls, reads and prompts. */
+import type { Contract } from "../domain/contract.ts";
+import type { Draft, Event, EventOf, EventType } from "../domain/event.ts";
+import { chain, closingLine, GENESIS } from "../ledger/line.ts";
+
+/** A draft that keeps the time of the event that it came from. */
+export type Timed = Draft & { readonly at: string };
+
+const SESSION_WIDE: ReadonlyArray<EventType> = ["SessionStarted", "ChainRepaired", "ConfigLoaded"];
+
+export const KEPT: ReadonlyArray<EventType> = [
+  ...SESSION_WIDE,
+  ...(["TaskStarted", "TaskAmended", "TaskDelegated", "TaskHandedOff", "FileWritten"] as const),
+  ...(["ValidatorRan", "ReproRan", "ProbeRan", "ReviewRecorded", "VerdictReached"] as const),
+];
+
+/** A variable's value is a secret as often as not, whatever it looks like. */
+const withoutVariables = (contract: Contract): Contract => ({
+  ...contract,
+  validators: contract.validators.map((validator) => ({ ...validator, env: undefined, secrets: undefined })),
+});
+
+type VerdictDraft = Omit<EventOf<"VerdictReached">, "seq" | "prev">;
+
+/** What else lay in the working tree may never be committed, and even its name is the person's own. */
+const withoutOthersChanges = (event: VerdictDraft): VerdictDraft => {
+  const own = new Set(event.verdict.changed);
+  return {
+    ...event,
+    verdict: { ...event.verdict, changedByOthers: [] },
+    observed: { ...event.observed, changes: event.observed.changes.filter(({ path }) => own.has(path)) },
+  };
+};
+
+export const timed = ({ seq: _seq, prev: _prev, ...event }: Event): Timed => {
+  switch (event.type) {
+    case "TaskStarted":
+    case "TaskAmended":
+      return { ...event, contract: withoutVariables(event.contract) };
+    case "ValidatorRan":
+      return { ...event, byProducts: undefined, left: undefined };
+    case "ReproRan":
+      return { ...event, byProducts: undefined };
+    default:
+      return event;
+  }
+};
+
+/** Splits events where a task starts from a new baseline. */
+const byTask = (events: ReadonlyArray<Timed>) => {
+  const tasks: Array<Array<Timed>> = [[]];
+  for (const event of events) {
+    if (event.type === "TaskStarted" && !event.inherits) tasks.push([]);
+    tasks.at(-1)?.push(event);
+  }
+  return tasks;
+};
+
+const isVerdict = (event: Timed): event is VerdictDraft => event.type === "VerdictReached";
+
+/** Each task that ended verified, up to that verdict, with one write for each file that it changed. */
+export const verifiedTasks = (events: ReadonlyArray<Timed>): Array<Timed> =>
+  byTask(events).flatMap((task) => {
+    const last = task.findLast(isVerdict);
+    const end = last?.verdict.verdict === "verified" ? task.indexOf(last) : -1;
+    const changed = new Set(last?.verdict.changed);
+    const lastWrites = new Map(
+      task.slice(0, end).flatMap((event) => (event.type === "FileWritten" ? [[event.path, event]] : [])),
+    );
+    const kept = task.filter((event, index) => {
+      if (index > end) return SESSION_WIDE.includes(event.type);
+      if (event.type === "FileWritten") return changed.has(event.path) && lastWrites.get(event.path) === event;
+      return !isVerdict(event) || event === last;
+    });
+    return kept.map((event) => (isVerdict(event) ? withoutOthersChanges(event) : event));
+  });
+
+/** The content that the excerpt's verdicts proved for each path. `undefined` is a deletion. */
+export const provenContent = (excerpt: ReadonlyArray<Timed>): Map<string, string | undefined> =>
+  new Map(
+    excerpt
+      .filter(isVerdict)
+      .flatMap(({ observed }) => observed.changes.map(({ path, content }) => [path, content] as const)),
+  );
+
+/** Chains the excerpt anew, and closes it. */
+export const receiptText = (excerpt: ReadonlyArray<Timed>): string => {
+  let head = GENESIS;
+  let text = "";
+  for (const event of excerpt) {
+    const link = chain(head, [event], event.at);
+    head = link.head;
+    text += link.text;
+  }
+  return text + closingLine(head, excerpt.at(-1)?.at ?? "").text;
+};

@@ -1,0 +1,149 @@
+import * as Effect from "effect/Effect";
+import * as HashMap from "effect/HashMap";
+import { Problem } from "../domain/problem.ts";
+import type { Change, Verdict } from "../domain/verdict.ts";
+import { ledgerPath, sessionKey, type SessionRef } from "../ledger/layout.ts";
+import { readLedger } from "../ledger/read.ts";
+import { scanFile } from "../ledger/scan.ts";
+import { Environment, userFolders } from "../platform/environment.ts";
+import { attempt, Files } from "../platform/files.ts";
+import { Git } from "../platform/git.ts";
+import { isSurelyOutput } from "../policy/by-products.ts";
+import { isReport } from "../analysis/file-names.ts";
+import { judge } from "../policy/verdict.ts";
+import { rejectedLines } from "../projections/adoption.ts";
+import type { ByProducts } from "../projections/freshness.ts";
+import { standingOf } from "../task/status.ts";
+import { hasGit } from "../observe/git/repository.ts";
+import { withSlashes } from "../domain/paths.ts";
+import { excludeReports } from "../observe/git/personal-ignores.ts";
+import { realHome } from "../observe/root.ts";
+import type { Snapshot } from "../observe/tree/snapshot.ts";
+import { RECEIPTS_FOLDER } from "../ci/layout.ts";
+import { KEPT, provenContent, receiptText, type Timed, timed, verifiedTasks } from "./excerpt.ts";
+import { type ProvenFile, replayReceipt } from "./replay.ts";
+import { type Machine, scrubbed } from "./scrub.ts";
+
+const machineOf = Effect.fnUntraced(function* (root: string) {
+  const homes = [yield* realHome, withSlashes(userFolders(yield* Environment).home)];
+  const topFolders = yield* Effect.orElseSucceed((yield* Files).list("/"), () => undefined);
+  return { root, homes, topFolders: [...(topFolders ?? []), "home", "Users"] } satisfies Machine;
+});
+
+/** The events that count and that a receipt may keep. The first names the head that they were taken at. */
+const keptEvents = Effect.fnUntraced(function* (session: SessionRef) {
+  const { anchored, foreign, scan } = yield* readLedger(session);
+  const rejected = new Set(rejectedLines(anchored.adoptions));
+  for (const { event, counts } of foreign) if (!counts) rejected.add(event.seq);
+  const { head } = scan.position;
+  const events: Array<Timed> = [];
+  const path = ledgerPath(session);
+  yield* attempt("read", path, () =>
+    scanFile(path, {
+      onEvent: (event) => {
+        if (event.seq > head.seq || rejected.has(event.seq) || !KEPT.includes(event.type)) return;
+        events.push(timed(event.type === "SessionStarted" ? { ...event, receiptOf: head } : event));
+      },
+    }),
+  );
+  return events;
+});
+
+const quotedForGit = (path: string) =>
+  `"${path.replace(/["\\]/g, "\\$&").replaceAll("\n", "\\n").replaceAll("\r", "\\r")}"\n`;
+
+/** The ids that files get when they are committed, after git has converted their line ends. */
+export const committedIds = Effect.fnUntraced(function* (root: string, paths: ReadonlyArray<string>) {
+  const output = yield* (yield* Git).output(root, ["hash-object", "--stdin-paths"], paths.map(quotedForGit).join(""));
+  const ids = output.toString().split("\n");
+  return new Map(paths.map((path, index) => [path, ids[index] ?? ""]));
+});
+
+/** What an earlier task proved counts only while the file is still that. */
+const provenFiles = Effect.fnUntraced(function* (
+  root: string,
+  contents: Iterable<[string, string | undefined]>,
+  snapshot: Snapshot,
+) {
+  const current = [...contents].filter(([path, content]) => snapshot.get(path)?.content === content);
+  const regular = current.map(([path]) => path).filter((path) => (snapshot.get(path)?.mode ?? "link") !== "link");
+  const committed = (yield* hasGit(root)) ? yield* committedIds(root, regular) : undefined;
+  return current.map(([path, content]): ProvenFile => ({
+    path,
+    blobs: content === undefined ? [] : [...new Set([committed?.get(path) ?? content, content])],
+  }));
+});
+
+const outputsIn = (snapshot: Snapshot, byProducts: ByProducts) =>
+  Array.from(HashMap.values(byProducts)).filter(
+    (byProduct) => snapshot.has(byProduct.path) && isSurelyOutput(byProduct),
+  );
+
+const asChange = ({ path, blobs: [content] }: ProvenFile): Change => ({
+  path,
+  kind: content === undefined ? "deleted" : "modified",
+  content,
+  by: "other",
+});
+
+export interface Sealed {
+  readonly verdict: Verdict;
+  /** Relative to the workspace. Absent when the work is not verified. */
+  readonly receipt?: string | undefined;
+  /** The project ignores the receipt, so a plain `git add` leaves it behind. */
+  readonly isIgnored?: boolean | undefined;
+  readonly files: ReadonlyArray<string>;
+}
+
+/**
+ * Writes a receipt if the session is verified on the files as they are now. It runs no validator. `unseen` are more
+ * changes for it to cover, which no snapshot shows.
+ */
+export const sealSession = Effect.fnUntraced(function* (
+  session: SessionRef,
+  unseen: ReadonlyArray<ProvenFile> = [],
+): Effect.fn.Return<Sealed, Problem> {
+  const { root } = session;
+  const { state, survey, verdict: standing } = yield* standingOf(session);
+  if (survey === undefined) return { verdict: standing, files: [] };
+  const observed = { ...survey.observed, changes: [...survey.observed.changes, ...unseen.map(asChange)] };
+  const verdict = judge(state, observed);
+  if (verdict.verdict === "unverified") return { verdict, files: [] };
+
+  const events = yield* keptEvents(session);
+  const at = events.at(-1)?.at ?? "";
+  const excerpt = verifiedTasks([...events, { type: "VerdictReached", at, by: "seal", verdict, observed }]);
+  const files = [
+    ...(yield* provenFiles(root, provenContent(excerpt), survey.snapshot)),
+    ...unseen.filter(({ blobs }) => blobs.length > 0),
+  ];
+  if (files.length === 0) return { verdict, files: [] };
+
+  // The runs' output lay in the proven tree too, and `git add -A` will commit what is not ignored.
+  const outputs = outputsIn(survey.snapshot, state.evidence.byProducts);
+  const covered = [
+    ...files,
+    ...(yield* provenFiles(
+      root,
+      outputs.map(({ path, content }) => [path, content]),
+      survey.snapshot,
+    )),
+  ];
+  const text = receiptText([...scrubbed(excerpt, yield* machineOf(root)), { type: "FilesProven", at, files: covered }]);
+  const { fault } = replayReceipt(Buffer.from(text));
+  if (fault !== undefined) {
+    const next = "Prove the whole branch instead: gravitas seal --base BRANCH";
+    return yield* new Problem({ message: `This session's receipt would not stand on its own. ${fault}`, next });
+  }
+  const receipt = `${RECEIPTS_FOLDER}/${sessionKey(session.id)}.jsonl`;
+  yield* (yield* Files).write(`${root}/${receipt}`, text);
+  // The next run would rewrite a report, and its receipt would then no longer hold.
+  const reports = outputs.filter(({ path, wasInput }) => path.endsWith(".xml") && isReport(path) && !wasInput);
+  yield* excludeReports(
+    root,
+    reports.map(({ path }) => path),
+  );
+  const isIgnored =
+    (yield* hasGit(root)) && (yield* (yield* Git).answer(root, ["check-ignore", receipt])) !== undefined;
+  return { verdict, receipt, isIgnored, files: files.map(({ path }) => path) };
+});

@@ -1,0 +1,126 @@
+import * as Effect from "effect/Effect";
+import * as Option from "effect/Option";
+import { randomBytes } from "node:crypto";
+import type { Contract } from "../domain/contract.ts";
+import { Problem } from "../domain/problem.ts";
+import { someOf } from "../domain/text.ts";
+import { adapters } from "../hosts/registry.ts";
+import { readAnchor } from "../ledger/anchor.ts";
+import { brokenLedger } from "../ledger/append.ts";
+import { ledgerPath, listSessions, type SessionRef } from "../ledger/layout.ts";
+import { readLedger } from "../ledger/read.ts";
+import { Environment, type Variables } from "../platform/environment.ts";
+import { Files } from "../platform/files.ts";
+import { gravitasSubcommands } from "../projections/open-calls.ts";
+import type { State } from "../projections/state.ts";
+import { isOpen } from "../projections/windows.ts";
+import { ancestors } from "../domain/paths.ts";
+import { currentRoot } from "../observe/root.ts";
+import { latestSession, MOST_SEARCHED, type Purpose } from "./latest.ts";
+
+const SESSION_VARIABLE = "GRAVITAS_SESSION";
+
+/** The newest sessions of a workspace, with their states. */
+export const recentSessions = Effect.fnUntraced(function* (root: string) {
+  const sessions = (yield* listSessions(root)).slice(0, MOST_SEARCHED);
+  const read = (session: (typeof sessions)[number]) =>
+    Effect.option(Effect.map(readLedger(session), ({ state }) => ({ ...session, state })));
+  return (yield* Effect.forEach(sessions, read)).flatMap(Option.toArray);
+});
+
+const exists = Effect.fnUntraced(function* (session: SessionRef) {
+  return ((yield* (yield* Files).stat(ledgerPath(session))) ?? (yield* readAnchor(session))) !== undefined;
+});
+
+/** The agent may have changed into a repository that lies inside its workspace, so the folders above are tried too. */
+const locate = Effect.fnUntraced(function* (root: string, id: string) {
+  for (const folder of ancestors(root)) if (yield* exists({ root: folder, id })) return { root: folder, id };
+  return undefined;
+});
+
+const hostIds = (variables: Variables): Array<string> =>
+  adapters.flatMap(({ sessionVariable }) => (sessionVariable !== SESSION_VARIABLE && variables[sessionVariable]) || []);
+
+/** On some hosts a subagent's shell holds only its own id. */
+const named = Effect.fnUntraced(function* (root: string, ids: ReadonlyArray<string>) {
+  for (const id of ids) {
+    const session = yield* locate(root, id);
+    if (session) return session;
+  }
+  const parent = (yield* recentSessions(root)).find(({ state }) =>
+    state.activity.subagents.some(({ actor }) => ids.includes(actor)),
+  );
+  return parent && { root, id: parent.id };
+});
+
+/** The ids by which the shell of an agent names its session. */
+export const callerIds = Effect.map(Environment, (variables) => {
+  const pinned = variables[SESSION_VARIABLE];
+  return pinned ? [pinned] : hostIds(variables);
+});
+
+export interface Wanted {
+  /** The value of `--session`. */
+  readonly id?: string | undefined;
+  /** A command that writes never guesses between active sessions. */
+  readonly writes?: boolean | undefined;
+  /** With `open`, the session need not exist yet. */
+  readonly purpose?: Purpose | undefined;
+}
+
+export interface Found extends SessionRef {
+  /** `latest`: nothing named it. `new`: it has neither ledger nor anchor yet. */
+  readonly how: "named" | "latest" | "new";
+  /** With `latest`, the other sessions that the person may have meant. */
+  readonly others: ReadonlyArray<string>;
+}
+
+const findLatest = Effect.fnUntraced(function* (
+  root: string,
+  { writes, purpose = "use" }: Wanted,
+): Effect.fn.Return<Found, Problem> {
+  const latest = yield* latestSession(root, purpose);
+  // With no host to name it, a session's id must still differ from every other clone's.
+  if (latest === undefined) return { root, id: `local-${randomBytes(4).toString("hex")}`, how: "new", others: [] };
+  if (!writes || latest.rivals.length === 0) return { root, id: latest.id, how: "latest", others: latest.others };
+  return yield* new Problem({
+    message: `Several sessions are active here: ${someOf(latest.rivals)}.`,
+    next: "Name one with --session ID.",
+  });
+});
+
+/** The session that a command means: `--session`, else the host's variable, else the workspace's latest. */
+export const findSession = Effect.fnUntraced(function* (wanted: Wanted): Effect.fn.Return<Found, Problem> {
+  const root = yield* currentRoot;
+  const ids = wanted.id ? [wanted.id] : yield* callerIds;
+  const [id] = ids;
+  if (id === undefined) return yield* findLatest(root, wanted);
+  const found = yield* named(root, ids);
+  if (found) return { ...found, how: "named", others: [] };
+  if (!wanted.id || wanted.purpose === "open") return { root, id, how: "new", others: [] };
+  return yield* new Problem({
+    message: `There is no session ${id} in ${root}.`,
+    next: "List them with: gravitas replay --list",
+  });
+});
+
+/** The state of an intact ledger. */
+export const readState = Effect.fnUntraced(function* (session: SessionRef) {
+  const { state, damage } = yield* readLedger(session);
+  return damage ? yield* brokenLedger(damage) : state;
+});
+
+export const noTask = () =>
+  new Problem({ message: "No task is open.", next: 'Run: gravitas task start "what you are doing" --scope GLOB' });
+
+/** The state of an intact ledger, and its open task. */
+export const readTask = Effect.fnUntraced(function* (session: SessionRef) {
+  const state = yield* readState(session);
+  return state.task ? { state, task: state.task } : yield* noTask();
+});
+
+/** Who is running this command. Anything that runs during one of the agent's calls is the agent. */
+export const requester = Effect.fnUntraced(function* (state: State): Effect.fn.Return<Contract["setBy"]> {
+  const duringCall = gravitasSubcommands(state.openCalls).length > 0 || isOpen(state.windows);
+  return duringCall || hostIds(yield* Environment).length > 0 ? "agent" : "person";
+});

@@ -1,0 +1,137 @@
+import * as Clock from "effect/Clock";
+import * as Duration from "effect/Duration";
+import * as Effect from "effect/Effect";
+import type { Contract } from "../domain/contract.ts";
+import type { Baseline } from "../domain/event.ts";
+import {
+  anchoredSessions,
+  anchoredWorkspaces,
+  type Lost,
+  lostSessions,
+  readAnchor,
+  removeAnchor,
+  writeAnchor,
+} from "../ledger/anchor.ts";
+import { keptTask } from "../ledger/kept-task.ts";
+import { listSessions, objectsFolder, sessionFolder, sessionKey, type SessionRef } from "../ledger/layout.ts";
+import { GENESIS } from "../ledger/line.ts";
+import { readLedger } from "../ledger/read.ts";
+import { Files } from "../platform/files.ts";
+import { gravitasSubcommands } from "../projections/open-calls.ts";
+import { callerIds } from "./find.ts";
+import { loadManifest } from "../observe/tree/manifest.ts";
+
+export interface Garbage {
+  readonly sessions: ReadonlyArray<{ readonly id: string; readonly writtenAt: string }>;
+  /**
+   * Anchors whose ledger or whole workspace is gone. One that is `retired` is no longer reported, but stays until it is
+   * old: its session may have unverified work and may go on, and must then be repaired.
+   */
+  readonly anchors: ReadonlyArray<SessionRef & { readonly retired: boolean }>;
+  readonly objects: ReadonlyArray<{ readonly digest: string; readonly bytes: number }>;
+  /** Sessions that stay and whose ledgers are damaged. While there is one, nobody can tell which objects it needs. */
+  readonly damaged: ReadonlyArray<string>;
+}
+
+/** A task that is starting writes its objects before the event that names them. */
+const OBJECT_GRACE_MS = Duration.toMillis("1 hour");
+
+const objectsOf = Effect.fnUntraced(function* (root: string, task: { contract: Contract; baseline: Baseline }) {
+  const manifest = yield* Effect.orElseSucceed(loadManifest(root, task.baseline.tree), () => undefined);
+  return [
+    task.baseline.tree,
+    ...task.contract.validators.flatMap(({ secrets }) => secrets ?? []),
+    ...Array.from(manifest?.values() ?? [], ({ content }) => content),
+  ];
+});
+
+/** An agent that runs `gc` must not thereby lose the session that holds it to its task. */
+const isCalling = Effect.fnUntraced(function* (session: SessionRef) {
+  return gravitasSubcommands((yield* readLedger(session)).state.openCalls).includes("gc");
+});
+
+const lostHereOrWithWorkspace = Effect.fnUntraced(function* (root: string) {
+  const files = yield* Files;
+  // A folder that cannot be inspected may still be there.
+  const isRemoved = (folder: string) =>
+    Effect.match(files.stat(folder), { onSuccess: (stats) => stats === undefined, onFailure: () => false });
+  const removed = yield* Effect.filter(yield* anchoredWorkspaces(), isRemoved);
+  return (yield* Effect.forEach([root, ...removed], lostSessions)).flat();
+});
+
+const anchorToClear = Effect.fnUntraced(function* ({ root, id, anchor }: Lost, isOld: boolean) {
+  // The first append announces itself before there is a ledger.
+  const mayBeStarting = anchor.seq === GENESIS.seq;
+  if (!isOld && (mayBeStarting || anchor.retired)) return [];
+  const mayHideWork = anchor.hooked && anchor.clear !== true && (yield* keptTask({ root, id })) !== undefined;
+  return [{ root, id, retired: !isOld && mayHideWork }];
+});
+
+const objectsInUse = Effect.fnUntraced(function* (sessions: ReadonlyArray<SessionRef>) {
+  const used = new Set<string>();
+  const damaged: Array<string> = [];
+  for (const session of sessions) {
+    const { state, damage } = yield* readLedger(session);
+    // `repair` restores the task that is kept beside the anchor, even when the ledger is gone.
+    const task = damage ? yield* keptTask(session) : state.task;
+    if (task) for (const digest of yield* objectsOf(session.root, task)) used.add(digest);
+    else if (damage && damage.kind !== "missing") damaged.push(session.id);
+  }
+  return { used, damaged };
+});
+
+/**
+ * The sessions last written more than `days` ago, the anchors that have no ledger, and the objects that no other
+ * session needs. It deletes nothing.
+ */
+export const findGarbage = Effect.fnUntraced(function* (root: string, days: number) {
+  const files = yield* Files;
+  const now = yield* Clock.currentTimeMillis;
+  const age = Duration.toMillis(Duration.days(days));
+
+  const own = (yield* callerIds).map(sessionKey);
+  const isOld = ({ id, writtenAt }: { id: string; writtenAt: number }) =>
+    now - Math.floor(writtenAt) >= age && !own.includes(id);
+
+  const sessions = yield* listSessions(root);
+  const old = yield* Effect.filter(sessions.filter(isOld), (session) =>
+    Effect.map(isCalling(session), (calling) => !calling),
+  );
+  const lost = yield* lostHereOrWithWorkspace(root);
+  const anchors = (yield* Effect.forEach(lost, (session) => anchorToClear(session, isOld(session)))).flat();
+  const staying = new Set([...sessions, ...(yield* anchoredSessions(root))].map(({ id }) => id));
+  for (const { id } of [...old, ...anchors.filter((each) => each.root === root && !each.retired)]) staying.delete(id);
+  const { used, damaged } = yield* objectsInUse([...staying].map((id) => ({ root, id })));
+
+  const objects: Array<Garbage["objects"][number]> = [];
+  const stored = damaged.length > 0 ? [] : ((yield* files.list(objectsFolder(root))) ?? []);
+  for (const digest of stored.filter((name) => /^[0-9a-f]{40,64}$/.test(name) && !used.has(name))) {
+    const stats = yield* files.stat(`${objectsFolder(root)}/${digest}`);
+    if (stats?.isFile() && now - stats.mtimeMs >= Math.min(age, OBJECT_GRACE_MS))
+      objects.push({ digest, bytes: stats.size });
+  }
+
+  const garbage: Garbage = {
+    sessions: old.map(({ id, writtenAt }) => ({ id, writtenAt: new Date(writtenAt).toISOString() })),
+    anchors,
+    objects,
+    damaged,
+  };
+  return garbage;
+});
+
+const retireAnchor = Effect.fnUntraced(function* (session: SessionRef) {
+  const anchor = yield* readAnchor(session);
+  if (anchor) yield* writeAnchor(session, { ...anchor, retired: true });
+});
+
+export const removeGarbage = Effect.fnUntraced(function* (root: string, { sessions, anchors, objects }: Garbage) {
+  const files = yield* Files;
+  for (const { id } of sessions) {
+    // The anchor goes first: a ledger without one is merely unanchored, where an anchor without a ledger is damage.
+    yield* removeAnchor({ root, id });
+    yield* files.remove(sessionFolder({ root, id }));
+  }
+  for (const session of anchors) yield* session.retired ? retireAnchor(session) : removeAnchor(session);
+  for (const { digest } of objects) yield* files.remove(`${objectsFolder(root)}/${digest}`);
+});

@@ -1,0 +1,43 @@
+import * as Context from "effect/Context";
+import * as Effect from "effect/Effect";
+import { sha256 } from "../domain/digest.ts";
+import { Problem } from "../domain/problem.ts";
+import { commandLine } from "../domain/text.ts";
+import type { SessionRef } from "../ledger/layout.ts";
+import { grants } from "../projections/consent.ts";
+import type { State } from "../projections/state.ts";
+import { requester } from "../sessions/find.ts";
+
+export const argvDigest = (argv: ReadonlyArray<string>): string => sha256(JSON.stringify(argv));
+
+export interface Invocation {
+  /** The arguments that Gravitas was started with. */
+  readonly argv: ReadonlyArray<string>;
+  /** Puts a yes-or-no question to whoever is at the terminal. Absent when there is none. */
+  readonly confirm?: ((question: string) => Effect.Effect<boolean>) | undefined;
+}
+
+export const Invocation = Context.Reference<Invocation>("gravitas/Invocation", { defaultValue: () => ({ argv: [] }) });
+
+/** The fields with which a task event records its waivers. It fails unless the person has agreed to them. */
+export const obtainConsent = Effect.fnUntraced(function* (
+  session: SessionRef,
+  state: State,
+  waivers: ReadonlyArray<string>,
+) {
+  if (waivers.length === 0) return {};
+  const { argv, confirm } = yield* Invocation;
+  const consent = argvDigest(argv);
+  if (grants(state.consent, consent)) return { waivers, consent };
+
+  const wanted = waivers.join("; and to ");
+  // An agent's shell can have a terminal too, so a terminal alone proves nothing.
+  if (confirm && (yield* requester(state)) === "person" && (yield* confirm(`Do you agree to ${wanted}?`)))
+    return { waivers };
+  return yield* new Problem({
+    message: `It takes the person's consent to ${wanted}. The task is as it was.`,
+    next:
+      "An agent asks by running this command by itself, with no variables in it. The person can run it in their own terminal, " +
+      `between the agent's turns: GRAVITAS_SESSION=${commandLine([session.id])} ${commandLine(["gravitas", ...argv])}`,
+  });
+});

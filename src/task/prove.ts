@@ -1,0 +1,179 @@
+import * as Effect from "effect/Effect";
+import type { Validator } from "../domain/contract.ts";
+import type { Draft, EventOf } from "../domain/event.ts";
+import { Problem } from "../domain/problem.ts";
+import { someOf } from "../domain/text.ts";
+import type { Change, Gap, Verdict } from "../domain/verdict.ts";
+import { append, transact } from "../ledger/append.ts";
+import type { SessionRef } from "../ledger/layout.ts";
+import { isInputOf } from "../policy/evidence.ts";
+import { judge } from "../policy/verdict.ts";
+import { namedAs } from "../projections/scope.ts";
+import { anticipate, type State } from "../projections/state.ts";
+import type { Task } from "../projections/task.ts";
+import { unmasked } from "../validators/run.ts";
+import type { Snapshot } from "../observe/tree/snapshot.ts";
+import { digestsOf, type Survey, survey } from "../observe/tree/survey.ts";
+import { readTask } from "../sessions/find.ts";
+import { readSync, synced } from "../observe/settings.ts";
+import { tryWithoutChange } from "../trials/without-change.ts";
+import { watchedRun } from "./watched-run.ts";
+
+export type RunDraft = Omit<EventOf<"ValidatorRan">, "seq" | "at" | "prev">;
+
+export type Progress =
+  | { readonly type: "running" | "trying"; readonly validator: Validator }
+  | { readonly type: "ran"; readonly run: RunDraft; readonly tail: string }
+  | { readonly type: "tried"; readonly validator: Validator; readonly finding: string };
+
+export interface ProveOptions {
+  /** Validators or criteria. By default, all that the verdict needs. */
+  readonly ids?: ReadonlyArray<string> | undefined;
+  /** Run fresh ones too, and whatever else stands in the way. */
+  readonly force?: boolean | undefined;
+  readonly by?: "prove" | "seal" | undefined;
+  readonly onProgress?: ((progress: Progress) => Effect.Effect<void>) | undefined;
+}
+
+/** Closing these changes the files, which would make a run stale at once. */
+const CHEAP_FAILINGS: ReadonlyArray<Gap["kind"]> = ["scope", "scratch", "weakened", "team-policy", "config"];
+
+/** A new file that a command left may be the validators' own by-product, which only running them can show. */
+const hasCheapFailing = (state: State, { observed, snapshot }: Survey): boolean => {
+  const mayBeByProduct = ({ path }: Change) =>
+    snapshot.get(path)?.tracked === false && namedAs(state.scope, path)?.last === undefined;
+  const { gaps } = judge(state, { ...observed, changes: observed.changes.filter((change) => !mayBeByProduct(change)) });
+  return gaps.some(({ kind }) => CHEAP_FAILINGS.includes(kind));
+};
+
+const assess = Effect.fnUntraced(function* (session: SessionRef, snapshot?: Snapshot) {
+  const { state: recorded, task } = yield* readTask(session);
+  const sync = yield* readSync(session.root, recorded, "cli");
+  const state = synced(recorded, sync);
+  const seen = yield* survey(session, state, task, snapshot);
+  return { state, task, sync, seen, verdict: judge(state, seen.observed) };
+});
+
+const chosen = ({ contract }: Task, verdict: Verdict, names: ReadonlyArray<string>) => {
+  const ids = names.map((name) => contract.validators.find(({ aliases }) => aliases?.includes(name))?.id ?? name);
+  const known = [...verdict.validators, ...verdict.criteria].map(({ id }) => id);
+  const unknown = ids.find((id) => !known.includes(id));
+  if (unknown !== undefined) {
+    return Effect.fail(
+      new Problem({
+        message: `The task has no validator or criterion ${unknown}.`,
+        next: `Use one of: ${someOf(known, 20)}.`,
+      }),
+    );
+  }
+  const wanted =
+    ids.length === 0
+      ? verdict.validators.filter(({ needed }) => needed).map(({ id }) => id)
+      : [...ids, ...verdict.criteria.filter(({ id }) => ids.includes(id)).flatMap(({ validators }) => validators)];
+  return Effect.succeed(contract.validators.filter(({ id }) => wanted.includes(id)));
+};
+
+const statusOf = (verdict: Verdict, validator: Validator) =>
+  verdict.validators.find(({ id }) => id === validator.id)?.status;
+
+/** Why a run proves nothing, if it does not. */
+const voidNote = (changed: ReadonlyArray<string>, appeared: ReadonlyArray<string>): string | undefined => {
+  if (changed.length > 0) return `${someOf(changed)} changed while it ran, so it proves nothing`;
+  return appeared.length > 0 ? `${someOf(appeared)} was written while it ran, so it runs once more` : undefined;
+};
+
+interface Turn {
+  readonly validator: Validator;
+  readonly before: Snapshot;
+  readonly checkFiles: string | undefined;
+  /** The same validator's runs just before this one, each of which left a file that may be someone's save. */
+  readonly earlier: ReadonlyArray<RunDraft>;
+}
+
+/** What turns up in this many runs in a row is taken to be the validator's own, under a new name each time. */
+const MOST_RUNS = 3;
+
+const runOne = Effect.fnUntraced(function* (session: SessionRef, { validator, before, checkFiles, earlier }: Turn) {
+  const runnable = yield* unmasked(session.root, validator);
+  const watched = yield* watchedRun(session, runnable, before, new Set(earlier.at(-1)?.byProducts));
+  const { ran, after, left, unconfirmed, disturbed, byProducts } = watched;
+  const changed = disturbed.filter(isInputOf(validator));
+  const appeared = ran.passed && earlier.length + 1 < MOST_RUNS ? unconfirmed.filter(isInputOf(validator)) : [];
+  const whyVoid = voidNote(changed, appeared);
+  const outcome = ran.passed ? "PASS" : "FAIL";
+  const run: RunDraft = {
+    type: "ValidatorRan",
+    validator: validator.id,
+    definition: validator.definition,
+    command: validator.command,
+    exitCode: ran.exitCode,
+    durationMs: ran.durationMs,
+    output: ran.output,
+    result: whyVoid === undefined ? outcome : "VOID",
+    note: whyVoid ?? ran.note,
+    inputs: digestsOf(after, [validator], byProducts).inputs[validator.definition] ?? "",
+    checkFiles,
+    byProducts: left.length > 0 ? left.map(({ path }) => path) : undefined,
+    left: left.length > 0 ? left : undefined,
+    disturbed: disturbed.length > 0 ? disturbed : undefined,
+    knownFailures: ran.knownFailures,
+  };
+  yield* append(session, [run]);
+  return { run, after, tail: ran.tail, runsAgain: changed.length === 0 && appeared.length > 0 };
+});
+
+/** Runs the validators that are not fresh, and records the verdict. */
+export const prove = Effect.fnUntraced(function* (session: SessionRef, options: ProveOptions = {}) {
+  const { ids = [], force = false, by = "prove", onProgress = () => Effect.void } = options;
+  let now = yield* assess(session);
+  const wanted = yield* chosen(now.task, now.verdict, ids);
+  const heldBack = !force && ids.length === 0 && hasCheapFailing(now.state, now.seen);
+  const validators = heldBack ? [] : wanted;
+  const runs: Array<RunDraft> = [];
+
+  const runAll = Effect.fnUntraced(function* (due: ReadonlyArray<Validator>) {
+    if (due.length === 0) return;
+    let { snapshot } = now.seen;
+    for (const validator of due) {
+      const checkFiles = now.seen.observed.checkFiles?.[validator.definition];
+      const earlier: Array<RunDraft> = [];
+      while (true) {
+        yield* onProgress({ type: "running", validator });
+        const turn = { validator, before: snapshot, checkFiles, earlier };
+        const { run, after, tail, runsAgain } = yield* runOne(session, turn);
+        yield* onProgress({ type: "ran", run, tail: runsAgain ? "" : tail });
+        snapshot = after;
+        (runsAgain ? earlier : runs).push(run);
+        if (!runsAgain) break;
+      }
+    }
+    now = yield* assess(session, snapshot);
+  });
+
+  yield* runAll(
+    validators.filter((validator) => force || !["PASS", "UNPROVEN"].includes(statusOf(now.verdict, validator) ?? "")),
+  );
+  // A file that a later run showed to be a by-product was still an input of the runs before it.
+  const undisturbed = runs.every(({ disturbed }) => disturbed === undefined);
+  yield* runAll(undisturbed ? validators.filter((validator) => statusOf(now.verdict, validator) === "STALE") : []);
+
+  const unproven = validators.filter(
+    (validator) => statusOf(now.verdict, validator) === "UNPROVEN" && now.seen.changes.length > 0,
+  );
+  for (const validator of unproven) {
+    yield* onProgress({ type: "trying", validator });
+    const { finding, drafts } = yield* tryWithoutChange(session.root, validator, now.seen);
+    yield* append(session, drafts);
+    yield* onProgress({ type: "tried", validator, finding });
+  }
+  if (unproven.length > 0) now = yield* assess(session);
+
+  const { observed } = now.seen;
+  const { verdict, state } = yield* transact(session, (recorded, at) => {
+    const state = anticipate(recorded, now.sync(recorded), at);
+    const verdict = judge(state, observed);
+    const drafts: Array<Draft> = [...now.sync(recorded), { type: "VerdictReached", by, verdict, observed }];
+    return Effect.succeed({ drafts, result: { verdict, state } });
+  });
+  return { verdict, runs, heldBack, state };
+});

@@ -1,0 +1,117 @@
+import * as Effect from "effect/Effect";
+import * as HashMap from "effect/HashMap";
+import { posix } from "node:path";
+import type { ValidatorConfig } from "../domain/config.ts";
+import type { Contract, Reproducer } from "../domain/contract.ts";
+import { sha256 } from "../domain/digest.ts";
+import type { EventOf } from "../domain/event.ts";
+import { Problem } from "../domain/problem.ts";
+import { someOf } from "../domain/text.ts";
+import { append } from "../ledger/append.ts";
+import type { SessionRef } from "../ledger/layout.ts";
+import { pin } from "../policy/contract.ts";
+import { mayStand } from "../policy/scope.ts";
+import { wordsOf } from "../analysis/weakening/validator-commands.ts";
+import { isTestFile, namedByValidator } from "../analysis/weakening/weakening.ts";
+import { type Snapshot, takeSnapshot } from "../observe/tree/snapshot.ts";
+import { changesSince } from "../observe/tree/changes.ts";
+import { digestsOf } from "../observe/tree/survey.ts";
+import { readTask } from "../sessions/find.ts";
+import { watchedRun } from "./watched-run.ts";
+
+/** `void`: the run says nothing, because it could not finish or the files changed under it. */
+export type Finding = "reproduced" | "not-reproduced" | "fixed" | "still-failing" | "flaky" | "void";
+
+interface ReproRequest extends Reproducer {
+  readonly cwd?: string | undefined;
+}
+
+type ReproDraft = Omit<EventOf<"ReproRan">, "seq" | "at" | "prev">;
+
+/** The command that was typed, else the contract's reproducers. */
+export const chooseReproducers = (
+  contract: Contract,
+  typed: {
+    id: string | undefined;
+    command: ValidatorConfig["command"] | undefined;
+    criteria: ReadonlyArray<string>;
+    cwd: string | undefined;
+  },
+): Effect.Effect<ReadonlyArray<ReproRequest>, Problem> => {
+  const { id, command, criteria, cwd } = typed;
+  const known = contract.criteria.map((criterion) => criterion.id);
+  const unknown = criteria.find((criterion) => !known.includes(criterion));
+  if (unknown !== undefined) {
+    return Effect.fail(
+      new Problem({ message: `The task has no criterion ${unknown}.`, next: `Use one of: ${someOf(known, 20)}.` }),
+    );
+  }
+  if (command !== undefined) return Effect.succeed([{ id: id ?? "repro", command, criteria, cwd }]);
+
+  const declared = contract.reproducers.filter(
+    (each) =>
+      (id ?? each.id) === each.id && (criteria.length === 0 || criteria.some((one) => each.criteria.includes(one))),
+  );
+  if (declared.length > 0) return Effect.succeed(declared);
+  return Effect.fail(
+    new Problem({
+      message: "The task declares no such reproducer.",
+      next: "Give its command: gravitas repro -- COMMAND",
+    }),
+  );
+};
+
+/** A reproducer is its command and the script or test that it names: rewriting that until it passes is no fix. */
+const definitionOf = (reproducer: ReproRequest, snapshot: Snapshot): string => {
+  const pinned = pin(reproducer, "agent");
+  const scripts = wordsOf(reproducer.command)
+    .map((word) => posix.join(reproducer.cwd ?? ".", word.replace(/::.*/, "")))
+    .filter((path) => isTestFile(path) || namedByValidator(path, [pinned]));
+  return sha256(JSON.stringify([pinned.definition, scripts.map((path) => snapshot.get(path)?.content)])).slice(0, 32);
+};
+
+const findingOf = (run: ReproDraft, earlier: ReadonlyArray<ReproDraft>): Finding => {
+  if (run.exitCode === null) return "void";
+  const reds = earlier.filter(
+    ({ definition, passed, exitCode }) => definition === run.definition && !passed && exitCode !== null,
+  );
+  const failedOnOtherFiles = reds.some(({ tree }) => tree !== run.tree);
+  if (!run.passed) return failedOnOtherFiles ? "still-failing" : "reproduced";
+  if (failedOnOtherFiles) return "fixed";
+  return reds.length > 0 ? "flaky" : "not-reproduced";
+};
+
+/** Runs a reproducer on the files as they are, records the run, and says what it shows beside the earlier ones. */
+export const reproduce = Effect.fnUntraced(function* (session: SessionRef, reproducer: ReproRequest) {
+  const { state, task } = yield* readTask(session);
+  const before = yield* takeSnapshot(session.root);
+  const changes = yield* changesSince(session, state, task, before);
+  const { ran, left, disturbed } = yield* watchedRun(session, reproducer, before);
+
+  // A scratch script has to be gone by the gate, and removing it must not void what it showed.
+  const isInScope = mayStand(task, state.scope);
+  const scratch = new Set(
+    changes
+      .filter(({ path, kind, by }) => kind === "added" && by === "session" && !isInScope(path))
+      .map(({ path }) => path),
+  );
+  const written = left.map(({ path }) => path).filter((path) => !HashMap.has(state.evidence.byProducts, path));
+  const note = disturbed.length > 0 ? `${someOf(disturbed)} changed while it ran` : ran.note;
+  const run: ReproDraft = {
+    type: "ReproRan",
+    reproducer: reproducer.id,
+    definition: definitionOf(reproducer, before),
+    criteria: reproducer.criteria,
+    command: pin(reproducer, "agent").command,
+    // Without an exit code, a run counts as neither red nor green.
+    exitCode: note === undefined ? ran.exitCode : null,
+    durationMs: ran.durationMs,
+    output: ran.output,
+    passed: ran.passed && note === undefined,
+    tree: digestsOf(before, [], state.evidence.byProducts, (path) => written.includes(path) || scratch.has(path)).tree,
+    byProducts: written.length > 0 ? written : undefined,
+    disturbed: disturbed.length > 0 ? disturbed : undefined,
+  };
+  yield* append(session, [run]);
+  return { run, finding: findingOf(run, state.evidence.repros), note, tail: ran.tail };
+});

@@ -1,0 +1,58 @@
+import * as Effect from "effect/Effect";
+import type { Problem } from "../domain/problem.ts";
+import type { Verdict } from "../domain/verdict.ts";
+import { brokenLedger } from "../ledger/append.ts";
+import type { SessionRef } from "../ledger/layout.ts";
+import { type Ledger, readLedger, unvouchedSeq } from "../ledger/read.ts";
+import type { Damage } from "../ledger/scan.ts";
+import { judge, unverified, withoutTask } from "../policy/verdict.ts";
+import { runsOf } from "../projections/freshness.ts";
+import type { State } from "../projections/state.ts";
+import { type Survey, survey } from "../observe/tree/survey.ts";
+import { readSync, synced } from "../observe/settings.ts";
+
+interface Standing {
+  readonly state: State;
+  readonly verdict: Verdict;
+  readonly chain: "intact" | "unanchored" | "broken" | "none";
+  /** Absent when there is no task, or its files could not be judged. */
+  readonly survey: Survey | undefined;
+}
+
+export const unverifiedFor = ({ message, next }: Problem): Verdict => unverified({ kind: "ledger", message, next });
+
+/** Only `repair` lets a session go on, but one that is over and whose ledger was deleted need not. */
+export const brokenVerdict = (damage: Damage): Verdict => {
+  const { message, next } = brokenLedger(damage);
+  const orForget = damage.kind === "missing" ? " If the session is over, run `gravitas gc --apply` instead." : "";
+  return unverified({ kind: "ledger", message, next: next + orForget });
+};
+
+/** `prove` records a verdict after its runs, so a pass in a last line that no anchor names is unfinished or edited. */
+export const endsInUnvouchedPass = (ledger: Ledger): boolean => {
+  const { task, evidence } = ledger.state;
+  const runs = task?.contract.validators.flatMap(({ definition }) => runsOf(evidence, definition)) ?? [];
+  return runs.some(({ seq, result }) => result === "PASS" && seq === unvouchedSeq(ledger));
+};
+
+const UNVOUCHED_PASS = unverified({
+  kind: "ledger",
+  message: "The ledger ends in a run that no later line and no anchor vouches for.",
+  next: "Run: gravitas prove",
+});
+
+/** A session's verdict on the files as they are now. It writes nothing to the ledger. */
+export const standingOf = Effect.fnUntraced(function* (session: SessionRef): Effect.fn.Return<Standing, Problem> {
+  const ledger = yield* readLedger(session, { thorough: true });
+  const state = synced(ledger.state, yield* readSync(session.root, ledger.state, "cli"));
+  if (ledger.damage) return { state, chain: "broken", verdict: brokenVerdict(ledger.damage), survey: undefined };
+
+  const anchored = ledger.anchor ? "intact" : "unanchored";
+  const chain = ledger.scan.position.line === 0 ? "none" : anchored;
+  if (state.task === undefined) return { state, chain, verdict: withoutTask(state, "gravitas"), survey: undefined };
+  if (endsInUnvouchedPass(ledger)) return { state, chain, verdict: UNVOUCHED_PASS, survey: undefined };
+  return yield* Effect.match(survey(session, state, state.task), {
+    onSuccess: (seen): Standing => ({ state, chain, verdict: judge(state, seen.observed), survey: seen }),
+    onFailure: (problem): Standing => ({ state, chain, verdict: unverifiedFor(problem), survey: undefined }),
+  });
+});

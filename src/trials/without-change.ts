@@ -1,0 +1,69 @@
+import * as Effect from "effect/Effect";
+import type { Validator } from "../domain/contract.ts";
+import { sha256 } from "../domain/digest.ts";
+import type { Draft } from "../domain/event.ts";
+import { unmasked } from "../validators/run.ts";
+import { contentsOf } from "../observe/tree/baseline.ts";
+import { type Copy, temporaryCopy } from "./copy/copy.ts";
+import type { ChangeSince } from "../observe/tree/changes.ts";
+import { isPartOfCheck, type Survey } from "../observe/tree/survey.ts";
+
+/** The changes that are the work itself, where the rest are its tests and checks. All of them, if it has no other. */
+export const changesUnderTest = (changes: ReadonlyArray<ChangeSince>, validators: ReadonlyArray<Validator>) => {
+  const work = changes.filter((change) => !isPartOfCheck(change, validators));
+  return work.length > 0 ? work : changes;
+};
+
+/** Puts files of the copy back as the baseline has them, where that content can be had. */
+const takeBack = Effect.fnUntraced(function* (root: string, copy: Copy, changes: ReadonlyArray<ChangeSince>) {
+  const contents = yield* contentsOf(
+    root,
+    changes.flatMap(({ before }) => before?.content ?? []),
+  );
+  for (const { path, before } of changes) {
+    if (before === undefined || contents.has(before.content))
+      yield* copy.put(path, before && contents.get(before.content), before?.mode);
+  }
+});
+
+/**
+ * Tries an agent's check in a temporary copy, without the change and then with it. The failure counts only if the
+ * second run passes, since otherwise the copy itself may be its cause.
+ */
+export const tryWithoutChange = Effect.fnUntraced(function* (
+  root: string,
+  validator: Validator,
+  { snapshot, changes, observed }: Survey,
+) {
+  const runnable = yield* unmasked(root, validator);
+  const copy = yield* temporaryCopy(root, snapshot);
+  const undone = changesUnderTest(changes, [validator]);
+  yield* takeBack(root, copy, undone);
+  const without = yield* copy.run(runnable);
+  if (without.passed) return { finding: "it passes without the change too", drafts: [] };
+
+  for (const { path } of undone) yield* copy.reset(path);
+  if (!(yield* copy.run(runnable)).passed) {
+    return { finding: "it does not work in a copy of the tree: run it once with the change undone", drafts: [] };
+  }
+  const { exitCode, durationMs, output, note } = without;
+  const { id, definition, command } = validator;
+  const inputs = sha256(`without the change ${observed.tree}`);
+  const drafts: Array<Draft> = [
+    {
+      type: "ValidatorRan",
+      validator: id,
+      definition,
+      command,
+      exitCode,
+      durationMs,
+      output,
+      result: "FAIL",
+      note,
+      inputs,
+      checkFiles: observed.checkFiles?.[definition],
+      withoutChange: true,
+    },
+  ];
+  return { finding: "it fails without the change, as it should", drafts };
+}, Effect.scoped);
