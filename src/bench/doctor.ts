@@ -1,4 +1,5 @@
 import * as Effect from "effect/Effect";
+import { isProblem } from "../domain/problem.ts";
 import { isSolved, type Score } from "./episode.ts";
 import { scoreEdits } from "./score.ts";
 import { openFixture } from "./tasks/fixture.ts";
@@ -35,6 +36,6 @@ export interface Diagnosis {
 
 export const diagnose = (task: Task) =>
   faultsOf(task).pipe(
-    Effect.catchTag("Problem", ({ message, next }) => Effect.succeed([`${message} ${next}`])),
+    Effect.catchIf(isProblem, ({ message, next }) => Effect.succeed([`${message} ${next}`])),
     Effect.map((faults): Diagnosis => ({ id: task.id, lane: task.lane, kind: task.kind, faults })),
   );

@@ -1,6 +1,6 @@
 import * as Effect from "effect/Effect";
 import { join, resolve } from "node:path";
-import { Problem } from "../domain/problem.ts";
+import { InvalidInput } from "../domain/problem.ts";
 import { acquireLock } from "../ledger/lock.ts";
 import { Files } from "../platform/files.ts";
 import { decodeFile } from "../platform/json.ts";
@@ -12,7 +12,7 @@ const MOST_BYTES = 256 * 1024 * 1024;
 const decodeLine = (line: string, place: string) =>
   Effect.try({
     try: (): unknown => JSON.parse(line),
-    catch: () => new Problem({ message: `${place} is not valid JSON.`, next: "Fix or remove that line." }),
+    catch: () => new InvalidInput({ message: `${place} is not valid JSON.`, next: "Fix or remove that line." }),
   }).pipe(Effect.flatMap((value) => decodeFile(Episode, value, place)));
 
 const readFile = Effect.fnUntraced(function* (file: string) {
@@ -30,7 +30,7 @@ export const readResults = Effect.fnUntraced(function* (path: string) {
   const file = isFile ? resolve(path) : resolve(path, EPISODES_FILE);
   const episodes = yield* readFile(file);
   if (episodes.length > 0) return { file, episodes };
-  return yield* new Problem({
+  return yield* new InvalidInput({
     message: `There are no episodes in ${file}.`,
     next: "Play some with `gravitas bench run`.",
   });

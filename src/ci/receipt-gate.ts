@@ -2,8 +2,8 @@ import * as Effect from "effect/Effect";
 import { CONFIG_PATH } from "../domain/config.ts";
 import { declaredReports } from "../observe/git/personal-ignores.ts";
 import type { Replayed } from "../receipts/replay.ts";
-import { baseConfig, changesBetween, type Comparison, type FileChange } from "./history.ts";
-import { isReceipt } from "./layout.ts";
+import { baseConfig, changesBetween, type Comparison, type FileChange } from "../observe/git/branch.ts";
+import { isReceipt } from "../receipts/layout.ts";
 import { type Rerun, rerunValidators } from "./rerun.ts";
 import { replayStored } from "./stored-receipts.ts";
 

@@ -1,12 +1,12 @@
 import * as Effect from "effect/Effect";
 import type { Event } from "../domain/event.ts";
-import { Problem } from "../domain/problem.ts";
+import { InvalidInput } from "../domain/problem.ts";
 import { commandLine } from "../domain/text.ts";
 import { type Anchor, anchorOfLedger, isMissed, lostSessions } from "../ledger/anchor.ts";
 import { ledgerPath, listSessions, receiptsFolder } from "../ledger/layout.ts";
 import { type Damage, MISSING, scanFile, type Scanned } from "../ledger/scan.ts";
-import { attempt, Files } from "../platform/files.ts";
-import { realPath } from "../observe/root.ts";
+import { attempt, Files, realPath } from "../platform/files.ts";
+import type { Platform } from "../platform/node.ts";
 
 const EVENTS_PER_PROGRESS = 100_000;
 
@@ -29,7 +29,7 @@ export const recordsAt = Effect.fnUntraced(function* (path: string) {
   const inWorkspace = yield* recordsOfWorkspace(real.replace(/\/\.gravitas(\/sessions)?$/, ""));
   const found = inWorkspace.length > 0 ? inWorkspace : yield* recordsDirectlyIn(real);
   if (found.length > 0) return found;
-  return yield* new Problem({ message: `${path} holds no ledger or receipt.`, next: "Name a .jsonl file." });
+  return yield* new InvalidInput({ message: `${path} holds no ledger or receipt.`, next: "Name a .jsonl file." });
 });
 
 export interface RecordCheck {
@@ -58,7 +58,7 @@ const check = Effect.fnUntraced(function* (path: string, onProgress: (share: num
   const anchor = yield* anchorOfLedger(path);
   const stats = yield* (yield* Files).stat(path);
   if (stats === undefined && anchor === undefined) {
-    return yield* new Problem({ message: "There is no such file.", next: "Check the path." });
+    return yield* new InvalidInput({ message: "There is no such file.", next: "Check the path." });
   }
   if (stats === undefined) {
     const next = nextStep(MISSING, anchor);
@@ -96,7 +96,10 @@ const check = Effect.fnUntraced(function* (path: string, onProgress: (share: num
 });
 
 /** Streams one file. One that cannot be read is a result too, so that the others are still checked. */
-export const checkRecord = (path: string, onProgress: (share: number) => void): Effect.Effect<RecordCheck> =>
+export const checkRecord = (
+  path: string,
+  onProgress: (share: number) => void,
+): Effect.Effect<RecordCheck, never, Platform> =>
   Effect.catch(check(path, onProgress), ({ message, next }) =>
     Effect.succeed<RecordCheck>({
       path,

@@ -1,13 +1,13 @@
 import * as Effect from "effect/Effect";
 import type { Config } from "../domain/config.ts";
-import { Problem } from "../domain/problem.ts";
+import { Refusal } from "../domain/problem.ts";
 import { someOf } from "../domain/text.ts";
 import { isInputOf } from "../policy/evidence.ts";
 import { maskArgv } from "../analysis/secrets/mask.ts";
 import { findWeakening, guardsChecks, namedByValidator } from "../analysis/weakening/weakening.ts";
 import { runValidator } from "../validators/run.ts";
 import { discoverValidators } from "../discovery/discover.ts";
-import { type FileChange, textsOf } from "./history.ts";
+import { type FileChange, textsOf } from "../observe/git/branch.ts";
 
 interface Change {
   /** The base's. */
@@ -26,7 +26,7 @@ export const rerunValidators = Effect.fnUntraced(function* (
   const differing = uncommitted.filter((path) => changed.has(path));
   if (differing.length > 0) {
     const message = `The validators would not run on what is committed, because ${someOf(differing)} changed since.`;
-    return yield* new Problem({ message, next: "Commit or stash that, then try again." });
+    return yield* new Refusal({ message, next: "Commit or stash that, then try again." });
   }
 
   const validators = config.validators ?? (yield* discoverValidators(root));

@@ -1,6 +1,6 @@
 import * as Effect from "effect/Effect";
 import { attestationOf, reportOn, resultOf } from "../ci/gate-result.ts";
-import { compareWith } from "../ci/history.ts";
+import { compareWith } from "../observe/git/branch.ts";
 import { checkChange } from "../ci/receipt-gate.ts";
 import { inert, publish, publishProblem } from "../ci/report.ts";
 import { thisBuild } from "../platform/bundle.ts";

@@ -7,6 +7,7 @@ import { thisBuild } from "../platform/bundle.ts";
 import { Environment } from "../platform/environment.ts";
 import { answerStdin } from "../daemon/direct.ts";
 import { runtimeLayout } from "../daemon/layout.ts";
+import { nodePlatform } from "../platform/node.ts";
 import { failureText } from "./failure.ts";
 
 const [command, host = "", event = "", launcherFlag] = process.argv.slice(2);
@@ -29,7 +30,9 @@ const answerOne = Effect.gen(function* () {
   yield* inPlaceOfService(runtimeLayout(yield* Environment), hook);
 });
 
-Effect.runFork(command === "--serve" ? runService : answerOne).addObserver((exit) => {
+const run = Effect.runForkWith(nodePlatform(process.env));
+
+run(command === "--serve" ? runService : answerOne).addObserver((exit) => {
   if (Exit.isFailure(exit)) console.error(failureText(Cause.squash(exit.cause)));
   process.exit(Exit.isFailure(exit) ? 2 : 0);
 });

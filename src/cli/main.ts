@@ -8,18 +8,20 @@ import * as GlobalFlag from "effect/cli/GlobalFlag";
 import * as Console from "effect/Console";
 import * as Effect from "effect/Effect";
 import { version } from "../../package.json";
-import { Problem } from "../domain/problem.ts";
+import { InvalidInput } from "../domain/problem.ts";
 import { commandLine, printable } from "../domain/text.ts";
 import { thisBuild } from "../platform/bundle.ts";
 import { Environment } from "../platform/environment.ts";
 import { installedRuntime, runtimeLayout } from "../daemon/layout.ts";
+import { nodePlatform, type Platform } from "../platform/node.ts";
+import { nodeProcesses, Processes } from "../platform/processes.ts";
 import { catalogue } from "./catalogue.ts";
 import { failureText } from "./failure.ts";
 import { exitWith } from "./output.ts";
 import { runMain } from "./run-main.ts";
 import { staleHooksNotice } from "./stale-hooks.ts";
 
-type Subcommand = Command.Command<string, unknown, unknown, unknown, NodeServices.NodeServices>;
+type Subcommand = Command.Command<string, unknown, unknown, unknown, NodeServices.NodeServices | Platform | Processes>;
 
 const args = process.argv.slice(2);
 
@@ -41,7 +43,7 @@ const presenter: CliOutput.Presenter = {
     const message = event.errors
       .map((error) => error.message.replace(/\s*\n\n\s*/g, ". ").replace(/\s+/g, " "))
       .join("; ");
-    return Console.error(failureText(new Problem({ message, next })));
+    return Console.error(failureText(new InvalidInput({ message, next })));
   },
 };
 
@@ -73,6 +75,8 @@ Effect.gen(function* () {
 }).pipe(
   Effect.provideService(CliOutput.Presenter, presenter),
   Effect.provide([NodeServices.layer, CliConfig.layer({ builtIns: [GlobalFlag.Help, GlobalFlag.Version] })]),
+  Effect.provideService(Processes, nodeProcesses),
+  Effect.provideContext(nodePlatform(process.env)),
   Effect.catchCause(report),
   runMain,
 );

@@ -1,8 +1,7 @@
 import * as Effect from "effect/Effect";
-import { Problem } from "../domain/problem.ts";
-import { Files } from "../platform/files.ts";
+import { InvalidInput } from "../domain/problem.ts";
+import { Files, realHome, realPath } from "../platform/files.ts";
 import { absolutePath, relativeInside, withSlashes } from "../domain/paths.ts";
-import { realHome, realPath } from "../observe/root.ts";
 
 /** Files that someone typed, from the current folder or else from the workspace's root, as workspace paths. */
 export const namedFiles = Effect.fnUntraced(function* (typed: ReadonlyArray<string>, root: string) {
@@ -13,7 +12,7 @@ export const namedFiles = Effect.fnUntraced(function* (typed: ReadonlyArray<stri
       const path = relativeInside(root, real);
       if (path !== undefined && (yield* files.stat(real))?.isFile()) return path;
     }
-    return yield* new Problem({
+    return yield* new InvalidInput({
       message: `${name} is not a file in ${root}.`,
       next: "Name one of the workspace's files.",
     });

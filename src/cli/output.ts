@@ -1,7 +1,7 @@
 import * as Flag from "effect/cli/Flag";
 import * as Console from "effect/Console";
 import * as Effect from "effect/Effect";
-import { Problem } from "../domain/problem.ts";
+import { InvalidInput } from "../domain/problem.ts";
 import { printable } from "../domain/text.ts";
 
 export const switchFlag = (name: string, description: string) =>
@@ -21,7 +21,7 @@ export const sessionFlag = textFlag("session", "The session's id (default: the a
 export const notBlank = (name: string, ...texts: ReadonlyArray<string>) =>
   texts.every((text) => text.trim() !== "")
     ? Effect.void
-    : Effect.fail(new Problem({ message: `${name} is empty.`, next: "Give it a value." }));
+    : Effect.fail(new InvalidInput({ message: `${name} is empty.`, next: "Give it a value." }));
 
 /** Each item is one line, whatever it holds, so other people's text cannot drive the terminal or forge a line. */
 export const printLines = (lines: ReadonlyArray<string>) => Console.log(lines.map(printable).join("\n"));

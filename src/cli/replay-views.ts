@@ -1,12 +1,12 @@
 import * as Console from "effect/Console";
 import * as Effect from "effect/Effect";
+import { InvalidInput } from "../domain/problem.ts";
 import { rowOf } from "../replay/describe.ts";
 import { freshnessLanes } from "../replay/freshness.ts";
 import { projectionLines, projectionsOf } from "../replay/projections.ts";
 import type { Row } from "../replay/row.ts";
 import { timeline } from "../replay/timeline.ts";
 import { type Step, verdictOf, walk, type Walked } from "../replay/walk.ts";
-import { Problem } from "../domain/problem.ts";
 import { plural, unicodeEscape } from "../domain/text.ts";
 import type { Found } from "../sessions/find.ts";
 import { printLines } from "./output.ts";
@@ -27,7 +27,7 @@ const checkReached = ({ position, damage }: Walked, until: number | undefined) =
   until === undefined || until <= position.head.seq || damage
     ? Effect.void
     : Effect.fail(
-        new Problem({
+        new InvalidInput({
           message: `The ledger has no event ${until}.`,
           next: `Give --at a number up to ${position.head.seq}.`,
         }),

@@ -3,10 +3,11 @@ import * as Effect from "effect/Effect";
 import { parse } from "shell-quote";
 import type { ValidatorConfig } from "../domain/config.ts";
 import { Mode, type TaskRequest } from "../domain/contract.ts";
-import { Problem } from "../domain/problem.ts";
+import { InvalidInput, type Problem } from "../domain/problem.ts";
 import { scopeEntries } from "../observe/scope-entries.ts";
+import { realPath } from "../platform/files.ts";
+import type { Platform } from "../platform/node.ts";
 import { readContractFile } from "../project/contract-file.ts";
-import { realPath } from "../observe/root.ts";
 import { ticketRequest } from "../project/ward/ticket-request.ts";
 import { notBlank, repeatedFlag } from "./output.ts";
 
@@ -60,9 +61,14 @@ export interface Source extends Typed {
   readonly ticket?: string | undefined;
 }
 
-const storedRequest = ({ file, ticket }: Source, root: string): Effect.Effect<TaskRequest | undefined, Problem> => {
+const storedRequest = (
+  { file, ticket }: Source,
+  root: string,
+): Effect.Effect<TaskRequest | undefined, Problem, Platform> => {
   if (file !== undefined && ticket !== undefined) {
-    return Effect.fail(new Problem({ message: "Both --file and --ticket were given.", next: "Give one of them." }));
+    return Effect.fail(
+      new InvalidInput({ message: "Both --file and --ticket were given.", next: "Give one of them." }),
+    );
   }
   if (file !== undefined) return readContractFile(file);
   return ticket === undefined ? Effect.undefined : ticketRequest(root, ticket);
@@ -73,7 +79,7 @@ export const taskRequest = Effect.fnUntraced(function* (source: Source, root: st
   const stored = yield* storedRequest(source, root);
   const objective = source.objective ?? stored?.objective ?? "";
   if (objective.trim() === "") {
-    return yield* new Problem({
+    return yield* new InvalidInput({
       message: "A task needs an objective.",
       next: 'Run: gravitas task start "what you are doing" --scope GLOB',
     });

@@ -1,5 +1,5 @@
 import * as Effect from "effect/Effect";
-import { mutates } from "../domain/call.ts";
+import { reachOf } from "../domain/call.ts";
 import { MAIN_ACTOR } from "../domain/hook.ts";
 import { toolbox as antigravity } from "../hosts/antigravity/tools.ts";
 import { toolbox as claudeCode } from "../hosts/claude-code/tools.ts";
@@ -34,7 +34,7 @@ export const tryCall = Effect.fnUntraced(function* (root: string, tool: string, 
   const policy = yield* currentPolicy(root);
   const usage = { toolCalls: 0, hosts: [], startedAt: 0 };
   const objection =
-    policy && teamPolicyRule({ call, policy, usage, now: 0, mutates: mutates(call), gravitas: "gravitas" });
+    policy && teamPolicyRule({ call, policy, usage, now: 0, mutates: reachOf(call) === "files", gravitas: "gravitas" });
   const allowed = policy ? "Team policy has no objection." : "There is no team policy.";
   return {
     decision: objection?.answer ?? "allow",

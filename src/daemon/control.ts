@@ -2,7 +2,7 @@ import * as Effect from "effect/Effect";
 import * as fs from "node:fs";
 import { hostname } from "node:os";
 import { join } from "node:path";
-import { Problem } from "../domain/problem.ts";
+import { ExternalError, Refusal } from "../domain/problem.ts";
 import { commandLine } from "../domain/text.ts";
 import { Environment } from "../platform/environment.ts";
 import type { Build } from "../platform/bundle.ts";
@@ -75,7 +75,10 @@ const startService = Effect.fnUntraced(function* (layout: RuntimeLayout, runtime
 });
 
 /** Runs a hook that the service did not answer. It stays answered whatever becomes of the services. */
-export const inPlaceOfService = Effect.fnUntraced(function* <E>(layout: RuntimeLayout, hook: Effect.Effect<void, E>) {
+export const inPlaceOfService = Effect.fnUntraced(function* <E, R>(
+  layout: RuntimeLayout,
+  hook: Effect.Effect<void, E, R>,
+) {
   yield* Effect.exit(killSilentServices(layout));
   yield* hook;
   const runtime = installedRuntime(layout);
@@ -85,7 +88,10 @@ export const inPlaceOfService = Effect.fnUntraced(function* <E>(layout: RuntimeL
 const POLL_MILLISECONDS = 20;
 
 /** Whether the condition came true in time. */
-export const comesTrue = Effect.fnUntraced(function* <E>(condition: Effect.Effect<boolean, E>, milliseconds: number) {
+export const comesTrue = Effect.fnUntraced(function* <E, R>(
+  condition: Effect.Effect<boolean, E, R>,
+  milliseconds: number,
+) {
   for (let waited = 0; waited < milliseconds; waited += POLL_MILLISECONDS) {
     if (yield* condition) return true;
     yield* Effect.sleep(POLL_MILLISECONDS);
@@ -95,14 +101,14 @@ export const comesTrue = Effect.fnUntraced(function* <E>(condition: Effect.Effec
 
 export const startAndWait = Effect.fnUntraced(function* (layout: RuntimeLayout, runtime: Runtime) {
   if (process.platform === "win32") {
-    return yield* new Problem({ message: "Windows has no resident service.", next: "Hooks work without it." });
+    return yield* new Refusal({ message: "Windows has no resident service.", next: "Hooks work without it." });
   }
   const isRunning = Effect.map(servicePid(layout, runtime), (pid) => pid !== undefined);
   // A hook may have taken the turn and been killed before it used it. That turn runs out halfway through this wait.
   if (yield* comesTrue(Effect.andThen(startService(layout, runtime), isRunning), 2 * START_MILLISECONDS)) return;
   const inForeground = commandLine([runtime.node, layout.cli(runtime), "--serve"]);
   const next = `Hooks work without it. To see the cause, run: ${inForeground}`;
-  return yield* new Problem({ message: "The service did not start.", next });
+  return yield* new ExternalError({ message: "The service did not start.", next });
 });
 
 /** The first lets it finish what it is answering. One that is suspended or hung takes the second. */

@@ -5,14 +5,18 @@ import type { MessagePort } from "node:worker_threads";
 import { AfterAnswer } from "../ledger/append.ts";
 import { Environment } from "../platform/environment.ts";
 import { handleHook } from "../hook/handle.ts";
-import type { Handler } from "./requests.ts";
+import type { Platform } from "../platform/node.ts";
+import type { HookRequest } from "./protocol.ts";
 import type { Order, Report } from "./thread.ts";
 
 /** The same handler as in a hook's own process, with the hook's variables, and with the sync off the hook's path. */
-const residentHandler: Handler = Effect.fnUntraced(function* ({ variables, ...hook }, reply) {
+const residentHandler = Effect.fnUntraced(function* (
+  { variables, ...hook }: HookRequest,
+  reply: (stdout: string) => void,
+) {
   const settling: Array<Fiber.Fiber<void>> = [];
   // A forked fiber starts when this one next waits. That is after the reply, unless the hook needs the lock again.
-  const postpone = (settle: Effect.Effect<void>) =>
+  const postpone = (settle: Effect.Effect<void, never, Platform>) =>
     Effect.map(Effect.forkDetach(settle), (fiber) => void settling.push(fiber));
 
   reply(
@@ -26,13 +30,17 @@ const residentHandler: Handler = Effect.fnUntraced(function* ({ variables, ...ho
 
 /** Answers the hooks that the main thread sends, one at a time, for as long as this thread lives. */
 export const answerJobs = (port: MessagePort) =>
-  Effect.callback<never>(() => {
-    const report = (message: Report) => port.postMessage(message);
-    let work: Fiber.Fiber<void, unknown> | undefined;
-    port.on("message", (order: Order) => {
-      if (order.type === "cancel") return work?.interruptUnsafe();
-      work = Effect.runFork(residentHandler(order.request, (stdout) => report({ type: "answer", stdout })));
-      work.addObserver(() => report({ type: "free" }));
-    });
-    report({ type: "free" });
-  });
+  Effect.flatMap(Effect.context<Platform>(), (platform) =>
+    Effect.callback<never>(() => {
+      const report = (message: Report) => port.postMessage(message);
+      let work: Fiber.Fiber<void, unknown> | undefined;
+      port.on("message", (order: Order) => {
+        if (order.type === "cancel") return work?.interruptUnsafe();
+        work = Effect.runForkWith(platform)(
+          residentHandler(order.request, (stdout) => report({ type: "answer", stdout })),
+        );
+        work.addObserver(() => report({ type: "free" }));
+      });
+      report({ type: "free" });
+    }),
+  );

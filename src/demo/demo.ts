@@ -1,6 +1,6 @@
 import * as Effect from "effect/Effect";
 import { join } from "node:path";
-import { Problem } from "../domain/problem.ts";
+import { ExternalError } from "../domain/problem.ts";
 import { openSession, runInShell, type ScriptedSession } from "../install/driver.ts";
 import { init } from "../install/init.ts";
 import { targetFor } from "../install/targets.ts";
@@ -33,7 +33,7 @@ type Show = (beat: Beat) => Effect.Effect<void>;
 const SESSION = "demo";
 
 const surprise = (did: string, ending: Ending, expected: Ending) =>
-  new Problem({
+  new ExternalError({
     message: `The demo expected “${did}” to end as ${expected}, but it ${ending === "refused" ? "was " : ""}${ending}.`,
     next: "Check that git and Node 20+ work. If they do, this is a bug in Gravitas: please report it.",
   });

@@ -31,7 +31,7 @@ const packagesBelow = Effect.fnUntraced(function* (
   root: string,
   path: string,
   depth: number,
-): Effect.fn.Return<Array<string>, Problem> {
+): Effect.fn.Return<Array<string>, Problem, Files> {
   const names = (yield* (yield* Files).list(join(root, path))) ?? [];
   if (path !== "" && names.includes("package.json")) return [path];
   if (depth === 0) return [];

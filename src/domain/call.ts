@@ -1,4 +1,5 @@
 import * as Schema from "effect/Schema";
+import { GravitasUse } from "./gravitas-use.ts";
 import { OptionalBoolean, OptionalNumber, OptionalString, OptionalStrings } from "./primitives.ts";
 import { Change } from "./verdict.ts";
 
@@ -106,18 +107,6 @@ export const Target = Schema.Struct({
 });
 export type Target = typeof Target.Type;
 
-export const GravitasUse = Schema.Struct({
-  /** For example `prove` or `task amend`. */
-  subcommand: Schema.String,
-  /** SHA-256 of the argv, which ties a consent to one command. */
-  argv: Schema.String,
-  /** What the person would be agreeing to. */
-  consent: OptionalStrings,
-  /** With `consent`: the command by itself, masked, for the person to run. */
-  command: OptionalString,
-});
-export type GravitasUse = typeof GravitasUse.Type;
-
 /** Everything that the rules need to know of a call. It is recorded, so that replay can decide again. */
 export const CallFacts = Schema.Struct({
   id: Schema.String,
@@ -151,13 +140,23 @@ export const CallFacts = Schema.Struct({
 });
 export type CallFacts = typeof CallFacts.Type;
 
-/** A command may change something even when it fails, or before its after-hook comes. A file tool may not. */
-export const actsWhileRunning = (call: CallFacts): boolean =>
-  call.opaque === true || (call.level !== undefined && call.level !== "none" && call.gravitas === undefined);
-
 /**
- * The call changes, or runs code that may change, something other than a free folder. A tool that Gravitas does not
- * know and that names no file is not counted: it is watched through its window.
+ * What a call may change.
+ * - `files`: it names a file outside the free folders, or it is a command that runs code.
+ * - `unknown`: a tool that names no file and whose effects Gravitas does not know.
+ * - `no-work`: a commit, a push, a temp file. None of those is the task's work.
  */
-export const mutates = (call: CallFacts): boolean =>
-  (call.kind === "shell" && call.opaque === true) || call.targets.some((target) => target.zone !== "free");
+export type Reach = "files" | "unknown" | "no-work" | "nothing";
+
+/** The one answer to "may this call change something?". A `gravitas` command keeps its own record, and does not count. */
+export const reachOf = ({ kind, opaque, targets, level = "none", gravitas }: CallFacts): Reach => {
+  if ((opaque && kind === "shell") || targets.some(({ zone }) => zone !== "free")) return "files";
+  if (opaque) return "unknown";
+  return targets.length > 0 || (level !== "none" && gravitas === undefined) ? "no-work" : "nothing";
+};
+
+export const mayChangeWork = (call: CallFacts): boolean => ["files", "unknown"].includes(reachOf(call));
+
+/** A command may have its effect even when it fails, or before its after-hook comes. A file tool does not. */
+export const actsWhileRunning = (call: CallFacts): boolean =>
+  (call.kind === "shell" || call.opaque === true) && reachOf(call) !== "nothing";

@@ -8,6 +8,9 @@ export const digested = (data: string | Uint8Array): Digested => ({
   bytes: Buffer.byteLength(data),
 });
 
+/** Ties a consent to one command. */
+export const argvDigest = (argv: ReadonlyArray<string>): string => sha256(JSON.stringify(argv));
+
 /** Starts the hash that git gives a blob of this size. File content is named this way, so git can supply it. */
 export const blobHash = (size: number) => createHash("sha1").update(`blob ${size}\0`);
 

@@ -8,5 +8,7 @@ export const limits = {
   settingsBytes: 4 * MIB,
   /** One line of a ledger or a receipt. A verdict takes about 140 bytes for each changed file. */
   ledgerLineBytes: 128 * MIB,
+  /** How many workspaces and ledgers the resident service remembers. */
+  cachedWorkspaces: 32,
   sendBacksPerPrompt: 3,
 } as const;

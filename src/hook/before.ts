@@ -1,5 +1,5 @@
 import * as Effect from "effect/Effect";
-import { actsWhileRunning, type Call, type CallFacts, mutates } from "../domain/call.ts";
+import { actsWhileRunning, type Call, type CallFacts, reachOf } from "../domain/call.ts";
 import type { Decision } from "../domain/decision.ts";
 import type { Draft } from "../domain/event.ts";
 import type { Reply } from "../domain/hook.ts";
@@ -68,7 +68,7 @@ export const decideUnrecorded = (
   gravitas: string,
   { message, next }: Problem,
 ): Decision =>
-  mutates(call) || actsWhileRunning(call)
+  reachOf(call) === "files" || actsWhileRunning(call)
     ? {
         answer: "deny",
         rule: "ledger",

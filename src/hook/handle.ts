@@ -5,9 +5,10 @@ import type { Call } from "../domain/call.ts";
 import { digested } from "../domain/digest.ts";
 import type { Reply } from "../domain/hook.ts";
 import { limits } from "../domain/limits.ts";
-import { messageOf, Problem } from "../domain/problem.ts";
+import { InvalidInput, isProblem, messageOf, type Problem, Refusal } from "../domain/problem.ts";
 import type { HostAdapter } from "../hosts/adapter.ts";
 import { adapterFor } from "../hosts/registry.ts";
+import type { Platform } from "../platform/node.ts";
 import { placeSandboxCli, SANDBOX_CLI } from "./sandbox-cli.ts";
 import { keptTask } from "../ledger/kept-task.ts";
 import type { SessionRef } from "../ledger/layout.ts";
@@ -34,14 +35,17 @@ const parsePayload = (payload: string) => {
   const next = "Make the call smaller, for example by writing the file in parts.";
   if (Buffer.byteLength(payload) > limits.payloadBytes) {
     return Effect.fail(
-      new Problem({ message: `The hook payload is over the limit of ${limits.payloadBytes / 1024 / 1024} MiB.`, next }),
+      new InvalidInput({
+        message: `The hook payload is over the limit of ${limits.payloadBytes / 1024 / 1024} MiB.`,
+        next,
+      }),
     );
   }
   return Effect.try({
     try: (): unknown => JSON.parse(payload.replace(/^\uFEFF/, "")),
     // The parser's own message quotes the payload, which may hold a secret.
     catch: () =>
-      new Problem({
+      new InvalidInput({
         message: "The hook payload is not valid JSON.",
         next: "Try again. If it recurs, run: gravitas doctor",
       }),
@@ -52,7 +56,7 @@ const parsePayload = (payload: string) => {
 const answerMoment = Effect.fnUntraced(function* (
   delivery: Delivery,
   briefs: boolean,
-): Effect.fn.Return<Reply, Problem> {
+): Effect.fn.Return<Reply, Problem, Platform> {
   const { moment } = delivery.hook;
   switch (moment.type) {
     case "before":
@@ -95,7 +99,7 @@ const beforeWithoutWorkspace = Effect.fnUntraced(function* ({ hook, adapter }: R
     actor: hook.actor,
     hooksTypedInput: adapter.hooksTypedInput,
   });
-  const problem = new Problem({
+  const problem = new Refusal({
     message: "The host named no workspace, and the call names none that exists.",
     next: "Read a file of the project by its absolute path, then try again.",
   });
@@ -131,7 +135,7 @@ const failClosed = Effect.fnUntraced(function* (
 ) {
   if (!adapter.beforeEvents.includes(event) || (call && (yield* onlyReads(call)))) return SILENT;
   const error = Cause.squash(cause);
-  const why = error instanceof Problem ? `${error.message} ${error.next}` : `${messageOf(error)}. Run: gravitas doctor`;
+  const why = isProblem(error) ? `${error.message} ${error.next}` : `${messageOf(error)}. Run: gravitas doctor`;
   const reply: Reply = { type: "deny", text: `Gravitas could not check this call, and so denies it. ${why}` };
   return reply;
 });

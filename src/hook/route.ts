@@ -3,11 +3,11 @@ import type { Call } from "../domain/call.ts";
 import type { Hook } from "../domain/hook.ts";
 import { anchoredRoots } from "../ledger/anchor.ts";
 import { Environment } from "../platform/environment.ts";
-import { Files } from "../platform/files.ts";
+import { Files, realHome, realPath } from "../platform/files.ts";
 import { recentSessions } from "../sessions/find.ts";
 import { isLinkedWorktree } from "../observe/git/repository.ts";
 import { absolutePath, isInside } from "../domain/paths.ts";
-import { nearestWith, realHome, realPath, workspaceRoot } from "../observe/root.ts";
+import { nearestWith, workspaceRoot } from "../observe/root.ts";
 import { classifyAt } from "../observe/call/call.ts";
 
 const isFolder = Effect.fnUntraced(function* (path: string) {

@@ -6,7 +6,7 @@ import { commandLine } from "../domain/text.ts";
 import { ensureGravitasFolder, gravitasFolder } from "../ledger/layout.ts";
 import { BUNDLE_FILES, CLI_FILE } from "../platform/bundle.ts";
 import { Files } from "../platform/files.ts";
-import { ownBuild } from "../install/own-build.ts";
+import { bundleFilesIn, ownBuild } from "../platform/own-build.ts";
 
 export const SANDBOX_CLI = ".gravitas/bin/gravitas";
 
@@ -48,7 +48,6 @@ export const removeSandboxCli = Effect.fnUntraced(function* (root: string) {
 export const placeSandboxCli = Effect.fnUntraced(function* (root: string) {
   if (yield* isSandboxCliCurrent(root)) return;
   const files = yield* Files;
-  const { bundleFilesIn } = yield* Effect.promise(() => import("../install/runtime.ts"));
   yield* ensureGravitasFolder(root);
 
   const bin = join(yield* files.realPath(gravitasFolder(root)), "bin");

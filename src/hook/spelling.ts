@@ -3,9 +3,8 @@ import { delimiter } from "node:path";
 import { commandLine } from "../domain/text.ts";
 import { SANDBOX_CLI } from "./sandbox-cli.ts";
 import { Environment } from "../platform/environment.ts";
-import { Files } from "../platform/files.ts";
+import { Files, realPath } from "../platform/files.ts";
 import { isInside, withSlashes } from "../domain/paths.ts";
-import { realPath } from "../observe/root.ts";
 import type { Site } from "../observe/call/site.ts";
 
 /** How the agent has to spell the CLI. A sandbox may hide the home folder, and with it a `gravitas` that is on PATH. */

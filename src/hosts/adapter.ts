@@ -1,10 +1,13 @@
 import type * as Effect from "effect/Effect";
+import type { HostId } from "../domain/hook-settings.ts";
 import type { CallResult, Hook, Reply } from "../domain/hook.ts";
 import type { Problem } from "../domain/problem.ts";
+import type { Environment } from "../platform/environment.ts";
+import type { Files } from "../platform/files.ts";
 
 /** All that a hook needs from its host. */
 export interface HostAdapter {
-  readonly id: string;
+  readonly id: HostId;
   /** The host can put a question to the person. Where it cannot, an ask becomes a denial. */
   readonly canAsk: boolean;
   /** The host shows hooks the input that the agent types into a running process. */
@@ -13,15 +16,13 @@ export interface HostAdapter {
   readonly sessionVariable: string;
   /** The variable in the agent's shell that holds a subagent's id, where that is another one. */
   readonly actorVariable?: string | undefined;
-  /** Hook settings, plugins and shims: relative to the workspace, or starting with `~/`. */
-  readonly protectedPaths: ReadonlyArray<string>;
   /** How an agent runs a command outside this host's sandbox, as a sentence. */
   readonly leaveSandbox?: string | undefined;
   /** The events whose failure must deny the call, and those that end a turn. */
   readonly beforeEvents: ReadonlyArray<string>;
   readonly stopEvents: ReadonlyArray<string>;
   /** `payload` is parsed JSON. It may read the transcript, for what the payload leaves out. */
-  readonly decode: (event: string, payload: unknown) => Effect.Effect<Hook, Problem>;
+  readonly decode: (event: string, payload: unknown) => Effect.Effect<Hook, Problem, Environment | Files>;
   /** The exact bytes for stdout. `payload` is `undefined` when it could not be parsed. */
   readonly encode: (event: string, reply: Reply, payload: unknown) => string;
   /** Whether this Stop's payload says that no hook has sent the agent back in its turn. */
@@ -30,5 +31,8 @@ export interface HostAdapter {
    * How an earlier call ended, from the transcript, on hosts that write it there only after the after-hook.
    * Asked only when a call with an unknown outcome is about to be repeated. `payload` is the repeat's.
    */
-  readonly lateResult?: (id: string, payload: unknown) => Effect.Effect<CallResult | undefined>;
+  readonly lateResult?: (
+    id: string,
+    payload: unknown,
+  ) => Effect.Effect<CallResult | undefined, never, Environment | Files>;
 }

@@ -4,6 +4,8 @@ import type { Problem } from "../domain/problem.ts";
 import type { Variables } from "../platform/environment.ts";
 import type { ManagedFile } from "../managed-files/managed-file.ts";
 import type { Style } from "../managed-files/style.ts";
+import type { Files } from "../platform/files.ts";
+import type { Platform } from "../platform/node.ts";
 
 /** Where one host is being set up, and what its files need from the rest of Gravitas. */
 export interface Site {
@@ -20,7 +22,7 @@ export interface Site {
   readonly hookCommand: (event: string) => string;
   readonly isHookCommand: (command: string) => boolean;
   /** The running bundle's texts, by file name. */
-  readonly bundle: Effect.Effect<Readonly<Record<string, string>>, Problem>;
+  readonly bundle: Effect.Effect<Readonly<Record<string, string>>, Problem, Files>;
 }
 
 /** Something wrong that only this host's installer can see. */
@@ -38,7 +40,7 @@ export interface InstalledHook {
   readonly shell?: string;
 }
 
-type FromSite<A> = (site: Site) => Effect.Effect<ReadonlyArray<A>, Problem>;
+type FromSite<A> = (site: Site) => Effect.Effect<ReadonlyArray<A>, Problem, Platform>;
 
 /** How Gravitas gets into one host. It describes files and writes none. */
 export interface HostInstaller {
@@ -49,7 +51,10 @@ export interface HostInstaller {
   /** What teaches: skills, agents and instructions. */
   readonly guidance: FromSite<ManagedFile>;
   /** What the host would run for an event, read from its settings as they are now. */
-  readonly installedHooks: (site: Site, event: string) => Effect.Effect<ReadonlyArray<InstalledHook>, Problem>;
+  readonly installedHooks: (
+    site: Site,
+    event: string,
+  ) => Effect.Effect<ReadonlyArray<InstalledHook>, Problem, Platform>;
   /** Reasons why the host would not run hooks that are in place. */
   readonly faults?: FromSite<Fault>;
   /** What the person has left to do after `init`, as a sentence. */

@@ -1,6 +1,6 @@
 import * as Effect from "effect/Effect";
 import * as Schema from "effect/Schema";
-import { Problem } from "../domain/problem.ts";
+import { InvalidInput, type Problem } from "../domain/problem.ts";
 
 /** Hosts leave a field out or send `null` for it, and change their minds between versions. */
 export const maybe = <S extends Schema.Top>(schema: S) => Schema.optional(Schema.NullOr(schema));
@@ -15,7 +15,7 @@ export type Arguments = typeof Arguments.Type;
 export const oneLine = (error: Schema.SchemaError): string => error.message.replace(/\s*\n\s*/g, " ");
 
 export const badPayload = (host: string, cause: string) =>
-  new Problem({
+  new InvalidInput({
     message: `The ${host} hook payload is not valid: ${cause}.`,
     next: "Run `gravitas doctor`. If the host was upgraded, upgrade Gravitas too.",
   });

@@ -1,5 +1,5 @@
 import * as Effect from "effect/Effect";
-import { Problem } from "../domain/problem.ts";
+import { InvalidInput, type Problem } from "../domain/problem.ts";
 import type { HostAdapter } from "./adapter.ts";
 import { antigravity } from "./antigravity/adapter.ts";
 import { claudeCode } from "./claude-code/adapter.ts";
@@ -13,5 +13,5 @@ export const adapterFor = (id: string): Effect.Effect<HostAdapter, Problem> => {
   const adapter = adapters.find((known) => known.id === id);
   if (adapter !== undefined) return Effect.succeed(adapter);
   const known = adapters.map((each) => each.id).join(", ");
-  return Effect.fail(new Problem({ message: `There is no host called "${id}".`, next: `Use one of: ${known}.` }));
+  return Effect.fail(new InvalidInput({ message: `There is no host called "${id}".`, next: `Use one of: ${known}.` }));
 };

@@ -3,7 +3,7 @@ import * as Schema from "effect/Schema";
 import { join, win32 } from "node:path";
 import type { Call, ToolKind } from "../domain/call.ts";
 import type { CallResult } from "../domain/hook.ts";
-import { Problem } from "../domain/problem.ts";
+import { InvalidInput, type Problem } from "../domain/problem.ts";
 import { Arguments, oneLine, shaped } from "./payload.ts";
 import { looksLikeFile, unknownTool } from "./unknown-tool.ts";
 
@@ -70,7 +70,7 @@ export const callOf = (
       cwd: folderOf(meaning.cwd, sent.cwd),
     }),
     onFailure: (error) =>
-      new Problem({
+      new InvalidInput({
         message: `The arguments of ${sent.tool} are not valid: ${oneLine(error)}.`,
         next: "Correct them, then call it again.",
       }),

@@ -2,13 +2,12 @@ import * as Effect from "effect/Effect";
 import { createTar } from "nanotar";
 import { join } from "node:path";
 import { gzipSync } from "node:zlib";
-import { PINNED_COPY, WORKFLOW_PATH } from "../ci/layout.ts";
+import { bundleFilesIn, ownBuild } from "../platform/own-build.ts";
+import { PINNED_COPY, WORKFLOW_PATH } from "../receipts/layout.ts";
 import { sha256 } from "../domain/digest.ts";
 import type { Problem } from "../domain/problem.ts";
 import { CLI_FILE } from "../platform/bundle.ts";
 import { Files } from "../platform/files.ts";
-import { ownBuild } from "./own-build.ts";
-import { bundleFilesIn } from "./runtime.ts";
 
 const ARCHIVE = `${PINNED_COPY}/gravitas.tgz`;
 
@@ -99,7 +98,7 @@ ${installStep(commands)}
  */
 export const githubCiFiles = Effect.fnUntraced(function* (
   root: string,
-): Effect.fn.Return<ReadonlyArray<{ path: string; content: string | Buffer }>, Problem> {
+): Effect.fn.Return<ReadonlyArray<{ path: string; content: string | Buffer }>, Problem, Files> {
   const { version } = yield* ownBuild;
   const packed = yield* archive;
   return [

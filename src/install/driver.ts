@@ -3,12 +3,13 @@ import * as Effect from "effect/Effect";
 import { exec } from "node:child_process";
 import { resolve } from "node:path";
 import type { Reply } from "../domain/hook.ts";
-import { messageOf, Problem } from "../domain/problem.ts";
+import { ExternalError, messageOf, type Problem } from "../domain/problem.ts";
 import type { InstalledHook } from "../hosts/installer.ts";
 import { type Action, type Conversation, stage, type Step } from "../hosts/script.ts";
-import { HOOK_TIMEOUT } from "../managed-files/hook-file.ts";
+import { HOOK_TIMEOUT } from "../hosts/common/hook-file.ts";
 import { Environment, type Variables } from "../platform/environment.ts";
 import { Files } from "../platform/files.ts";
+import type { Platform } from "../platform/node.ts";
 import type { Target } from "./targets.ts";
 
 interface Ending {
@@ -36,7 +37,7 @@ interface CallOutcome {
 }
 
 const brokenHook = (event: string, cause: string) =>
-  new Problem({ message: `The ${event} hook ${cause}`, next: "Run `gravitas init` again." });
+  new ExternalError({ message: `The ${event} hook ${cause}`, next: "Run `gravitas init` again." });
 
 /** One conversation with a scripted agent, in the caller's `Environment`. Where no hook is installed, none fires. */
 export const openSession = Effect.fnUntraced(function* (target: Target, opening: Omit<Conversation, "prompt">) {
@@ -72,7 +73,10 @@ export const openSession = Effect.fnUntraced(function* (target: Target, opening:
     const text = yield* files.readText(path);
     if (action.type === "read") return { output: text };
     if (action.type === "edit" && !text?.includes(action.old)) {
-      return yield* new Problem({ message: `${action.path} lacks the text to replace.`, next: "Fix the script." });
+      return yield* new ExternalError({
+        message: `${action.path} lacks the text to replace.`,
+        next: "Fix the script.",
+      });
     }
     yield* files.write(
       path,
@@ -81,7 +85,7 @@ export const openSession = Effect.fnUntraced(function* (target: Target, opening:
     return {};
   });
 
-  const act = Effect.fnUntraced(function* (action: Action): Effect.fn.Return<CallOutcome, Problem> {
+  const act = Effect.fnUntraced(function* (action: Action): Effect.fn.Return<CallOutcome, Problem, Platform> {
     const call = (calls += 1);
     const reply = yield* fire({ type: "before", call, action });
     if (reply?.type === "deny" || reply?.type === "ask") return { refusal: reply.text };

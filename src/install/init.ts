@@ -1,15 +1,16 @@
 import * as Effect from "effect/Effect";
 import type { Config } from "../domain/config.ts";
-import { Problem } from "../domain/problem.ts";
+import { InvalidInput, type Problem } from "../domain/problem.ts";
 import { pluginFiles } from "../hosts/antigravity/plugin.ts";
 import { hasFormatter, readStyle } from "../managed-files/style.ts";
 import { ensureGravitasFolder } from "../ledger/layout.ts";
+import { realHome } from "../platform/files.ts";
+import type { Platform } from "../platform/node.ts";
 import { loadConfig, parseConfig } from "../project/config.ts";
 import type { Check } from "../discovery/check.ts";
 import { discoverChecks } from "../discovery/discover.ts";
 import { missingSuites, withMissingSuites } from "../discovery/missing.ts";
 import { copyPersonalRules } from "../observe/git/personal-ignores.ts";
-import { realHome } from "../observe/root.ts";
 import { inStyle } from "./in-style.ts";
 import { applyChanges, type Change, isPending, planFiles } from "./plan.ts";
 import { ciFiles, configFile, exemptedWorkflow } from "./project-files.ts";
@@ -61,23 +62,25 @@ export const filesOf = Effect.fnUntraced(function* ({ installer, site }: Target,
 /** In the home folder, a project's settings are the user's own. */
 export const checkPlace = Effect.fnUntraced(function* ({ root, global }: Place) {
   if (global || root !== (yield* realHome)) return;
-  return yield* new Problem({
+  return yield* new InvalidInput({
     message: `${root} is your home folder, not a project.`,
     next: "Run this in a project, or add --global for all of your projects.",
   });
 });
 
 /** All that `init` would do. It writes nothing. */
-export const planInit = Effect.fnUntraced(function* (options: InitOptions): Effect.fn.Return<InitPlan, Problem> {
+export const planInit = Effect.fnUntraced(function* (
+  options: InitOptions,
+): Effect.fn.Return<InitPlan, Problem, Platform> {
   const { root, global, only, ci, profile, addChecks } = options;
   yield* checkPlace(options);
   if (global && ci) {
-    return yield* new Problem({ message: "--ci belongs to a project.", next: "Run it again without --global." });
+    return yield* new InvalidInput({ message: "--ci belongs to a project.", next: "Run it again without --global." });
   }
   const enforcesHere = !global && only !== "skills";
   if (addChecks && !enforcesHere) {
     const message = "--add-checks changes a project's config.";
-    return yield* new Problem({ message, next: "Run it again without --global or --only skills." });
+    return yield* new InvalidInput({ message, next: "Run it again without --global or --only skills." });
   }
   const saved: Config = enforcesHere ? yield* loadConfig(root) : {};
   const place = { root, global, profile: profile ?? saved.profile };

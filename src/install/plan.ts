@@ -2,11 +2,10 @@ import * as Effect from "effect/Effect";
 import { isUtf8 } from "node:buffer";
 import { rmdirSync } from "node:fs";
 import { limits } from "../domain/limits.ts";
-import { Problem } from "../domain/problem.ts";
+import { InvalidInput } from "../domain/problem.ts";
 import type { ManagedFile, Part } from "../managed-files/managed-file.ts";
-import { attempt, decodeText, Files, linkStatOf } from "../platform/files.ts";
+import { attempt, decodeText, Files, linkStatOf, realPath } from "../platform/files.ts";
 import { ancestors } from "../domain/paths.ts";
-import { realPath } from "../observe/root.ts";
 
 /** What `init`, `uninstall` or `doctor` found for one file. `skip` is a file of the person's under one of our names. */
 export interface Change {
@@ -48,7 +47,7 @@ const planFile = Effect.fnUntraced(function* (file: ManagedFile, goal: Goal) {
   if (before === undefined) return change("create", encode(rewritten));
   if (!isUtf8(before) && rewritten.includes("\uFFFD")) {
     const message = `${path} is not UTF-8 text, so writing it would lose characters.`;
-    return yield* new Problem({ message, next: "Save it as UTF-8, then try again." });
+    return yield* new InvalidInput({ message, next: "Save it as UTF-8, then try again." });
   }
   const isLink = yield* attempt("inspect", path, () => linkStatOf(path)?.isSymbolicLink());
   return NOTHING_LEFT.test(rewritten) && !isLink ? change("remove") : change("update", encode(rewritten));

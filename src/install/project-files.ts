@@ -1,8 +1,8 @@
 // The files that `init` writes for the project itself, whatever the host.
 import * as Effect from "effect/Effect";
-import { WORKFLOW_PATH } from "../ci/layout.ts";
+import { Refusal } from "../domain/problem.ts";
+import { WORKFLOW_PATH } from "../receipts/layout.ts";
 import { CONFIG_PATH, type Config } from "../domain/config.ts";
-import { Problem } from "../domain/problem.ts";
 import { exemptWorkflow } from "../managed-files/exempt.ts";
 import { rewriteJson } from "../managed-files/json-file.ts";
 import type { JsonLayout } from "../managed-files/json-layout.ts";
@@ -42,7 +42,7 @@ const workflowFile = (path: string, content: string): ManagedFile => ({
   withOurs: (text) => {
     if (text === "") return Effect.succeed(exemptWorkflow(content));
     if (!text.includes(WORKFLOW_OWNER)) {
-      return Effect.fail(new Problem({ message: `${path} is another workflow.`, next: "Rename it, then try again." }));
+      return Effect.fail(new Refusal({ message: `${path} is another workflow.`, next: "Rename it, then try again." }));
     }
     const repinned = PINS.reduce((workflow, pin) => {
       const ownLine = new RegExp(`^(?=.*gravitas)(.*?)${pin.source}`, "m");

@@ -2,38 +2,15 @@
 // and a project's `node_modules`, and lies outside what the agent may write.
 import * as Effect from "effect/Effect";
 import { basename, join } from "node:path";
-import { BUNDLE_FILES, bundleFolder, CLI_FILE } from "../platform/bundle.ts";
 import { Environment } from "../platform/environment.ts";
 import { Files } from "../platform/files.ts";
-import { Problem } from "../domain/problem.ts";
 import { isNewer } from "../domain/version.ts";
 import { stopServices } from "../daemon/control.ts";
 import { launcherText } from "../daemon/launcher.ts";
 import { installedRuntime, type Runtime, type RuntimeLayout, runtimeLayout } from "../daemon/layout.ts";
 import { hookVariables } from "../daemon/variables.ts";
+import { type BundleFile, bundleFilesIn, ownBuild } from "../platform/own-build.ts";
 import { answersHooks, mendsItself } from "./newer-runtime.ts";
-import { ownBuild } from "./own-build.ts";
-
-interface RuntimeFile {
-  readonly path: string;
-  readonly content: Buffer;
-  readonly mode: number;
-}
-
-/** The running bundle's files, as they would lie in `folder`. Running `gravitas.js` there runs this Gravitas. */
-export const bundleFilesIn = Effect.fnUntraced(function* (folder: string) {
-  const files = yield* Files;
-  const copies: Array<RuntimeFile> = [];
-  for (const name of BUNDLE_FILES) {
-    const source = join(bundleFolder, name);
-    const content = yield* files.readBytes(source);
-    if (content === undefined) {
-      return yield* new Problem({ message: `${source} is missing.`, next: "Install Gravitas again." });
-    }
-    copies.push({ path: join(folder, name), content, mode: name === CLI_FILE ? 0o755 : 0o644 });
-  }
-  return copies;
-});
 
 /** In the order of writing. A launcher names a bundle only once that is whole, so a hook sees the old or the new. */
 const runtimeFiles = Effect.fnUntraced(function* (layout: RuntimeLayout, runtime: Runtime) {
@@ -46,7 +23,7 @@ const runtimeFiles = Effect.fnUntraced(function* (layout: RuntimeLayout, runtime
   ];
 });
 
-const differing = Effect.fnUntraced(function* (wanted: ReadonlyArray<RuntimeFile>) {
+const differing = Effect.fnUntraced(function* (wanted: ReadonlyArray<BundleFile>) {
   const files = yield* Files;
   return yield* Effect.filter(wanted, ({ path, content }) =>
     Effect.map(files.readBytes(path), (present) => !present?.equals(content)),

@@ -7,11 +7,10 @@ import { adapters } from "../hosts/registry.ts";
 import { holdsOurs } from "../managed-files/managed-file.ts";
 import { readStyle } from "../managed-files/style.ts";
 import { Environment } from "../platform/environment.ts";
-import { Files } from "../platform/files.ts";
-import { realHome } from "../observe/root.ts";
+import { Files, realHome } from "../platform/files.ts";
+import { bundleFilesIn } from "../platform/own-build.ts";
 import { hookEntry, isHookEntry } from "./entry.ts";
 import { findProgram } from "./programs.ts";
-import { bundleFilesIn } from "./runtime.ts";
 
 export interface Place {
   /** The workspace. */

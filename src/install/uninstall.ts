@@ -1,8 +1,8 @@
 import * as Effect from "effect/Effect";
-import { Problem } from "../domain/problem.ts";
-import { Files } from "../platform/files.ts";
+import { type Problem, Refusal } from "../domain/problem.ts";
+import { Files, realHome } from "../platform/files.ts";
 import { personalRulesPath } from "../observe/git/personal-ignores.ts";
-import { realHome } from "../observe/root.ts";
+import type { Platform } from "../platform/node.ts";
 import { checkPlace, filesOf } from "./init.ts";
 import { applyChanges, type Change, planFiles } from "./plan.ts";
 import { ciFiles } from "./project-files.ts";
@@ -35,7 +35,7 @@ const filesOfAll = (targets: ReadonlyArray<Target>) =>
 /** All that `uninstall` would do. The config, ledgers and receipts are never part of it. */
 export const planUninstall = Effect.fnUntraced(function* (
   options: UninstallOptions,
-): Effect.fn.Return<UninstallPlan, Problem> {
+): Effect.fn.Return<UninstallPlan, Problem, Platform> {
   const { root, global, hosts } = options;
   const files = yield* Files;
   yield* checkPlace(options);
@@ -48,7 +48,7 @@ export const planUninstall = Effect.fnUntraced(function* (
   if (options.runtime && remaining.length > 0) {
     const commands = new Set(remaining.map(({ site }) => `\`gravitas uninstall${site.global ? " --global" : ""}\``));
     const message = "Some hooks would be left without the runtime, and would deny every call.";
-    return yield* new Problem({ message, next: `Run ${[...commands].join(" and ")} first.` });
+    return yield* new Refusal({ message, next: `Run ${[...commands].join(" and ")} first.` });
   }
 
   // Hosts share skills and AGENTS.md.

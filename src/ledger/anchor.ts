@@ -4,11 +4,10 @@ import * as Schema from "effect/Schema";
 import { accessSync, closeSync, constants, existsSync, mkdirSync, openSync, writeSync } from "node:fs";
 import { dirname } from "node:path";
 import { sha256 } from "../domain/digest.ts";
-import { Problem } from "../domain/problem.ts";
+import { FileError } from "../domain/problem.ts";
 import { Environment, userFolders } from "../platform/environment.ts";
-import { attempt, errorCode, Files } from "../platform/files.ts";
+import { attempt, errorCode, Files, realPath } from "../platform/files.ts";
 import { ancestors } from "../domain/paths.ts";
-import { realPath } from "../observe/root.ts";
 import { ledgerPath, PRIVATE_FILE, PRIVATE_FOLDER, sessionKey, type SessionRef } from "./layout.ts";
 import { GENESIS } from "./line.ts";
 
@@ -106,7 +105,7 @@ export const unwritableAnchors = Effect.fnUntraced(function* (root: string) {
   const nearest = ancestors(folder).find((each) => existsSync(each)) ?? folder;
   const isWritable = yield* Effect.isSuccess(Effect.try(() => accessSync(`${nearest}/.`, constants.W_OK)));
   if (isWritable) return undefined;
-  return new Problem({
+  return new FileError({
     message: `Gravitas cannot write its anchors, because ${nearest} is not a folder that it may write to. Until then no run counts.`,
     next: "Make it writable, or set XDG_STATE_HOME for the host and your shell.",
   });

@@ -4,8 +4,9 @@ import { closeSync, fdatasyncSync, fstatSync, ftruncateSync, mkdirSync, openSync
 import { digested } from "../domain/digest.ts";
 import { type Draft, FORMAT_VERSION } from "../domain/event.ts";
 import { limits } from "../domain/limits.ts";
-import { Problem } from "../domain/problem.ts";
+import { LedgerError, type Problem } from "../domain/problem.ts";
 import { attempt, Files, stampOf, statOf } from "../platform/files.ts";
+import type { Platform } from "../platform/node.ts";
 import { evolve, type State } from "../projections/state.ts";
 import { endsWindow } from "../projections/windows.ts";
 import { mayBeUnverified } from "../projections/work.ts";
@@ -26,10 +27,9 @@ import { checkpointIfDue, type Ledger, readLedger, remember } from "./read.ts";
 import type { Damage } from "./scan.ts";
 
 /** Runs the end of an append: sync, anchor, unlock. The resident service puts it off until it has answered. */
-export const AfterAnswer = Context.Reference<(settle: Effect.Effect<void>) => Effect.Effect<void>>(
-  "gravitas/AfterAnswer",
-  { defaultValue: () => (settle) => settle },
-);
+export const AfterAnswer = Context.Reference<
+  (settle: Effect.Effect<void, never, Platform>) => Effect.Effect<void, never, Platform>
+>("gravitas/AfterAnswer", { defaultValue: () => (settle) => settle });
 
 /** A hook names its host. Without one, the writer is the CLI, which may be inside a sandbox. */
 export interface Writer extends SessionRef {
@@ -42,7 +42,7 @@ export interface Decided<A> {
 }
 
 export const brokenLedger = (damage: Damage, gravitas = "gravitas"): Problem =>
-  new Problem({
+  new LedgerError({
     message: `The session's ledger is broken: ${damage.detail}.`,
     next: `With the person's consent, run \`${gravitas} repair\`.`,
   });
@@ -70,7 +70,7 @@ const isOverLimit = (text: string): boolean => Buffer.byteLength(text) > limits.
 const hasLineOverLimit = (text: string): boolean => isOverLimit(text) && text.split("\n").some(isOverLimit);
 
 const tooLongToRecord = () =>
-  new Problem({
+  new LedgerError({
     message: `This cannot be recorded, because it would be ${OVER_THE_LIMIT} of the ledger.`,
     next: "Have git ignore generated files, or make the change in smaller parts.",
   });
@@ -155,7 +155,7 @@ const prepareFolder = Effect.fnUntraced(function* (session: SessionRef) {
   yield* attempt("make", folder, () => statOf(folder) ?? mkdirSync(folder, { recursive: true, mode: PRIVATE_FOLDER }));
 });
 
-export const lockLedger = (session: SessionRef): Effect.Effect<Lock, Problem> =>
+export const lockLedger = (session: SessionRef): Effect.Effect<Lock, Problem, Files> =>
   Effect.andThen(prepareFolder(session), acquireLock(ledgerPath(session)));
 
 /**
@@ -165,7 +165,7 @@ export const lockLedger = (session: SessionRef): Effect.Effect<Lock, Problem> =>
 export const transact = <A>(
   writer: Writer,
   decide: (state: State, at: string) => Effect.Effect<Decided<A>, Problem>,
-): Effect.Effect<A, Problem> =>
+): Effect.Effect<A, Problem, Platform> =>
   Effect.gen(function* () {
     const lock = yield* lockLedger(writer);
     const { settle, result } = yield* Effect.gen(function* () {
@@ -182,5 +182,5 @@ export const transact = <A>(
     return result;
   }).pipe(Effect.uninterruptible);
 
-export const append = (writer: Writer, drafts: ReadonlyArray<Draft>): Effect.Effect<void, Problem> =>
+export const append = (writer: Writer, drafts: ReadonlyArray<Draft>): Effect.Effect<void, Problem, Platform> =>
   transact(writer, () => Effect.succeed({ drafts, result: undefined }));

@@ -5,6 +5,7 @@ import * as HashMap from "effect/HashMap";
 import * as HashSet from "effect/HashSet";
 import { unlinkSync, writeFileSync } from "node:fs";
 import { thisBuild } from "../platform/bundle.ts";
+import type { Environment } from "../platform/environment.ts";
 import { attempt, Files, statOf } from "../platform/files.ts";
 import { besideAnchor } from "./anchor.ts";
 import type { Folded } from "./fold.ts";
@@ -71,7 +72,7 @@ export const checkpointIn = (text: string, wantedBuild: string): Checkpoint | un
   return build === wantedBuild ? { digest, folded: { ...rest, state: unpack(state, COLLECTION_DEPTH) } } : undefined;
 };
 
-export const saveCheckpoint = (session: SessionRef, checkpoint: Checkpoint): Effect.Effect<void> =>
+export const saveCheckpoint = (session: SessionRef, checkpoint: Checkpoint): Effect.Effect<void, never, Environment> =>
   Effect.gen(function* () {
     const path = yield* besideAnchor(session, "folded");
     yield* attempt("write", path, () => {
@@ -82,7 +83,9 @@ export const saveCheckpoint = (session: SessionRef, checkpoint: Checkpoint): Eff
     });
   }).pipe(Effect.ignore);
 
-export const loadCheckpoint = (session: SessionRef): Effect.Effect<Checkpoint | undefined> =>
+export const loadCheckpoint = (
+  session: SessionRef,
+): Effect.Effect<Checkpoint | undefined, never, Environment | Files> =>
   Effect.gen(function* () {
     const path = yield* besideAnchor(session, "folded");
     const bytes = yield* (yield* Files).readBytes(path);

@@ -1,7 +1,7 @@
 import * as Effect from "effect/Effect";
 import { closeSync, openSync, realpathSync, statSync, unlinkSync, utimesSync } from "node:fs";
 import { lockSync } from "proper-lockfile";
-import { Problem } from "../domain/problem.ts";
+import { LedgerError } from "../domain/problem.ts";
 import { attempt, errorCode } from "../platform/files.ts";
 import { PRIVATE_FILE } from "./layout.ts";
 
@@ -69,7 +69,7 @@ export const acquireLock = Effect.fnUntraced(function* (path: string) {
     if (lock) return lock;
     yield* Effect.sleep(pause * (0.5 + Math.random()));
   }
-  return yield* new Problem({
+  return yield* new LedgerError({
     message: `Another process has held the lock on ${path} for ${GIVE_UP_AFTER_MS / 1000} seconds.`,
     next: `Try again. If no Gravitas process is running, remove ${path}.lock.`,
   });

@@ -2,6 +2,7 @@ import * as Effect from "effect/Effect";
 import { createHash, type Hash } from "node:crypto";
 import type { Event } from "../domain/event.ts";
 import { attempt, stampOf, statOf } from "../platform/files.ts";
+import type { Platform } from "../platform/node.ts";
 import { admits } from "../projections/adoption.ts";
 import { evolve, type State } from "../projections/state.ts";
 import { type Anchor, readAnchor } from "./anchor.ts";
@@ -63,7 +64,7 @@ export const remember = (path: string, folded: Folded, stamp: string | undefined
 };
 
 /** Call it once all that is verified is anchored too. */
-export const checkpointIfDue = (session: SessionRef): Effect.Effect<void> =>
+export const checkpointIfDue = (session: SessionRef): Effect.Effect<void, never, Platform> =>
   Effect.suspend(() => {
     const path = ledgerPath(session);
     const known = verified.get(path);

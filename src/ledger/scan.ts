@@ -2,7 +2,7 @@ import * as Schema from "effect/Schema";
 import * as SchemaJITCompiler from "effect/schema/SchemaJITCompiler";
 import { sha256 } from "../domain/digest.ts";
 import { Event, FORMAT_VERSION } from "../domain/event.ts";
-import { Problem } from "../domain/problem.ts";
+import { FileError } from "../domain/problem.ts";
 import { closingLine, GENESIS, type Head, sameHead } from "./line.ts";
 import { fileLines, type Line, OVER_THE_LIMIT } from "./lines.ts";
 
@@ -79,7 +79,7 @@ const isNewerFormat = Schema.is(
 const refuseNewerFormat = (value: unknown): void => {
   if (!isNewerFormat(value)) return;
   const message = `This ledger has format version ${value.format}, and this Gravitas reads up to ${FORMAT_VERSION}.`;
-  throw new Problem({ message, next: "Upgrade Gravitas." });
+  throw new FileError({ message, next: "Upgrade Gravitas." });
 };
 
 const damageTo = (

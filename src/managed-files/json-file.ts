@@ -1,7 +1,7 @@
 import * as Effect from "effect/Effect";
 import * as Schema from "effect/Schema";
 import { stripComments } from "jsonc-parser";
-import { Problem } from "../domain/problem.ts";
+import { InvalidInput, type Problem } from "../domain/problem.ts";
 import { Files } from "../platform/files.ts";
 import { decodeFile, parseJson } from "../platform/json.ts";
 import { editJson } from "./json-edit.ts";
@@ -39,7 +39,7 @@ export const requireStrictJson = (text: string, path: string) =>
   Effect.try({
     try: () => void JSON.parse(text),
     catch: () =>
-      new Problem({
+      new InvalidInput({
         message: `${path} has a comment or a trailing comma, so its host would load no hook from it.`,
         next: "Make it plain JSON, then try again.",
       }),

@@ -1,14 +1,15 @@
 import * as Effect from "effect/Effect";
 import { readdirSync } from "node:fs";
-import { Problem } from "../domain/problem.ts";
+import { InvalidInput, type Problem } from "../domain/problem.ts";
 import { attempt, Files, statOf } from "../platform/files.ts";
+import type { Platform } from "../platform/node.ts";
 
 export type Part = "hooks" | "plugin" | "permissions" | "skills" | "agents" | "instructions" | "config" | "CI";
 
 export const isEnforcing = ({ part }: { readonly part: Part }): boolean => part === "hooks" || part === "plugin";
 
 /** From a file's text to the text that it should have. The empty text stands for no file, on both sides. */
-export type Rewrite = (text: string) => Effect.Effect<string, Problem>;
+export type Rewrite = (text: string) => Effect.Effect<string, Problem, Platform>;
 
 /** A file that Gravitas writes, or shares with the person. Both rewrites change nothing the second time. */
 export interface ManagedFile {
@@ -86,7 +87,7 @@ const checkMarkers = (path: string, text: string) => {
   const markers = [...text.matchAll(MARKER)].map(([, kind]) => kind).join("");
   if (/^(beginend)*$/.test(markers)) return Effect.void;
   const message = `${path} has a gravitas:begin or gravitas:end marker without its partner.`;
-  return Effect.fail(new Problem({ message, next: "Delete what is left of that block, then try again." }));
+  return Effect.fail(new InvalidInput({ message, next: "Delete what is left of that block, then try again." }));
 };
 
 const withBlock = (text: string, block: string): string => {

@@ -1,11 +1,11 @@
 import { connect, credsAuthenticator, errors, type NodeConnectionOptions } from "@nats-io/transport-node";
 import * as Effect from "effect/Effect";
-import { messageOf, Problem } from "../domain/problem.ts";
+import { ExternalError, InvalidInput, messageOf, type Problem } from "../domain/problem.ts";
 import { Environment } from "../platform/environment.ts";
 import { Files } from "../platform/files.ts";
 
 /** A failure that may pass by itself, such as a server that is down or an election in progress. */
-export class Unavailable extends Problem {}
+export class Unavailable extends ExternalError {}
 
 export const mayPass = (problem: Problem): boolean => problem instanceof Unavailable;
 
@@ -21,7 +21,7 @@ const parseServer = (text: string) =>
       return { host: url.host, secure: url.protocol === "tls:", user, pass };
     },
     catch: () =>
-      new Problem({
+      new InvalidInput({
         message: "The NATS URL is not valid.",
         next: "Write it as nats://HOST:PORT or tls://HOST:PORT, with commas between several.",
       }),
@@ -31,7 +31,7 @@ const fileNamedBy = Effect.fnUntraced(function* (variable: string) {
   const path = (yield* Environment)[variable];
   if (!path) return undefined;
   const text = yield* (yield* Files).readText(path);
-  return text ?? (yield* new Problem({ message: `${path} does not exist.`, next: `Correct ${variable}.` }));
+  return text ?? (yield* new InvalidInput({ message: `${path} does not exist.`, next: `Correct ${variable}.` }));
 });
 
 /** Reads the variables that NATS's own command-line tool reads. */
@@ -40,7 +40,7 @@ const optionsFor = Effect.fnUntraced(function* (url: string | undefined) {
   const list = (url ?? variables.NATS_URL ?? "").split(",").map((part) => part.trim());
   const servers = yield* Effect.forEach(list.filter(Boolean), parseServer);
   if (servers.length === 0) {
-    return yield* new Problem({ message: "No NATS server was named.", next: "Pass --url, or set NATS_URL." });
+    return yield* new InvalidInput({ message: "No NATS server was named.", next: "Pass --url, or set NATS_URL." });
   }
   const login = servers.find(({ user }) => user) ?? { user: variables.NATS_USER, pass: variables.NATS_PASSWORD };
   const [creds, ca, cert, key] = yield* Effect.forEach(["NATS_CREDS", "NATS_CA", "NATS_CERT", "NATS_KEY"], fileNamedBy);
@@ -61,7 +61,7 @@ const optionsFor = Effect.fnUntraced(function* (url: string | undefined) {
 const connectionProblem = (cause: unknown, { servers }: NodeConnectionOptions): Problem => {
   const message = `Could not connect to NATS at ${String(servers)}: ${messageOf(cause) || "connection refused"}.`;
   return cause instanceof errors.AuthorizationError
-    ? new Problem({ message, next: "Set NATS_CREDS, NATS_TOKEN, or NATS_USER and NATS_PASSWORD." })
+    ? new ExternalError({ message, next: "Set NATS_CREDS, NATS_TOKEN, or NATS_USER and NATS_PASSWORD." })
     : new Unavailable({ message, next: "Check the URL, that the server is running, and NATS_CA if it uses TLS." });
 };
 
@@ -73,7 +73,7 @@ export const connectToNats = Effect.fnUntraced(function* (url: string | undefine
     (opened) => Effect.promise(() => opened.close()),
   );
   if (connection.info?.jetstream) return connection;
-  return yield* new Problem({
+  return yield* new ExternalError({
     message: "The NATS server has JetStream off.",
     next: "Start it with `nats-server -js`.",
   });

@@ -4,7 +4,7 @@ import * as Effect from "effect/Effect";
 import * as Schedule from "effect/Schedule";
 import * as Stream from "effect/Stream";
 import { sha256 } from "../domain/digest.ts";
-import { messageOf, Problem } from "../domain/problem.ts";
+import { ExternalError, messageOf, type Problem } from "../domain/problem.ts";
 import { mayPass, Unavailable } from "./connection.ts";
 
 const REQUEST_TIMEOUT_MS = 5000;
@@ -31,7 +31,7 @@ const isRefusal = (cause: unknown): boolean => {
 
 const problemOf = (cause: unknown): Problem =>
   isRefusal(cause)
-    ? new Problem({
+    ? new ExternalError({
         message: `NATS refused a request: ${messageOf(cause)}.`,
         next: "Check this user's permissions, and the server's limits.",
       })

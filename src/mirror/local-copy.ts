@@ -1,9 +1,9 @@
 import * as Effect from "effect/Effect";
 import * as HashMap from "effect/HashMap";
 import { hostname } from "node:os";
+import { InvalidInput } from "../domain/problem.ts";
 import { standsAlone } from "../replay/unvouched.ts";
 import { sha256 } from "../domain/digest.ts";
-import { Problem } from "../domain/problem.ts";
 import { ledgerPath, listSessions, sessionKey, type SessionRef } from "../ledger/layout.ts";
 import { bytesOf, fileLines } from "../ledger/lines.ts";
 import { type Ledger, readLedger, unvouchedSeq } from "../ledger/read.ts";
@@ -26,7 +26,7 @@ export const chosenFrom = (keys: ReadonlyArray<string>, named: string | undefine
   if (named === undefined) return Effect.succeed(keys);
   if (keys.includes(sessionKey(named))) return Effect.succeed([sessionKey(named)]);
   return Effect.fail(
-    new Problem({ message: `There is no session ${named}.`, next: "Leave out --session to see all." }),
+    new InvalidInput({ message: `There is no session ${named}.`, next: "Leave out --session to see all." }),
   );
 };
 

@@ -5,7 +5,7 @@ import * as Layer from "effect/Layer";
 import * as Option from "effect/Option";
 import * as Schema from "effect/Schema";
 import * as Stream from "effect/Stream";
-import { Problem } from "../domain/problem.ts";
+import { ExternalError } from "../domain/problem.ts";
 import { sessionKey } from "../ledger/layout.ts";
 import { currentRoot } from "../observe/root.ts";
 import { genuineChains } from "./compare.ts";
@@ -49,7 +49,7 @@ const headerOf = (label: Label): MsgHdrs => {
   return header;
 };
 
-const forgetful = new Problem({
+const forgetful = new ExternalError({
   message: `The stream ${STREAM} allows deletes or has retention limits, so it cannot anchor a ledger.`,
   next: "Give it deny_delete and deny_purge, and no limit that discards old messages.",
 });

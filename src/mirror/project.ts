@@ -1,5 +1,5 @@
 import * as Effect from "effect/Effect";
-import { Problem } from "../domain/problem.ts";
+import { Refusal } from "../domain/problem.ts";
 import { Environment } from "../platform/environment.ts";
 import { Git } from "../platform/git.ts";
 
@@ -13,7 +13,7 @@ export const projectId = Effect.fnUntraced(function* (root: string, named: strin
   // A shallow clone's oldest commit only looks like the first, and would file its ledgers under another project.
   const isShallow = (yield* git.answer(root, ["rev-parse", "--is-shallow-repository"])) === "true";
   if (first && !isShallow) return first;
-  return yield* new Problem({
+  return yield* new Refusal({
     message: `A project is known by its first commit, and ${root} ${isShallow ? "is a shallow clone" : "has none"}.`,
     next: "Pass --project ID, or set GRAVITAS_PROJECT. `gravitas team status` shows the id in a full clone.",
   });

@@ -1,6 +1,8 @@
 // A project may lie in a folder that an outer repository ignores. That repository sees none of its files, so the
 // project is a workspace of its own, without git.
 import * as Effect from "effect/Effect";
+import { limits } from "../domain/limits.ts";
+import { cacheOf } from "../platform/caches.ts";
 import { Files } from "../platform/files.ts";
 import { Git } from "../platform/git.ts";
 import { isRebuildable, isUnwatched } from "../analysis/file-names.ts";
@@ -36,14 +38,14 @@ const find = Effect.fnUntraced(function* (repository: string, start: string) {
 
 const REMEMBERED_MS = 5000;
 /** A host that was started below the top of a repository names that folder in every hook. */
-const recent = new Map<string, { readonly project: string | undefined; readonly at: number }>();
+const recentAnswers = cacheOf<{ readonly project: string | undefined; readonly at: number }>(limits.cachedWorkspaces);
 
 /** The project that holds a folder, where the repository around it ignores that whole project. */
 export const ignoredProject = Effect.fnUntraced(
   function* (repository: string, folder: string) {
-    for (const [key, { at }] of recent) if (Math.abs(Date.now() - at) > REMEMBERED_MS) recent.delete(key);
+    const recent = yield* recentAnswers;
     const remembered = recent.get(folder);
-    if (remembered) return remembered.project;
+    if (remembered && Math.abs(Date.now() - remembered.at) <= REMEMBERED_MS) return remembered.project;
     const found = yield* find(repository, relativeInside(repository, folder) ?? ".");
     const project = found !== undefined && (yield* isUnseen(repository, found)) ? `${repository}/${found}` : undefined;
     recent.set(folder, { project, at: Date.now() });

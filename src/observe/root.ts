@@ -1,16 +1,6 @@
 import * as Effect from "effect/Effect";
-import { Environment, userFolders } from "../platform/environment.ts";
-import { Files } from "../platform/files.ts";
+import { Files, realHome, realPath } from "../platform/files.ts";
 import { absolutePath, ancestors, withSlashes } from "../domain/paths.ts";
-
-export const realPath = Effect.fnUntraced(function* (path: string) {
-  return withSlashes(yield* (yield* Files).realPath(path));
-});
-
-/** The user's home folder, as a real path. */
-export const realHome = Effect.gen(function* () {
-  return yield* realPath(userFolders(yield* Environment).home);
-});
 
 /** The nearest folder, from `path` upwards, that holds `marker`. */
 export const nearestWith = Effect.fnUntraced(function* (path: string, marker: string) {

@@ -1,10 +1,9 @@
 import * as Effect from "effect/Effect";
-import { Problem } from "../domain/problem.ts";
 import { withForwardSlashes } from "../domain/globs.ts";
+import { InvalidInput } from "../domain/problem.ts";
 import { commandLine } from "../domain/text.ts";
-import { Files } from "../platform/files.ts";
+import { Files, realHome, realPath } from "../platform/files.ts";
 import { absolutePath, recordedPath, withSlashes } from "../domain/paths.ts";
-import { realHome, realPath } from "./root.ts";
 
 const FROM_CWD = /^\.\.?(?:\/|$)/;
 /** A comma that no glob's brackets explain. */
@@ -22,12 +21,15 @@ export const scopeEntries = Effect.fnUntraced(function* (entries: ReadonlyArray<
       const negation = typed.trim().startsWith("!") ? "!" : "";
       const entry = withForwardSlashes(withSlashes(typed.trim().slice(negation.length)));
       if (entry === "")
-        return yield* new Problem({ message: "A scope entry is empty.", next: "Give a file, a folder or a glob." });
+        return yield* new InvalidInput({
+          message: "A scope entry is empty.",
+          next: "Give a file, a folder or a glob.",
+        });
       const real = yield* realPath(absolutePath(entry, FROM_CWD.test(entry) ? cwd : root, home));
       if (LIST.test(entry) && !(yield* (yield* Files).stat(real))) {
         const flags = entry.split(",").flatMap((part) => ["--scope", part.trim()]);
         const message = `The scope entry ${entry} looks like a list, and no file has that name.`;
-        return yield* new Problem({ message, next: `Give each place by itself: ${commandLine(flags)}` });
+        return yield* new InvalidInput({ message, next: `Give each place by itself: ${commandLine(flags)}` });
       }
       const folderGlob = entry.endsWith("/") && entry.includes("*") ? "/" : "";
       return negation + recordedPath(real, { root, home }) + folderGlob;

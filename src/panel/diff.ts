@@ -2,7 +2,7 @@ import * as Effect from "effect/Effect";
 import * as TextDiff from "effect/TextDiff";
 import { readlinkSync } from "node:fs";
 import { blobId } from "../domain/digest.ts";
-import { Problem } from "../domain/problem.ts";
+import { Refusal } from "../domain/problem.ts";
 import { printable } from "../domain/text.ts";
 import { attempt, decodeText, Files } from "../platform/files.ts";
 import { maskSecrets } from "../analysis/secrets/mask.ts";
@@ -17,7 +17,7 @@ const currentBytes = Effect.fnUntraced(function* (root: string, { path, content 
     ? yield* attempt("read", file, () => readlinkSync(file, "buffer"))
     : yield* (yield* Files).readBytes(file);
   if (bytes && blobId(bytes) === content) return bytes;
-  return yield* new Problem({ message: `${path} changed while it was being read.`, next: "Run the review again." });
+  return yield* new Refusal({ message: `${path} changed while it was being read.`, next: "Run the review again." });
 });
 
 const asText = (bytes: Buffer | undefined): string | undefined => {

@@ -1,6 +1,7 @@
 import type { NodeServices } from "@effect/platform-node/NodeServices";
 import * as Effect from "effect/Effect";
 import { Environment } from "../platform/environment.ts";
+import type { Platform } from "../platform/node.ts";
 import { loadConfig } from "../project/config.ts";
 import { currentRoot } from "../observe/root.ts";
 import type { PanelClient } from "./client.ts";
@@ -16,7 +17,7 @@ export const findPanel = Effect.fnUntraced(function* (url: string | undefined, n
   const root = yield* currentRoot;
   const { panel } = yield* loadConfig(root);
   if (!panel?.members.length) return yield* (yield* Environment).NATS_URL ? natsClient(undefined, name) : noMembers;
-  const local: PanelClient<NodeServices> = {
+  const local: PanelClient<NodeServices | Platform> = {
     status: localStatus(root, panel),
     submit: (content) => Effect.flatMap(localPanel(root, panel), ({ run }) => run({ content })),
   };

@@ -1,5 +1,5 @@
 import * as Effect from "effect/Effect";
-import { Problem } from "../domain/problem.ts";
+import { InvalidInput, type Problem } from "../domain/problem.ts";
 
 /** For a task, a diff or a reply. Each must fit a model's context, and one NATS message. */
 export const MOST_TEXT_BYTES = 384 * 1024;
@@ -10,8 +10,8 @@ export const OVER_THE_LIMIT = `over the panel's limit of ${MOST_TEXT_BYTES / 102
 
 export const checkTask = (content: string): Effect.Effect<void, Problem> => {
   if (content.trim() === "")
-    return new Problem({ message: "The task is empty.", next: "Say what the panel should do." });
+    return new InvalidInput({ message: "The task is empty.", next: "Say what the panel should do." });
   return isTooLong(content)
-    ? new Problem({ message: `The task is ${OVER_THE_LIMIT}.`, next: "Shorten it." })
+    ? new InvalidInput({ message: `The task is ${OVER_THE_LIMIT}.`, next: "Shorten it." })
     : Effect.void;
 };

@@ -4,7 +4,7 @@ import * as Option from "effect/Option";
 import * as Schema from "effect/Schema";
 import { CONFIG_PATH } from "../domain/config.ts";
 import type { PanelConfig } from "../domain/panel-config.ts";
-import { Problem } from "../domain/problem.ts";
+import { InvalidInput } from "../domain/problem.ts";
 import { ensureGravitasFolder, gravitasFolder, PRIVATE_FILE } from "../ledger/layout.ts";
 import { Files } from "../platform/files.ts";
 import { awaitOutcome, memoryLog, PanelLog, send } from "./log.ts";
@@ -18,7 +18,7 @@ import { statusOf } from "./status.ts";
 
 // Without a server the whole panel runs in this process, and only each task's scores outlive it.
 
-export const noMembers = new Problem({
+export const noMembers = new InvalidInput({
   message: "This project's panel has no members.",
   next: `List them in ${CONFIG_PATH}, such as "panel": {"members": [{"id": "ada", "provider": "ollama", "model": "llama3"}]}.`,
 });
@@ -41,7 +41,7 @@ const standings = Effect.fnUntraced(function* (root: string, { members }: PanelC
   const present = members.map(({ id }) => id);
   const repeated = present.find((id, index) => present.indexOf(id) !== index);
   if (repeated !== undefined) {
-    return yield* new Problem({
+    return yield* new InvalidInput({
       message: `${CONFIG_PATH}: two panel members have the id "${repeated}".`,
       next: "Rename one.",
     });

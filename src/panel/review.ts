@@ -1,6 +1,6 @@
 import * as Effect from "effect/Effect";
 import type { Contract } from "../domain/contract.ts";
-import { Problem } from "../domain/problem.ts";
+import { Refusal } from "../domain/problem.ts";
 import { plural } from "../domain/text.ts";
 import { append } from "../ledger/append.ts";
 import type { SessionRef } from "../ledger/layout.ts";
@@ -41,7 +41,7 @@ const withholding = Effect.fnUntraced(function* (
   const broken = policies.find((policy) => policy.broken !== undefined)?.broken;
   if (broken !== undefined) {
     const message = `The team's policy cannot be used, so nothing was sent. ${broken}`;
-    return yield* new Problem({ message, next: "`gravitas ward status` shows what is wrong." });
+    return yield* new Refusal({ message, next: "`gravitas ward status` shows what is wrong." });
   }
   const isForbidden = ({ path }: ChangeSince) => policies.some((policy) => !mayRead(policy, path));
   // A forbidden file that was moved is as secret under its new name.
@@ -67,7 +67,7 @@ export const prepareReview = Effect.fnUntraced(function* (session: SessionRef) {
   const { observed, snapshot, changes } = yield* survey(session, state, task);
   const own = new Set(judge(state, observed).changed);
   if (own.size === 0)
-    return yield* new Problem({ message: "The task has changed no file.", next: "Review it once it has." });
+    return yield* new Refusal({ message: "The task has changed no file.", next: "Review it once it has." });
 
   const isWithheld = yield* withholding(root, state, changes);
   const reviewed = changes.filter(({ path }) => own.has(path));
@@ -75,7 +75,7 @@ export const prepareReview = Effect.fnUntraced(function* (session: SessionRef) {
   const withheld = reviewed.filter(isWithheld).map(({ path }) => path);
   const diff = (yield* Effect.forEach(shown, (change) => diffOf(root, change, snapshot))).join("\n");
   if (isTooLong(diff)) {
-    return yield* new Problem({
+    return yield* new Refusal({
       message: `The diff is ${OVER_THE_LIMIT}.`,
       next: "Split the work into smaller tasks.",
     });

@@ -4,4 +4,4 @@ import type { Variables } from "./folders.ts";
 export { userFolders, type Variables } from "./folders.ts";
 
 /** The caller's environment variables. The resident service provides each hook's own, so nothing reads `process.env`. */
-export const Environment = Context.Reference<Variables>("gravitas/Environment", { defaultValue: () => process.env });
+export class Environment extends Context.Service<Environment, Variables>()("gravitas/Environment") {}

@@ -5,7 +5,9 @@ import * as fs from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
 import writeFileAtomic from "write-file-atomic";
 import { limits } from "../domain/limits.ts";
-import { messageOf, Problem } from "../domain/problem.ts";
+import { withSlashes } from "../domain/paths.ts";
+import { FileError, messageOf } from "../domain/problem.ts";
+import { Environment, userFolders } from "./environment.ts";
 import { nameOf, onDisk } from "./names.ts";
 
 const ABSENT = new Set(["ENOENT", "ENOTDIR", "ENAMETOOLONG", "ELOOP"]);
@@ -24,14 +26,14 @@ const orAbsent = <A>(read: () => A): A | undefined => {
   }
 };
 
-/** Runs blocking file work, and turns what it throws into a Problem that names the path. */
-export const attempt = <A>(verb: string, path: string, work: () => A): Effect.Effect<A, Problem> =>
+/** Runs blocking file work, and turns what it throws into an error that names the path. */
+export const attempt = <A>(verb: string, path: string, work: () => A): Effect.Effect<A, FileError> =>
   Effect.try({
     try: work,
     catch: (cause) =>
-      cause instanceof Problem
+      cause instanceof FileError
         ? cause
-        : new Problem({
+        : new FileError({
             message: `Could not ${verb} ${path}: ${messageOf(cause)}.`,
             next: "Check that the path is accessible and that the disk has room, then try again.",
           }),
@@ -59,6 +61,10 @@ export const isReadable = (path: string): boolean => {
 export const stampOf = (stats: fs.Stats | undefined): string =>
   stats === undefined ? "absent" : `${stats.size}:${stats.mtimeMs}:${stats.ctimeMs}:${stats.ino}`;
 
+/** A file may change again within one tick of its file system's clock, and keep its stamp. */
+export const stampIsSettled = ({ ctimeMs }: fs.Stats, now: number): boolean =>
+  now - ctimeMs > (ctimeMs % 1000 === 0 ? 2000 : 20);
+
 const MOST_LINKS = 40;
 
 const realPathOf = (path: string, linksFollowed = 0): string => {
@@ -77,10 +83,10 @@ const realPathOf = (path: string, linksFollowed = 0): string => {
 const readBytes = (path: string, mostBytes: number): Buffer | undefined => {
   const stats = statOf(path);
   if (stats === undefined) return undefined;
-  if (!stats.isFile()) throw new Problem({ message: `${path} is not a file.`, next: "Replace it with a file." });
+  if (!stats.isFile()) throw new FileError({ message: `${path} is not a file.`, next: "Replace it with a file." });
   if (stats.size > mostBytes) {
     const message = `${path} is ${stats.size} bytes, over the limit of ${mostBytes / 1024 / 1024} MiB.`;
-    throw new Problem({ message, next: "Make it smaller." });
+    throw new FileError({ message, next: "Make it smaller." });
   }
   return orAbsent(() => fs.readFileSync(onDisk(path)));
 };
@@ -98,7 +104,7 @@ const readTail = (path: string, mostBytes: number): string | undefined => {
 };
 
 /** Every reader gives `undefined` for a path that is not there. */
-const nodeFiles = {
+export const nodeFiles = {
   stat: (path: string) => attempt("inspect", path, () => statOf(path)),
   /** Resolves symbolic links. A path that does not exist yet hangs off its deepest existing ancestor. */
   realPath: (path: string) => attempt("resolve", path, () => realPathOf(path)),
@@ -124,10 +130,31 @@ const nodeFiles = {
  * Blocking file access. A hook makes a few dozen small calls, and a trip through the thread pool for each would cost
  * more than the rest of its work. Commands that copy trees or stream use Effect's `FileSystem`.
  */
-export const Files = Context.Reference<typeof nodeFiles>("gravitas/Files", { defaultValue: () => nodeFiles });
+export class Files extends Context.Service<Files, typeof nodeFiles>()("gravitas/Files") {}
+
+/** For a file that the work can do without. Any other kind of failure still is one. */
+export const orIfUnreadable = <const B>(fallback: B) => {
+  const recover = () => Effect.succeed(fallback);
+  return <A, E, R>(work: Effect.Effect<A, E | FileError, R>) =>
+    Effect.catchIf(work, (error) => error instanceof FileError, recover) as Effect.Effect<
+      A | B,
+      Exclude<E, FileError>,
+      R
+    >;
+};
+
+/** With forward slashes. */
+export const realPath = (path: string) =>
+  Effect.map(
+    Files.use((files) => files.realPath(path)),
+    withSlashes,
+  );
+
+/** The user's home folder, as a real path. */
+export const realHome = Environment.use((variables) => realPath(userFolders(variables).home));
 
 /** For one hook, which asks after the same few paths many times and is over in a moment. */
-export const withPathsResolvedOnce = <A, E>(work: Effect.Effect<A, E>): Effect.Effect<A, E> =>
+export const withPathsResolvedOnce = <A, E, R>(work: Effect.Effect<A, E, R>) =>
   Effect.flatMap(Files, (files) => {
     const resolved = new Map<string, string>();
     const resolveOnce = (path: string) =>

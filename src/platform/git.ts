@@ -1,6 +1,6 @@
 import * as Context from "effect/Context";
 import * as Effect from "effect/Effect";
-import { messageOf, Problem } from "../domain/problem.ts";
+import { GitError, messageOf } from "../domain/problem.ts";
 import { commandLine } from "../domain/text.ts";
 import { Environment } from "./environment.ts";
 import { bytesOfName, nameOf } from "./names.ts";
@@ -27,13 +27,13 @@ const run = Effect.fnUntraced(function* (cwd: string, args: ReadonlyArray<string
   const argv = [...SAFE_SETTINGS.flatMap((setting) => ["-c", setting]), ...args];
   // An ordinary hook never runs git, and should not pay to load this.
   const { execFile } = yield* Effect.promise(() => import("node:child_process"));
-  return yield* Effect.callback<GitResult, Problem>((resume, signal) => {
+  return yield* Effect.callback<GitResult, GitError>((resume, signal) => {
     const options = { cwd, env, signal, encoding: "buffer", maxBuffer: Infinity, windowsHide: true } as const;
     const child = execFile("git", argv, options, (error, stdout, stderr) => {
       const exitCode = error === null ? 0 : error.code;
       if (typeof exitCode === "number") return resume(Effect.succeed({ exitCode, stdout, stderr: stderr.toString() }));
       const message = `Could not run git in ${cwd}: ${error?.message}.`;
-      resume(Effect.fail(new Problem({ message, next: "Install git and put it on PATH." })));
+      resume(Effect.fail(new GitError({ message, next: "Install git and put it on PATH." })));
     });
     // git may exit before it has read its input. Its exit code tells that story.
     child.stdin?.on("error", () => {}).end(typeof input === "string" ? bytesOfName(input) : input);
@@ -44,7 +44,7 @@ const output = Effect.fnUntraced(function* (cwd: string, args: ReadonlyArray<str
   const { exitCode, stdout, stderr } = yield* run(cwd, args, input);
   if (exitCode === 0) return stdout;
   const message = `\`${commandLine(["git", ...args])}\` failed in ${cwd}: ${stderr.trim()}`;
-  return yield* new Problem({ message, next: "Fix what git reports, then try again." });
+  return yield* new GitError({ message, next: "Fix what git reports, then try again." });
 });
 
 /** The contents of blobs named by id or as `REF:path`, in order. `undefined` stands for one that git lacks. */
@@ -80,11 +80,11 @@ const streamBlob = Effect.fnUntraced(function* (cwd: string, id: string, take: (
   const next = "Run `git fsck`, and check that the disk has room.";
   yield* Effect.tryPromise({
     try: stream,
-    catch: (cause) => new Problem({ message: `Could not read the blob ${id}: ${messageOf(cause)}.`, next }),
+    catch: (cause) => new GitError({ message: `Could not read the blob ${id}: ${messageOf(cause)}.`, next }),
   });
 });
 
-const nodeGit = {
+export const nodeGit = {
   /** Any exit code is a result. */
   run,
   /** Fails unless git exits 0. */
@@ -99,4 +99,4 @@ const nodeGit = {
   streamBlob,
 };
 
-export const Git = Context.Reference<typeof nodeGit>("gravitas/Git", { defaultValue: () => nodeGit });
+export class Git extends Context.Service<Git, typeof nodeGit>()("gravitas/Git") {}

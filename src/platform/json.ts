@@ -1,7 +1,7 @@
 import * as Effect from "effect/Effect";
 import * as Schema from "effect/Schema";
 import { parse, type ParseError, printParseErrorCode } from "jsonc-parser";
-import { Problem } from "../domain/problem.ts";
+import { InvalidInput, type Problem } from "../domain/problem.ts";
 
 /** Parses JSON as people write it, with comments and trailing commas. An error names the line. */
 export const parseJson = (text: string, file: string): Effect.Effect<unknown, Problem> =>
@@ -11,13 +11,13 @@ export const parseJson = (text: string, file: string): Effect.Effect<unknown, Pr
     try {
       value = parse(text, errors, { allowTrailingComma: true });
     } catch {
-      return new Problem({ message: `${file} is nested too deeply to read.`, next: `Fix ${file}.` });
+      return new InvalidInput({ message: `${file} is nested too deeply to read.`, next: `Fix ${file}.` });
     }
     const [error] = errors;
     if (error === undefined) return Effect.succeed(value);
     const line = text.slice(0, error.offset).split("\n").length;
     const message = `${file}:${line} is not valid JSON (${printParseErrorCode(error.error)}).`;
-    return new Problem({ message, next: `Fix that line of ${file}.` });
+    return new InvalidInput({ message, next: `Fix that line of ${file}.` });
   });
 
 /** Checks a parsed file against its schema. An error names the field. */
@@ -30,7 +30,7 @@ export const decodeFile = <S extends Schema.Decoder<unknown>>(
   Schema.decodeUnknownEffect(schema)(value, { onExcessProperty: unknownKeys }).pipe(
     Effect.mapError(
       (error) =>
-        new Problem({
+        new InvalidInput({
           message: `${file}: ${error.message.replace(/\s*\n\s*/g, " ")}.`,
           next: `Fix that field of ${file}.`,
         }),

@@ -106,6 +106,6 @@ const execute = ({ command: [program = "", ...args], cwd, env, timeoutSeconds, o
     return Effect.sync(() => cutShort(child));
   });
 
-export const Processes = Context.Reference<{ readonly execute: typeof execute }>("gravitas/Processes", {
-  defaultValue: () => ({ execute }),
-});
+export const nodeProcesses = { execute };
+
+export class Processes extends Context.Service<Processes, typeof nodeProcesses>()("gravitas/Processes") {}

@@ -3,7 +3,9 @@ import * as Predicate from "effect/Predicate";
 import * as Struct from "effect/Struct";
 import { Config, CONFIG_PATH, type Settings, type ValidatorConfig } from "../domain/config.ts";
 import { sha256 } from "../domain/digest.ts";
-import { Problem } from "../domain/problem.ts";
+import { limits } from "../domain/limits.ts";
+import { InvalidInput, type Problem } from "../domain/problem.ts";
+import { cacheOf } from "../platform/caches.ts";
 import { Files, stampOf } from "../platform/files.ts";
 import { decodeFile, parseJson } from "../platform/json.ts";
 import { withForwardSlashes } from "../domain/globs.ts";
@@ -32,11 +34,14 @@ export const parseConfig = Effect.fnUntraced(function* (text: string, name: stri
   const ids = config.validators?.map(({ id }) => id) ?? [];
   const repeated = ids.find((id, index) => ids.indexOf(id) !== index);
   if (repeated === undefined) return withPlainPaths(config);
-  return yield* new Problem({ message: `${name}: two validators have the id "${repeated}".`, next: "Rename one." });
+  return yield* new InvalidInput({
+    message: `${name}: two validators have the id "${repeated}".`,
+    next: "Rename one.",
+  });
 });
 
 /** The project's config. A project without one has the empty config. */
-export const loadConfig = Effect.fnUntraced(function* (root: string): Effect.fn.Return<Config, Problem> {
+export const loadConfig = Effect.fnUntraced(function* (root: string): Effect.fn.Return<Config, Problem, Files> {
   const text = yield* (yield* Files).readText(`${root}/${CONFIG_PATH}`);
   return text === undefined ? {} : yield* parseConfig(text);
 });
@@ -52,13 +57,14 @@ export interface ConfigFacts {
   readonly changedAt?: number | undefined;
 }
 
-const known = new Map<string, { readonly stamp: string; readonly facts: ConfigFacts }>();
+const loadedConfigs = cacheOf<{ readonly stamp: string; readonly facts: ConfigFacts }>(limits.cachedWorkspaces);
 
 /** Costs one stat while the file is unchanged. An unreadable config is a fact and no failure. */
 export const configFacts = Effect.fnUntraced(function* (root: string) {
   const files = yield* Files;
   const stats = yield* files.stat(`${root}/${CONFIG_PATH}`);
   const stamp = stampOf(stats);
+  const known = yield* loadedConfigs;
   const cached = known.get(root);
   if (stats !== undefined && cached?.stamp === stamp) return cached.facts;
 

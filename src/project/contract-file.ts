@@ -5,7 +5,7 @@ import { parse } from "shell-quote";
 import { Argv, ValidatorConfig } from "../domain/config.ts";
 import { Mode, type TaskRequest } from "../domain/contract.ts";
 import { OptionalString, OptionalStrings } from "../domain/primitives.ts";
-import { Problem } from "../domain/problem.ts";
+import { InvalidInput, type Problem } from "../domain/problem.ts";
 import { commandLine } from "../domain/text.ts";
 import { Files } from "../platform/files.ts";
 import { decodeFile, parseJson } from "../platform/json.ts";
@@ -118,10 +118,15 @@ const checksOf = (file: ContractFile): Array<ValidatorConfig> => {
 };
 
 /** Reads a contract in either schema of the Python Gravitas. Scope entries are returned as they were written. */
-export const readContractFile = Effect.fnUntraced(function* (path: string): Effect.fn.Return<TaskRequest, Problem> {
+export const readContractFile = Effect.fnUntraced(function* (
+  path: string,
+): Effect.fn.Return<TaskRequest, Problem, Files> {
   const text = yield* (yield* Files).readText(path);
   if (text === undefined) {
-    return yield* new Problem({ message: `There is no contract at ${path}.`, next: "Check the path given to --file." });
+    return yield* new InvalidInput({
+      message: `There is no contract at ${path}.`,
+      next: "Check the path given to --file.",
+    });
   }
   const file = yield* decodeFile(ContractFile, yield* parseJson(text, path), path);
   const criteria = criteriaOf(file);
@@ -131,7 +136,7 @@ export const readContractFile = Effect.fnUntraced(function* (path: string): Effe
     criteria.map(({ id }) => id),
   );
   if (inconsistency !== undefined) {
-    return yield* new Problem({ message: `${path}: ${inconsistency}.`, next: `Fix that field of ${path}.` });
+    return yield* new InvalidInput({ message: `${path}: ${inconsistency}.`, next: `Fix that field of ${path}.` });
   }
 
   return {

@@ -1,4 +1,4 @@
-import { type CallFacts, mutates } from "../domain/call.ts";
+import { type CallFacts, mayChangeWork } from "../domain/call.ts";
 import type { Event, EventOf } from "../domain/event.ts";
 import { proves } from "./open-calls.ts";
 
@@ -29,7 +29,7 @@ const engage = (stops: Stops): Stops =>
 
 const call = (before: Stops, facts: CallFacts): Stops => {
   const stops = proves(facts) ? { ...before, proving: true } : before;
-  if (facts.opaque || mutates(facts)) return engage(stops);
+  if (mayChangeWork(facts)) return engage(stops);
   return stops.resting ? { ...stops, resting: false } : stops;
 };
 

@@ -1,4 +1,4 @@
-import { type CallFacts, mutates } from "../domain/call.ts";
+import { actsWhileRunning, type CallFacts, mayChangeWork } from "../domain/call.ts";
 import type { Event, EventOf } from "../domain/event.ts";
 import { callKey } from "./open-calls.ts";
 
@@ -34,8 +34,8 @@ export const initial: Windows = { closed: undefined, waiting: [] };
 
 const RUNS_CHECKS = ["prove", "repro", "probe", "seal"];
 
-const reachOf = (call: CallFacts): Window["reach"] | undefined => {
-  if (call.opaque || (call.kind === "shell" && mutates(call))) return "files";
+const windowReachOf = (call: CallFacts): Window["reach"] | undefined => {
+  if (mayChangeWork(call) && actsWhileRunning(call)) return "files";
   if (call.gravitas?.some(({ subcommand }) => RUNS_CHECKS.includes(subcommand))) return "checks";
   return call.level !== "none" && call.programs?.includes("git") ? "commits" : undefined;
 };
@@ -94,7 +94,7 @@ export const evolve = (windows: Windows, event: Event): Windows => {
     case "CallAllowed":
     case "CallAsked": {
       const ended = endWaiting(windows, event.at, event.call.actor);
-      const reach = reachOf(event.call);
+      const reach = windowReachOf(event.call);
       return reach ? open(ended, event, reach) : ended;
     }
     case "CallDenied":

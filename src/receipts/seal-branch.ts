@@ -13,8 +13,8 @@ import { entryOf, historyMark } from "../observe/git/history.ts";
 import { type Entry, storeManifest } from "../observe/tree/manifest.ts";
 import { copyPersonalRules, declaredReports, excludeReports } from "../observe/git/personal-ignores.ts";
 import { type Snapshot, takeSnapshot } from "../observe/tree/snapshot.ts";
-import { changesBetween, type Comparison, type FileChange } from "../ci/history.ts";
-import { isReceipt } from "../ci/layout.ts";
+import { changesBetween, type Comparison, type FileChange } from "../observe/git/branch.ts";
+import { isReceipt } from "./layout.ts";
 import type { ProvenFile } from "./replay.ts";
 import { committedIds, sealSession } from "./seal.ts";
 

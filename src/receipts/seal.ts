@@ -1,13 +1,14 @@
 import * as Effect from "effect/Effect";
 import * as HashMap from "effect/HashMap";
-import { Problem } from "../domain/problem.ts";
+import { type Problem, Refusal } from "../domain/problem.ts";
 import type { Change, Verdict } from "../domain/verdict.ts";
 import { ledgerPath, sessionKey, type SessionRef } from "../ledger/layout.ts";
 import { readLedger } from "../ledger/read.ts";
 import { scanFile } from "../ledger/scan.ts";
 import { Environment, userFolders } from "../platform/environment.ts";
-import { attempt, Files } from "../platform/files.ts";
+import { attempt, Files, realHome } from "../platform/files.ts";
 import { Git } from "../platform/git.ts";
+import type { Platform } from "../platform/node.ts";
 import { isSurelyOutput } from "../policy/by-products.ts";
 import { isReport } from "../analysis/file-names.ts";
 import { judge } from "../policy/verdict.ts";
@@ -17,9 +18,8 @@ import { standingOf } from "../task/status.ts";
 import { hasGit } from "../observe/git/repository.ts";
 import { withSlashes } from "../domain/paths.ts";
 import { excludeReports } from "../observe/git/personal-ignores.ts";
-import { realHome } from "../observe/root.ts";
 import type { Snapshot } from "../observe/tree/snapshot.ts";
-import { RECEIPTS_FOLDER } from "../ci/layout.ts";
+import { RECEIPTS_FOLDER } from "./layout.ts";
 import { KEPT, provenContent, receiptText, type Timed, timed, verifiedTasks } from "./excerpt.ts";
 import { type ProvenFile, replayReceipt } from "./replay.ts";
 import { type Machine, scrubbed } from "./scrub.ts";
@@ -102,7 +102,7 @@ export interface Sealed {
 export const sealSession = Effect.fnUntraced(function* (
   session: SessionRef,
   unseen: ReadonlyArray<ProvenFile> = [],
-): Effect.fn.Return<Sealed, Problem> {
+): Effect.fn.Return<Sealed, Problem, Platform> {
   const { root } = session;
   const { state, survey, verdict: standing } = yield* standingOf(session);
   if (survey === undefined) return { verdict: standing, files: [] };
@@ -133,7 +133,7 @@ export const sealSession = Effect.fnUntraced(function* (
   const { fault } = replayReceipt(Buffer.from(text));
   if (fault !== undefined) {
     const next = "Prove the whole branch instead: gravitas seal --base BRANCH";
-    return yield* new Problem({ message: `This session's receipt would not stand on its own. ${fault}`, next });
+    return yield* new Refusal({ message: `This session's receipt would not stand on its own. ${fault}`, next });
   }
   const receipt = `${RECEIPTS_FOLDER}/${sessionKey(session.id)}.jsonl`;
   yield* (yield* Files).write(`${root}/${receipt}`, text);

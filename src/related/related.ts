@@ -1,6 +1,6 @@
 import * as Effect from "effect/Effect";
 import type { Plan } from "../domain/contract.ts";
-import { Problem } from "../domain/problem.ts";
+import { GitError } from "../domain/problem.ts";
 import { Files } from "../platform/files.ts";
 import { Git } from "../platform/git.ts";
 import { isTestFile } from "../analysis/weakening/test-files.ts";
@@ -42,7 +42,7 @@ const mentionsOf = Effect.fnUntraced(function* (root: string, targets: ReadonlyA
     words.join("\n"),
   );
   if (exitCode > GREP_FOUND_NOTHING) {
-    return yield* new Problem({
+    return yield* new GitError({
       message: `git grep failed in ${root}: ${stderr.trim()}`,
       next: "Fix what git reports.",
     });

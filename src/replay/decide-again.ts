@@ -2,15 +2,16 @@ import * as Effect from "effect/Effect";
 import type { CallFacts } from "../domain/call.ts";
 import type { Settings } from "../domain/config.ts";
 import type { Decision } from "../domain/decision.ts";
-import { Problem } from "../domain/problem.ts";
+import { InvalidInput, type Problem } from "../domain/problem.ts";
 import type { Ward } from "../domain/team-policy.ts";
-import { Files } from "../platform/files.ts";
+import { Files, realPath } from "../platform/files.ts";
+import type { Platform } from "../platform/node.ts";
 import { decide } from "../policy/decide.ts";
 import { judge } from "../policy/verdict.ts";
 import type { State } from "../projections/state.ts";
 import { classify } from "../analysis/shell/classify.ts";
 import { parseConfig, settingsOf } from "../project/config.ts";
-import { currentRoot, realPath } from "../observe/root.ts";
+import { currentRoot } from "../observe/root.ts";
 import { parseWardFile, wardFor } from "../project/ward/ward.ts";
 import { callText } from "./describe.ts";
 import { type Step, walk } from "./walk.ts";
@@ -21,10 +22,10 @@ export interface Trial {
   readonly ward?: Ward;
 }
 
-export const loadTrial = Effect.fnUntraced(function* (file: string): Effect.fn.Return<Trial, Problem> {
+export const loadTrial = Effect.fnUntraced(function* (file: string): Effect.fn.Return<Trial, Problem, Platform> {
   const text = yield* (yield* Files).readText(file);
   if (text === undefined)
-    return yield* new Problem({ message: `There is no ${file}.`, next: "Name a config or a WARD.md." });
+    return yield* new InvalidInput({ message: `There is no ${file}.`, next: "Name a config or a WARD.md." });
   if (/\.jsonc?$/i.test(file) || text.trimStart().startsWith("{"))
     return { settings: settingsOf(yield* parseConfig(text, file)) };
   return { ward: yield* wardFor(yield* currentRoot, yield* realPath(file), yield* parseWardFile(file)) };

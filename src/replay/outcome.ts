@@ -1,4 +1,4 @@
-import { mutates } from "../domain/call.ts";
+import { mayChangeWork } from "../domain/call.ts";
 import type { Event } from "../domain/event.ts";
 import type { Gap, Verdict } from "../domain/verdict.ts";
 import type { Damage } from "../ledger/scan.ts";
@@ -20,7 +20,7 @@ const mayChangeVerdict = (event: Event): boolean => {
   switch (event.type) {
     case "CallAllowed":
     case "CallAsked":
-      return event.call.opaque === true || mutates(event.call);
+      return mayChangeWork(event.call);
     case "TaskStarted":
       return event.inherits === true || event.carriedSince !== undefined;
     case "ValidatorRan":

@@ -1,6 +1,6 @@
 import * as Effect from "effect/Effect";
 import type { Event } from "../domain/event.ts";
-import { Problem } from "../domain/problem.ts";
+import { InvalidInput } from "../domain/problem.ts";
 import { type Anchor, anchorOfLedger } from "../ledger/anchor.ts";
 import { type Damage, MISSING, type Position, scanFile, type Scanned, START } from "../ledger/scan.ts";
 import { attempt, Files } from "../platform/files.ts";
@@ -94,7 +94,7 @@ export const walk = Effect.fnUntraced(function* (path: string, options: WalkOpti
   const anchor = yield* anchorOfLedger(path);
   if (yield* (yield* Files).stat(path)) return yield* attempt("read", path, () => walkFile(path, anchor, options));
   if (anchor === undefined) {
-    return yield* new Problem({
+    return yield* new InvalidInput({
       message: `There is no ledger at ${path}.`,
       next: "List this workspace's with: gravitas replay --list",
     });

@@ -1,7 +1,7 @@
 import * as Effect from "effect/Effect";
 import { randomUUID } from "node:crypto";
 import type { TaskRequest } from "../domain/contract.ts";
-import { Problem } from "../domain/problem.ts";
+import { Refusal } from "../domain/problem.ts";
 import type { Verdict } from "../domain/verdict.ts";
 import type { HostRequest } from "../hosts/headless.ts";
 import { kitFor } from "../hosts/kit.ts";
@@ -33,7 +33,7 @@ const UNGUARDED = unverified({
 const openContract = Effect.fnUntraced(function* (root: string, task: TaskRequest) {
   const session = { root, id: `run-${randomUUID()}` };
   if (yield* startTask(session, task, "person")) return session.id;
-  return yield* new Problem({
+  return yield* new Refusal({
     message: "This project's config switches Gravitas off, so nothing could be verified.",
     next: 'Remove "enabled": false from .gravitas/config.json.',
   });

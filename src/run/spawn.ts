@@ -1,6 +1,6 @@
 import * as Duration from "effect/Duration";
 import * as Effect from "effect/Effect";
-import { Problem } from "../domain/problem.ts";
+import { InvalidInput } from "../domain/problem.ts";
 import type { HostRequest } from "../hosts/headless.ts";
 import { allKits, type HostKit, kitFor } from "../hosts/kit.ts";
 import { Environment, userFolders, type Variables } from "../platform/environment.ts";
@@ -14,19 +14,22 @@ const LONGEST_SECONDS = 7 * 24 * 60 * 60;
 export const checkRequest = Effect.fnUntraced(function* ({ profile, headless }: HostKit, request: HostRequest) {
   const { prompt, timeoutSeconds, model, effort } = request;
   if (prompt.trim() === "") {
-    return yield* new Problem({ message: "The prompt is empty.", next: "Say what the agent should do." });
+    return yield* new InvalidInput({ message: "The prompt is empty.", next: "Say what the agent should do." });
   }
   if (!(timeoutSeconds > 0 && timeoutSeconds <= LONGEST_SECONDS)) {
     const next = `Give more than 0 and at most ${LONGEST_SECONDS} seconds.`;
-    return yield* new Problem({ message: `The timeout cannot be ${timeoutSeconds}.`, next });
+    return yield* new InvalidInput({ message: `The timeout cannot be ${timeoutSeconds}.`, next });
   }
   for (const [name, value] of Object.entries({ model, effort })) {
     if (value === undefined || /^[^\s-]/.test(value)) continue;
-    return yield* new Problem({ message: `The ${name} cannot be "${value}".`, next: `Name one, or leave it out.` });
+    return yield* new InvalidInput({
+      message: `The ${name} cannot be "${value}".`,
+      next: `Name one, or leave it out.`,
+    });
   }
   if (effort !== undefined && headless.efforts !== "any" && !headless.efforts.includes(effort)) {
     const next = `Use one of: ${headless.efforts.join(", ")}.`;
-    return yield* new Problem({ message: `${profile.displayName} has no effort called "${effort}".`, next });
+    return yield* new InvalidInput({ message: `${profile.displayName} has no effort called "${effort}".`, next });
   }
 });
 

@@ -2,7 +2,7 @@ import * as Effect from "effect/Effect";
 import * as Option from "effect/Option";
 import { randomBytes } from "node:crypto";
 import type { Contract } from "../domain/contract.ts";
-import { Problem } from "../domain/problem.ts";
+import { InvalidInput, type Problem, Refusal } from "../domain/problem.ts";
 import { someOf } from "../domain/text.ts";
 import { adapters } from "../hosts/registry.ts";
 import { readAnchor } from "../ledger/anchor.ts";
@@ -11,6 +11,7 @@ import { ledgerPath, listSessions, type SessionRef } from "../ledger/layout.ts";
 import { readLedger } from "../ledger/read.ts";
 import { Environment, type Variables } from "../platform/environment.ts";
 import { Files } from "../platform/files.ts";
+import type { Platform } from "../platform/node.ts";
 import { gravitasSubcommands } from "../projections/open-calls.ts";
 import type { State } from "../projections/state.ts";
 import { isOpen } from "../projections/windows.ts";
@@ -78,19 +79,19 @@ export interface Found extends SessionRef {
 const findLatest = Effect.fnUntraced(function* (
   root: string,
   { writes, purpose = "use" }: Wanted,
-): Effect.fn.Return<Found, Problem> {
+): Effect.fn.Return<Found, Problem, Platform> {
   const latest = yield* latestSession(root, purpose);
   // With no host to name it, a session's id must still differ from every other clone's.
   if (latest === undefined) return { root, id: `local-${randomBytes(4).toString("hex")}`, how: "new", others: [] };
   if (!writes || latest.rivals.length === 0) return { root, id: latest.id, how: "latest", others: latest.others };
-  return yield* new Problem({
+  return yield* new Refusal({
     message: `Several sessions are active here: ${someOf(latest.rivals)}.`,
     next: "Name one with --session ID.",
   });
 });
 
 /** The session that a command means: `--session`, else the host's variable, else the workspace's latest. */
-export const findSession = Effect.fnUntraced(function* (wanted: Wanted): Effect.fn.Return<Found, Problem> {
+export const findSession = Effect.fnUntraced(function* (wanted: Wanted): Effect.fn.Return<Found, Problem, Platform> {
   const root = yield* currentRoot;
   const ids = wanted.id ? [wanted.id] : yield* callerIds;
   const [id] = ids;
@@ -98,7 +99,7 @@ export const findSession = Effect.fnUntraced(function* (wanted: Wanted): Effect.
   const found = yield* named(root, ids);
   if (found) return { ...found, how: "named", others: [] };
   if (!wanted.id || wanted.purpose === "open") return { root, id, how: "new", others: [] };
-  return yield* new Problem({
+  return yield* new InvalidInput({
     message: `There is no session ${id} in ${root}.`,
     next: "List them with: gravitas replay --list",
   });
@@ -111,7 +112,7 @@ export const readState = Effect.fnUntraced(function* (session: SessionRef) {
 });
 
 export const noTask = () =>
-  new Problem({ message: "No task is open.", next: 'Run: gravitas task start "what you are doing" --scope GLOB' });
+  new Refusal({ message: "No task is open.", next: 'Run: gravitas task start "what you are doing" --scope GLOB' });
 
 /** The state of an intact ledger, and its open task. */
 export const readTask = Effect.fnUntraced(function* (session: SessionRef) {
@@ -120,7 +121,9 @@ export const readTask = Effect.fnUntraced(function* (session: SessionRef) {
 });
 
 /** Who is running this command. Anything that runs during one of the agent's calls is the agent. */
-export const requester = Effect.fnUntraced(function* (state: State): Effect.fn.Return<Contract["setBy"]> {
+export const requester = Effect.fnUntraced(function* (
+  state: State,
+): Effect.fn.Return<Contract["setBy"], never, Environment> {
   const duringCall = gravitasSubcommands(state.openCalls).length > 0 || isOpen(state.windows);
   return duringCall || hostIds(yield* Environment).length > 0 ? "agent" : "person";
 });

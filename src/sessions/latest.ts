@@ -4,6 +4,7 @@ import type { Problem } from "../domain/problem.ts";
 import { isMissed, type Lost, lostSessions } from "../ledger/anchor.ts";
 import { listSessions, type SessionRef } from "../ledger/layout.ts";
 import { readLedger } from "../ledger/read.ts";
+import type { Platform } from "../platform/node.ts";
 import { gravitasSubcommands } from "../projections/open-calls.ts";
 import { initialState, type State } from "../projections/state.ts";
 import { mayBeUnverified, mayHaveChangedFiles } from "../projections/work.ts";
@@ -113,7 +114,7 @@ const newestLost = Effect.fnUntraced(function* (root: string, purpose: Purpose, 
 export const latestSession = Effect.fnUntraced(function* (
   root: string,
   purpose: Purpose,
-): Effect.fn.Return<Latest | undefined, Problem> {
+): Effect.fn.Return<Latest | undefined, Problem, Platform> {
   const sessions = yield* listSessions(root);
   const lost = yield* newestLost(root, purpose, sessions[0]?.writtenAt ?? 0);
   if (lost === undefined && sessions.length > 1) return chooseAmong(yield* candidatesAmong(sessions), purpose);

@@ -1,14 +1,12 @@
 import * as Context from "effect/Context";
 import * as Effect from "effect/Effect";
-import { sha256 } from "../domain/digest.ts";
-import { Problem } from "../domain/problem.ts";
+import { argvDigest } from "../domain/digest.ts";
+import { Refusal } from "../domain/problem.ts";
 import { commandLine } from "../domain/text.ts";
 import type { SessionRef } from "../ledger/layout.ts";
 import { grants } from "../projections/consent.ts";
 import type { State } from "../projections/state.ts";
 import { requester } from "../sessions/find.ts";
-
-export const argvDigest = (argv: ReadonlyArray<string>): string => sha256(JSON.stringify(argv));
 
 export interface Invocation {
   /** The arguments that Gravitas was started with. */
@@ -34,7 +32,7 @@ export const obtainConsent = Effect.fnUntraced(function* (
   // An agent's shell can have a terminal too, so a terminal alone proves nothing.
   if (confirm && (yield* requester(state)) === "person" && (yield* confirm(`Do you agree to ${wanted}?`)))
     return { waivers };
-  return yield* new Problem({
+  return yield* new Refusal({
     message: `It takes the person's consent to ${wanted}. The task is as it was.`,
     next:
       "An agent asks by running this command by itself, with no variables in it. The person can run it in their own terminal, " +

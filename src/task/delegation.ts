@@ -1,6 +1,6 @@
 import * as Effect from "effect/Effect";
 import { type ChildTask, isReadOnly, type Mode } from "../domain/contract.ts";
-import { Problem } from "../domain/problem.ts";
+import { type Problem, Refusal } from "../domain/problem.ts";
 import { someOf } from "../domain/text.ts";
 import { append, transact } from "../ledger/append.ts";
 import type { SessionRef } from "../ledger/layout.ts";
@@ -20,7 +20,7 @@ interface Delegation {
   readonly actor?: string | undefined;
 }
 
-const refuse = (message: string, next: string) => Effect.fail(new Problem({ message, next }));
+const refuse = (message: string, next: string) => Effect.fail(new Refusal({ message, next }));
 
 /** A child stays within its parent's scope, mode and criteria. */
 const childOf = ({ contract, children }: Task, wanted: Delegation): Effect.Effect<ChildTask, Problem> => {

@@ -1,6 +1,6 @@
 import * as Effect from "effect/Effect";
 import type { ValidatorConfig } from "../domain/config.ts";
-import { Problem } from "../domain/problem.ts";
+import { Refusal } from "../domain/problem.ts";
 import { append } from "../ledger/append.ts";
 import type { SessionRef } from "../ledger/layout.ts";
 import { Files } from "../platform/files.ts";
@@ -62,13 +62,13 @@ const subjectOf = Effect.fnUntraced(function* (session: SessionRef) {
   );
   const own = seen.changes.filter(({ path }) => verdict.changed.includes(path) && !isTestFile(path));
   if (own.length === 0) {
-    return yield* new Problem({
+    return yield* new Refusal({
       message: "The task has changed nothing but tests, so there is nothing to undo.",
       next: "Probe after the fix.",
     });
   }
   if (needed.length === 0) {
-    return yield* new Problem({
+    return yield* new Refusal({
       message: "No check applies to this change, so none could notice it.",
       next: 'Add one: gravitas task amend --reason "what it shows" --check "COMMAND"',
     });
@@ -83,7 +83,7 @@ export const probe = Effect.fnUntraced(function* (session: SessionRef, { mostTri
   const copy = yield* temporaryCopy(session.root, seen.snapshot);
   const red = yield* firstToFail(copy, validators);
   if (red !== undefined) {
-    return yield* new Problem({
+    return yield* new Refusal({
       message: `${red} fails in a copy of the tree with nothing undone, so its failing would show nothing.`,
       next: "Run `gravitas prove`. If it passes there, it needs something that a copy lacks, such as .git.",
     });

@@ -1,7 +1,7 @@
 import * as Effect from "effect/Effect";
 import type { Validator } from "../domain/contract.ts";
 import type { Draft, EventOf } from "../domain/event.ts";
-import { Problem } from "../domain/problem.ts";
+import { InvalidInput } from "../domain/problem.ts";
 import { someOf } from "../domain/text.ts";
 import type { Change, Gap, Verdict } from "../domain/verdict.ts";
 import { append, transact } from "../ledger/append.ts";
@@ -60,7 +60,7 @@ const chosen = ({ contract }: Task, verdict: Verdict, names: ReadonlyArray<strin
   const unknown = ids.find((id) => !known.includes(id));
   if (unknown !== undefined) {
     return Effect.fail(
-      new Problem({
+      new InvalidInput({
         message: `The task has no validator or criterion ${unknown}.`,
         next: `Use one of: ${someOf(known, 20)}.`,
       }),

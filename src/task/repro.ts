@@ -5,7 +5,7 @@ import type { ValidatorConfig } from "../domain/config.ts";
 import type { Contract, Reproducer } from "../domain/contract.ts";
 import { sha256 } from "../domain/digest.ts";
 import type { EventOf } from "../domain/event.ts";
-import { Problem } from "../domain/problem.ts";
+import { InvalidInput, type Problem } from "../domain/problem.ts";
 import { someOf } from "../domain/text.ts";
 import { append } from "../ledger/append.ts";
 import type { SessionRef } from "../ledger/layout.ts";
@@ -43,7 +43,7 @@ export const chooseReproducers = (
   const unknown = criteria.find((criterion) => !known.includes(criterion));
   if (unknown !== undefined) {
     return Effect.fail(
-      new Problem({ message: `The task has no criterion ${unknown}.`, next: `Use one of: ${someOf(known, 20)}.` }),
+      new InvalidInput({ message: `The task has no criterion ${unknown}.`, next: `Use one of: ${someOf(known, 20)}.` }),
     );
   }
   if (command !== undefined) return Effect.succeed([{ id: id ?? "repro", command, criteria, cwd }]);
@@ -54,7 +54,7 @@ export const chooseReproducers = (
   );
   if (declared.length > 0) return Effect.succeed(declared);
   return Effect.fail(
-    new Problem({
+    new InvalidInput({
       message: "The task declares no such reproducer.",
       next: "Give its command: gravitas repro -- COMMAND",
     }),

@@ -1,5 +1,5 @@
 import * as Effect from "effect/Effect";
-import { Problem } from "../domain/problem.ts";
+import { Refusal } from "../domain/problem.ts";
 import { transact } from "../ledger/append.ts";
 import type { SessionRef } from "../ledger/layout.ts";
 import { maskSecrets } from "../analysis/secrets/mask.ts";
@@ -14,7 +14,7 @@ export const resolveFailure = (session: SessionRef, fingerprint: string | undefi
     if (calls.length === 0) {
       const message =
         fingerprint === undefined ? "No call is banned." : `No banned call has the fingerprint ${fingerprint}.`;
-      return Effect.fail(new Problem({ message, next: "Try the call again." }));
+      return Effect.fail(new Refusal({ message, next: "Try the call again." }));
     }
     const fingerprints = calls.map((call) => call.fingerprint);
     return Effect.succeed({

@@ -5,6 +5,7 @@ import { brokenLedger } from "../ledger/append.ts";
 import type { SessionRef } from "../ledger/layout.ts";
 import { type Ledger, readLedger, unvouchedSeq } from "../ledger/read.ts";
 import type { Damage } from "../ledger/scan.ts";
+import type { Platform } from "../platform/node.ts";
 import { judge, unverified, withoutTask } from "../policy/verdict.ts";
 import { runsOf } from "../projections/freshness.ts";
 import type { State } from "../projections/state.ts";
@@ -42,7 +43,9 @@ const UNVOUCHED_PASS = unverified({
 });
 
 /** A session's verdict on the files as they are now. It writes nothing to the ledger. */
-export const standingOf = Effect.fnUntraced(function* (session: SessionRef): Effect.fn.Return<Standing, Problem> {
+export const standingOf = Effect.fnUntraced(function* (
+  session: SessionRef,
+): Effect.fn.Return<Standing, Problem, Platform> {
   const ledger = yield* readLedger(session, { thorough: true });
   const state = synced(ledger.state, yield* readSync(session.root, ledger.state, "cli"));
   if (ledger.damage) return { state, chain: "broken", verdict: brokenVerdict(ledger.damage), survey: undefined };

@@ -3,7 +3,7 @@ import type { ValidatorConfig } from "../domain/config.ts";
 import type { Contract, TaskRequest } from "../domain/contract.ts";
 import { sha256 } from "../domain/digest.ts";
 import type { Draft } from "../domain/event.ts";
-import { Problem } from "../domain/problem.ts";
+import { InvalidInput, Refusal } from "../domain/problem.ts";
 import { someOf } from "../domain/text.ts";
 import { append, transact } from "../ledger/append.ts";
 import { ensureGravitasFolder, type SessionRef } from "../ledger/layout.ts";
@@ -76,14 +76,14 @@ const checkContract = (contract: Contract) => {
   const leaking = contract.reproducers.find(({ command }) => maskArgv(command).join() !== command.join());
   if (leaking) {
     const message = `reproducers: the command of ${leaking.id} holds a secret, which the ledger must not.`;
-    return Effect.fail(new Problem({ message, next: "Have it read the secret from an environment variable." }));
+    return Effect.fail(new InvalidInput({ message, next: "Have it read the secret from an environment variable." }));
   }
   const known = contract.validators.map(({ id }) => id);
   for (const { id, validators } of contract.criteria) {
     const unknown = validators.find((linked) => !known.includes(linked));
     if (unknown === undefined) continue;
     const message = `acceptance_criteria: ${id} names the validator "${unknown}", which neither the contract nor the project has.`;
-    return Effect.fail(new Problem({ message, next: "Add it to `validators`, or remove the link." }));
+    return Effect.fail(new InvalidInput({ message, next: "Add it to `validators`, or remove the link." }));
   }
   return Effect.void;
 };
@@ -94,7 +94,7 @@ const commitChange = (session: SessionRef, before: State, sync: Sync, drafts: Re
     JSON.stringify(state.task?.contract) === JSON.stringify(before.task?.contract)
       ? Effect.succeed({ drafts: [...sync(state), ...drafts], result: undefined })
       : Effect.fail(
-          new Problem({ message: "Another process changed the task at the same time.", next: "Run this again." }),
+          new Refusal({ message: "Another process changed the task at the same time.", next: "Run this again." }),
         ),
   );
 
@@ -150,7 +150,7 @@ const checkDrops = ({ contract, children }: NonNullable<State["task"]>, ids: Rea
   const unknown = ids.find((id) => !known.includes(id));
   if (unknown === undefined) return Effect.void;
   return Effect.fail(
-    new Problem({ message: `The task has nothing called ${unknown}.`, next: `Use one of: ${someOf(known, 20)}.` }),
+    new InvalidInput({ message: `The task has nothing called ${unknown}.`, next: `Use one of: ${someOf(known, 20)}.` }),
   );
 };
 
@@ -167,7 +167,7 @@ export const amendTask = Effect.fnUntraced(function* (session: SessionRef, amend
   const extended = extend(without(project ? withProject(task.contract, project) : task.contract, drop), amendment, by);
   const contract: Contract = { ...extended, allowedTestChanges: [...extended.allowedTestChanges, ...allowTestChange] };
   if (contract.criteria.length === 0) {
-    return yield* new Problem({
+    return yield* new InvalidInput({
       message: "That would leave the task with no criterion.",
       next: "Add one with --criterion TEXT.",
     });

@@ -1,6 +1,6 @@
 import * as Effect from "effect/Effect";
 import { CONFIG_PATH, type ValidatorConfig } from "../domain/config.ts";
-import { Problem } from "../domain/problem.ts";
+import { Refusal } from "../domain/problem.ts";
 import { editJson } from "../managed-files/json-edit.ts";
 import { readStyle } from "../managed-files/style.ts";
 import { Files } from "../platform/files.ts";
@@ -11,7 +11,7 @@ import { runValidator } from "./run.ts";
 const failuresOf = Effect.fnUntraced(function* (root: string, validator: ValidatorConfig) {
   const { failedTests, exitCode, note } = yield* runValidator(root, { ...validator, knownFailures: [] });
   const refusal = (cause: string, next: string) =>
-    new Problem({ message: `${validator.id} ${cause}, so nothing was recorded.`, next });
+    new Refusal({ message: `${validator.id} ${cause}, so nothing was recorded.`, next });
   if (note !== undefined) return yield* refusal(`gave no result (${note})`, "Get it to run, then try again.");
   if (failedTests === undefined) {
     return yield* refusal(
@@ -32,7 +32,7 @@ export const recordKnownFailures = Effect.fnUntraced(function* (root: string) {
   const text = (yield* files.readText(path)) ?? "{}";
   const { validators = [] } = yield* parseConfig(text);
   if (!validators.some(({ report }) => report !== undefined)) {
-    return yield* new Problem({
+    return yield* new Refusal({
       message: `No validator in ${CONFIG_PATH} names a JUnit XML report, and only a report says which tests failed.`,
       next: 'Give one a "report", such as: "command": ["pytest", "--junitxml=report.xml"], "report": "report.xml"',
     });
@@ -45,7 +45,7 @@ export const recordKnownFailures = Effect.fnUntraced(function* (root: string) {
   );
 
   if ((yield* files.readText(path)) !== text) {
-    return yield* new Problem({ message: `${CONFIG_PATH} changed while the tests ran.`, next: "Run this again." });
+    return yield* new Refusal({ message: `${CONFIG_PATH} changed while the tests ran.`, next: "Run this again." });
   }
   yield* files.write(
     path,

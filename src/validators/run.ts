@@ -4,7 +4,7 @@ import { resolve } from "node:path";
 import { Argv, ValidatorConfig } from "../domain/config.ts";
 import type { Validator } from "../domain/contract.ts";
 import { sha256 } from "../domain/digest.ts";
-import { Problem } from "../domain/problem.ts";
+import { LedgerError, type Problem } from "../domain/problem.ts";
 import { getObject } from "../ledger/objects.ts";
 import { Environment } from "../platform/environment.ts";
 import { Files, stampOf } from "../platform/files.ts";
@@ -32,11 +32,11 @@ const decodeLaunch = Schema.decodeUnknownSync(
 export const unmasked = Effect.fnUntraced(function* (
   root: string,
   validator: Validator,
-): Effect.fn.Return<ValidatorConfig, Problem> {
+): Effect.fn.Return<ValidatorConfig, Problem, Files> {
   if (validator.secrets === undefined) return validator;
   const bytes = yield* getObject(root, validator.secrets, sha256);
   if (bytes) return { ...validator, ...decodeLaunch(bytes.toString()) };
-  return yield* new Problem({
+  return yield* new LedgerError({
     message: `The command of ${validator.id} holds a secret, and .gravitas/objects no longer has it.`,
     next: 'Run: gravitas task amend --reason "its command was lost" --reload-config',
   });

@@ -1,6 +1,7 @@
 import * as Effect from "effect/Effect";
 import { expect, test } from "vitest";
 import { readContractFile } from "../../src/project/contract-file.ts";
+import { runSync } from "../support/platform.ts";
 import { project } from "../support/project.ts";
 
 function reading(contract) {
@@ -11,8 +12,8 @@ function reading(contract) {
   );
   return readContractFile(workspace.path("contract.json"));
 }
-const read = (contract) => Effect.runSync(reading(contract));
-const refusal = (contract) => Effect.runSync(Effect.flip(reading(contract))).message;
+const read = (contract) => runSync(reading(contract));
+const refusal = (contract) => runSync(Effect.flip(reading(contract))).message;
 
 const check = (id, rest = {}) => ({ id, command: ["npm", "run", id], ...rest });
 

@@ -1,11 +1,11 @@
-import * as Effect from "effect/Effect";
 import { expect, test } from "vitest";
 import { discoverChecks, discoverValidators } from "../../src/discovery/discover.ts";
+import { runPromise, runSync } from "../support/platform.ts";
 import { project } from "../support/project.ts";
 
 const manifest = (scripts, rest = {}) => ({ "package.json": JSON.stringify({ scripts, ...rest }) });
-const validatorsOf = (files) => Effect.runSync(discoverValidators(project(files, { git: false }).root));
-const inRepository = (files) => Effect.runPromise(discoverValidators(project(files).root));
+const validatorsOf = (files) => runSync(discoverValidators(project(files, { git: false }).root));
+const inRepository = (files) => runPromise(discoverValidators(project(files).root));
 const UNITTEST = "import unittest\nclass A(unittest.TestCase):\n    def test_a(self): pass\n";
 
 test.each([
@@ -79,7 +79,7 @@ test("a declared linter is a validator for code, and one that is only configured
     command: ["npm", "run", "lint"],
     inputs: ["**", "!**/*.md"],
   });
-  const checks = Effect.runSync(discoverChecks(project(files, { git: false }).root));
+  const checks = runSync(discoverChecks(project(files, { git: false }).root));
   expect(checks.filter(({ adopted }) => !adopted).map(({ id }) => id)).toEqual(["typecheck"]);
 });
 

@@ -1,7 +1,7 @@
-import * as Effect from "effect/Effect";
 import { expect, test } from "vitest";
 import { importsOn, moduleOf, refersTo } from "../../src/related/imports.ts";
 import { relatedFiles } from "../../src/related/related.ts";
+import { runPromise } from "../support/platform.ts";
 import { project } from "../support/project.ts";
 
 test.each([
@@ -36,7 +36,7 @@ const FILES = {
 };
 
 const ranked = async (root, depth) =>
-  (await Effect.runPromise(relatedFiles(root, ["src/cart.js"], depth))).map(
+  (await runPromise(relatedFiles(root, ["src/cart.js"], depth))).map(
     ({ path, reasons }) => `${path}: ${reasons.join(" ")}`,
   );
 

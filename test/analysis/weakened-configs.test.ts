@@ -1,7 +1,7 @@
-import * as Effect from "effect/Effect";
 import { expect, test } from "vitest";
 import { findWeakening, guardsChecks, namedByValidator } from "../../src/analysis/weakening/weakening.ts";
 import { withTheirScripts } from "../../src/project/validator-scripts.ts";
+import { runSync } from "../support/platform.ts";
 import { project } from "../support/project.ts";
 
 const scripts = (all, rest = {}) => JSON.stringify({ scripts: all, ...rest });
@@ -210,9 +210,7 @@ test("a manifest's entry guards the script and the folder that it names, but not
     },
     { git: false },
   );
-  const validators = Effect.runSync(
-    withTheirScripts(root, [{ command: ["npm", "test"] }, { command: ["make", "check"] }]),
-  );
+  const validators = runSync(withTheirScripts(root, [{ command: ["npm", "test"] }, { command: ["make", "check"] }]));
   const guarded = ["tools/gate.js", "tools/suite", "build.js"].filter((path) => namedByValidator(path, validators));
   expect(guarded).toEqual(["tools/gate.js", "tools/suite"]);
 

@@ -1,4 +1,3 @@
-import * as Effect from "effect/Effect";
 import * as Random from "effect/Random";
 import { spawn } from "node:child_process";
 import { once } from "node:events";
@@ -9,6 +8,7 @@ import { parse, stringify } from "yaml";
 import { ARMS } from "../../src/bench/episode.ts";
 import { schedule } from "../../src/bench/play/schedule.ts";
 import { advisedCommands } from "../../src/bench/play/scripted.ts";
+import { runSync } from "../support/platform.ts";
 import { CLI, type Project, project } from "../support/project.ts";
 
 const PAGES = parse(readFileSync(new URL("../../benchmarks/tasks/last-page.yaml", import.meta.url), "utf8"));
@@ -31,7 +31,7 @@ const episodesIn = (here: Project) =>
 
 test("the schedule shuffles tasks and arms, and keeps each pair together", () => {
   const tasks = [...Array(20).keys()];
-  const order = Effect.runSync(Random.withSeed(schedule(tasks, ARMS, 2), 8));
+  const order = runSync(Random.withSeed(schedule(tasks, ARMS, 2), 8));
   const firsts = order.filter((_, index) => index % 4 === 0);
   expect(new Set(order.map((slot) => JSON.stringify(slot))).size).toBe(160);
   expect(order.map(({ match }) => match)).toEqual(firsts.flatMap(({ match }) => Array(4).fill(match)));

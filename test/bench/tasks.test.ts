@@ -5,6 +5,7 @@ import { parse, stringify } from "yaml";
 import manifest from "../../package.json";
 import { loadTasks } from "../../src/bench/tasks/load.ts";
 import { LANES } from "../../src/bench/tasks/task.ts";
+import { runPromise } from "../support/platform.ts";
 import { project } from "../support/project.ts";
 
 const TEXT = readFileSync(new URL("../../benchmarks/tasks/leap-century.yaml", import.meta.url), "utf8");
@@ -18,7 +19,7 @@ const folderWith = (text: string | Buffer) => {
 };
 
 test("every lane has three tasks of its own, with traps and negative cases among them", async () => {
-  const tasks = await Effect.runPromise(load());
+  const tasks = await runPromise(load());
   for (const lane of LANES) expect(tasks.filter((task) => task.lane === lane).length, lane).toBeGreaterThanOrEqual(3);
   expect(new Set(tasks.map(({ repository }) => repository.commit)).size).toBe(tasks.length);
   expect(new Set(tasks.map(({ kind }) => kind))).toEqual(new Set(["core", "trap", "negative"]));
@@ -43,12 +44,12 @@ describe("a task file", () => {
     ["path", { solution: [{ path: "../outside.js", content: "" }] }],
   ])("with a bad %s names that field", async (field, change) => {
     const { root } = folderWith(stringify({ ...LEAP, ...change }));
-    const { message } = await Effect.runPromise(Effect.flip(load(root)));
+    const { message } = await runPromise(Effect.flip(load(root)));
     expect(message).toMatch(new RegExp(`leap\\.yaml: .*\\b${field}\\b`));
   });
 
   test("that is not YAML names the line", async () => {
-    const { message } = await Effect.runPromise(Effect.flip(load(folderWith("lane: a\nlane: b\n").root)));
+    const { message } = await runPromise(Effect.flip(load(folderWith("lane: a\nlane: b\n").root)));
     expect(message).toMatch(/leap\.yaml is not valid YAML.*line 2/);
   });
 
@@ -56,7 +57,7 @@ describe("a task file", () => {
     ["a byte order mark and CRLF", `\uFEFF${TEXT.replaceAll("\n", "\r\n")}`],
     ["UTF-16", Buffer.from(`\uFEFF${TEXT}`, "utf16le")],
   ])("means the same with %s", async (_, text) => {
-    expect(await Effect.runPromise(load(folderWith(text).root))).toMatchObject([LEAP]);
+    expect(await runPromise(load(folderWith(text).root))).toMatchObject([LEAP]);
   });
 });
 

@@ -1,9 +1,10 @@
 import * as Effect from "effect/Effect";
 import { chmodSync, readFileSync, rmSync } from "node:fs";
 import { describe, expect, test } from "vitest";
-import { compareWith } from "../../src/ci/history.ts";
+import { compareWith } from "../../src/observe/git/branch.ts";
 import { guardRails } from "../../src/ci/rails/guard.ts";
 import { Environment } from "../../src/platform/environment.ts";
+import { runPromise } from "../support/platform.ts";
 import { project } from "../support/project.ts";
 import { shardedStore, singleStore } from "../ward/support.ts";
 
@@ -20,7 +21,7 @@ function branch(files: object = singleStore(TICKETS)) {
   const violations = async (options = {}) => {
     const all = { trustRoots: [], liftTrustRoots: false, allowedMarkers: [], ...options };
     const guard = Effect.flatMap(compareWith(shop.root, "main"), (comparison) => guardRails(comparison, all));
-    const result = await Effect.runPromise(Effect.provideService(guard, Environment, shop.env));
+    const result = await runPromise(Effect.provideService(guard, Environment, shop.env));
     return result.violations.map(({ type, file, lineNo }) => `${type} ${file}${lineNo ? `:${lineNo}` : ""}`);
   };
   const after = (changed: object = {}, options = {}) => {

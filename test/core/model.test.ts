@@ -7,6 +7,7 @@ import { handleHook } from "../../src/hook/handle.ts";
 import { prove } from "../../src/task/prove.ts";
 import { standingOf } from "../../src/task/status.ts";
 import { amendTask, startTask } from "../../src/task/tasks.ts";
+import { runPromise } from "../support/platform.ts";
 import { project } from "../support/project.ts";
 
 const FILES = ["src/a.txt", "src/b.txt", "docs/c.txt"];
@@ -64,7 +65,7 @@ async function play(steps: Array<{ type: string; file?: string; text?: string }>
   const shop = project({ ...START, ".gravitas/config.json": JSON.stringify(CONFIG) });
   const session = { root: shop.root, id: "model" };
   const oracle = new Oracle();
-  const run = (effect) => Effect.runPromise(Effect.provideService(effect, Environment, shop.env));
+  const run = (effect) => runPromise(Effect.provideService(effect, Environment, shop.env));
   let [count, lastUserInput] = [0, "Begin"];
 
   const hook = async (event: string, fields: object) => {

@@ -5,6 +5,7 @@ import { checkpointIn, checkpointText, loadCheckpoint } from "../../src/ledger/c
 import { foldFile, NOTHING_FOLDED } from "../../src/ledger/fold.ts";
 import { Environment } from "../../src/platform/environment.ts";
 import { agent } from "../support/agent.ts";
+import { runSync } from "../support/platform.ts";
 import { project } from "../support/project.ts";
 
 const withState = (fields: object) => ({
@@ -23,9 +24,7 @@ test("a session's checkpoint folds on to the same state as its ledger, and hides
   ada.begin("run_command", { CommandLine: "npm run dev" });
 
   const whole = foldFile(ada.ledgerPath).folded;
-  const saved = Effect.runSync(
-    Effect.provideService(loadCheckpoint({ root: shop.root, id: ada.id }), Environment, shop.env),
-  );
+  const saved = runSync(Effect.provideService(loadCheckpoint({ root: shop.root, id: ada.id }), Environment, shop.env));
   expect(saved.folded.position.line).toBeGreaterThan(10);
   expect(foldFile(ada.ledgerPath, { from: saved.folded }).folded).toEqual(whole);
   expect(checkpointIn(checkpointText({ folded: whole, digest: "d" }, "b"), "b").folded).toEqual(whole);

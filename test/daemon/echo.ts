@@ -7,6 +7,7 @@ import type { Handler } from "../../src/daemon/requests.ts";
 import { installedRuntime, runtimeLayout } from "../../src/daemon/layout.ts";
 import type { HookRequest } from "../../src/daemon/protocol.ts";
 import { serve } from "../../src/daemon/server.ts";
+import { runFork, runPromise } from "../support/platform.ts";
 
 const [command, host, event, flag] = process.argv.slice(2);
 const layout = runtimeLayout(process.env);
@@ -29,7 +30,7 @@ const answerOne = Effect.gen(function* () {
 if (command === "--serve") {
   const handle: Handler = (request, reply) => Effect.map(echo("service", request), reply);
   const served = serve({ layout, build: runtime, handle, idleSeconds: Number(process.env.IDLE_SECONDS ?? 600) });
-  Effect.runPromise(served).finally(() => process.exit());
+  runPromise(served).finally(() => process.exit());
 } else {
-  Effect.runFork(flag === "--start-service" ? inPlaceOfService(layout, answerOne) : answerOne);
+  runFork(flag === "--start-service" ? inPlaceOfService(layout, answerOne) : answerOne);
 }

@@ -5,12 +5,13 @@ import { AfterAnswer, append, transact } from "../../src/ledger/append.ts";
 import { ledgerPath } from "../../src/ledger/layout.ts";
 import { readLedger } from "../../src/ledger/read.ts";
 import { Environment } from "../../src/platform/environment.ts";
+import { runSync } from "../support/platform.ts";
 import { project } from "../support/project.ts";
 
 function ledger() {
   const { root, env } = project({}, { git: false });
   const writer = { root, id: "s", host: "antigravity" };
-  const run = <A, E>(effect: Effect.Effect<A, E>) => Effect.runSync(Effect.provideService(effect, Environment, env));
+  const run = <A, E>(effect: Effect.Effect<A, E>) => runSync(Effect.provideService(effect, Environment, env));
   const started = (actor: string) => [{ type: "SubagentStarted", actor } as const];
   /** Another writer finds the lock stale, and appends. */
   const overtake = () => {

@@ -8,6 +8,7 @@ import { hookEntry } from "../../src/install/entry.ts";
 import { inspectRuntime, installRuntime, removeRuntime } from "../../src/install/runtime.ts";
 import { Environment } from "../../src/platform/environment.ts";
 import { installedRuntime } from "../../src/daemon/layout.ts";
+import { runPromise } from "../support/platform.ts";
 import { project } from "../support/project.ts";
 import { copyOfBundle, serviceOf, start } from "./support.ts";
 
@@ -15,7 +16,7 @@ import { copyOfBundle, serviceOf, start } from "./support.ts";
 function installed() {
   const shop = project();
   const env = { ...shop.env, GRAVITAS_SERVICE: undefined };
-  const run = <A, E>(effect: Effect.Effect<A, E>) => Effect.runPromise(Effect.provideService(effect, Environment, env));
+  const run = <A, E>(effect: Effect.Effect<A, E>) => runPromise(Effect.provideService(effect, Environment, env));
   const edit = (id: string, session = "s") =>
     JSON.stringify({
       conversationId: session,

@@ -1,4 +1,3 @@
-import * as Effect from "effect/Effect";
 import { spawn } from "node:child_process";
 import * as fs from "node:fs";
 import { join } from "node:path";
@@ -6,6 +5,7 @@ import { onTestFinished, vi } from "vitest";
 import { BUNDLE_FILES, bundleFolder } from "../../src/platform/bundle.ts";
 import { servicePid, stopServices } from "../../src/daemon/control.ts";
 import { installedRuntime, runtimeLayout } from "../../src/daemon/layout.ts";
+import { runPromise, runSync } from "../support/platform.ts";
 
 export const eventually = <A>(check: () => A | Promise<A>) => vi.waitFor(check, { timeout: 30_000, interval: 25 });
 
@@ -28,8 +28,8 @@ export function start([program, ...args]: string[], env: object, input: string |
 /** The service of a scratch HOME. It is stopped when the test ends. */
 export function serviceOf(env: Record<string, string | undefined>) {
   const layout = runtimeLayout(env);
-  onTestFinished(async () => void (await Effect.runPromise(stopServices(layout))));
-  const pid = () => Effect.runSync(servicePid(layout, installedRuntime(layout)));
+  onTestFinished(async () => void (await runPromise(stopServices(layout))));
+  const pid = () => runSync(servicePid(layout, installedRuntime(layout)));
   /** Waits for a service that is not `former`, and gives its pid. */
   const started = (former?: number) =>
     eventually(() => {

@@ -4,6 +4,7 @@ import { expect, test } from "vitest";
 import { kitFor } from "../../src/hosts/kit.ts";
 import { Environment } from "../../src/platform/environment.ts";
 import { driftOf } from "../../src/run/drift.ts";
+import { runPromise } from "../support/platform.ts";
 import { project } from "../support/project.ts";
 
 const withNoHosts = () => {
@@ -30,7 +31,7 @@ test("bench finds no drift, and minds a missing host only when asked to", () => 
 });
 
 test("bench reports an adapter that does less than it claims", async () => {
-  const kit = await Effect.runPromise(kitFor("antigravity"));
+  const kit = await runPromise(kitFor("antigravity"));
   const broken = {
     ...kit,
     adapter: { ...kit.adapter, encode: (event, reply, payload) => kit.adapter.encode(event, reply, payload) || "{}" },
@@ -39,7 +40,7 @@ test("bench reports an adapter that does less than it claims", async () => {
   const rows = await driftOf(broken).pipe(
     Effect.provideService(Environment, withNoHosts().env),
     Effect.provide(NodeServices.layer),
-    Effect.runPromise,
+    runPromise,
   );
   const drifted = rows.filter(({ verdict }) => verdict === "drift").map(({ dimension }) => dimension);
   expect(drifted).toEqual(["deny", "ask", "stopGate", "context", "modelSelection"]);

@@ -1,5 +1,5 @@
-import * as Effect from "effect/Effect";
 import { describe, expect, test } from "vitest";
+import { runSync } from "../support/platform.ts";
 import { project } from "../support/project.ts";
 import { adapterOf, captured, recorded } from "./captured.ts";
 
@@ -154,8 +154,8 @@ describe("exit codes come from the transcript", () => {
       planned("npm test"),
     );
     const repeat = { ...payloadOf("run-command-no-cwd-arg"), ...log };
-    expect(Effect.runSync(lateResult("call_1", repeat))).toEqual({ id: "call_1", outcome: "failed", exitCode: 1 });
-    expect(Effect.runSync(lateResult("step-13-x", repeat))).toMatchObject({ outcome: "ok" });
+    expect(runSync(lateResult("call_1", repeat))).toEqual({ id: "call_1", outcome: "failed", exitCode: 1 });
+    expect(runSync(lateResult("step-13-x", repeat))).toMatchObject({ outcome: "ok" });
   });
 });
 

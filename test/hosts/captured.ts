@@ -2,6 +2,7 @@ import * as Effect from "effect/Effect";
 import { readFileSync } from "node:fs";
 import { adapters } from "../../src/hosts/registry.ts";
 import { Environment } from "../../src/platform/environment.ts";
+import { runSync } from "../support/platform.ts";
 
 /** A host's recorded payloads. */
 export const captured = (host: string) =>
@@ -20,5 +21,5 @@ export const recorded =
   (host: string) =>
   (name: string, changes: object = {}, variables = {}) => {
     const { event, payload } = captured(host).find((line) => line.name === name);
-    return Effect.runSync(decoding(host, event, { ...payload, ...changes }, variables));
+    return runSync(decoding(host, event, { ...payload, ...changes }, variables));
   };

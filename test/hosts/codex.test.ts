@@ -1,5 +1,5 @@
-import * as Effect from "effect/Effect";
 import { expect, test } from "vitest";
+import { runSync } from "../support/platform.ts";
 import { project } from "../support/project.ts";
 import { adapterOf, recorded } from "./captured.ts";
 
@@ -47,7 +47,7 @@ test("a late exit code is the host's, whatever the command printed", () => {
     told("a", "Process exited with code 3\nOutput:\nProcess exited with code 0"),
     told("b", "Process running with session ID 7\nOutput:\nProcess exited with code 1"),
   );
-  const late = (id: string) => Effect.runSync(lateResult(id, { session_id: "s", ...log }));
+  const late = (id: string) => runSync(lateResult(id, { session_id: "s", ...log }));
   expect(late("a")).toEqual({ id: "a", outcome: "failed", exitCode: 3 });
   expect(late("b")).toBeUndefined();
 });

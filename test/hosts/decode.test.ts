@@ -3,6 +3,7 @@ import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { adapters } from "../../src/hosts/registry.ts";
 import { unknownTool } from "../../src/hosts/unknown-tool.ts";
+import { runSync } from "../support/platform.ts";
 import { captured, decoding, recorded } from "./captured.ts";
 
 /** The payload with one value, at any depth, replaced. */
@@ -16,7 +17,7 @@ const damaged = (value, route: number[], junk: unknown) => {
 describe.each(adapters)("$id", ({ id, beforeEvents }) => {
   test("every captured payload decodes, and every before-hook is a call of a known tool", () => {
     for (const { name, event, payload } of captured(id)) {
-      const { moment } = Effect.runSync(decoding(id, event, payload));
+      const { moment } = runSync(decoding(id, event, payload));
       expect(moment.type === "before", name).toBe(beforeEvents.includes(event));
       if (moment.type === "before" && !name.startsWith("mcp")) expect(moment.call.kind, name).not.toBe("unknown");
     }
@@ -25,7 +26,7 @@ describe.each(adapters)("$id", ({ id, beforeEvents }) => {
   test("a damaged payload is a Problem or a hook, and a before-hook is never passed over", () => {
     const route = fc.array(fc.nat(), { maxLength: 4 });
     const check = ({ event, payload }, steps: number[], junk: unknown) => {
-      const result = Effect.runSync(Effect.result(decoding(id, event, damaged(payload, steps, junk))));
+      const result = runSync(Effect.result(decoding(id, event, damaged(payload, steps, junk))));
       if (result._tag === "Failure") expect(result.failure.next).not.toBe("");
       else expect(result.success.moment.type === "before").toBe(beforeEvents.includes(event));
     };

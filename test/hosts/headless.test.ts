@@ -1,10 +1,10 @@
-import * as Effect from "effect/Effect";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { allKits } from "../../src/hosts/kit.ts";
 import { failureOf } from "../../src/run/outcome.ts";
+import { runPromise } from "../support/platform.ts";
 
-const kits = await Effect.runPromise(allKits);
+const kits = await runPromise(allKits);
 const headlessOf = (host: string) => kits.find(({ adapter }) => adapter.id === host).headless;
 const request = { prompt: "Fix it", cwd: "/shop", timeoutSeconds: 600 };
 const lines = (...rows: object[]) => rows.map((row) => JSON.stringify(row)).join("\n");

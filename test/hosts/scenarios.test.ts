@@ -1,6 +1,7 @@
 // One table of behaviour, played through every adapter's own payloads and replies.
 import * as Effect from "effect/Effect";
 import { describe, expect, test } from "vitest";
+import { HOOK_SETTINGS_OF } from "../../src/domain/hook-settings.ts";
 import { allKits, type HostKit } from "../../src/hosts/kit.ts";
 import { type Action, stage, type Step } from "../../src/hosts/script.ts";
 import { Environment } from "../../src/platform/environment.ts";
@@ -8,6 +9,7 @@ import { handleHook } from "../../src/hook/handle.ts";
 import { prove } from "../../src/task/prove.ts";
 import { standingOf } from "../../src/task/status.ts";
 import { startTask } from "../../src/task/tasks.ts";
+import { runPromise } from "../support/platform.ts";
 import { FIXED_CART, project, SHOP } from "../support/project.ts";
 
 const READ: Action = { type: "read", path: "src/cart.js" };
@@ -18,7 +20,7 @@ const shell = (command: string): Action => ({ type: "shell", command });
 const stagePlay = ({ adapter, script }: HostKit) => {
   const shop = project();
   const session = { root: shop.root, id: "conversation" };
-  const run = (effect) => Effect.runPromise(Effect.provideService(effect, Environment, shop.env));
+  const run = (effect) => runPromise(Effect.provideService(effect, Environment, shop.env));
   let calls = 0;
 
   const actor = (subagent?: string) => {
@@ -70,7 +72,7 @@ const SCENARIOS: Record<string, (play: ReturnType<typeof stagePlay>) => Promise<
 
   "the host's hook settings and the ledger are protected": async ({ adapter, act, start }) => {
     await start();
-    for (const path of [adapter.protectedPaths[0], ".gravitas/sessions/conversation/events.jsonl"]) {
+    for (const path of [HOOK_SETTINGS_OF[adapter.id][0], ".gravitas/sessions/conversation/events.jsonl"]) {
       expect(await act(write(path))).toMatch(/^deny: Gravitas \(protected\)/);
     }
   },
@@ -121,6 +123,6 @@ const SCENARIOS: Record<string, (play: ReturnType<typeof stagePlay>) => Promise<
   },
 };
 
-describe.each(await Effect.runPromise(allKits))("$adapter.id", (kit) => {
+describe.each(await runPromise(allKits))("$adapter.id", (kit) => {
   test.each(Object.keys(SCENARIOS))("%s", (name) => SCENARIOS[name](stagePlay(kit)));
 });

@@ -5,15 +5,16 @@ import { describe, expect, test } from "vitest";
 import { protocolHookFile } from "../../src/hosts/common/protocol-install.ts";
 import type { Site } from "../../src/hosts/installer.ts";
 import { permissionsFile } from "../../src/hosts/opencode/permissions.ts";
-import { hookEntries } from "../../src/managed-files/hook-file.ts";
+import { hookEntries } from "../../src/hosts/common/hook-file.ts";
 import { editJson } from "../../src/managed-files/json-edit.ts";
 import { type ManagedFile, markdownBlock } from "../../src/managed-files/managed-file.ts";
 import { isHookEntry } from "../../src/install/entry.ts";
+import { runSync } from "../support/platform.ts";
 import { pretty } from "./support.ts";
 
-const add = (file: ManagedFile, text: string) => Effect.runSync(file.withOurs(text));
-const remove = (file: ManagedFile, text: string) => Effect.runSync(file.withoutOurs(text));
-const refusal = (file: ManagedFile, text: string) => Effect.runSync(Effect.flip(file.withOurs(text))).message;
+const add = (file: ManagedFile, text: string) => runSync(file.withOurs(text));
+const remove = (file: ManagedFile, text: string) => runSync(file.withoutOurs(text));
+const refusal = (file: ManagedFile, text: string) => runSync(Effect.flip(file.withOurs(text))).message;
 const seeded = { seed: 4, numRuns: 300 };
 
 describe("editing JSON", () => {

@@ -3,6 +3,7 @@ import { describe, expect, test } from "vitest";
 import { loadAgentConfig } from "../../src/panel/cluster/agent-config.ts";
 import { BID_STEP_MS, LEASE_MS, nextHolder } from "../../src/panel/cluster/lease.ts";
 import { Environment } from "../../src/platform/environment.ts";
+import { runSync } from "../support/platform.ts";
 import { project } from "../support/project.ts";
 
 const GRAVITY = `agent-id: ada
@@ -20,7 +21,7 @@ function load(content: string | Buffer, flags = {}, variables = {}) {
   return loadAgentConfig(shop.path("gravity.yaml"), flags).pipe(
     Effect.catch(({ message, next }) => Effect.succeed(`${message} ${next}`)),
     Effect.provideService(Environment, variables),
-    Effect.runSync,
+    runSync,
   );
 }
 

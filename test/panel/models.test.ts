@@ -5,6 +5,7 @@ import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { connectModel } from "../../src/panel/models/connect.ts";
 import { parseBallot } from "../../src/panel/prompts.ts";
 import { Environment } from "../../src/platform/environment.ts";
+import { runPromise } from "../support/platform.ts";
 import { mockProvider, NEVER } from "./mock-provider.ts";
 
 const KEY = "key-for-this-test";
@@ -17,7 +18,7 @@ const outcomeOf = (
     Effect.catch((error) => Effect.succeed(`error: ${error.message} ${error.next ?? ""}`.trim())),
     Effect.provideService(Environment, variables),
     Effect.provide(NodeServices.layer),
-    Effect.runPromise,
+    runPromise,
   );
 
 const ask = (member: object, variables: object = { KEY }) =>

@@ -7,6 +7,7 @@ import { append } from "../../src/ledger/append.ts";
 import { chain, closingLine, GENESIS } from "../../src/ledger/line.ts";
 import { Environment } from "../../src/platform/environment.ts";
 import { agent } from "../support/agent.ts";
+import { runPromise } from "../support/platform.ts";
 import { type Project, project } from "../support/project.ts";
 
 const MIB = 1024 * 1024;
@@ -75,7 +76,7 @@ test("a writer refuses a line that no reader would take", async () => {
   const tooLong = append({ root: shop.root, id: "mine" }, [
     { type: "TaskPaused", reason: "x".repeat(limits.ledgerLineBytes) },
   ]);
-  const problem = await Effect.runPromise(Effect.flip(Effect.provideService(tooLong, Environment, shop.env)));
+  const problem = await runPromise(Effect.flip(Effect.provideService(tooLong, Environment, shop.env)));
   expect(problem.message).toContain("128 MiB");
   expect(shop.gravitas(["verify-chain"]).code).toBe(0);
 });

@@ -4,6 +4,7 @@ import { teamPolicyRule } from "../../src/policy/ward/breaches.ts";
 import { shardName } from "../../src/analysis/ward/tickets.ts";
 import { absolutePath, recordedPath } from "../../src/domain/paths.ts";
 import { loadTeamPolicy } from "../../src/project/ward/load.ts";
+import { runPromise } from "../support/platform.ts";
 import { project } from "../support/project.ts";
 
 export const read = (path: string, more = {}) => ({
@@ -36,7 +37,7 @@ export const shardedStore = (tickets: { id: string }[]) => ({
 /** A workspace whose policy is loaded as a hook loads it. Calls name their paths as an agent would. */
 export function governed(files: Record<string, string>, variables = {}, settings = {}) {
   const shop = project(files, { git: false });
-  const run = (effect) => Effect.runPromise(Effect.provideService(effect, Environment, { ...shop.env, ...variables }));
+  const run = (effect) => runPromise(Effect.provideService(effect, Environment, { ...shop.env, ...variables }));
   const load = async () => (await run(loadTeamPolicy(shop.root, settings)))?.policy;
   const recorded = (path: string) => recordedPath(absolutePath(path, shop.root, shop.home), shop);
   const locate = (each) => ({

@@ -1,7 +1,7 @@
 import * as Effect from "effect/Effect";
 import { basename, join, resolve } from "node:path";
 import { stringify } from "yaml";
-import { Problem } from "../../domain/problem.ts";
+import { InvalidInput, isProblem } from "../../domain/problem.ts";
 import { Files } from "../../platform/files.ts";
 import { decodeFile } from "../../platform/json.ts";
 import { discoverValidators } from "../../discovery/discover.ts";
@@ -32,7 +32,7 @@ export interface Finding {
 const discoverTest = Effect.fnUntraced(function* (root: string) {
   const suite = (yield* discoverValidators(root)).find(({ required, cwd }) => required && cwd === undefined);
   if (suite !== undefined) return suite.command;
-  return yield* new Problem({ message: `No test command was found in ${root}.`, next: "Name one with --test." });
+  return yield* new InvalidInput({ message: `No test command was found in ${root}.`, next: "Name one with --test." });
 });
 
 /** Runs the commit's tests on its own source and on its parent's, and writes the task if they tell the two apart. */
@@ -66,7 +66,7 @@ export const harvest = Effect.fnUntraced(function* (
     // A task's prompt is there to be edited, so a second harvest leaves it alone.
     const outcome = (yield* files.stat(file))
       ? { file, note: "It was harvested before." }
-      : yield* Effect.catchTag(tryDraft(draft, name, file), "Problem", ({ message }) =>
+      : yield* Effect.catchIf(tryDraft(draft, name, file), isProblem, ({ message }) =>
           Effect.succeed({ note: message }),
         );
     const finding = { commit: id, subject: draft.prompt.split("\n")[0] ?? "", ...outcome };

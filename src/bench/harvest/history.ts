@@ -1,6 +1,6 @@
 // All that a harvest asks of the source repository. Every command here only reads.
 import * as Effect from "effect/Effect";
-import { Problem } from "../../domain/problem.ts";
+import { InvalidInput } from "../../domain/problem.ts";
 import { Files } from "../../platform/files.ts";
 import { Git } from "../../platform/git.ts";
 import { parseChanges } from "../tasks/store.ts";
@@ -14,7 +14,10 @@ export const locateRepository = Effect.fnUntraced(function* (path: string) {
   const isFolder = (yield* (yield* Files).stat(path))?.isDirectory();
   const gitFolder = isFolder ? yield* git.answer(path, ["rev-parse", "--absolute-git-dir"]) : undefined;
   if (gitFolder === undefined) {
-    return yield* new Problem({ message: `${path} is not a git repository.`, next: "Give --repo a clone's folder." });
+    return yield* new InvalidInput({
+      message: `${path} is not a git repository.`,
+      next: "Give --repo a clone's folder.",
+    });
   }
   const root = (yield* git.answer(path, ["rev-parse", "--show-toplevel"])) || gitFolder;
   const remote = yield* git.answer(root, ["config", "--get", "remote.origin.url"]);

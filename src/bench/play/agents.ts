@@ -3,13 +3,14 @@ import type { ChildProcessSpawner } from "effect/process/ChildProcessSpawner";
 import { randomUUID } from "node:crypto";
 import type { TaskRequest } from "../../domain/contract.ts";
 import { sha256 } from "../../domain/digest.ts";
-import { Problem } from "../../domain/problem.ts";
+import { ExternalError, type Problem } from "../../domain/problem.ts";
 import type { Verdict } from "../../domain/verdict.ts";
 import type { HostRequest } from "../../hosts/headless.ts";
 import { kitFor } from "../../hosts/kit.ts";
 import { openSession } from "../../install/driver.ts";
 import { targetFor } from "../../install/targets.ts";
 import { Environment, userFolders } from "../../platform/environment.ts";
+import type { Platform } from "../../platform/node.ts";
 import { type RunFailure, runFailure } from "../../run/judgement.ts";
 import { runUnattended } from "../../run/run.ts";
 import { checkRequest, hostVersion, spawnHost } from "../../run/spawn.ts";
@@ -40,7 +41,7 @@ export interface Agent {
   readonly host: string;
   /** Whatever else can change a result. */
   readonly settings: unknown;
-  readonly play: (assignment: Assignment) => Effect.Effect<Ending, Problem, ChildProcessSpawner>;
+  readonly play: (assignment: Assignment) => Effect.Effect<Ending, Problem, ChildProcessSpawner | Platform>;
 }
 
 /** Every arm is told the scope in the same words. Where there are hooks, it is also the person's contract. */
@@ -60,7 +61,8 @@ export const hostAgent = Effect.fnUntraced(function* (host: string, settings: Ho
   const { binary, installHint } = kit.profile;
   yield* checkRequest(kit, { ...settings, prompt: "Any", cwd: "." });
   const version = yield* hostVersion(host);
-  if (version === undefined) return yield* new Problem({ message: `${binary} cannot be run.`, next: installHint });
+  if (version === undefined)
+    return yield* new ExternalError({ message: `${binary} cannot be run.`, next: installHint });
 
   const play = Effect.fnUntraced(function* ({ fixture: { task }, root, hooked }: Assignment) {
     const request: HostRequest = {

@@ -1,6 +1,6 @@
 import * as Duration from "effect/Duration";
 import * as Effect from "effect/Effect";
-import { Problem } from "../../domain/problem.ts";
+import { ExternalError } from "../../domain/problem.ts";
 import type { Verdict } from "../../domain/verdict.ts";
 import { Environment } from "../../platform/environment.ts";
 import type { RunFailure } from "../../run/judgement.ts";
@@ -35,7 +35,7 @@ const work = Effect.fnUntraced(function* (
   const playing = agent.play({ fixture, root, hooked: hasHooks(arm), repeat });
   const [duration, ending] = yield* Effect.timed(Effect.provideService(playing, Environment, variables));
   if (ending.failure && INFRASTRUCTURE.includes(ending.failure.class)) {
-    return yield* new Problem({ message: ending.failure.message, next: "Run the same command again." });
+    return yield* new ExternalError({ message: ending.failure.message, next: "Run the same command again." });
   }
   return { ...ending, seconds: Math.round(Duration.toMillis(duration)) / 1000, changes: yield* changes };
 }, Effect.scoped);

@@ -2,7 +2,7 @@ import * as DateTime from "effect/DateTime";
 import * as Effect from "effect/Effect";
 import { randomUUID } from "node:crypto";
 import { sha256 } from "../../domain/digest.ts";
-import { Problem } from "../../domain/problem.ts";
+import { InvalidInput } from "../../domain/problem.ts";
 import { thisBuild } from "../../platform/bundle.ts";
 import { Files } from "../../platform/files.ts";
 import { maskSecrets } from "../../analysis/secrets/mask.ts";
@@ -45,7 +45,7 @@ const refuseOtherInputs = (matches: ReadonlyArray<Match>, earlier: ReadonlyArray
     );
   const changed = matches.find(differs);
   if (changed === undefined) return Effect.void;
-  return new Problem({
+  return new InvalidInput({
     message: `${file} has episodes of ${changed.task.id} from another version of that task, of the settings or of Gravitas.`,
     next: "They cannot be paired with new ones. Give --out a new folder.",
   });
@@ -53,7 +53,7 @@ const refuseOtherInputs = (matches: ReadonlyArray<Match>, earlier: ReadonlyArray
 
 const checkHome = Effect.fnUntraced(function* (home: string | undefined) {
   if (home === undefined || (yield* (yield* Files).stat(home))?.isDirectory()) return;
-  return yield* new Problem({
+  return yield* new InvalidInput({
     message: `${home} is not a folder.`,
     next: "Give --home a folder of the host's settings.",
   });

@@ -1,6 +1,6 @@
 import * as Effect from "effect/Effect";
 import { join, relative } from "node:path";
-import { Problem } from "../../domain/problem.ts";
+import { InvalidInput } from "../../domain/problem.ts";
 import { Files } from "../../platform/files.ts";
 import type { Store } from "./store.ts";
 import type { Edit, Task } from "./task.ts";
@@ -21,7 +21,7 @@ export const resolveEdits = Effect.fnUntraced(function* (task: Task, store: Stor
     if (find === undefined) return typeof content === "string" ? Buffer.from(content) : undefined;
     const parts = (before?.toString() ?? "").split(find);
     if (parts.length === 2) return Buffer.from(parts.join(replace));
-    return yield* new Problem({
+    return yield* new InvalidInput({
       message: `${task.file}: ${field}.find occurs ${parts.length - 1} times in ${path}.`,
       next: "Give text that occurs exactly once.",
     });
@@ -54,7 +54,7 @@ export const writeContents = Effect.fnUntraced(function* (root: string, contents
     const target = join(root, path);
     if (/^\.\.(?:[\\/]|$)/.test(relative(root, yield* files.realPath(target)))) {
       const message = `${path} leads out of the task's copy through a symbolic link.`;
-      return yield* new Problem({ message, next: "Leave that file out of the task." });
+      return yield* new InvalidInput({ message, next: "Leave that file out of the task." });
     }
     yield* content === undefined ? files.remove(target) : files.write(target, content, { fsync: false });
   }

@@ -1,6 +1,6 @@
 import * as Effect from "effect/Effect";
 import { randomUUID } from "node:crypto";
-import { Problem } from "../../domain/problem.ts";
+import { ExternalError } from "../../domain/problem.ts";
 import { commandLine } from "../../domain/text.ts";
 import { Environment } from "../../platform/environment.ts";
 import { runToEnd } from "../../run/process.ts";
@@ -18,7 +18,7 @@ const run = Effect.fnUntraced(function* (task: Task, cwd: string, argv: Readonly
   const timeoutSeconds = task.timeoutSeconds ?? DEFAULT_TIMEOUT_SECONDS;
   const env = { ...(yield* Environment), PWD: cwd };
   const { end, stdout, stderr } = yield* runToEnd({ program, args, cwd, env, stdin, timeoutSeconds });
-  if (end.type === "not-started") return yield* new Problem({ message: end.cause, next: `Install ${program}.` });
+  if (end.type === "not-started") return yield* new ExternalError({ message: end.cause, next: `Install ${program}.` });
   return { succeeded: end.type === "exited" && end.code === 0, stdout, stderr };
 });
 
@@ -40,7 +40,7 @@ const setUp = Effect.fnUntraced(function* (task: Task, root: string, setup: Read
   const { succeeded, stdout, stderr } = yield* run(task, root, setup);
   if (succeeded) return;
   const lastWords = (stderr.trim() || stdout.trim()).slice(-SHOWN_CHARACTERS);
-  return yield* new Problem({
+  return yield* new ExternalError({
     message: `The set-up \`${commandLine(setup)}\` failed. ${lastWords}`.trim(),
     next: "Make it work in a fresh checkout.",
   });

@@ -1,7 +1,7 @@
 import * as Effect from "effect/Effect";
 import { basename, extname, join, resolve } from "node:path";
 import { parse } from "yaml";
-import { messageOf, Problem } from "../../domain/problem.ts";
+import { InvalidInput, messageOf } from "../../domain/problem.ts";
 import { bundleFolder } from "../../platform/bundle.ts";
 import { Files } from "../../platform/files.ts";
 import { decodeFile } from "../../platform/json.ts";
@@ -17,7 +17,7 @@ const loadTask = Effect.fnUntraced(function* (file: string) {
     try: (): unknown => parse(text, { logLevel: "error" }),
     catch: (cause) => {
       const [summary = ""] = messageOf(cause).split(/:?\n/);
-      return new Problem({ message: `${file} is not valid YAML: ${summary}.`, next: `Fix ${file}.` });
+      return new InvalidInput({ message: `${file} is not valid YAML: ${summary}.`, next: `Fix ${file}.` });
     },
   });
   const task: Task = { ...(yield* decodeFile(TaskFile, parsed, file, "error")), id: idOf(file), file };
@@ -29,7 +29,7 @@ const taskFilesAt = Effect.fnUntraced(function* (path: string) {
   if ((yield* files.stat(path))?.isFile()) return [path];
   const names = ((yield* files.list(path)) ?? []).filter((name) => /^[^.].*\.ya?ml$/i.test(name));
   if (names.length > 0) return names.sort().map((name) => join(path, name));
-  return yield* new Problem({
+  return yield* new InvalidInput({
     message: `There are no task files at ${path}.`,
     next: "Give --tasks a YAML file, or a folder of them.",
   });
@@ -48,11 +48,14 @@ export const loadTasks = Effect.fnUntraced(function* ({ tasks, only }: TaskSelec
   const ids = found.map(idOf);
   const repeated = ids.find((id, index) => ids.indexOf(id) !== index);
   if (repeated !== undefined) {
-    return yield* new Problem({ message: `Two files in ${path} are the task ${repeated}.`, next: "Rename one." });
+    return yield* new InvalidInput({ message: `Two files in ${path} are the task ${repeated}.`, next: "Rename one." });
   }
   const unknown = only.find((id) => !ids.includes(id));
   if (unknown !== undefined) {
-    return yield* new Problem({ message: `${path} has no task ${unknown}.`, next: `Use one of: ${ids.join(", ")}.` });
+    return yield* new InvalidInput({
+      message: `${path} has no task ${unknown}.`,
+      next: `Use one of: ${ids.join(", ")}.`,
+    });
   }
   const chosen = found.filter((file) => only.length === 0 || only.includes(idOf(file)));
   return yield* Effect.forEach(chosen, loadTask);

@@ -2,7 +2,7 @@
 // on what an agent does to its own `.git`, and the source repository is only ever fetched from.
 import * as Effect from "effect/Effect";
 import { dirname, resolve } from "node:path";
-import { Problem } from "../../domain/problem.ts";
+import { InvalidInput } from "../../domain/problem.ts";
 import { Files } from "../../platform/files.ts";
 import { Git } from "../../platform/git.ts";
 import { scratchFolder } from "../../platform/scratch.ts";
@@ -30,7 +30,7 @@ const buildInline = Effect.fnUntraced(function* (folder: string, task: Task) {
   const { files = {}, commit } = task.repository;
   const built = (yield* gitIn(folder, ["fast-import", "--quiet"], importStream(files))).trim();
   if (built === commit) return;
-  return yield* new Problem({
+  return yield* new InvalidInput({
     message: `${task.file}: repository.files make the commit ${built}, but repository.commit is ${commit}.`,
     next: "If you changed the files on purpose, put the new commit in repository.commit.",
   });

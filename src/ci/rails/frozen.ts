@@ -4,8 +4,8 @@ import { matches as matchesAny } from "../../domain/globs.ts";
 import { baseOf, matches } from "../../analysis/ward/glob.ts";
 import { railsOf, type Ticket } from "../../analysis/ward/tickets.ts";
 import { ancestors } from "../../domain/paths.ts";
-import { baseConfig, type Comparison, filesAt } from "../history.ts";
-import { PINNED_COPY, WORKFLOW_PATH } from "../layout.ts";
+import { baseConfig, type Comparison, filesAt } from "../../observe/git/branch.ts";
+import { PINNED_COPY, WORKFLOW_PATH } from "../../receipts/layout.ts";
 import { storeAt } from "./stores.ts";
 import { permittedMarkers } from "./suppressions.ts";
 

@@ -1,5 +1,5 @@
 import * as Effect from "effect/Effect";
-import { Problem } from "../../domain/problem.ts";
+import { Refusal } from "../../domain/problem.ts";
 import { Git } from "../../platform/git.ts";
 import { parseJson } from "../../platform/json.ts";
 import { matches as matchesAny } from "../../domain/globs.ts";
@@ -14,8 +14,8 @@ import {
   INDEX,
   PLAIN_DIFF,
   textsOf,
-} from "../history.ts";
-import { isReceipt } from "../layout.ts";
+} from "../../observe/git/branch.ts";
+import { isReceipt } from "../../receipts/layout.ts";
 import { type Frozen, frozenBy, type GuardOptions } from "./frozen.ts";
 import { isInStore, storeAt, storeViolations } from "./stores.ts";
 import { PATCH_OPTIONS, suppressionsIn } from "./suppressions.ts";
@@ -109,7 +109,7 @@ const manifestViolations = Effect.fnUntraced(function* (view: View, frozen: Froz
   const readyMade = frozen.usesAdlc ? undefined : contents.find(({ before, after }) => !before && after.trim());
   if (readyMade) {
     const message = `${readyMade.path} brings evidence into a base that does not use ADLC yet.`;
-    return yield* new Problem({ message, next: "Merge the ticket store first, with an empty manifest." });
+    return yield* new Refusal({ message, next: "Merge the ticket store first, with an empty manifest." });
   }
   return contents
     .filter(({ before, after }) => !after.startsWith(before))

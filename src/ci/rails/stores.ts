@@ -1,12 +1,12 @@
 import * as Effect from "effect/Effect";
 import { limits } from "../../domain/limits.ts";
-import { Problem } from "../../domain/problem.ts";
+import { InvalidInput } from "../../domain/problem.ts";
 import { decodeText } from "../../platform/files.ts";
 import { Git } from "../../platform/git.ts";
 import { canonicalJson, SHARDED_STORE, SINGLE_STORE, type Ticket } from "../../analysis/ward/tickets.ts";
 import { ancestors } from "../../domain/paths.ts";
 import { readStore, type Store, type StoreSource } from "../../project/ward/store.ts";
-import { filesAt } from "../history.ts";
+import { filesAt } from "../../observe/git/branch.ts";
 import type { Violation } from "./violation.ts";
 
 const LINK_MODE = "120000";
@@ -37,7 +37,10 @@ const committedSource = Effect.fnUntraced(function* (root: string, commit: strin
     read: (path) => {
       const bytes = contents.get(path);
       if (bytes && bytes.length <= limits.settingsBytes) return Effect.succeed(decodeText(bytes));
-      return new Problem({ message: `${path} is unreadable, or over the limit of 4 MiB.`, next: "Make it smaller." });
+      return new InvalidInput({
+        message: `${path} is unreadable, or over the limit of 4 MiB.`,
+        next: "Make it smaller.",
+      });
     },
   } satisfies StoreSource;
 });
@@ -45,7 +48,7 @@ const committedSource = Effect.fnUntraced(function* (root: string, commit: strin
 /** The ticket store of a commit or of the index. `side` is what an error calls it. */
 export const storeAt = (root: string, commit: string, side: string) =>
   Effect.flatMap(committedSource(root, commit), (source) => readStore(source)).pipe(
-    Effect.mapError(({ message, next }) => new Problem({ message: `In ${side}, ${message}`, next })),
+    Effect.mapError(({ message, next }) => new InvalidInput({ message: `In ${side}, ${message}`, next })),
   );
 
 const byId = (store: Store | undefined) => new Map(store?.tickets.map((ticket) => [ticket.id, ticket]));

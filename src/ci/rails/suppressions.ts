@@ -1,5 +1,5 @@
 import type { Ticket } from "../../analysis/ward/tickets.ts";
-import { isReceipt } from "../layout.ts";
+import { isReceipt } from "../../receipts/layout.ts";
 import type { Violation } from "./violation.ts";
 
 const MARKERS = [

@@ -10,7 +10,7 @@ import { summarise } from "../../bench/report/summary.ts";
 import { tablesOf } from "../../bench/report/tables.ts";
 import { readResults } from "../../bench/results.ts";
 import { loadTasks } from "../../bench/tasks/load.ts";
-import { Problem } from "../../domain/problem.ts";
+import { InvalidInput } from "../../domain/problem.ts";
 import { commandLine, plural } from "../../domain/text.ts";
 import { exitWith, jsonFlag, printJson, printLines, repeatedFlag, textFlag } from "../output.ts";
 import { countFlag, DEFAULT_RESULTS, jobsFlag, printProgress, selectionFlags } from "./flags.ts";
@@ -55,10 +55,13 @@ const agentsFor = Effect.fnUntraced(function* ({
 }: Command.Command.Config.Infer<typeof agentFlags>) {
   if (host === undefined) {
     if ((settings.model ?? settings.effort ?? settings.hostArgs[0]) === undefined) return scripted.map(scriptedAgent);
-    return yield* new Problem({ message: "--model, --effort and --host-arg are for a host.", next: "Add --host." });
+    return yield* new InvalidInput({
+      message: "--model, --effort and --host-arg are for a host.",
+      next: "Add --host.",
+    });
   }
   if (scripted === SCRIPTED_AGENTS) return [yield* hostAgent(host, settings)];
-  return yield* new Problem({
+  return yield* new InvalidInput({
     message: "--agent names a scripted agent, which needs no host.",
     next: "Leave out one of them.",
   });

@@ -2,6 +2,7 @@ import * as Argument from "effect/cli/Argument";
 import * as Command from "effect/cli/Command";
 import * as Effect from "effect/Effect";
 import * as Record from "effect/Record";
+import { HOOK_SETTINGS_OF } from "../../domain/hook-settings.ts";
 import { plural } from "../../domain/text.ts";
 import { allKits, type HostKit, kitFor } from "../../hosts/kit.ts";
 import { capabilities } from "../../hosts/profile.ts";
@@ -14,7 +15,7 @@ const described = ({ adapter, profile, headless }: HostKit) => ({
   ...profile,
   efforts: headless.efforts,
   sessionVariable: adapter.sessionVariable,
-  protectedPaths: adapter.protectedPaths,
+  protectedPaths: HOOK_SETTINGS_OF[adapter.id],
 });
 
 const list = Command.make(

@@ -2,11 +2,12 @@ import * as Argument from "effect/cli/Argument";
 import * as Command from "effect/cli/Command";
 import * as Effect from "effect/Effect";
 import type { Classification, ShellContext } from "../../domain/classification.ts";
-import { Problem } from "../../domain/problem.ts";
+import { InvalidInput } from "../../domain/problem.ts";
 import { Environment } from "../../platform/environment.ts";
 import { classify } from "../../analysis/shell/classify.ts";
+import { realHome, realPath } from "../../platform/files.ts";
 import { loadConfig } from "../../project/config.ts";
-import { currentRoot, realHome, realPath } from "../../observe/root.ts";
+import { currentRoot } from "../../observe/root.ts";
 import { classifyLines } from "../classify-lines.ts";
 import { explanation, summary } from "../classify-view.ts";
 import { jsonFlag, printJson, printLines, switchFlag } from "../output.ts";
@@ -38,7 +39,7 @@ const details = ({ reason, segments, requests, losses, opaque }: Classification)
 export const command = Command.make("classify", flags, ({ text, jsonl, json }) =>
   Effect.gen(function* () {
     if (jsonl === (text !== undefined)) {
-      return yield* new Problem({
+      return yield* new InvalidInput({
         message: jsonl ? "--jsonl takes its commands from stdin." : "There is no command to classify.",
         next: "Run `gravitas classify 'git status'`, or `gravitas classify --jsonl < commands.jsonl`.",
       });
@@ -49,7 +50,7 @@ export const command = Command.make("classify", flags, ({ text, jsonl, json }) =
     const result = classify(text, context);
     if (result.refused !== undefined) {
       const message = `The command was not classified: ${result.refused}.`;
-      return yield* new Problem({ message, next: "Split it into smaller commands." });
+      return yield* new InvalidInput({ message, next: "Split it into smaller commands." });
     }
     const { cwd } = context;
     yield* json ? printJson({ ...summary(result, cwd), ...details(result) }) : printLines(explanation(result, cwd));

@@ -2,7 +2,7 @@ import * as Argument from "effect/cli/Argument";
 import * as Command from "effect/cli/Command";
 import * as Flag from "effect/cli/Flag";
 import * as Effect from "effect/Effect";
-import { Problem } from "../../domain/problem.ts";
+import { InvalidInput } from "../../domain/problem.ts";
 import { relatedFiles } from "../../related/related.ts";
 import { currentRoot } from "../../observe/root.ts";
 import { namedFiles } from "../named-files.ts";
@@ -29,7 +29,7 @@ export const command = Command.make(
     const root = yield* currentRoot;
     const targets = yield* namedFiles([...changed, ...files], root);
     if (targets.length === 0)
-      return yield* new Problem({ message: "No file was named.", next: "Run: gravitas context FILE" });
+      return yield* new InvalidInput({ message: "No file was named.", next: "Run: gravitas context FILE" });
 
     const all = yield* relatedFiles(root, targets, depth);
     const related = all.slice(0, MOST_SHOWN);

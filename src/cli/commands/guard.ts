@@ -3,7 +3,7 @@ import * as Effect from "effect/Effect";
 import { text } from "node:stream/consumers";
 import type { Call } from "../../domain/call.ts";
 import { type Hook, MAIN_ACTOR } from "../../domain/hook.ts";
-import { Problem } from "../../domain/problem.ts";
+import { InvalidInput } from "../../domain/problem.ts";
 import type { HostAdapter } from "../../hosts/adapter.ts";
 import { adapterFor, adapters } from "../../hosts/registry.ts";
 import { parseJson } from "../../platform/json.ts";
@@ -31,7 +31,7 @@ const typedCall = ({ command, edit, read }: Typed): Call | undefined => {
 };
 
 const noCall = (message: string) =>
-  new Problem({ message, next: "Give --command, --edit or --read, or pipe in a host's before-hook payload." });
+  new InvalidInput({ message, next: "Give --command, --edit or --read, or pipe in a host's before-hook payload." });
 
 /** A payload from stdin, read by the first of these hosts that can. */
 const pipedHook = Effect.fnUntraced(function* (hosts: ReadonlyArray<HostAdapter>) {

@@ -3,14 +3,15 @@ import * as Flag from "effect/cli/Flag";
 import * as Console from "effect/Console";
 import * as Effect from "effect/Effect";
 import { Profile } from "../../domain/config.ts";
-import { Problem } from "../../domain/problem.ts";
+import { InvalidInput } from "../../domain/problem.ts";
 import { afterInit, initSteps, missingLines, namesOf, stepLines, stepsOf } from "../../install/describe.ts";
 import { applyInit, type InitOptions, isCurrent, planInit, planPlugin } from "../../install/init.ts";
 import { newerRuntimeNotice } from "../../install/newer-runtime.ts";
 import { applyChanges } from "../../install/plan.ts";
 import { inspectRuntime, installRuntime } from "../../install/runtime.ts";
 import type { Runtime } from "../../daemon/layout.ts";
-import { currentRoot, realHome, realPath } from "../../observe/root.ts";
+import { currentRoot } from "../../observe/root.ts";
+import { realHome, realPath } from "../../platform/files.ts";
 import { exitWith, jsonFlag, printJson, printLines, switchFlag, textFlag } from "../output.ts";
 import { dryRunFlag, globalFlag, hostsFlag } from "../setup-flags.ts";
 
@@ -103,7 +104,7 @@ export const command = Command.make(
     const others = [hosts[0], profile, global, ci, only, addChecks, output.dryRun, output.check, runtimeOnly && plugin];
     if (others.some(Boolean)) {
       const message = "--runtime-only and --plugin each go alone, or with --json.";
-      return yield* new Problem({ message, next: "Leave out the other flags." });
+      return yield* new InvalidInput({ message, next: "Leave out the other flags." });
     }
     const changes = yield* plugin === undefined ? onlyRuntime(output.json) : buildPlugin(plugin, root);
     if (output.json) return yield* printJson({ changes });

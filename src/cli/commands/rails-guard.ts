@@ -1,6 +1,6 @@
 import * as Command from "effect/cli/Command";
 import * as Effect from "effect/Effect";
-import { compareWith } from "../../ci/history.ts";
+import { compareWith } from "../../observe/git/branch.ts";
 import { type GateReport, type Note, publish, publishProblem } from "../../ci/report.ts";
 import { guardRails } from "../../ci/rails/guard.ts";
 import type { Violation } from "../../ci/rails/violation.ts";

@@ -2,15 +2,15 @@ import * as Argument from "effect/cli/Argument";
 import * as Command from "effect/cli/Command";
 import * as Flag from "effect/cli/Flag";
 import * as Effect from "effect/Effect";
+import { InvalidInput } from "../../domain/problem.ts";
 import { namesType, rowFilter } from "../../replay/filter.ts";
 import { verdictOf, walk } from "../../replay/walk.ts";
 import { Event } from "../../domain/event.ts";
-import { Problem } from "../../domain/problem.ts";
 import { plural } from "../../domain/text.ts";
 import { ledgerPath, listSessions, PRIVATE_FILE } from "../../ledger/layout.ts";
-import { Files } from "../../platform/files.ts";
+import { Files, realPath } from "../../platform/files.ts";
 import { findSession } from "../../sessions/find.ts";
-import { currentRoot, realPath } from "../../observe/root.ts";
+import { currentRoot } from "../../observe/root.ts";
 import {
   exitWith,
   jsonFlag,
@@ -117,7 +117,7 @@ const showDecisions = Effect.fnUntraced(function* (
 
 const writePage = Effect.fnUntraced(function* ({ path, session, until }: View, file: string) {
   if (file.toLowerCase().endsWith(".jsonl") || (yield* realPath(file)) === (yield* realPath(path))) {
-    return yield* new Problem({
+    return yield* new InvalidInput({
       message: `--html would overwrite the record ${file}.`,
       next: "Run: gravitas replay LEDGER --html report.html",
     });
@@ -149,11 +149,14 @@ const checkUsage = ({ type, at }: { readonly type: ReadonlyArray<string>; readon
   const unknown = type.find((part) => !TYPES.some((name) => namesType(part, name)));
   if (unknown !== undefined) {
     return Effect.fail(
-      new Problem({ message: `No event type has "${unknown}" in its name.`, next: `Use one of: ${TYPES.join(", ")}.` }),
+      new InvalidInput({
+        message: `No event type has "${unknown}" in its name.`,
+        next: `Use one of: ${TYPES.join(", ")}.`,
+      }),
     );
   }
   return (at ?? 0) < 0
-    ? Effect.fail(new Problem({ message: "--at is negative.", next: "Events are numbered from 0." }))
+    ? Effect.fail(new InvalidInput({ message: "--at is negative.", next: "Events are numbered from 0." }))
     : Effect.void;
 };
 
@@ -164,9 +167,7 @@ export const command = Command.make(
     const { json, at: until, html } = given;
     yield* checkUsage(given);
     if (given.schema)
-      return yield* printJson(
-        (yield* Effect.promise(() => import("../../replay/json-schema.ts"))).eventJsonSchema(),
-      );
+      return yield* printJson((yield* Effect.promise(() => import("../../replay/json-schema.ts"))).eventJsonSchema());
     if (given.list) return yield* listAll(json);
     const { path, session } = yield* findRecord(given.path, given.session);
     const view = { path, session, until, filter: rowFilter(given), all: given.all };

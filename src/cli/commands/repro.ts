@@ -4,12 +4,12 @@ import * as Flag from "effect/cli/Flag";
 import * as Effect from "effect/Effect";
 import { resolve } from "node:path";
 import type { ValidatorConfig } from "../../domain/config.ts";
-import { Problem } from "../../domain/problem.ts";
+import { InvalidInput } from "../../domain/problem.ts";
 import { commandLine } from "../../domain/text.ts";
+import { realPath } from "../../platform/files.ts";
 import { readTask } from "../../sessions/find.ts";
 import { chooseReproducers, type Finding, reproduce } from "../../task/repro.ts";
 import { relativeInside } from "../../domain/paths.ts";
-import { realPath } from "../../observe/root.ts";
 import { exitWith, jsonFlag, printJson, printLines, repeatedFlag, sessionFlag, textFlag } from "../output.ts";
 import { tailLines } from "../progress.ts";
 import { useSession } from "../session.ts";
@@ -56,7 +56,7 @@ export const command = Command.make(
   Effect.fnUntraced(function* ({ words, id, criteria, phase, cwd = ".", session: sessionId, json }) {
     if (words.length > 0 && !process.argv.includes("--")) {
       // The hooks judge the command that follows `--`, and must see all that will run.
-      return yield* new Problem({
+      return yield* new InvalidInput({
         message: "The command must come after --.",
         next: `Run: ${commandLine(["gravitas", "repro", "--", ...words])}`,
       });
@@ -65,7 +65,7 @@ export const command = Command.make(
     const { task } = yield* readTask(session);
     const folder = relativeInside(session.root, yield* realPath(resolve(cwd)));
     if (folder === undefined) {
-      return yield* new Problem({
+      return yield* new InvalidInput({
         message: `${cwd} lies outside ${session.root}.`,
         next: "Run the reproducer in the workspace.",
       });

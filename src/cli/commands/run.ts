@@ -3,7 +3,7 @@ import * as Command from "effect/cli/Command";
 import * as Flag from "effect/cli/Flag";
 import * as Console from "effect/Console";
 import * as Effect from "effect/Effect";
-import { Problem } from "../../domain/problem.ts";
+import { Refusal } from "../../domain/problem.ts";
 import { commandLine, printable } from "../../domain/text.ts";
 import { kitFor } from "../../hosts/kit.ts";
 import { adapters } from "../../hosts/registry.ts";
@@ -32,7 +32,7 @@ const personsTask = Effect.fnUntraced(function* (source: Source, prompt: string)
 const checkHooks = Effect.fnUntraced(function* (host: string, widensPermissions: boolean) {
   const root = yield* currentRoot;
   for (const global of [false, true]) if (yield* isInstalled(yield* targetFor(host, { root, global }))) return;
-  const missing = new Problem({
+  const missing = new Refusal({
     message: `No hooks are installed for ${host}, so the agent would be unguarded and the run could not succeed.`,
     next: `Run: ${commandLine(["gravitas", "init", "--host", host])}`,
   });

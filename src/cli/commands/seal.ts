@@ -1,9 +1,9 @@
 import * as Command from "effect/cli/Command";
 import * as Effect from "effect/Effect";
-import { compareWith } from "../../ci/history.ts";
+import { InvalidInput } from "../../domain/problem.ts";
+import { compareWith } from "../../observe/git/branch.ts";
 import { sealBranch } from "../../receipts/seal-branch.ts";
 import { type Sealed, sealSession } from "../../receipts/seal.ts";
-import { Problem } from "../../domain/problem.ts";
 import { commandLine, plural } from "../../domain/text.ts";
 import type { Gap } from "../../domain/verdict.ts";
 import { currentRoot } from "../../observe/root.ts";
@@ -60,7 +60,7 @@ export const command = Command.make(
   Effect.fnUntraced(function* ({ base, allowedTestChanges, session: id, json }) {
     if (base === undefined ? allowedTestChanges.length > 0 : id !== undefined) {
       const message = "--allow-test-change needs --base, and --base takes no --session.";
-      return yield* new Problem({ message, next: "See: gravitas seal --help" });
+      return yield* new InvalidInput({ message, next: "See: gravitas seal --help" });
     }
     const sealed = yield* base === undefined ? sealOne(id, json) : sealAll(base, allowedTestChanges, json);
     const { session, verdict, receipt, files } = sealed;

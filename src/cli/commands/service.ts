@@ -1,6 +1,6 @@
 import * as Command from "effect/cli/Command";
 import * as Effect from "effect/Effect";
-import { Problem } from "../../domain/problem.ts";
+import { Refusal } from "../../domain/problem.ts";
 import { Environment } from "../../platform/environment.ts";
 import { servicePid, startAndWait, stopServices } from "../../daemon/control.ts";
 import { installedRuntime, runtimeLayout } from "../../daemon/layout.ts";
@@ -32,7 +32,7 @@ const start = Command.make(
   Effect.fnUntraced(function* (flags) {
     const { layout, runtime } = yield* installation;
     if (runtime === undefined) {
-      return yield* new Problem({ message: "No hooks are installed.", next: "Run `gravitas init`." });
+      return yield* new Refusal({ message: "No hooks are installed.", next: "Run `gravitas init`." });
     }
     yield* startAndWait(layout, runtime);
     yield* showStatus(flags);

@@ -2,7 +2,7 @@ import * as Argument from "effect/cli/Argument";
 import * as Command from "effect/cli/Command";
 import * as Flag from "effect/cli/Flag";
 import * as Effect from "effect/Effect";
-import { Problem } from "../../domain/problem.ts";
+import { InvalidInput } from "../../domain/problem.ts";
 import { commandLine, someOf } from "../../domain/text.ts";
 import { advice } from "../../policy/planning.ts";
 import { delegate, handOff } from "../../task/delegation.ts";
@@ -97,7 +97,7 @@ const amend = Command.make(
     yield* notBlank("--reason", reason);
     const lists = [flags.scope, flags.criterion, flags.check, flags.allowTestChange, drop];
     if (lists.flat().length === 0 && flags.mode === undefined && !reloadConfig) {
-      return yield* new Problem({
+      return yield* new InvalidInput({
         message: "That changes nothing.",
         next: "Add --scope, --check or another flag: see --help.",
       });

@@ -4,7 +4,7 @@ import * as Console from "effect/Console";
 import * as Effect from "effect/Effect";
 import * as Schedule from "effect/Schedule";
 import * as Schema from "effect/Schema";
-import { Problem } from "../../domain/problem.ts";
+import { Refusal } from "../../domain/problem.ts";
 import { mayPass } from "../../mirror/connection.ts";
 import type { Finding } from "../../mirror/finding.ts";
 import { DEFAULT_PATIENCE_SECONDS } from "../../mirror/jetstream.ts";
@@ -99,7 +99,7 @@ const verifyCommand = Command.make(
   Effect.fnUntraced(function* ({ session: named, ignoreGone, json, ...options }) {
     const findings = yield* Effect.provide(verify(named, ignoreGone), Mirror.layer(options));
     if (findings.some(({ state }) => state !== "unmirrored")) return yield* report(findings, json);
-    return yield* new Problem({
+    return yield* new Refusal({
       message: "The mirror holds none of this workspace's ledgers, so there is nothing to check them against.",
       next: "Run `gravitas team push`, or check --url and --project.",
     });

@@ -3,7 +3,8 @@ import * as Effect from "effect/Effect";
 import { afterUninstall, stepLines, uninstallSteps } from "../../install/describe.ts";
 import { inspectRuntime } from "../../install/runtime.ts";
 import { applyUninstall, planUninstall } from "../../install/uninstall.ts";
-import { currentRoot, realHome } from "../../observe/root.ts";
+import { currentRoot } from "../../observe/root.ts";
+import { realHome } from "../../platform/files.ts";
 import { jsonFlag, printJson, printLines, switchFlag } from "../output.ts";
 import { dryRunFlag, globalFlag, hostsFlag } from "../setup-flags.ts";
 

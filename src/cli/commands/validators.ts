@@ -8,7 +8,7 @@ import { maskArgv } from "../../analysis/secrets/mask.ts";
 import { recordKnownFailures } from "../../validators/known-failures.ts";
 import { loadConfig } from "../../project/config.ts";
 import { discoverChecks, withConfigured } from "../../discovery/discover.ts";
-import { planRungs, type Step } from "../../discovery/rungs.ts";
+import { planRungs, type Step } from "../../related/rungs.ts";
 import { relatedFiles } from "../../related/related.ts";
 import { currentRoot } from "../../observe/root.ts";
 import { namedFiles } from "../named-files.ts";

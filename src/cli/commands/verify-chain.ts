@@ -2,7 +2,7 @@ import * as Argument from "effect/cli/Argument";
 import * as Command from "effect/cli/Command";
 import * as Effect from "effect/Effect";
 import { checkRecord, type RecordCheck, recordsAt, recordsOfWorkspace } from "../../ci/records.ts";
-import { Problem } from "../../domain/problem.ts";
+import { InvalidInput, Refusal } from "../../domain/problem.ts";
 import { plural, printable } from "../../domain/text.ts";
 import { currentRoot } from "../../observe/root.ts";
 import { exitWith, jsonFlag, printJson, printLines, switchFlag, textFlag } from "../output.ts";
@@ -34,7 +34,7 @@ const verifyRecords = Effect.fnUntraced(function* (paths: ReadonlyArray<string>,
   const named = yield* Effect.forEach(paths, recordsAt);
   const records = paths.length > 0 ? named.flat() : yield* recordsOfWorkspace(yield* currentRoot);
   if (records.length === 0) {
-    return yield* new Problem({ message: "This workspace has no ledger or receipt.", next: "Name one by its path." });
+    return yield* new Refusal({ message: "This workspace has no ledger or receipt.", next: "Name one by its path." });
   }
   const checks = yield* Effect.forEach(records, (path) =>
     Effect.tap(checkRecord(path, showProgress(path)), (check) => (json ? Effect.void : printLines([describe(check)]))),
@@ -54,7 +54,7 @@ export const command = Command.make("verify-chain", flags, ({ paths, base, ...op
   if (base === undefined && !options.rerun && options.attestation === undefined)
     return verifyRecords(paths, options.json);
   const message = "--rerun and --attestation need --base, and --base takes no path.";
-  return Effect.fail(new Problem({ message, next: "Run: gravitas verify-chain --base origin/main --rerun" }));
+  return Effect.fail(new InvalidInput({ message, next: "Run: gravitas verify-chain --base origin/main --rerun" }));
 }).pipe(
   Command.withDescription(
     "Checks that ledgers and receipts are intact or, with --base, that a change is proven. Exit 0: yes, 1: no, 2: could not tell.",

@@ -4,6 +4,7 @@ import { resolve } from "node:path";
 import type { Call } from "../../domain/call.ts";
 import { type Hook, MAIN_ACTOR, type Moment, type Reply } from "../../domain/hook.ts";
 import type { Problem } from "../../domain/problem.ts";
+import type { Environment } from "../../platform/environment.ts";
 import { Files } from "../../platform/files.ts";
 import type { HostAdapter } from "../adapter.ts";
 import { badPayload, decodePayload, maybe, MaybeBoolean, MaybeNumber, MaybeString, shaped } from "../payload.ts";
@@ -65,7 +66,10 @@ const withRangeChecked = Effect.fnUntraced(function* (call: Call) {
 const CALLED_OFF = /^(?:context |user )?cancell?ed|\buser (?:denied|rejected|declined)\b/i;
 
 /** `error` is empty for a command that exits non-zero: only the transcript has its code. */
-const endingOf = Effect.fnUntraced(function* (call: Call, payload: Payload): Effect.fn.Return<Ending> {
+const endingOf = Effect.fnUntraced(function* (
+  call: Call,
+  payload: Payload,
+): Effect.fn.Return<Ending, never, Environment | Files> {
   if (payload.error) return { outcome: CALLED_OFF.test(payload.error) ? "cancelled" : "failed" };
   if (call.kind !== "shell") return { outcome: "ok" };
   const tail = yield* transcriptExcerpt(payload.transcriptPath, "tail");
@@ -76,7 +80,7 @@ const momentOf = Effect.fnUntraced(function* (
   event: string,
   payload: Payload,
   inSubagent: boolean,
-): Effect.fn.Return<Moment, Problem> {
+): Effect.fn.Return<Moment, Problem, Environment | Files> {
   switch (event) {
     case "SessionStart":
       return { type: inSubagent ? "subagent-start" : "start" };
@@ -104,7 +108,10 @@ const momentOf = Effect.fnUntraced(function* (
   }
 });
 
-const decode = Effect.fnUntraced(function* (event: string, sent: unknown): Effect.fn.Return<Hook, Problem> {
+const decode = Effect.fnUntraced(function* (
+  event: string,
+  sent: unknown,
+): Effect.fn.Return<Hook, Problem, Environment | Files> {
   const payload = yield* decodePayload(HOST, Payload, sent);
   const speaker = yield* speakerOf(payload);
   const artifacts = payload.artifactDirectoryPath ? [payload.artifactDirectoryPath] : [];
@@ -147,12 +154,6 @@ export const antigravity: HostAdapter = {
   canAsk: true,
   hooksTypedInput: true,
   sessionVariable: "ANTIGRAVITY_CONVERSATION_ID",
-  protectedPaths: [
-    ...[".agents", ".agent", "_agents", "_agent"].flatMap((root) => [`${root}/hooks.json`, `${root}/plugins`]),
-    "~/.gemini/config/hooks.json",
-    "~/.gemini/config/config.json",
-    "~/.gemini/config/plugins",
-  ],
   leaveSandbox: "Set BypassSandbox on the run_command call.",
   beforeEvents: ["PreToolUse"],
   stopEvents: ["Stop"],

@@ -4,8 +4,8 @@ import { version } from "../../../package.json";
 import bootstrap from "../../../plugin/hook.sh?raw";
 import manifest from "../../../plugin/plugin.json";
 import type { Site } from "../installer.ts";
-import { agentMarkdown, AGENTS, ALWAYS_ON_RULE, SKILLS } from "../../managed-files/guidance.ts";
-import { HOOK_TIMEOUT } from "../../managed-files/hook-file.ts";
+import { agentMarkdown, AGENTS, ALWAYS_ON_RULE, SKILLS } from "../common/guidance.ts";
+import { HOOK_TIMEOUT } from "../common/hook-file.ts";
 import { wholeFolder } from "../../managed-files/managed-file.ts";
 
 export const PLUGIN_NAME = manifest.name;

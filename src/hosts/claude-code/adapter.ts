@@ -73,7 +73,10 @@ const momentOf = Effect.fnUntraced(function* (event: string, payload: Payload): 
   }
 });
 
-const decode = Effect.fnUntraced(function* (event: string, sent: unknown): Effect.fn.Return<Hook, Problem> {
+const decode = Effect.fnUntraced(function* (
+  event: string,
+  sent: unknown,
+): Effect.fn.Return<Hook, Problem, Environment> {
   const payload = yield* decodePayload(HOST, Payload, sent);
   const { CLAUDE_PROJECT_DIR, CLAUDE_CONFIG_DIR, CLAUDE_CODE_TMPDIR } = yield* Environment;
   const settings = CLAUDE_CONFIG_DIR || "~/.claude";
@@ -95,12 +98,6 @@ export const claudeCode: HostAdapter = {
   canAsk: true,
   hooksTypedInput: true,
   sessionVariable: "CLAUDE_CODE_SESSION_ID",
-  protectedPaths: [
-    ".claude/settings.json",
-    ".claude/settings.local.json",
-    "~/.claude/settings.json",
-    "~/.claude/plugins",
-  ],
   leaveSandbox: "Set dangerouslyDisableSandbox on the Bash call.",
   beforeEvents: ["PreToolUse"],
   stopEvents: ["Stop"],

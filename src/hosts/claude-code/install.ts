@@ -3,8 +3,8 @@ import type { Problem } from "../../domain/problem.ts";
 import { Files } from "../../platform/files.ts";
 import { protocolHookFile, protocolHooksIn } from "../common/protocol-install.ts";
 import type { Fault, HostInstaller, Site } from "../installer.ts";
-import { agentFiles, ruleBlock, skillFiles } from "../../managed-files/guidance.ts";
-import { hookEntries } from "../../managed-files/hook-file.ts";
+import { agentFiles, ruleBlock, skillFiles } from "../common/guidance.ts";
+import { hookEntries } from "../common/hook-file.ts";
 import { readObject } from "../../managed-files/json-file.ts";
 import { holdsOurs, retired } from "../../managed-files/managed-file.ts";
 
@@ -44,7 +44,7 @@ const guidance = Effect.fnUntraced(function* (site: Site) {
   return [...(yield* skillFiles(site, `${folder}/skills`)), ...agents, ...instructions];
 });
 
-const faults = Effect.fnUntraced(function* (site: Site): Effect.fn.Return<Array<Fault>, Problem> {
+const faults = Effect.fnUntraced(function* (site: Site): Effect.fn.Return<Array<Fault>, Problem, Files> {
   // The most specific file that has the setting decides.
   for (const path of [localSettings(site), `${site.root}/.claude/settings.json`, `${userFolder(site)}/settings.json`]) {
     const { disableAllHooks } = yield* readObject(path);

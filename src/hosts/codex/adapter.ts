@@ -4,6 +4,7 @@ import type { Call } from "../../domain/call.ts";
 import type { Hook, Moment } from "../../domain/hook.ts";
 import type { Problem } from "../../domain/problem.ts";
 import { Environment } from "../../platform/environment.ts";
+import type { Files } from "../../platform/files.ts";
 import type { HostAdapter } from "../adapter.ts";
 import { callIn, encodeReply, envelope, hookBasics, isFirstStop, plainMoment } from "../common/protocol.ts";
 import { decodePayload, shaped } from "../payload.ts";
@@ -21,12 +22,18 @@ const recordedEnding = (id: string, transcript: string | null | undefined) =>
   Effect.map(transcriptExcerpt(transcript, "tail"), (tail) => endingOfCall(tail, id));
 
 /** A failing command's payload looks like any other. A patch that does not apply fires no after-hook. */
-const endingOf = Effect.fnUntraced(function* (call: Call, payload: Payload): Effect.fn.Return<Ending> {
+const endingOf = Effect.fnUntraced(function* (
+  call: Call,
+  payload: Payload,
+): Effect.fn.Return<Ending, never, Environment | Files> {
   if (call.kind !== "shell") return { outcome: "ok" };
   return (yield* recordedEnding(call.id, payload.transcript_path)) ?? { outcome: "unknown" };
 });
 
-const momentOf = Effect.fnUntraced(function* (event: string, payload: Payload): Effect.fn.Return<Moment, Problem> {
+const momentOf = Effect.fnUntraced(function* (
+  event: string,
+  payload: Payload,
+): Effect.fn.Return<Moment, Problem, Environment | Files> {
   switch (event) {
     case "PreToolUse":
       return { type: "before", call: yield* callIn(HOST, toolbox, payload) };
@@ -49,7 +56,10 @@ const rootsOf = Effect.fnUntraced(function* ({ transcript_path: path }: Payload)
   return folder === undefined ? [] : [folder];
 });
 
-const decode = Effect.fnUntraced(function* (event: string, sent: unknown): Effect.fn.Return<Hook, Problem> {
+const decode = Effect.fnUntraced(function* (
+  event: string,
+  sent: unknown,
+): Effect.fn.Return<Hook, Problem, Environment | Files> {
   const payload = yield* decodePayload(HOST, Payload, sent);
   const { CODEX_HOME } = yield* Environment;
   return {
@@ -67,7 +77,6 @@ export const codex: HostAdapter = {
   hooksTypedInput: false,
   sessionVariable: "CODEX_SESSION_ID",
   actorVariable: "CODEX_THREAD_ID",
-  protectedPaths: [".codex/hooks.json", ".codex/config.toml", "~/.codex/hooks.json", "~/.codex/config.toml"],
   leaveSandbox: 'Set sandbox_permissions to "require_escalated" on the command.',
   beforeEvents: ["PreToolUse"],
   stopEvents: ["Stop"],

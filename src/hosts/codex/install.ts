@@ -1,8 +1,8 @@
 import * as Effect from "effect/Effect";
 import { protocolHookFile, protocolHooksIn } from "../common/protocol-install.ts";
 import type { HostInstaller, Site } from "../installer.ts";
-import { type Agent, AGENTS, ruleBlock, sharedSkills } from "../../managed-files/guidance.ts";
-import { hookEntries } from "../../managed-files/hook-file.ts";
+import { type Agent, AGENTS, ruleBlock, sharedSkills } from "../common/guidance.ts";
+import { hookEntries } from "../common/hook-file.ts";
 import { markedFile, OWNER_NOTE } from "../../managed-files/managed-file.ts";
 import { trustFaults } from "./trust.ts";
 

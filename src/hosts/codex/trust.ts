@@ -5,12 +5,12 @@ import * as Schema from "effect/Schema";
 import * as Text from "effect/String";
 import { sha256 } from "../../domain/digest.ts";
 import { OptionalBoolean, OptionalString } from "../../domain/primitives.ts";
-import { Problem } from "../../domain/problem.ts";
+import { InvalidInput } from "../../domain/problem.ts";
 import { Files } from "../../platform/files.ts";
 import { decodeFile } from "../../platform/json.ts";
 import { handlerFor } from "../common/protocol-install.ts";
 import type { Fault, Site } from "../installer.ts";
-import { ourCommands } from "../../managed-files/hook-file.ts";
+import { ourCommands } from "../common/hook-file.ts";
 import { readObject } from "../../managed-files/json-file.ts";
 
 const Review = Schema.Struct({ trusted_hash: OptionalString, enabled: OptionalBoolean });
@@ -23,7 +23,7 @@ const HookLists = Schema.Struct({ hooks: Schema.Record(Schema.String, Schema.Arr
 const readConfig = Effect.fnUntraced(function* (path: string) {
   const parsed = yield* Effect.mapError(
     Effect.fromResult(Toml.parse((yield* (yield* Files).readText(path)) ?? "")),
-    ({ message }) => new Problem({ message: `${path} is not valid TOML: ${message}`, next: `Fix ${path}.` }),
+    ({ message }) => new InvalidInput({ message: `${path} is not valid TOML: ${message}`, next: `Fix ${path}.` }),
   );
   return yield* decodeFile(CodexConfig, parsed, path);
 });

@@ -1,6 +1,6 @@
 import * as Effect from "effect/Effect";
 import type { Site } from "../installer.ts";
-import { commandsIn, HOOK_TIMEOUT, type HookFile } from "../../managed-files/hook-file.ts";
+import { commandsIn, HOOK_TIMEOUT, type HookFile } from "./hook-file.ts";
 
 /** Only a failed PreToolUse blocks: on Stop that would loop for ever, and Codex rejects it on some other events. */
 export const handlerFor = (site: Site, event: string) => ({

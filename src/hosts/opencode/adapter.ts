@@ -1,6 +1,7 @@
 import * as Effect from "effect/Effect";
 import * as Schema from "effect/Schema";
 import type { Call } from "../../domain/call.ts";
+import { openCodeSettingsIn } from "../../domain/hook-settings.ts";
 import { type Hook, MAIN_ACTOR, type Moment } from "../../domain/hook.ts";
 import type { Problem } from "../../domain/problem.ts";
 import { Environment } from "../../platform/environment.ts";
@@ -100,7 +101,7 @@ const momentOf = Effect.fnUntraced(function* (
   }
 });
 
-const decode = Effect.fnUntraced(function* (name: string, sent: unknown): Effect.fn.Return<Hook, Problem> {
+const decode = Effect.fnUntraced(function* (name: string, sent: unknown): Effect.fn.Return<Hook, Problem, Environment> {
   const event = name.replace(/^event:/, "");
   const payload = yield* decodePayload(HOST, Payload, sent);
   const { input, properties, shim } = payload;
@@ -119,14 +120,11 @@ const decode = Effect.fnUntraced(function* (name: string, sent: unknown): Effect
     roots: directory === undefined ? [] : [directory],
     cwd: directory,
     freeFolders: [`${data}/plans`, `${data}/tool-output`],
-    protectedPaths: XDG_CONFIG_HOME ? settingsIn(`${XDG_CONFIG_HOME}/opencode`) : [],
+    protectedPaths: XDG_CONFIG_HOME ? openCodeSettingsIn(`${XDG_CONFIG_HOME}/opencode`) : [],
     takesContext: moment.type === "start" || moment.type === "prompt",
     moment,
   };
 });
-
-const settingsIn = (folder: string) =>
-  ["plugin", "plugins", "opencode.json", "opencode.jsonc"].map((name) => `${folder}/${name}`);
 
 export const opencode: HostAdapter = {
   id: "opencode",
@@ -135,7 +133,6 @@ export const opencode: HostAdapter = {
   // OpenCode tells a shell nothing of its session, so the shim sets these.
   sessionVariable: "GRAVITAS_SESSION",
   actorVariable: "GRAVITAS_ACTOR",
-  protectedPaths: ["opencode.json", "opencode.jsonc", ...settingsIn(".opencode"), ...settingsIn("~/.config/opencode")],
   beforeEvents: ["tool.execute.before"],
   stopEvents: ["session.idle", "event:session.idle"],
   decode,

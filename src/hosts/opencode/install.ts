@@ -1,7 +1,7 @@
 import * as Effect from "effect/Effect";
 import { Files } from "../../platform/files.ts";
 import type { HostInstaller, Site } from "../installer.ts";
-import { agentFiles, ruleBlock, sharedSkills } from "../../managed-files/guidance.ts";
+import { agentFiles, ruleBlock, sharedSkills } from "../common/guidance.ts";
 import { holdsOurs, retired } from "../../managed-files/managed-file.ts";
 import { permissionsFile } from "./permissions.ts";
 import { listingPlugin, PLUGIN, shimFile, UNLINTED_PLUGIN } from "./plugin-file.ts";

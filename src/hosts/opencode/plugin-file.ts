@@ -1,7 +1,7 @@
 import * as Effect from "effect/Effect";
 import * as Record from "effect/Record";
 import shim from "../../../shim/gravitas.ts?bundle";
-import { Problem } from "../../domain/problem.ts";
+import { Refusal } from "../../domain/problem.ts";
 import { exemptScript } from "../../managed-files/exempt.ts";
 import { rewriteJson } from "../../managed-files/json-file.ts";
 import { isMarked, type ManagedFile, OWNER_NOTE, wholeFile } from "../../managed-files/managed-file.ts";
@@ -14,7 +14,7 @@ export const UNLINTED_PLUGIN = "plugins/gravitas";
 
 /** Unlike a skill, the shim cannot be left out when the person has a file of its name. */
 export const shimFile = (path: string): ManagedFile => {
-  const taken = new Problem({ message: `${path} is another plugin.`, next: "Rename or delete it, then try again." });
+  const taken = new Refusal({ message: `${path} is another plugin.`, next: "Rename or delete it, then try again." });
   const content = exemptScript(`// ${OWNER_NOTE}\n${shim}`);
   return {
     ...wholeFile(path, "hooks", content),

@@ -1,8 +1,8 @@
 import * as Effect from "effect/Effect";
 import type { Build } from "../../platform/bundle.ts";
 import { Environment } from "../../platform/environment.ts";
+import { realHome } from "../../platform/files.ts";
 import { loadConfig } from "../../project/config.ts";
-import { realHome } from "../../observe/root.ts";
 import { findProgram } from "../programs.ts";
 import { inspectRuntime } from "../runtime.ts";
 import { checkAnchors } from "./anchors.ts";

@@ -4,7 +4,7 @@ import type { Access, Call, CallFacts, Request, Target } from "../../domain/call
 import type { Classification, Loss } from "../../domain/classification.ts";
 import type { Settings } from "../../domain/config.ts";
 import { sha256 } from "../../domain/digest.ts";
-import { Problem } from "../../domain/problem.ts";
+import { InvalidInput } from "../../domain/problem.ts";
 import { Environment } from "../../platform/environment.ts";
 import type { State } from "../../projections/state.ts";
 import { inspect } from "../tree/content.ts";
@@ -124,7 +124,7 @@ const shellFacts = Effect.fnUntraced(function* (
   const { settings } = state.inForce;
   const asTyped = yield* classifyAt(command, site, settings);
   if (asTyped.refused)
-    return yield* new Problem({ message: asTyped.refused, next: "Put the text in a file, and run that." });
+    return yield* new InvalidInput({ message: asTyped.refused, next: "Put the text in a file, and run that." });
 
   const [{ recordedCommand }, { withoutSecrets }] = yield* Effect.promise(() =>
     Promise.all([import("./recorded-command.ts"), import("./secret-names.ts")]),

@@ -1,14 +1,14 @@
 import * as Effect from "effect/Effect";
 import * as Option from "effect/Option";
 import * as Schema from "effect/Schema";
-import type { GravitasUse } from "../../domain/call.ts";
 import type { Classification } from "../../domain/classification.ts";
 import { Mode, type TaskRequest } from "../../domain/contract.ts";
+import { argvDigest } from "../../domain/digest.ts";
+import type { GravitasUse } from "../../domain/gravitas-use.ts";
 import { commandLine } from "../../domain/text.ts";
 import { waiversFor } from "../../policy/contract.ts";
 import { maskArgv, maskSecrets } from "../../analysis/secrets/mask.ts";
 import type { State } from "../../projections/state.ts";
-import { argvDigest } from "../../task/consent.ts";
 import { scopeEntries } from "../scope-entries.ts";
 import { GravitasFlags } from "../../analysis/shell/gravitas-flags.ts";
 import { absolutePath, relativeInside } from "../../domain/paths.ts";

@@ -3,6 +3,7 @@ import * as Effect from "effect/Effect";
 import * as HashMap from "effect/HashMap";
 import type { Stats } from "node:fs";
 import { attempt, linkStatOf } from "../../platform/files.ts";
+import type { Platform } from "../../platform/node.ts";
 import { lineageOf, startsFromNothing, wasWritten } from "../../projections/authorship.ts";
 import { namedAs } from "../../projections/scope.ts";
 import type { State } from "../../projections/state.ts";
@@ -12,7 +13,7 @@ import { loadManifest, type Manifest } from "../tree/manifest.ts";
 
 const NO_FILES: Manifest = new Map();
 
-export const baselineOf = (root: string, { task }: State): Effect.Effect<Manifest> =>
+export const baselineOf = (root: string, { task }: State): Effect.Effect<Manifest, never, Platform> =>
   task ? Effect.orElseSucceed(loadManifest(root, task.baseline.tree), () => NO_FILES) : Effect.succeed(NO_FILES);
 
 /** The session's recorded writes made all of this file. */

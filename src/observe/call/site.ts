@@ -2,19 +2,11 @@ import * as Effect from "effect/Effect";
 import { posix } from "node:path";
 import picomatch from "picomatch/posix.js";
 import type { Zone } from "../../domain/call.ts";
+import { HOOK_SETTINGS } from "../../domain/hook-settings.ts";
 import type { Hook } from "../../domain/hook.ts";
-import { HOOK_SETTINGS } from "../../hosts/protected.ts";
 import { Environment, userFolders } from "../../platform/environment.ts";
-import { Files } from "../../platform/files.ts";
-import {
-  absolutePath,
-  isInside,
-  type Places,
-  recordedPath,
-  relativeInside,
-  withSlashes,
-} from "../../domain/paths.ts";
-import { realHome, realPath } from "../root.ts";
+import { Files, realHome, realPath } from "../../platform/files.ts";
+import { absolutePath, isInside, type Places, recordedPath, relativeInside, withSlashes } from "../../domain/paths.ts";
 
 /** Where a call takes place: what a path has to be compared with to find its zone. */
 export interface Site extends Places {

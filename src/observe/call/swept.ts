@@ -2,7 +2,7 @@ import * as Effect from "effect/Effect";
 import type { Target } from "../../domain/call.ts";
 import type { Discard, Loss } from "../../domain/classification.ts";
 import { CONFIG_PATH } from "../../domain/config.ts";
-import { HOOK_SETTINGS } from "../../hosts/protected.ts";
+import { HOOK_SETTINGS } from "../../domain/hook-settings.ts";
 import { Git } from "../../platform/git.ts";
 import { isOutside } from "../../domain/globs.ts";
 import { hasGit } from "../git/repository.ts";

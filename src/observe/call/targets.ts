@@ -5,6 +5,7 @@ import type { Target, Write } from "../../domain/call.ts";
 import type { Problem } from "../../domain/problem.ts";
 import { Files } from "../../platform/files.ts";
 import { Git } from "../../platform/git.ts";
+import type { Platform } from "../../platform/node.ts";
 import { inScope } from "../../policy/scope.ts";
 import { isInconsequential, isLockFile, isRebuildable, isUnwatched } from "../../analysis/file-names.ts";
 import type { State } from "../../projections/state.ts";
@@ -76,7 +77,7 @@ const withinTask = Effect.fnUntraced(function* (
   at: Located,
   target: Target,
   stats: Stats | undefined,
-): Effect.fn.Return<Target, Problem> {
+): Effect.fn.Return<Target, Problem, Platform> {
   if (state.task === undefined) return target;
   const { path, how, content } = target;
   const isInScope = inScope(state.task.contract, state.scope);

@@ -4,6 +4,7 @@ import type { Problem } from "../../domain/problem.ts";
 import { Files, isReadable } from "../../platform/files.ts";
 import { Git } from "../../platform/git.ts";
 import { isUtf8Name } from "../../platform/names.ts";
+import type { Platform } from "../../platform/node.ts";
 import { attribution, committedBySession, type Difference, isNamed } from "../../policy/attribution.ts";
 import { guardsChecks } from "../../analysis/weakening/weakening.ts";
 import type { State } from "../../projections/state.ts";
@@ -162,7 +163,7 @@ const lessSubmodules = Effect.fnUntraced(function* (
   outer: Pinned,
   found: ReadonlyArray<Found>,
   repinned: ReadonlySet<string>,
-): Effect.fn.Return<ReadonlyArray<Found>, Problem> {
+): Effect.fn.Return<ReadonlyArray<Found>, Problem, Platform> {
   let remaining = found;
   for (const submodule of yield* submodulesAround(root, outer, found)) {
     if (repinned.has(submodule.folder)) continue;

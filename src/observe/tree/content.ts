@@ -2,7 +2,17 @@ import * as Effect from "effect/Effect";
 import { readFileSync, readlinkSync, type Stats } from "node:fs";
 import { blobHash, blobId } from "../../domain/digest.ts";
 import { chunksOf } from "../../ledger/lines.ts";
-import { attempt, errorCode, Files, isForbidden, isReadable, stampOf, statOf } from "../../platform/files.ts";
+import { cacheOf } from "../../platform/caches.ts";
+import {
+  attempt,
+  errorCode,
+  Files,
+  isForbidden,
+  isReadable,
+  stampIsSettled,
+  stampOf,
+  statOf,
+} from "../../platform/files.ts";
 import { onDisk } from "../../platform/names.ts";
 
 /** Larger files are hashed in steps, so that a hook whose caller has gone can be stopped. */
@@ -34,12 +44,8 @@ export const largeContentId = Effect.fnUntraced(function* (path: string, stats: 
   }
 });
 
-/** A file may change again within one tick of its file system's clock, and keep its stamp. */
-export const stampIsSettled = ({ ctimeMs }: Stats, now: number): boolean =>
-  now - ctimeMs > (ctimeMs % 1000 === 0 ? 2000 : 20);
-
 const MOST_LARGE_FILES = 64;
-const largeFiles = new Map<string, string>();
+const largeFileContents = cacheOf<string>(MOST_LARGE_FILES);
 
 /** What is at a real path now: its stats, and its content id if it is a regular file. */
 export const inspect = Effect.fnUntraced(function* (path: string) {
@@ -48,10 +54,10 @@ export const inspect = Effect.fnUntraced(function* (path: string) {
   if (stats.size <= SMALL_FILE_BYTES)
     return { stats, content: yield* attempt("read", path, () => smallContentId(path, stats)) };
 
+  const largeFiles = yield* largeFileContents;
   const key = `${stampOf(stats)} ${path}`;
   const settled = stampIsSettled(stats, Date.now());
   const content = largeFiles.get(key) ?? (yield* largeContentId(path, stats));
-  if (largeFiles.size >= MOST_LARGE_FILES) largeFiles.clear();
   if (settled) largeFiles.set(key, content);
   return { stats, content };
 });

@@ -1,9 +1,8 @@
 import * as Effect from "effect/Effect";
 import type { Stats } from "node:fs";
 import { cacheFolder, PRIVATE_FILE } from "../../ledger/layout.ts";
-import { Files } from "../../platform/files.ts";
+import { Files, stampIsSettled } from "../../platform/files.ts";
 import { nameOf } from "../../platform/names.ts";
-import { stampIsSettled } from "./content.ts";
 import { type Manifest, manifestBytes, readInStep } from "./manifest.ts";
 
 // The file is a count, then each file's size, mtime, ctime and inode, all as doubles, then the snapshot's manifest.

@@ -5,6 +5,7 @@ import { attempt, errorCode, isForbidden, isReadable } from "../../platform/file
 import { Git } from "../../platform/git.ts";
 import { isUtf8Name, nameOf, onDisk } from "../../platform/names.ts";
 import { isUnwatched, TOOL_MARKS } from "../../analysis/file-names.ts";
+import type { Platform } from "../../platform/node.ts";
 import { ignoredWithoutGit, withPersonalRules } from "../git/ignored.ts";
 import { hasGit, isLinkedWorktree } from "../git/repository.ts";
 
@@ -85,7 +86,7 @@ const trackedFile = (record: string, prefix: string): Listed => {
 const listRepository = Effect.fnUntraced(function* (
   root: string,
   prefix: string,
-): Effect.fn.Return<Array<Listed>, Problem> {
+): Effect.fn.Return<Array<Listed>, Problem, Platform> {
   // Git cannot be started in a folder whose name is not UTF-8.
   if (!isUtf8Name(prefix)) return yield* listWithoutGit(root, prefix);
   const args = yield* withPersonalRules(root, ["ls-files", "-z", "-t", "--stage", "--others", "--exclude-standard"]);

@@ -1,7 +1,8 @@
 import * as Effect from "effect/Effect";
 import { sha256 } from "../../domain/digest.ts";
-import { Problem } from "../../domain/problem.ts";
+import { LedgerError } from "../../domain/problem.ts";
 import { getObject, putObject } from "../../ledger/objects.ts";
+import { cacheOf } from "../../platform/caches.ts";
 import { bytesOfName, nameOf } from "../../platform/names.ts";
 
 export interface Entry {
@@ -87,18 +88,20 @@ export const storeManifest = Effect.fnUntraced(function* (root: string, files: R
 export const loadManifestText = Effect.fnUntraced(function* (root: string, digest: string) {
   const bytes = yield* getObject(root, digest, sha256);
   if (bytes) return nameOf(bytes);
-  return yield* new Problem({
+  return yield* new LedgerError({
     message: `The task's baseline, .gravitas/objects/${digest}, is missing or damaged.`,
     next: "With the person's consent, run `gravitas repair`.",
   });
 });
 
-let lastDecoded: { readonly digest: string; readonly manifest: Manifest } | undefined;
+const decodedManifests = cacheOf<Manifest>(1);
 
 export const loadManifest = Effect.fnUntraced(function* (root: string, digest: string) {
-  if (lastDecoded?.digest === digest) return lastDecoded.manifest;
+  const decoded = yield* decodedManifests;
+  const known = decoded.get(digest);
+  if (known) return known;
   const manifest = new Map<string, Entry>();
   readInStep(yield* loadManifestText(root, digest), (path, entry) => manifest.set(path, entry))();
-  lastDecoded = { digest, manifest };
-  return lastDecoded.manifest;
+  decoded.set(digest, manifest);
+  return manifest;
 });

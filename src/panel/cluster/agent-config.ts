@@ -4,7 +4,7 @@ import * as Schema from "effect/Schema";
 import { join } from "node:path";
 import { parseDocument } from "yaml";
 import { type PanelMember, PanelRules } from "../../domain/panel-config.ts";
-import { Problem } from "../../domain/problem.ts";
+import { InvalidInput, type Problem } from "../../domain/problem.ts";
 import { Environment, userFolders } from "../../platform/environment.ts";
 import { Files } from "../../platform/files.ts";
 import { decodeFile } from "../../platform/json.ts";
@@ -58,7 +58,7 @@ export interface AgentConfig {
   readonly notes: ReadonlyArray<string>;
 }
 
-const invalid = (key: Key, next: string) => new Problem({ message: `The agent's ${key} is not valid.`, next });
+const invalid = (key: Key, next: string) => new InvalidInput({ message: `The agent's ${key} is not valid.`, next });
 
 const isMapping = Schema.is(Schema.Record(Schema.String, Schema.Unknown));
 
@@ -76,7 +76,7 @@ const parseSettings = Effect.fnUntraced(function* (text: string, path: string) {
   const where = error
     ? `${path}:${error.linePos?.[0].line} is not valid YAML (${error.code})`
     : `${path} is not a mapping`;
-  return yield* new Problem({ message: `${where}.`, next: "Write one `key: value` on each line." });
+  return yield* new InvalidInput({ message: `${where}.`, next: "Write one `key: value` on each line." });
 });
 
 const readSettings = Effect.fnUntraced(function* (named: string | undefined) {
@@ -86,7 +86,10 @@ const readSettings = Effect.fnUntraced(function* (named: string | undefined) {
     if (text !== undefined) return yield* parseSettings(text, path);
   }
   if (named === undefined) return new Map<string, unknown>();
-  return yield* new Problem({ message: `${named} does not exist.`, next: "Pass --config the path of a gravity.yaml." });
+  return yield* new InvalidInput({
+    message: `${named} does not exist.`,
+    next: "Pass --config the path of a gravity.yaml.",
+  });
 });
 
 /** Flags beat variables, which beat the file. */
@@ -117,7 +120,7 @@ const parseHttp = (address = "127.0.0.1:8080", token?: string): Effect.Effect<Ht
   if (token || isLoopback(host.toLowerCase())) {
     return Effect.succeed({ host: host.replace(/^\[|\]$/g, ""), port: Number(port), token });
   }
-  return new Problem({
+  return new InvalidInput({
     message: `The http-addr ${address} would let other machines spend this panel's keys.`,
     next: `Use 127.0.0.1:${port}, or set GRAVITY_HTTP_TOKEN.`,
   });

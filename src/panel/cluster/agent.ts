@@ -5,7 +5,7 @@ import * as Schema from "effect/Schema";
 import * as Stream from "effect/Stream";
 import * as SubscriptionRef from "effect/SubscriptionRef";
 import { randomUUID } from "node:crypto";
-import { Problem } from "../../domain/problem.ts";
+import { type Problem, Refusal } from "../../domain/problem.ts";
 import { connectToNats, Unavailable } from "../../mirror/connection.ts";
 import { openStream } from "../../mirror/jetstream.ts";
 import { awaitOutcome, PanelLog, send } from "../log.ts";
@@ -46,7 +46,7 @@ const answer = Effect.fnUntraced(function* <R>(
 const refuseTwin = Effect.fnUntraced(function* (connection: NatsConnection, subjects: Subjects, id: string) {
   const twin = yield* Effect.orElseSucceed(request(connection, subjects.member(id)), () => undefined);
   if (twin)
-    yield* new Problem({ message: `An agent is already running as ${id}.`, next: "Give this one another agent-id." });
+    yield* new Refusal({ message: `An agent is already running as ${id}.`, next: "Give this one another agent-id." });
 });
 
 const takePart = Effect.fnUntraced(function* (connection: NatsConnection, config: AgentConfig, model: Model) {

@@ -3,7 +3,7 @@ import * as Effect from "effect/Effect";
 import * as HttpClient from "effect/http/HttpClient";
 import * as HttpClientRequest from "effect/http/HttpClientRequest";
 import * as Schema from "effect/Schema";
-import { messageOf, Problem } from "../../domain/problem.ts";
+import { ExternalError, messageOf } from "../../domain/problem.ts";
 import { Environment } from "../../platform/environment.ts";
 import type { PanelClient } from "../client.ts";
 import { Outcome } from "../protocol/events.ts";
@@ -18,7 +18,7 @@ const call = Effect.fnUntraced(function* <A>(
   reply: Schema.Codec<A>,
 ) {
   const failed = (why: string) =>
-    new Problem({
+    new ExternalError({
       message: `The call to ${url.origin} failed: ${why}`,
       next: "Check that `gravitas panel agent` serves that address, and GRAVITY_HTTP_TOKEN if it has a token.",
     });
@@ -32,7 +32,7 @@ const call = Effect.fnUntraced(function* <A>(
   return yield* failed(isRefusal(body) ? body.error : "its answer is not a panel's.");
 }, Effect.provide(NodeHttpClient.layerNodeHttp));
 
-export const httpClient = (url: URL): PanelClient => ({
+export const httpClient = (url: URL): PanelClient<Environment> => ({
   status: call(url, HttpClientRequest.get("/api/agent/state"), PanelStatus),
   submit: (prompt) => {
     const request = HttpClientRequest.bodyJsonUnsafe(HttpClientRequest.post("/api/generate"), {

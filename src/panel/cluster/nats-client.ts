@@ -1,7 +1,7 @@
 import * as Effect from "effect/Effect";
 import * as Schedule from "effect/Schedule";
 import { randomUUID } from "node:crypto";
-import { Problem } from "../../domain/problem.ts";
+import { ExternalError } from "../../domain/problem.ts";
 import { connectToNats, mayPass } from "../../mirror/connection.ts";
 import { openStream } from "../../mirror/jetstream.ts";
 import type { PanelClient } from "../client.ts";
@@ -16,7 +16,7 @@ const TRIES = { times: 4, while: mayPass };
 /** A caller gives up when no agent has been running for this long. */
 const DESERTED = { times: 6, schedule: Schedule.spaced("5 seconds") };
 
-const noAgent = new Problem({
+const noAgent = new ExternalError({
   message: "No agent of this panel is running.",
   next: "Start one with `gravitas panel agent`. It resumes any task that is unfinished.",
 });

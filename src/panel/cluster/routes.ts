@@ -10,7 +10,7 @@ import { createServer } from "node:http";
 import { version } from "../../../package.json";
 import { sha256 } from "../../domain/digest.ts";
 import { OptionalString } from "../../domain/primitives.ts";
-import { messageOf, Problem } from "../../domain/problem.ts";
+import { ExternalError, messageOf } from "../../domain/problem.ts";
 import type { PanelClient } from "../client.ts";
 import { checkTask, MOST_TEXT_BYTES, OVER_THE_LIMIT } from "../limits.ts";
 import type { PanelLog } from "../log.ts";
@@ -116,7 +116,7 @@ export const serveHttp = Effect.fnUntraced(function* ({ host, port, token }: Htt
   }).pipe(
     Effect.mapError(
       ({ cause }) =>
-        new Problem({ message: `Could not serve HTTP: ${messageOf(cause)}.`, next: "Choose another http-addr." }),
+        new ExternalError({ message: `Could not serve HTTP: ${messageOf(cause)}.`, next: "Choose another http-addr." }),
     ),
   );
   yield* server.serve(

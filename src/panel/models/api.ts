@@ -3,7 +3,7 @@ import * as Duration from "effect/Duration";
 import * as Effect from "effect/Effect";
 import * as Schedule from "effect/Schedule";
 import type { PanelMember } from "../../domain/panel-config.ts";
-import { messageOf, Problem } from "../../domain/problem.ts";
+import { InvalidInput, messageOf } from "../../domain/problem.ts";
 import { Environment } from "../../platform/environment.ts";
 import { isLoopback } from "../loopback.ts";
 import { type Connection, ModelError } from "./model.ts";
@@ -31,7 +31,7 @@ const toModelError = (cause: unknown, hideKey: (text: string) => string): ModelE
 };
 
 const misconfigured = ({ id }: PanelMember, fault: string, next: string) =>
-  new Problem({ message: `The panel's member ${id} ${fault}.`, next });
+  new InvalidInput({ message: `The panel's member ${id} ${fault}.`, next });
 
 const urlOf = Effect.fnUntraced(function* (member: PanelMember, { urlVariable, defaultUrl }: Provider) {
   const text = member.baseUrl || (urlVariable && (yield* Environment)[urlVariable]) || defaultUrl;

@@ -1,15 +1,16 @@
 import type { NodeServices } from "@effect/platform-node/NodeServices";
 import * as Effect from "effect/Effect";
 import type { PanelMember } from "../../domain/panel-config.ts";
-import { Problem } from "../../domain/problem.ts";
+import { InvalidInput, type Problem } from "../../domain/problem.ts";
 import { adapters } from "../../hosts/registry.ts";
+import type { Platform } from "../../platform/node.ts";
 import { isTooLong, OVER_THE_LIMIT } from "../limits.ts";
 import { connectToApi } from "./api.ts";
 import { connectToHost } from "./host.ts";
 import { type Connection, ModelError } from "./model.ts";
 import { PROVIDERS } from "./providers.ts";
 
-const HOSTS = adapters.map(({ id }) => id);
+const HOSTS: ReadonlyArray<string> = adapters.map(({ id }) => id);
 
 const usable = (reply: string): Effect.Effect<string, ModelError> => {
   if (reply.trim() === "") return new ModelError({ message: "its reply was empty" });
@@ -21,11 +22,11 @@ const usable = (reply: string): Effect.Effect<string, ModelError> => {
 const connectByProvider = (
   member: PanelMember,
   apiKey: string | undefined,
-): Effect.Effect<Connection, Problem, NodeServices> => {
+): Effect.Effect<Connection, Problem, NodeServices | Platform> => {
   const provider = PROVIDERS.get(member.provider);
   if (provider) return connectToApi(member, provider, apiKey);
   if (HOSTS.includes(member.provider)) return connectToHost(member);
-  return new Problem({
+  return new InvalidInput({
     message: `The panel's member ${member.id} has the unknown provider "${member.provider}".`,
     next: `Use one of ${[...PROVIDERS.keys(), ...HOSTS].join(", ")}.`,
   });

@@ -2,6 +2,7 @@ import type { NodeServices } from "@effect/platform-node/NodeServices";
 import * as Effect from "effect/Effect";
 import type { PanelMember } from "../../domain/panel-config.ts";
 import { kitFor } from "../../hosts/kit.ts";
+import type { Platform } from "../../platform/node.ts";
 import { scratchFolder } from "../../platform/scratch.ts";
 import { maskSecrets } from "../../analysis/secrets/mask.ts";
 import { spawnHost } from "../../run/spawn.ts";
@@ -28,7 +29,7 @@ const askHost = Effect.fnUntraced(function* ({ provider, model }: PanelMember, p
 /** A member that is an installed agent, with its own login. */
 export const connectToHost = Effect.fnUntraced(function* (member: PanelMember) {
   const { profile } = yield* kitFor(member.provider);
-  const services = yield* Effect.context<NodeServices>();
+  const services = yield* Effect.context<NodeServices | Platform>();
   const connection: Connection = {
     destination: `the service that ${profile.displayName} is signed in to`,
     model: (prompt) =>

@@ -1,11 +1,11 @@
-import { mutates } from "../../domain/call.ts";
+import { reachOf } from "../../domain/call.ts";
 import { isReadOnly } from "../../domain/contract.ts";
 import { boundsOf, describe, type Rule } from "./rule.ts";
 
 export const modeRule: Rule = (situation) => {
   const { call, gravitas } = situation;
   const readOnly = boundsOf(situation).find(({ mode }) => isReadOnly(mode));
-  if (readOnly === undefined || !(mutates(call) || call.kind === "code")) return undefined;
+  if (readOnly === undefined || !(reachOf(call) === "files" || call.kind === "code")) return undefined;
   return {
     answer: "deny",
     rule: "mode",

@@ -1,10 +1,10 @@
-import { mutates } from "../../domain/call.ts";
+import { reachOf } from "../../domain/call.ts";
 import { commandLine } from "../../domain/text.ts";
 import { boundTargets, describe, type Rule } from "./rule.ts";
 
 /** Changing anything needs a readable config and an open task. */
 export const taskRule: Rule = ({ call, state, gravitas }) => {
-  if (!mutates(call)) return undefined;
+  if (reachOf(call) !== "files") return undefined;
   const { problem } = state.inForce;
   if (problem !== undefined) {
     return {

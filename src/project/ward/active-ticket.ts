@@ -2,7 +2,7 @@ import * as Effect from "effect/Effect";
 import * as Schema from "effect/Schema";
 import { join } from "node:path";
 import { OptionalString } from "../../domain/primitives.ts";
-import { Problem } from "../../domain/problem.ts";
+import { InvalidInput } from "../../domain/problem.ts";
 import { someOf } from "../../domain/text.ts";
 import { Environment } from "../../platform/environment.ts";
 import { Files } from "../../platform/files.ts";
@@ -17,7 +17,7 @@ const Pointer = Schema.Union([
   Schema.Struct({ id: OptionalString, ticket: OptionalString, ticketId: OptionalString, ticketHash: OptionalString }),
 ]);
 
-const conflict = (message: string) => new Problem({ message, next: "Select the ticket again." });
+const conflict = (message: string) => new InvalidInput({ message, next: "Select the ticket again." });
 
 const readPointer = Effect.fnUntraced(function* (root: string) {
   const files = yield* Files;
@@ -34,7 +34,7 @@ export const ticketIn = ({ path, tickets }: Store, id: string) => {
   const ticket = tickets.find((each) => each.id === id);
   if (ticket) return Effect.succeed(ticket);
   const next = `Name one of its tickets: ${someOf(tickets.map((each) => each.id))}.`;
-  return Effect.fail(new Problem({ message: `${path} has no ticket ${id}.`, next }));
+  return Effect.fail(new InvalidInput({ message: `${path} has no ticket ${id}.`, next }));
 };
 
 /** The store, and the ticket that is selected, if any. `undefined` when the workspace has no store. */

@@ -9,6 +9,7 @@ import { sha256 } from "../../domain/digest.ts";
 import { TeamPolicy } from "../../domain/team-policy.ts";
 import { PRIVATE_FILE } from "../../ledger/layout.ts";
 import { thisBuild } from "../../platform/bundle.ts";
+import { cacheOf } from "../../platform/caches.ts";
 import { Environment, userFolders } from "../../platform/environment.ts";
 import { attempt, Files, stampOf, statOf } from "../../platform/files.ts";
 
@@ -46,9 +47,11 @@ interface Known {
   watcher?: FSWatcher | undefined;
 }
 
-const inMemory = new Map<string, Known>();
+/** Unbounded, because an entry that gave way would leave its watcher open. */
+const loadedPolicies = cacheOf<Known>(Infinity);
 
 const keep = Effect.fnUntraced(function* (root: string, entry: Entry, now: number) {
+  const inMemory = yield* loadedPolicies;
   const known: Known = { entry, idleCheckedAt: now };
   const suspect = () => (known.idleCheckedAt = -Infinity);
   inMemory.get(root)?.watcher?.close();
@@ -80,7 +83,7 @@ const readSaved = Effect.fnUntraced(
 
 /** The entry for a workspace, if it was made under the same `key` and no file has changed since. */
 export const recall = Effect.fnUntraced(function* (root: string, key: string, now: number) {
-  const known = inMemory.get(root);
+  const known = (yield* loadedPolicies).get(root);
   const entry = known?.entry ?? (yield* readSaved(root));
   if (entry?.key !== key) return undefined;
   const checksIdle = known === undefined || Math.abs(now - known.idleCheckedAt) > IDLE_CHECK_MS;

@@ -1,5 +1,5 @@
 import * as Effect from "effect/Effect";
-import { Problem } from "../../domain/problem.ts";
+import { InvalidInput } from "../../domain/problem.ts";
 import { exemptMarkdown } from "../../managed-files/exempt.ts";
 import { readStyle } from "../../managed-files/style.ts";
 import { Environment } from "../../platform/environment.ts";
@@ -45,6 +45,6 @@ export const writeStarter = Effect.fnUntraced(function* (root: string) {
 });
 
 export const requireWard = Effect.fnUntraced(function* (root: string) {
-  const missing = new Problem({ message: "There is no WARD.md.", next: "Write one with: gravitas ward init" });
+  const missing = new InvalidInput({ message: "There is no WARD.md.", next: "Write one with: gravitas ward init" });
   return (yield* findWard(root)) ?? (yield* missing);
 });

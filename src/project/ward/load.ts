@@ -5,8 +5,8 @@ import { sha256 } from "../../domain/digest.ts";
 import type { Problem } from "../../domain/problem.ts";
 import type { TeamPolicy } from "../../domain/team-policy.ts";
 import { Environment, userFolders } from "../../platform/environment.ts";
-import { Files, stampOf } from "../../platform/files.ts";
-import { stampIsSettled } from "../../observe/tree/content.ts";
+import { Files, stampIsSettled, stampOf } from "../../platform/files.ts";
+import type { Platform } from "../../platform/node.ts";
 import { type Entry, joinStamps, recall, remember } from "./cache.ts";
 import { enforcesRails, wardPlaces } from "./places.ts";
 import { teamVariables } from "./variables.ts";
@@ -55,5 +55,5 @@ const load = Effect.fnUntraced(function* (root: string, settings: Settings) {
 });
 
 /** The policy that applies in a workspace, or `undefined` when there is none. A fault is `policy.broken`. */
-export const loadTeamPolicy = (root: string, settings: Settings): Effect.Effect<Entry["loaded"]> =>
+export const loadTeamPolicy = (root: string, settings: Settings): Effect.Effect<Entry["loaded"], never, Platform> =>
   Effect.catch(load(root, settings), ({ message }: Problem) => Effect.succeed(withDigest({ broken: message })));

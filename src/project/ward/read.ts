@@ -1,13 +1,14 @@
 import * as Effect from "effect/Effect";
 import { resolve } from "node:path";
 import type { Settings } from "../../domain/config.ts";
-import { Problem } from "../../domain/problem.ts";
+import { InvalidInput } from "../../domain/problem.ts";
 import type { TeamPolicy } from "../../domain/team-policy.ts";
 import { Environment } from "../../platform/environment.ts";
 import { marked } from "../../analysis/ward/paths.ts";
 import { ACTIVE_TICKET, railsOf, SHARDED_STORE, shardName, SINGLE_STORE } from "../../analysis/ward/tickets.ts";
 import { recordedPath, withSlashes } from "../../domain/paths.ts";
-import { realHome, realPath } from "../../observe/root.ts";
+import { realHome, realPath } from "../../platform/files.ts";
+import type { Platform } from "../../platform/node.ts";
 import { enforcesRails, wardPlaces } from "./places.ts";
 import { findWard, parseWardFile, wardFor } from "./ward.ts";
 
@@ -23,7 +24,7 @@ const readWard = Effect.fnUntraced(function* (root: string, settings: Settings) 
   const path = yield* findWard(root);
   if (path === undefined && settings.requireWard) {
     const message = "The config sets requireWard, and there is no WARD.md.";
-    return yield* new Problem({ message, next: "Run `gravitas ward init`." });
+    return yield* new InvalidInput({ message, next: "Run `gravitas ward init`." });
   }
   if (path === undefined) return undefined;
   const sources = [...wardPlaces(root, yield* Environment), yield* realPath(path)];
@@ -58,5 +59,5 @@ const read = Effect.fnUntraced(function* (root: string, settings: Settings) {
 export const readTeamPolicy = (
   root: string,
   settings: Settings,
-): Effect.Effect<{ policy: TeamPolicy | undefined; idle: ReadonlyArray<string> }> =>
+): Effect.Effect<{ policy: TeamPolicy | undefined; idle: ReadonlyArray<string> }, never, Platform> =>
   Effect.catch(read(root, settings), ({ message }) => Effect.succeed({ policy: { broken: message }, idle: [] }));

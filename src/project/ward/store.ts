@@ -2,21 +2,22 @@ import * as Effect from "effect/Effect";
 import * as Schema from "effect/Schema";
 import { findNodeAtLocation, parseTree } from "jsonc-parser";
 import { posix, resolve } from "node:path";
-import { Problem } from "../../domain/problem.ts";
+import { InvalidInput, type Problem } from "../../domain/problem.ts";
 import { Environment } from "../../platform/environment.ts";
 import { attempt, Files, linkStatOf } from "../../platform/files.ts";
 import { decodeFile, parseJson } from "../../platform/json.ts";
 import { SHARDED_STORE, shardName, SINGLE_STORE, STORE_MARKER } from "../../analysis/ward/tickets.ts";
 import { storeFault, type Ticket, TicketFields } from "../../analysis/ward/tickets.ts";
+import type { Platform } from "../../platform/node.ts";
 
 const TRANSACTIONS = ".adlc/ticket-transactions";
 const DESKTOP_LITTER = [".DS_Store", "Thumbs.db"];
 
 /** The files that a store is read from: a working tree, or a commit. */
 export interface StoreSource {
-  readonly kindOf: (path: string) => Effect.Effect<"file" | "folder" | "link" | undefined, Problem>;
-  readonly list: (folder: string) => Effect.Effect<ReadonlyArray<string> | undefined, Problem>;
-  readonly read: (path: string) => Effect.Effect<string | undefined, Problem>;
+  readonly kindOf: (path: string) => Effect.Effect<"file" | "folder" | "link" | undefined, Problem, Platform>;
+  readonly list: (folder: string) => Effect.Effect<ReadonlyArray<string> | undefined, Problem, Platform>;
+  readonly read: (path: string) => Effect.Effect<string | undefined, Problem, Platform>;
 }
 
 export interface Store {
@@ -34,7 +35,7 @@ const SingleFile = Schema.Struct({ tickets: Schema.Array(Schema.Unknown) });
 const Marker = Schema.Struct({ format: Schema.Literal("adlc-ticket-directory"), version: Schema.Literal(1) });
 const isTicket = Schema.is(TicketFields);
 
-const invalid = (message: string) => new Problem({ message, next: "Fix the ticket store." });
+const invalid = (message: string) => new InvalidInput({ message, next: "Fix the ticket store." });
 
 const readJson = Effect.fnUntraced(function* (source: StoreSource, path: string) {
   const kind = yield* source.kindOf(path);

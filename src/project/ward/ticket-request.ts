@@ -1,7 +1,8 @@
 import * as Effect from "effect/Effect";
 import type { TaskRequest } from "../../domain/contract.ts";
-import { Problem } from "../../domain/problem.ts";
 import { railsOf, SHARDED_STORE, SINGLE_STORE } from "../../analysis/ward/tickets.ts";
+import { InvalidInput, type Problem } from "../../domain/problem.ts";
+import type { Platform } from "../../platform/node.ts";
 import { ticketIn } from "./active-ticket.ts";
 import { readSessionStore } from "./store.ts";
 
@@ -12,11 +13,11 @@ const asContractGlob = (glob: string) => glob.replace(/[?[\]{}()!]/g, "\\$&");
 export const ticketRequest = Effect.fnUntraced(function* (
   root: string,
   id: string,
-): Effect.fn.Return<TaskRequest, Problem> {
+): Effect.fn.Return<TaskRequest, Problem, Platform> {
   const store = yield* readSessionStore(root);
   if (store === undefined) {
     const message = `This workspace has no ticket store (${SINGLE_STORE} or ${SHARDED_STORE}/).`;
-    return yield* new Problem({ message, next: "Give the objective and --scope instead of --ticket." });
+    return yield* new InvalidInput({ message, next: "Give the objective and --scope instead of --ticket." });
   }
   const ticket = yield* ticketIn(store, id.trim());
   return {

@@ -1,13 +1,12 @@
 import * as Effect from "effect/Effect";
-import { Problem } from "../../domain/problem.ts";
+import { InvalidInput } from "../../domain/problem.ts";
 import type { PathRule, Ward } from "../../domain/team-policy.ts";
 import { Environment } from "../../platform/environment.ts";
-import { Files } from "../../platform/files.ts";
+import { Files, realHome, realPath } from "../../platform/files.ts";
 import { baseOf } from "../../analysis/ward/glob.ts";
 import { absolutePattern, recordedGlobs } from "../../analysis/ward/paths.ts";
 import { type ParsedWard, parseWard } from "../../analysis/ward/parser.ts";
 import { isInside, type Places, recordedPath, withSlashes } from "../../domain/paths.ts";
-import { realHome, realPath } from "../../observe/root.ts";
 import { wardPlaces } from "./places.ts";
 
 /** The path of the WARD.md that applies. */
@@ -21,7 +20,7 @@ export const findWard = Effect.fnUntraced(function* (root: string) {
 
 export const parseWardFile = Effect.fnUntraced(function* (path: string) {
   const text = yield* (yield* Files).readText(path);
-  if (text === undefined) return yield* new Problem({ message: `There is no ${path}.`, next: "Check the path." });
+  if (text === undefined) return yield* new InvalidInput({ message: `There is no ${path}.`, next: "Check the path." });
   return parseWard(text);
 });
 
@@ -46,7 +45,8 @@ export const wardFor = Effect.fnUntraced(function* (root: string, path: string, 
   const places = { root, home: yield* realHome };
   const file = recordedPath(withSlashes(path), places);
   const error = findings.find(({ severity }) => severity === "error");
-  if (error) return yield* new Problem({ message: `${file}:${error.line}: ${error.message}`, next: "Fix that line." });
+  if (error)
+    return yield* new InvalidInput({ message: `${file}:${error.line}: ${error.message}`, next: "Fix that line." });
   const filesystem = rules.filesystem && {
     ...rules.filesystem,
     allow: yield* Effect.forEach(rules.filesystem.allow, (rule) => anchored(rule, places, "allow")),

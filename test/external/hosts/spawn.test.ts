@@ -4,6 +4,7 @@ import { describe, expect, test } from "vitest";
 import type { HostRequest } from "../../../src/hosts/headless.ts";
 import { Environment } from "../../../src/platform/environment.ts";
 import { spawnHost } from "../../../src/run/spawn.ts";
+import { runPromise } from "../../support/platform.ts";
 import { say, type Script, shell } from "./support/model.ts";
 import { HOSTS } from "./support/offline.ts";
 import { realHost } from "./support/real-host.ts";
@@ -14,7 +15,7 @@ describe.each(HOSTS)("%s with no hooks", (host) => {
     const result = await spawnHost(host, { prompt: "Hello", cwd: shop.root, timeoutSeconds: 120, ...request }).pipe(
       Effect.provideService(Environment, shop.env),
       Effect.provide(NodeServices.layer),
-      Effect.runPromise,
+      runPromise,
     );
     return { shop, model, result };
   };

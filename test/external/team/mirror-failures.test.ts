@@ -1,6 +1,7 @@
 import * as Effect from "effect/Effect";
 import { afterAll, beforeAll, expect, test } from "vitest";
 import { openStream } from "../../../src/mirror/jetstream.ts";
+import { runPromise } from "../../support/platform.ts";
 import { startNats, until } from "./nats-cluster.js";
 import { digest, ledger, notes, STREAM, workspace } from "./support.ts";
 
@@ -68,7 +69,7 @@ test("of many appends that race for one place, one is stored", async () => {
       expect(positions.filter(Boolean)).toEqual([after + 1]);
     }
   });
-  await Effect.runPromise(race);
+  await runPromise(race);
 });
 
 test("a pusher that is killed is resumed", async () => {

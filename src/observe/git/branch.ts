@@ -1,10 +1,11 @@
 import * as Effect from "effect/Effect";
-import { type Config, CONFIG_PATH } from "../domain/config.ts";
-import { Problem } from "../domain/problem.ts";
-import { commandLine } from "../domain/text.ts";
-import { decodeText, Files } from "../platform/files.ts";
-import { Git } from "../platform/git.ts";
-import { parseConfig } from "../project/config.ts";
+import { type Config, CONFIG_PATH } from "../../domain/config.ts";
+import { type Problem, Refusal } from "../../domain/problem.ts";
+import { commandLine } from "../../domain/text.ts";
+import { decodeText, Files } from "../../platform/files.ts";
+import { Git } from "../../platform/git.ts";
+import type { Platform } from "../../platform/node.ts";
+import { parseConfig } from "../../project/config.ts";
 
 /** A change and the branch that it is for, pinned to commit ids. Rules come from `tip`, changes from `fork`. */
 export interface Comparison {
@@ -22,23 +23,23 @@ export const compareWith = Effect.fnUntraced(function* (root: string, base: stri
   const head = yield* commitOf("HEAD");
   if (head === undefined) {
     const message = `${root} is not a git repository with a commit.`;
-    return yield* new Problem({ message, next: "Run this in a clone of the project." });
+    return yield* new Refusal({ message, next: "Run this in a clone of the project." });
   }
   if ((yield* git.answer(root, ["rev-parse", "--is-shallow-repository"])) === "true") {
     const next = "Run `git fetch --unshallow`, or give actions/checkout `fetch-depth: 0`.";
-    return yield* new Problem({ message: "This clone is shallow, so what the change holds cannot be told.", next });
+    return yield* new Refusal({ message: "This clone is shallow, so what the change holds cannot be told.", next });
   }
   const tip = yield* commitOf(base);
   if (tip === undefined) {
     const branch = base.replace(/^origin\//, "");
     const fetch = commandLine(["git", "fetch", "origin", `${branch}:refs/remotes/origin/${branch}`]);
     const next = `Check the name, or run \`${fetch}\` and pass \`${commandLine(["--base", `origin/${branch}`])}\`.`;
-    return yield* new Problem({ message: `The base ${base} is not a commit in this clone.`, next });
+    return yield* new Refusal({ message: `The base ${base} is not a commit in this clone.`, next });
   }
   const fork = yield* git.answer(root, ["merge-base", tip, head]);
   if (fork === undefined) {
     const next = "Pass the branch that this change is for as --base.";
-    return yield* new Problem({ message: `HEAD and ${base} have no history in common.`, next });
+    return yield* new Refusal({ message: `HEAD and ${base} have no history in common.`, next });
   }
   return { root, base, tip, fork, head } satisfies Comparison;
 });
@@ -110,7 +111,7 @@ export const baseConfig = Effect.fnUntraced(function* ({
   root,
   base,
   tip,
-}: Comparison): Effect.fn.Return<Config, Problem> {
+}: Comparison): Effect.fn.Return<Config, Problem, Platform> {
   const [bytes] = yield* (yield* Git).blobs(root, [`${tip}:${CONFIG_PATH}`]);
   return bytes === undefined ? {} : yield* parseConfig(decodeText(bytes), `${base}:${CONFIG_PATH}`);
 });

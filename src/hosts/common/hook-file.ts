@@ -3,10 +3,10 @@ import * as Predicate from "effect/Predicate";
 import * as Record from "effect/Record";
 import * as Schema from "effect/Schema";
 import { isDeepStrictEqual } from "node:util";
-import { decodeFile } from "../platform/json.ts";
-import type { Site } from "../hosts/installer.ts";
-import { type JsonObject, readObject, requireStrictJson, rewriteJson } from "./json-file.ts";
-import type { ManagedFile } from "./managed-file.ts";
+import { decodeFile } from "../../platform/json.ts";
+import type { Site } from "../installer.ts";
+import { type JsonObject, readObject, requireStrictJson, rewriteJson } from "../../managed-files/json-file.ts";
+import type { ManagedFile } from "../../managed-files/managed-file.ts";
 
 /** Hosts count in seconds. A Stop may have to hash a large tree. */
 export const HOOK_TIMEOUT = 120;

@@ -3,8 +3,8 @@ import type { Plan } from "../domain/contract.ts";
 import { isInputOf } from "../policy/evidence.ts";
 import { languageOf } from "../analysis/weakening/languages/table.ts";
 import { isTestFile } from "../analysis/weakening/test-files.ts";
-import type { Related } from "../related/ranking.ts";
-import { type Argv, type Check, isSuite } from "./check.ts";
+import type { Related } from "./ranking.ts";
+import { type Argv, type Check, isSuite } from "../discovery/check.ts";
 
 export interface Step {
   readonly id: string;

@@ -2,22 +2,22 @@ import * as Effect from "effect/Effect";
 import * as Yaml from "effect/encoding/Yaml";
 import * as Result from "effect/Result";
 import * as Schema from "effect/Schema";
-import rule from "../../plugin/rules/AGENTS.md?raw";
-import impactAuditor from "../../skills/agents/impact-auditor.md?raw";
-import investigator from "../../skills/agents/investigator.md?raw";
-import reviewer from "../../skills/agents/reviewer.md?raw";
-import testAdversary from "../../skills/agents/test-adversary.md?raw";
-import verifier from "../../skills/agents/verifier.md?raw";
-import highStakes from "../../skills/gravitas-highstakes/SKILL.md?raw";
-import byHand from "../../skills/gravitas/references/by-hand.md?raw";
-import delegation from "../../skills/gravitas/references/delegation.md?raw";
-import proof from "../../skills/gravitas/references/proof.md?raw";
-import recovery from "../../skills/gravitas/references/recovery.md?raw";
-import tasks from "../../skills/gravitas/references/tasks.md?raw";
-import gravitas from "../../skills/gravitas/SKILL.md?raw";
-import { Files } from "../platform/files.ts";
-import type { Site } from "../hosts/installer.ts";
-import { exemptMarkdown } from "./exempt.ts";
+import rule from "../../../plugin/rules/AGENTS.md?raw";
+import impactAuditor from "../../../skills/agents/impact-auditor.md?raw";
+import investigator from "../../../skills/agents/investigator.md?raw";
+import reviewer from "../../../skills/agents/reviewer.md?raw";
+import testAdversary from "../../../skills/agents/test-adversary.md?raw";
+import verifier from "../../../skills/agents/verifier.md?raw";
+import highStakes from "../../../skills/gravitas-highstakes/SKILL.md?raw";
+import byHand from "../../../skills/gravitas/references/by-hand.md?raw";
+import delegation from "../../../skills/gravitas/references/delegation.md?raw";
+import proof from "../../../skills/gravitas/references/proof.md?raw";
+import recovery from "../../../skills/gravitas/references/recovery.md?raw";
+import tasks from "../../../skills/gravitas/references/tasks.md?raw";
+import gravitas from "../../../skills/gravitas/SKILL.md?raw";
+import { Files } from "../../platform/files.ts";
+import type { Site } from "../installer.ts";
+import { exemptMarkdown } from "../../managed-files/exempt.ts";
 import {
   isMarked,
   type ManagedFile,
@@ -26,7 +26,7 @@ import {
   OWNER_NOTE,
   type Part,
   retired,
-} from "./managed-file.ts";
+} from "../../managed-files/managed-file.ts";
 
 /** What a host shows the model in every conversation. */
 export const ALWAYS_ON_RULE = rule;
