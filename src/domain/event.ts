@@ -56,6 +56,8 @@ export const Event = Schema.Union([
     format: Schema.Int,
     session: Schema.String,
     host: OptionalString,
+    /** The version of Gravitas that began the chain. */
+    release: OptionalString,
     /** In a receipt: the head of the ledger that it is an excerpt of. */
     receiptOf: Schema.optional(Schema.Struct({ seq: Schema.Int, hash: Schema.String })),
   }),
@@ -118,6 +120,8 @@ export const Event = Schema.Union([
   event("TaskAmended", {
     contract: Contract,
     reason: Schema.String,
+    /** The person accepted the config as it now is. */
+    reloadsConfig: OptionalBoolean,
     waivers: OptionalStrings,
     consent: OptionalString,
   }),

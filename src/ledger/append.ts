@@ -5,6 +5,7 @@ import { digested } from "../domain/digest.ts";
 import { type Draft, FORMAT_VERSION } from "../domain/event.ts";
 import { limits } from "../domain/limits.ts";
 import { LedgerError, type Problem } from "../domain/problem.ts";
+import { thisBuild } from "../platform/bundle.ts";
 import { attempt, Files, stampOf, statOf } from "../platform/files.ts";
 import type { Platform } from "../platform/node.ts";
 import { evolve, type State } from "../projections/state.ts";
@@ -47,6 +48,15 @@ export const brokenLedger = (damage: Damage, gravitas = "gravitas"): Problem =>
     next: `With the person's consent, run \`${gravitas} repair\`.`,
   });
 
+/** The first event of every chain. */
+export const sessionStarted = ({ id, host }: Writer): Draft => ({
+  type: "SessionStarted",
+  format: FORMAT_VERSION,
+  session: id,
+  host,
+  release: thisBuild().version,
+});
+
 const tornFile = ({ scan }: Ledger) => `torn-after-${scan.position.head.seq}.txt`;
 
 /** What must be said about the ledger itself before anything is added. */
@@ -55,7 +65,7 @@ const preamble = (writer: Writer, ledger: Ledger, anchors: boolean): Array<Draft
   const to = scan.position.head.seq;
   const drafts: Array<Draft> = [];
   if (to === GENESIS.seq) {
-    drafts.push({ type: "SessionStarted", format: FORMAT_VERSION, session: writer.id, host: writer.host });
+    drafts.push(sessionStarted(writer));
   } else if (anchors && (anchor === undefined || foreign.length > 0)) {
     const rejected = foreign.filter(({ counts }) => !counts).map(({ event }) => event.seq);
     drafts.push({ type: "LinesAdopted", from: foreign[0]?.event.seq ?? 0, to, rejected });

@@ -3,6 +3,7 @@ import * as SchemaJITCompiler from "effect/schema/SchemaJITCompiler";
 import { sha256 } from "../domain/digest.ts";
 import { Event, FORMAT_VERSION } from "../domain/event.ts";
 import { FileError } from "../domain/problem.ts";
+import { upgraded } from "./earlier-events.ts";
 import { closingLine, GENESIS, type Head, sameHead } from "./line.ts";
 import { fileLines, type Line, OVER_THE_LIMIT } from "./lines.ts";
 
@@ -175,7 +176,7 @@ export const scanLines = (lines: Iterable<Line>, { from = START, anchor, onEvent
     const damage = damageTo(value, isEventCompiled ?? isEvent, position.head, line, position.line);
     if (damage) return broken(damage);
 
-    const event = value as Event;
+    const event = upgraded(value as Event);
     const head = { seq: event.seq, hash: sha256(bytes) };
     const isAnchored = head.seq === anchor?.seq;
     if (isAnchored && head.hash !== anchor.hash) return broken(rewritten(line));

@@ -1,4 +1,4 @@
-import type { ValidatorConfig } from "../domain/config.ts";
+import { CONFIG_PATH, type ValidatorConfig } from "../domain/config.ts";
 import {
   type Contract,
   type Criterion,
@@ -9,7 +9,6 @@ import {
 } from "../domain/contract.ts";
 import { sha256 } from "../domain/digest.ts";
 import { commandLine } from "../domain/text.ts";
-import { CONFIG_ACCEPTED } from "../projections/settings.ts";
 import type { Task } from "../projections/task.ts";
 import { covers } from "../domain/globs.ts";
 import { maskArgv, maskSecrets } from "../analysis/secrets/mask.ts";
@@ -164,6 +163,9 @@ const describeDropped = ({ contract, children }: Task, id: string): string => {
   if (validator) return `drop the validator ${id} (${commandLine(validator.command)})`;
   return children.some((child) => child.id === id) ? `drop the delegated task ${id}` : `drop ${id}`;
 };
+
+/** Hooks of earlier releases know `--reload-config` by these very words. */
+const CONFIG_ACCEPTED = `take the settings and validators from ${CONFIG_PATH} as it is now`;
 
 /** Each way in which a change weakens the contract, as what the person agrees to. The hook and the CLI both ask this. */
 export const waiversFor = (task: Task | undefined, change: Loosening, by: Contract["setBy"]): Array<string> => {

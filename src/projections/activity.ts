@@ -5,6 +5,8 @@ import { hostOf } from "../analysis/ward/urls.ts";
 export interface Activity {
   readonly session: string | undefined;
   readonly host: string | undefined;
+  /** The version of Gravitas that began the ledger. The first releases did not record it. */
+  readonly release: string | undefined;
   /** A hook has written to this ledger. */
   readonly hooked: boolean;
   readonly subagents: ReadonlyArray<{ readonly actor: string; readonly working: boolean }>;
@@ -21,6 +23,7 @@ export interface Activity {
 export const initial: Activity = {
   session: undefined,
   host: undefined,
+  release: undefined,
   hooked: false,
   subagents: [],
   spawnedAt: 0,
@@ -38,7 +41,7 @@ const withSubagent = (activity: Activity, actor: string, working: boolean): Acti
 const count = (activity: Activity, event: Event): Activity => {
   switch (event.type) {
     case "SessionStarted":
-      return { ...activity, session: event.session, host: event.host };
+      return { ...activity, session: event.session, host: event.host, release: event.release };
     case "SubagentStarted":
       return withSubagent(activity, event.actor, true);
     case "SubagentStopped":

@@ -1,4 +1,4 @@
-import { CONFIG_PATH, type Settings } from "../domain/config.ts";
+import type { Settings } from "../domain/config.ts";
 import type { Event, EventOf } from "../domain/event.ts";
 import type { TeamPolicy } from "../domain/team-policy.ts";
 import * as Windows from "./windows.ts";
@@ -60,9 +60,6 @@ const accept = (inForce: InForce): InForce => {
   return tampered ? { ...inForce, settings: problem ? settings : tampered.settings, tampered: undefined } : inForce;
 };
 
-/** The waiver with which the person accepts the config as it now is. */
-export const CONFIG_ACCEPTED = `take the settings and validators from ${CONFIG_PATH} as it is now`;
-
 export const evolve = (inForce: InForce, event: Event, windows: Windows.Windows): InForce => {
   switch (event.type) {
     case "ConfigLoaded":
@@ -72,7 +69,7 @@ export const evolve = (inForce: InForce, event: Event, windows: Windows.Windows)
     case "TaskStarted":
       return event.inherits ? inForce : { ...inForce, displaced: [] };
     case "TaskAmended":
-      return event.waivers?.includes(CONFIG_ACCEPTED) ? accept(inForce) : inForce;
+      return event.reloadsConfig ? accept(inForce) : inForce;
     default:
       // The call that was suspected may turn out never to have run.
       return inForce.tampered && !Windows.ranCodeAt(windows, inForce.tampered.at) ? accept(inForce) : inForce;

@@ -1,9 +1,9 @@
 import * as Effect from "effect/Effect";
 import { createHash } from "node:crypto";
 import { renameSync } from "node:fs";
-import { type Draft, FORMAT_VERSION } from "../domain/event.ts";
+import type { Draft } from "../domain/event.ts";
 import { besideAnchor, writeAnchor } from "../ledger/anchor.ts";
-import { lockLedger, type Writer } from "../ledger/append.ts";
+import { lockLedger, sessionStarted, type Writer } from "../ledger/append.ts";
 import { keepTask, keptTask, restoreBaseline } from "../ledger/kept-task.ts";
 import { ledgerPath, PRIVATE_FILE, sessionFolder } from "../ledger/layout.ts";
 import { chain, GENESIS } from "../ledger/line.ts";
@@ -48,12 +48,7 @@ const restart = Effect.fnUntraced(function* (writer: Writer, ledger: Ledger, at:
 
   const kept = yield* setAside(writer, at);
   const drafts: Array<Draft> = [
-    {
-      type: "SessionStarted",
-      format: FORMAT_VERSION,
-      session: writer.id,
-      host: writer.host ?? ledger.state.activity.host,
-    },
+    sessionStarted({ ...writer, host: writer.host ?? ledger.state.activity.host }),
     { type: "ChainRepaired", ...kept, damage },
   ];
   if (carried) {

@@ -184,7 +184,7 @@ export const amendTask = Effect.fnUntraced(function* (session: SessionRef, amend
   );
   const dropped = task.children.filter(({ id }) => drop.includes(id));
   yield* commitChange(session, state, sync, [
-    { type: "TaskAmended", contract, reason: maskSecrets(amendment.reason), ...waived },
+    { type: "TaskAmended", contract, reason: maskSecrets(amendment.reason), reloadsConfig: project && true, ...waived },
     ...dropped.map(({ id }): Draft => ({ type: "TaskHandedOff", child: id })),
     { type: "PlanRecorded", plan: planned },
   ]);
