@@ -1,4 +1,5 @@
 import * as Effect from "effect/Effect";
+import { runsCommandThat } from "../domain/commands.ts";
 import type { CallFacts } from "../domain/call.ts";
 import type { Draft } from "../domain/event.ts";
 import type { Moment } from "../domain/hook.ts";
@@ -75,7 +76,7 @@ export const after = Effect.fnUntraced(function* (delivery: Delivery, moment: Af
 
   if (delivery.damage) {
     // The person agreed to it, or no after-hook would have come, and a sandboxed `repair` cannot move the anchor.
-    if (outcome !== "cancelled" && call.gravitas?.some(({ subcommand }) => subcommand === "repair")) {
+    if (outcome !== "cancelled" && runsCommandThat("repairs", call)) {
       const { repair } = yield* Effect.promise(() => import("../sessions/repair.ts"));
       yield* repair({ ...session, host: adapter.id });
     }

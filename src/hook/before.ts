@@ -1,4 +1,5 @@
 import * as Effect from "effect/Effect";
+import { runsCommandThat } from "../domain/commands.ts";
 import { actsWhileRunning, type Call, type CallFacts, reachOf } from "../domain/call.ts";
 import type { Decision } from "../domain/decision.ts";
 import type { Draft } from "../domain/event.ts";
@@ -40,8 +41,8 @@ const stashedForOthers = Effect.fnUntraced(
 
 /** A `gravitas` command may run in a sandbox, where it cannot see the person's global ignore file for itself. */
 const prepareForCli = Effect.fnUntraced(
-  function* ({ session }: Delivery, { gravitas = [] }: CallFacts) {
-    if (!gravitas.some(({ subcommand }) => subcommand === "task start" || subcommand === "seal")) return;
+  function* ({ session }: Delivery, call: CallFacts) {
+    if (!runsCommandThat("takesBaseline", call)) return;
     const { copyPersonalRules } = yield* Effect.promise(() => import("../observe/git/personal-ignores.ts"));
     yield* copyPersonalRules(session.root, "person");
   },

@@ -1,22 +1,7 @@
-import type { Event, EventOf, EventType } from "../domain/event.ts";
+import { mayWrite } from "../domain/commands.ts";
+import type { Event, EventOf } from "../domain/event.ts";
 import * as Consent from "./consent.ts";
-import { gravitasSubcommands } from "./open-calls.ts";
 import type { State } from "./state.ts";
-
-const WRITTEN_BY: Partial<Record<EventType, ReadonlyArray<string>>> = {
-  TaskStarted: ["task start"],
-  TaskAmended: ["task amend"],
-  TaskPaused: ["task pause"],
-  TaskDelegated: ["task delegate"],
-  TaskHandedOff: ["task handoff", "task amend"],
-  PlanRecorded: ["task start", "task amend", "decide"],
-  FailureResolved: ["resolve-failure"],
-  ValidatorRan: ["prove", "seal"],
-  VerdictReached: ["prove", "seal"],
-  ReproRan: ["repro"],
-  ProbeRan: ["probe"],
-  ReviewRecorded: ["panel review"],
-};
 
 /**
  * Whether a line counts although its writer could not move the anchor. It does only while a `gravitas` call that
@@ -26,8 +11,7 @@ export const admits = (state: State, event: Event): boolean => {
   if (event.type === "TornLineSetAside") return true;
   const waives = (event.type === "TaskStarted" || event.type === "TaskAmended") && event.waivers !== undefined;
   if (waives && !Consent.grants(state.consent, event.consent)) return false;
-  const running = gravitasSubcommands(state.openCalls);
-  return WRITTEN_BY[event.type]?.some((subcommand) => running.includes(subcommand)) === true;
+  return state.openCalls.some((call) => mayWrite(call, event.type));
 };
 
 /** The lines that do not count. Later adoptions are read first, since a rejected line may itself pose as one. */

@@ -1,3 +1,4 @@
+import { runsCommandThat } from "../domain/commands.ts";
 import type { CallFacts } from "../domain/call.ts";
 import type { Event } from "../domain/event.ts";
 
@@ -16,8 +17,7 @@ export const callKey = ({ actor, id }: CallId): string => `${actor} ${id}`;
 export const find = (open: OpenCalls, { actor, id }: CallId): CallFacts | undefined =>
   open.find((call) => call.id === id && call.actor === actor);
 
-export const proves = (call: CallFacts): boolean =>
-  call.gravitas?.some(({ subcommand }) => subcommand === "prove") === true;
+export const proves = (call: CallFacts): boolean => runsCommandThat("proves", call);
 
 const begin = (open: OpenCalls, begun: CallFacts): OpenCalls => {
   // A running `gravitas` call vouches for the lines that it writes, so it is never the one to go.

@@ -1,3 +1,4 @@
+import { runsCommandThat } from "../domain/commands.ts";
 import { actsWhileRunning, type CallFacts, mayChangeWork } from "../domain/call.ts";
 import type { Event, EventOf } from "../domain/event.ts";
 import { callKey } from "./open-calls.ts";
@@ -32,11 +33,9 @@ const MOST_WAITING = 32;
 
 export const initial: Windows = { closed: undefined, waiting: [] };
 
-const RUNS_CHECKS = ["prove", "repro", "probe", "seal"];
-
 const windowReachOf = (call: CallFacts): Window["reach"] | undefined => {
   if (mayChangeWork(call) && actsWhileRunning(call)) return "files";
-  if (call.gravitas?.some(({ subcommand }) => RUNS_CHECKS.includes(subcommand))) return "checks";
+  if (runsCommandThat("runsChecks", call)) return "checks";
   return call.level !== "none" && call.programs?.includes("git") ? "commits" : undefined;
 };
 

@@ -1,6 +1,7 @@
 import * as Clock from "effect/Clock";
 import * as Duration from "effect/Duration";
 import * as Effect from "effect/Effect";
+import { runsCommandThat } from "../domain/commands.ts";
 import type { Contract } from "../domain/contract.ts";
 import type { Baseline } from "../domain/event.ts";
 import {
@@ -17,7 +18,6 @@ import { listSessions, objectsFolder, sessionFolder, sessionKey, type SessionRef
 import { GENESIS } from "../ledger/line.ts";
 import { readLedger } from "../ledger/read.ts";
 import { Files } from "../platform/files.ts";
-import { gravitasSubcommands } from "../projections/open-calls.ts";
 import { callerIds } from "./find.ts";
 import { loadManifest } from "../observe/tree/manifest.ts";
 
@@ -47,7 +47,7 @@ const objectsOf = Effect.fnUntraced(function* (root: string, task: { contract: C
 
 /** An agent that runs `gc` must not thereby lose the session that holds it to its task. */
 const isCalling = Effect.fnUntraced(function* (session: SessionRef) {
-  return gravitasSubcommands((yield* readLedger(session)).state.openCalls).includes("gc");
+  return (yield* readLedger(session)).state.openCalls.some((call) => runsCommandThat("deletesSessions", call));
 });
 
 const lostHereOrWithWorkspace = Effect.fnUntraced(function* (root: string) {

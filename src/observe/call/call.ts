@@ -1,5 +1,6 @@
 import * as Effect from "effect/Effect";
 import * as Predicate from "effect/Predicate";
+import { runsCommandThat } from "../../domain/commands.ts";
 import type { Access, Call, CallFacts, Request, Target } from "../../domain/call.ts";
 import type { Classification, Loss } from "../../domain/classification.ts";
 import type { Settings } from "../../domain/config.ts";
@@ -111,9 +112,6 @@ const overwriteOf = Effect.fnUntraced(function* (site: Site, state: State, call:
   );
 });
 
-/** These start agents, whose changes no argument names. */
-const OPAQUE_SUBCOMMANDS = ["run", "bench run"];
-
 const shellFacts = Effect.fnUntraced(function* (
   site: Site,
   state: State,
@@ -145,7 +143,7 @@ const shellFacts = Effect.fnUntraced(function* (
     state,
     all.flatMap(({ losses }) => losses),
   );
-  const startsAgents = uses.some(({ use }) => OPAQUE_SUBCOMMANDS.includes(use.subcommand));
+  const startsAgents = runsCommandThat("startsAgents", { gravitas: uses.map(({ use }) => use) });
   const reads = classified.reads.map((read): NamedAccess => ({ ...read, op: "read" }));
   const checkReads = checks
     .flatMap((check) => check.reads)
