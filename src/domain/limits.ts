@@ -1,5 +1,8 @@
 const MIB = 1024 * 1024;
 
+/** Larger files are hashed in steps, so that a hook whose caller has gone can be stopped. */
+export const SMALL_FILE_BYTES = 4 * MIB;
+
 export const limits = {
   payloadBytes: 64 * MIB,
   commandBytes: MIB,

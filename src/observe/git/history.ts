@@ -3,7 +3,6 @@ import type { Baseline } from "../../domain/event.ts";
 import { Files } from "../../platform/files.ts";
 import { Git } from "../../platform/git.ts";
 import { nameOf } from "../../platform/names.ts";
-import type { Entry } from "../tree/manifest.ts";
 import { privateRulesDigest } from "./personal-ignores.ts";
 import { gitFolder, hasGit } from "./repository.ts";
 import { pathspecsFor } from "./staged.ts";
@@ -42,11 +41,14 @@ export const historyMark = Effect.fnUntraced(function* (root: string) {
 });
 
 /** What a commit has at a path. A submodule's content is the commit that it is pinned to. */
-export interface Committed extends Entry {
+export interface Committed {
+  readonly mode: "file" | "executable" | "link";
+  /** The git blob id. */
+  readonly content: string;
   readonly isSubmodule: boolean;
 }
 
-const GIT_MODES: Readonly<Record<string, Entry["mode"]>> = { "100755": "executable", "120000": "link" };
+const GIT_MODES: Readonly<Record<string, Committed["mode"]>> = { "100755": "executable", "120000": "link" };
 
 export const entryOf = (mode: string | undefined, content: string): Committed => ({
   mode: GIT_MODES[mode ?? ""] ?? "file",

@@ -5,7 +5,7 @@ import { blobId } from "../../domain/digest.ts";
 import { attempt, Files } from "../../platform/files.ts";
 import { Git } from "../../platform/git.ts";
 import { isUtf8Name, nameOf, onDisk } from "../../platform/names.ts";
-import { SMALL_FILE_BYTES } from "../tree/content.ts";
+import { SMALL_FILE_BYTES } from "../../domain/limits.ts";
 
 /** A file as git's index has it. */
 export interface Staged {

@@ -1,6 +1,7 @@
 import * as Effect from "effect/Effect";
 import { readFileSync, readlinkSync, type Stats } from "node:fs";
 import { blobHash, blobId } from "../../domain/digest.ts";
+import { SMALL_FILE_BYTES } from "../../domain/limits.ts";
 import { chunksOf } from "../../ledger/lines.ts";
 import { cacheOf } from "../../platform/caches.ts";
 import {
@@ -14,9 +15,6 @@ import {
   statOf,
 } from "../../platform/files.ts";
 import { onDisk } from "../../platform/names.ts";
-
-/** Larger files are hashed in steps, so that a hook whose caller has gone can be stopped. */
-export const SMALL_FILE_BYTES = 4 * 1024 * 1024;
 
 /** One file that only its owner may read must not stop the gate. Its stamp still shows a change. */
 export const unreadableContentId = (stats: Stats): string => blobId(Buffer.from(stampOf(stats)));
