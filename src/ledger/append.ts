@@ -10,7 +10,7 @@ import { attempt, Files, stampOf, statOf } from "../platform/files.ts";
 import type { Platform } from "../platform/node.ts";
 import { evolve, type State } from "../projections/state.ts";
 import { endsWindow } from "../projections/windows.ts";
-import { mayBeUnverified } from "../projections/work.ts";
+import { mayBeUnverified } from "../projections/unverified-work.ts";
 import { writeAnchor } from "./anchor.ts";
 import { keepTask } from "./kept-task.ts";
 import {

@@ -32,11 +32,11 @@ export const chosenFrom = (keys: ReadonlyArray<string>, named: string | undefine
 
 /** The last recorded verdict, unless the session has gone on working since. */
 const verdictOf = (ledger: Ledger): string => {
-  const { lastVerdict, task, scope } = ledger.state;
+  const { lastVerdict, task, footprint } = ledger.state;
   if (lastVerdict === undefined) return task ? "unverified" : "idle";
   if (lastVerdict.seq === unvouchedSeq(ledger) && !standsAlone(ledger.state, lastVerdict)) return "unverified";
   const startedSince = task !== undefined && task.since > Date.parse(lastVerdict.at);
-  const wroteSince = HashMap.some(scope.named, ({ seq }) => seq > lastVerdict.seq);
+  const wroteSince = HashMap.some(footprint.named, ({ seq }) => seq > lastVerdict.seq);
   return startedSince || wroteSince ? "unverified" : lastVerdict.verdict.verdict;
 };
 

@@ -1,6 +1,6 @@
 import { posix } from "node:path";
 import type { Change } from "../domain/verdict.ts";
-import { namedAs } from "../projections/scope.ts";
+import { namedAs } from "../projections/footprint.ts";
 import type { State } from "../projections/state.ts";
 import * as Windows from "../projections/windows.ts";
 
@@ -13,12 +13,12 @@ export interface Difference {
 
 const deletedWithFolder = (state: State, path: string): boolean => {
   const folder = posix.dirname(path);
-  return folder !== "." && (namedAs(state.scope, folder)?.folder === true || deletedWithFolder(state, folder));
+  return folder !== "." && (namedAs(state.footprint, folder)?.folder === true || deletedWithFolder(state, folder));
 };
 
 /** One of the session's calls named the file as its target. */
 export const isNamed = (state: State, { path, content }: Omit<Difference, "changedAt">): boolean =>
-  namedAs(state.scope, path)?.byRun === false || (content === undefined && deletedWithFolder(state, path));
+  namedAs(state.footprint, path)?.byRun === false || (content === undefined && deletedWithFolder(state, path));
 
 /** A deletion leaves its time only on the folder, where any later change covers it. */
 const mayHaveDeleted = (state: State, folderChangedAt: number): boolean => {
@@ -32,16 +32,16 @@ const mayHaveDeleted = (state: State, folderChangedAt: number): boolean => {
 
 /** Tells whose each change is. `window` is the session's unless another session recorded the same write. */
 export const attribution = (state: State) => {
-  const earlier = new Map(state.scope.attributed.map((change) => [change.path, change]));
+  const earlier = new Map(state.footprint.attributed.map((change) => [change.path, change]));
   return (difference: Difference): Change["by"] | "window" => {
     if (isNamed(state, difference)) return "session";
-    if (namedAs(state.scope, difference.path)?.byRun) return "window";
+    if (namedAs(state.footprint, difference.path)?.byRun) return "window";
     const before = earlier.get(difference.path);
     if (before !== undefined && before.content === difference.content) return before.by;
     const inWindow =
       difference.content === undefined
         ? mayHaveDeleted(state, difference.changedAt)
-        : Windows.explain(state.windows, difference.changedAt);
+        : Windows.mayHaveWrittenAt(state.windows, difference.changedAt);
     return inWindow ? "window" : "other";
   };
 };

@@ -1,8 +1,8 @@
 // A by-product is an untracked file that a validator's run wrote, and that is neither source nor test. It lies outside
 // the digest and the scope only while it is exactly as the run left it.
 import type { ByProduct } from "../domain/event.ts";
-import type { ByProducts } from "../projections/freshness.ts";
-import { lookup } from "../projections/lookup.ts";
+import type { ByProducts } from "../projections/evidence.ts";
+import { lookup } from "../projections/string-map.ts";
 import { guardsChecks } from "../analysis/weakening/weakening.ts";
 import { isCode, isInconsequential, isLockFile, isReport } from "../analysis/file-names.ts";
 

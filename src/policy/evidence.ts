@@ -1,7 +1,7 @@
 import type { Contract, Criterion, Validator } from "../domain/contract.ts";
 import type { Observation, Status } from "../domain/verdict.ts";
-import { failedOnOtherContent, type Run, runsOf } from "../projections/freshness.ts";
-import { namedAs } from "../projections/scope.ts";
+import { failedOnOtherContent, type ValidatorRun, runsOf } from "../projections/evidence.ts";
+import { namedAs } from "../projections/footprint.ts";
 import type { State } from "../projections/state.ts";
 import { type Matcher, matches } from "../domain/globs.ts";
 
@@ -9,11 +9,11 @@ import { type Matcher, matches } from "../domain/globs.ts";
 export const isInputOf = ({ inputs }: Pick<Validator, "inputs">): Matcher => (inputs ? matches(inputs) : () => true);
 
 /** The newest run on this content, unless a call has since written an ignored file, which no digest shows. */
-export const freshRun = (state: State, observed: Observation, validator: Validator): Run | undefined => {
+export const freshRun = (state: State, observed: Observation, validator: Validator): ValidatorRun | undefined => {
   const run = runsOf(state.evidence, validator.definition).find(
     ({ inputs }) => inputs === observed.inputs[validator.definition],
   );
-  const writtenSince = (path: string) => run !== undefined && (namedAs(state.scope, path)?.seq ?? 0) > run.seq;
+  const writtenSince = (path: string) => run !== undefined && (namedAs(state.footprint, path)?.seq ?? 0) > run.seq;
   return observed.ignoredWrites.some(writtenSince) ? undefined : run;
 };
 

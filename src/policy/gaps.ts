@@ -4,8 +4,8 @@ import { isReadOnly, type Validator } from "../domain/contract.ts";
 import { commandLine, someOf } from "../domain/text.ts";
 import type { Change, Gap, Observation, Status } from "../domain/verdict.ts";
 import { wasWritten } from "../projections/authorship.ts";
-import { runsOf } from "../projections/freshness.ts";
-import { namedAs } from "../projections/scope.ts";
+import { runsOf } from "../projections/evidence.ts";
+import { namedAs } from "../projections/footprint.ts";
 import type { State } from "../projections/state.ts";
 import type { Task } from "../projections/task.ts";
 import { type Matcher, matches } from "../domain/globs.ts";
@@ -52,10 +52,12 @@ const LEAVE_IT = "That may be someone else's work, so leave it as it is.";
 const pauseCommand = (gravitas: string) => `${gravitas} task pause --reason "what happened"`;
 
 /** The way out for files that may be the validators' own doing. */
-const ifGenerated = ({ evidence, scope }: State, paths: ReadonlyArray<string>, gravitas: string): string => {
+const ifGenerated = ({ evidence, footprint }: State, paths: ReadonlyArray<string>, gravitas: string): string => {
   if (paths.every((path) => HashMap.has(evidence.byProducts, path)))
     return `If the validators write it, \`${gravitas} prove\` settles that. `;
-  return paths.some((path) => namedAs(scope, path)?.byRun) ? "If the validators generate it, have git ignore it. " : "";
+  return paths.some((path) => namedAs(footprint, path)?.byRun)
+    ? "If the validators generate it, have git ignore it. "
+    : "";
 };
 
 const strayGaps = ({ state, task, gravitas }: Case, stray: ReadonlyArray<Change>, isInScope: Matcher): Array<Gap> => {
@@ -89,7 +91,7 @@ const strayGaps = ({ state, task, gravitas }: Case, stray: ReadonlyArray<Change>
 
 export const scopeGaps = (judged: Case): Array<Gap> => {
   const { state, task, observed, gravitas } = judged;
-  const isInScope = mayStand(task, state.scope, observed.changes);
+  const isInScope = mayStand(task, state.footprint, observed.changes);
   const isBarred = ({ path }: Change) =>
     matches(task.contract.forbidden)(path) || matches(state.inForce.settings.protected ?? [])(path);
   const own = observed.changes.filter((change) => change.by === "session" && !change.conflicted);

@@ -1,7 +1,7 @@
 import * as HashMap from "effect/HashMap";
 import { posix } from "node:path";
 import { type Contract, isReadOnly } from "../domain/contract.ts";
-import type { Scope } from "../projections/scope.ts";
+import type { Footprint } from "../projections/footprint.ts";
 import type { Task } from "../projections/task.ts";
 import { type Matcher, matches } from "../domain/globs.ts";
 import { manifestsOfLock } from "../analysis/file-names.ts";
@@ -22,13 +22,21 @@ const goesWithManifest = (path: string, allowed: Matcher, others: () => Readonly
 type Judged = ReadonlyArray<{ readonly follows?: string | undefined }>;
 
 /** Whether the contract lets a recorded path change. */
-export const inScope = ({ scope: entries, forbidden, mode }: Bounds, scope: Scope, judged: Judged = []): Matcher => {
+export const inScope = (
+  { scope: entries, forbidden, mode }: Bounds,
+  footprint: Footprint,
+  judged: Judged = [],
+): Matcher => {
   const [allowed, barred] = [matches(entries), matches(forbidden)];
   if (isReadOnly(mode)) return () => false;
-  const others = () => [...entries, ...HashMap.keys(scope.named), ...judged.flatMap(({ follows }) => follows ?? [])];
+  const others = () => [
+    ...entries,
+    ...HashMap.keys(footprint.named),
+    ...judged.flatMap(({ follows }) => follows ?? []),
+  ];
   return (path) => !barred(path) && (allowed(path) || goesWithManifest(path, allowed, others));
 };
 
 /** Whether a change may stand at the gate. Going over to a read-only mode does not outlaw the work before it. */
-export const mayStand = ({ contract, hasWritingMode }: Task, scope: Scope, judged?: Judged): Matcher =>
-  inScope(hasWritingMode ? { ...contract, mode: "implement" } : contract, scope, judged);
+export const mayStand = ({ contract, hasWritingMode }: Task, footprint: Footprint, judged?: Judged): Matcher =>
+  inScope(hasWritingMode ? { ...contract, mode: "implement" } : contract, footprint, judged);

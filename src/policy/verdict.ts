@@ -89,7 +89,7 @@ export const judge = (state: State, observed: Observation, gravitas = "gravitas"
   const { contract } = task;
   const judged: Case = { state, task, observed, gravitas };
 
-  const isInScope = mayStand(task, state.scope, observed.changes);
+  const isInScope = mayStand(task, state.footprint, observed.changes);
   const own = new Set(
     observed.changes.filter(({ path, by }) => by === "session" || isInScope(path)).map(({ path }) => path),
   );

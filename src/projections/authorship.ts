@@ -1,7 +1,7 @@
 import * as HashMap from "effect/HashMap";
 import type { Target } from "../domain/call.ts";
 import type { Event } from "../domain/event.ts";
-import { lookup } from "./lookup.ts";
+import { lookup } from "./string-map.ts";
 
 /**
  * The contents that a file has gone through by the session's recorded writes alone, oldest first. The first is what the

@@ -2,7 +2,7 @@ import type { Draft, Event, EventType } from "../domain/event.ts";
 import { callKey } from "./open-calls.ts";
 
 /** Enough of a hook delivery to know its twin. Hooks that are registered twice deliver everything twice. */
-interface Delivery {
+interface HookDelivery {
   readonly seq: number;
   readonly at: string;
   readonly type: EventType;
@@ -12,7 +12,7 @@ interface Delivery {
 }
 
 /** Newest first. */
-export type Deliveries = (Delivery & { readonly earlier: Deliveries; readonly length: number }) | undefined;
+export type Deliveries = (HookDelivery & { readonly earlier: Deliveries; readonly length: number }) | undefined;
 
 /** Twins come close together, with only the calls of a parallel batch between them. */
 const REMEMBERED = 64;

@@ -1,36 +1,36 @@
 import * as HashMap from "effect/HashMap";
 import type { CallFacts } from "../domain/call.ts";
 import type { Event, EventOf } from "../domain/event.ts";
-import { lookup } from "./lookup.ts";
+import { lookup } from "./string-map.ts";
 
-export interface Known {
+export interface SeenContent {
   readonly content: string;
   readonly whole: boolean;
 }
 
 /** For each actor and file, the content that the actor has seen or written. */
-export type ReadSet = HashMap.HashMap<string, Known>;
+export type ReadSet = HashMap.HashMap<string, SeenContent>;
 
 export const initial: ReadSet = HashMap.empty();
 
 const keyOf = (actor: string, path: string) => `${actor} ${path}`;
 
-export const known = (readSet: ReadSet, actor: string, path: string): Known | undefined =>
+export const seenBy = (readSet: ReadSet, actor: string, path: string): SeenContent | undefined =>
   lookup(readSet, keyOf(actor, path));
 
 /** What a writer knows of the file afterwards. Appending to an unread file, or moving one, shows nothing of it. */
-const knownAfter = (readSet: ReadSet, write: EventOf<"FileWritten">, content: string): Known | undefined => {
+const seenAfter = (readSet: ReadSet, write: EventOf<"FileWritten">, content: string): SeenContent | undefined => {
   if (write.from === undefined && (write.how === "replace" || (write.created && write.how !== "restore"))) {
     return { content, whole: true };
   }
-  const before = known(readSet, write.actor, write.from ?? write.path);
+  const before = seenBy(readSet, write.actor, write.from ?? write.path);
   return before && { content, whole: before.whole && write.amidOtherCode !== true };
 };
 
 /** An edit of content that has changed since it was read does not make the whole of it known. */
 const lessWhatChanged = (readSet: ReadSet, { actor, targets }: CallFacts): ReadSet =>
   targets.reduce((next, { path, content }) => {
-    const seen = content === undefined ? undefined : known(next, actor, path);
+    const seen = content === undefined ? undefined : seenBy(next, actor, path);
     const hasChanged = seen?.whole === true && seen.content !== content;
     return hasChanged ? HashMap.set(next, keyOf(actor, path), { ...seen, whole: false }) : next;
   }, readSet);
@@ -40,7 +40,7 @@ export const evolve = (readSet: ReadSet, event: Event): ReadSet => {
     case "CallAllowed":
       return lessWhatChanged(readSet, event.call);
     case "FileRead": {
-      const before = known(readSet, event.actor, event.path);
+      const before = seenBy(readSet, event.actor, event.path);
       if (before?.content === event.content && (before.whole || !event.whole)) return readSet;
       return HashMap.set(readSet, keyOf(event.actor, event.path), { content: event.content, whole: event.whole });
     }
@@ -48,7 +48,7 @@ export const evolve = (readSet: ReadSet, event: Event): ReadSet => {
       // Adding to content that someone else changed since the read does not make that content known.
       if (event.overUnseen) return HashMap.remove(readSet, keyOf(event.actor, event.path));
       if (event.content === undefined) return readSet;
-      const after = knownAfter(readSet, event, event.content);
+      const after = seenAfter(readSet, event, event.content);
       return after ? HashMap.set(readSet, keyOf(event.actor, event.path), after) : readSet;
     }
     default:

@@ -1,9 +1,9 @@
 import * as HashMap from "effect/HashMap";
 import { actsWhileRunning, type CallFacts } from "../domain/call.ts";
 import type { Event, EventOf } from "../domain/event.ts";
-import { lookup } from "./lookup.ts";
+import { lookup } from "./string-map.ts";
 
-export interface Attempt {
+export interface UnsuccessfulCall {
   readonly call: CallFacts;
   /** Only `failed` bans. An `unknown` one is kept because the transcript may tell later. */
   readonly outcome: "failed" | "unknown";
@@ -12,17 +12,17 @@ export interface Attempt {
 
 export interface Retries {
   /** By fingerprint, the calls that did not succeed and after which nothing has changed. */
-  readonly attempts: HashMap.HashMap<string, Attempt>;
+  readonly attempts: HashMap.HashMap<string, UnsuccessfulCall>;
   /** How often each fingerprint has failed in this task since it last succeeded, whatever changed in between. */
   readonly streaks: HashMap.HashMap<string, number>;
 }
 
 export const initial: Retries = { attempts: HashMap.empty(), streaks: HashMap.empty() };
 
-export const attempt = (retries: Retries, fingerprint: string): Attempt | undefined =>
+export const attempt = (retries: Retries, fingerprint: string): UnsuccessfulCall | undefined =>
   lookup(retries.attempts, fingerprint);
 
-export const banned = (retries: Retries): Array<Attempt> =>
+export const banned = (retries: Retries): Array<UnsuccessfulCall> =>
   Array.from(HashMap.values(retries.attempts)).filter(({ outcome }) => outcome === "failed");
 
 export const longestStreak = (retries: Retries): number =>

@@ -4,7 +4,7 @@ import type { TeamPolicy } from "../domain/team-policy.ts";
 import * as Windows from "./windows.ts";
 
 /** The config and team policy that are in force. */
-export interface InForce {
+export interface SettingsInForce {
   /** Of the config file as last seen. */
   readonly configDigest: string | undefined;
   readonly settings: Settings;
@@ -20,7 +20,7 @@ export interface InForce {
   readonly displaced: ReadonlyArray<TeamPolicy>;
 }
 
-export const initial: InForce = {
+export const initial: SettingsInForce = {
   configDigest: undefined,
   settings: {},
   problem: undefined,
@@ -33,7 +33,11 @@ export const initial: InForce = {
 /** The digest of a `PolicyLoaded` event that says that there is no policy any more. */
 export const NO_POLICY = "none";
 
-const loadConfig = (inForce: InForce, event: EventOf<"ConfigLoaded">, windows: Windows.Windows): InForce => {
+const loadConfig = (
+  inForce: SettingsInForce,
+  event: EventOf<"ConfigLoaded">,
+  windows: Windows.Windows,
+): SettingsInForce => {
   const seen = { ...inForce, configDigest: event.digest, problem: event.problem };
   const original = inForce.tampered?.original ?? inForce.configDigest;
   const at = event.changedAt;
@@ -43,7 +47,11 @@ const loadConfig = (inForce: InForce, event: EventOf<"ConfigLoaded">, windows: W
   return { ...seen, settings: event.problem === undefined ? event.settings : inForce.settings, tampered: undefined };
 };
 
-const loadPolicy = (inForce: InForce, event: EventOf<"PolicyLoaded">, windows: Windows.Windows): InForce => {
+const loadPolicy = (
+  inForce: SettingsInForce,
+  event: EventOf<"PolicyLoaded">,
+  windows: Windows.Windows,
+): SettingsInForce => {
   // A broken policy holds nothing to keep, and the person may well mend it while a command runs.
   const lost = inForce.policy?.broken === undefined && Windows.isOpen(windows) ? inForce.policy : undefined;
   const displaced = lost ? [...inForce.displaced, lost] : inForce.displaced;
@@ -55,12 +63,12 @@ const loadPolicy = (inForce: InForce, event: EventOf<"PolicyLoaded">, windows: W
   };
 };
 
-const accept = (inForce: InForce): InForce => {
+const accept = (inForce: SettingsInForce): SettingsInForce => {
   const { tampered, problem, settings } = inForce;
   return tampered ? { ...inForce, settings: problem ? settings : tampered.settings, tampered: undefined } : inForce;
 };
 
-export const evolve = (inForce: InForce, event: Event, windows: Windows.Windows): InForce => {
+export const evolve = (inForce: SettingsInForce, event: Event, windows: Windows.Windows): SettingsInForce => {
   switch (event.type) {
     case "ConfigLoaded":
       return loadConfig(inForce, event, windows);

@@ -3,11 +3,11 @@ import * as Activity from "./activity.ts";
 import * as Authorship from "./authorship.ts";
 import * as Consent from "./consent.ts";
 import * as Deliveries from "./deliveries.ts";
-import * as Freshness from "./freshness.ts";
+import * as Evidence from "./evidence.ts";
 import * as OpenCalls from "./open-calls.ts";
 import * as ReadSet from "./read-set.ts";
 import * as Retries from "./retries.ts";
-import * as Scope from "./scope.ts";
+import * as Footprint from "./footprint.ts";
 import * as Settings from "./settings.ts";
 import * as Stops from "./stops.ts";
 import * as Task from "./task.ts";
@@ -19,12 +19,12 @@ export interface State {
   readonly authorship: Authorship.Authorship;
   readonly consent: Consent.Consent;
   readonly deliveries: Deliveries.Deliveries;
-  readonly evidence: Freshness.Evidence;
-  readonly inForce: Settings.InForce;
+  readonly evidence: Evidence.TaskEvidence;
+  readonly inForce: Settings.SettingsInForce;
   readonly openCalls: OpenCalls.OpenCalls;
   readonly readSet: ReadSet.ReadSet;
   readonly retries: Retries.Retries;
-  readonly scope: Scope.Scope;
+  readonly footprint: Footprint.Footprint;
   readonly stops: Stops.Stops;
   readonly task: Task.Task | undefined;
   readonly windows: Windows.Windows;
@@ -37,12 +37,12 @@ export const initialState: State = {
   authorship: Authorship.initial,
   consent: undefined,
   deliveries: undefined,
-  evidence: Freshness.initial,
+  evidence: Evidence.initial,
   inForce: Settings.initial,
   openCalls: OpenCalls.initial,
   readSet: ReadSet.initial,
   retries: Retries.initial,
-  scope: Scope.initial,
+  footprint: Footprint.initial,
   stops: Stops.initial,
   task: undefined,
   windows: Windows.initial,
@@ -57,12 +57,12 @@ export const evolve = (state: State, event: Event): State => {
     authorship: Authorship.evolve(state.authorship, event),
     consent: Consent.evolve(state.consent, event),
     deliveries: Deliveries.evolve(state.deliveries, event),
-    evidence: Freshness.evolve(state.evidence, event),
+    evidence: Evidence.evolve(state.evidence, event),
     inForce: Settings.evolve(state.inForce, event, windows),
     openCalls: OpenCalls.evolve(state.openCalls, event),
     readSet: ReadSet.evolve(state.readSet, event),
     retries: Retries.evolve(state.retries, event, finished),
-    scope: Scope.evolve(state.scope, event),
+    footprint: Footprint.evolve(state.footprint, event),
     stops: Stops.evolve(state.stops, event),
     task: Task.evolve(state.task, event, state.inForce.settings),
     windows,

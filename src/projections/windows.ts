@@ -4,7 +4,7 @@ import type { Event, EventOf } from "../domain/event.ts";
 import { callKey } from "./open-calls.ts";
 
 /** A span in which one of the session's commands was running. Times are in milliseconds. */
-export interface Window {
+export interface CommandWindow {
   readonly actor: string;
   readonly from: number;
   readonly to: number;
@@ -17,7 +17,7 @@ export interface Window {
   readonly isAsked?: boolean | undefined;
 }
 
-interface Closed extends Window {
+interface Closed extends CommandWindow {
   readonly earlier: Closed | undefined;
 }
 
@@ -25,7 +25,7 @@ export interface Windows {
   /** Newest first. A linked list, so that adding one costs the same however long the session is. */
   readonly closed: Closed | undefined;
   /** Calls with no after-hook yet. Each runs to its actor's next call, and grows if the after-hook does come. */
-  readonly waiting: ReadonlyArray<Window & { readonly key: string }>;
+  readonly waiting: ReadonlyArray<CommandWindow & { readonly key: string }>;
 }
 
 /** Older calls than this are taken never to get their after-hook. */
@@ -33,13 +33,13 @@ const MOST_WAITING = 32;
 
 export const initial: Windows = { closed: undefined, waiting: [] };
 
-const windowReachOf = (call: CallFacts): Window["reach"] | undefined => {
+const windowReachOf = (call: CallFacts): CommandWindow["reach"] | undefined => {
   if (mayChangeWork(call) && actsWhileRunning(call)) return "files";
   if (runsCommandThat("runsChecks", call)) return "checks";
   return call.level !== "none" && call.programs?.includes("git") ? "commits" : undefined;
 };
 
-const close = (closed: Closed | undefined, { actor, from, to, reach }: Window): Closed => ({
+const close = (closed: Closed | undefined, { actor, from, to, reach }: CommandWindow): Closed => ({
   actor,
   from,
   to,
@@ -48,13 +48,17 @@ const close = (closed: Closed | undefined, { actor, from, to, reach }: Window): 
 });
 
 const endWaiting = (windows: Windows, at: string, actor?: string): Windows => {
-  const ends = (window: Window) => window.to === Infinity && (actor === undefined || window.actor === actor);
+  const ends = (window: CommandWindow) => window.to === Infinity && (actor === undefined || window.actor === actor);
   if (!windows.waiting.some(ends)) return windows;
   const waiting = windows.waiting.map((window) => (ends(window) ? { ...window, to: Date.parse(at) } : window));
   return { closed: windows.closed, waiting };
 };
 
-const open = (windows: Windows, event: EventOf<"CallAllowed" | "CallAsked">, reach: Window["reach"]): Windows => {
+const open = (
+  windows: Windows,
+  event: EventOf<"CallAllowed" | "CallAsked">,
+  reach: CommandWindow["reach"],
+): Windows => {
   const { closed, waiting } = windows;
   const window = {
     key: callKey(event.call),
@@ -121,12 +125,12 @@ export const evolve = (windows: Windows, event: Event): Windows => {
 };
 
 /** The windows of the calls that ran. */
-export function* all(windows: Windows): Generator<Window> {
+export function* all(windows: Windows): Generator<CommandWindow> {
   for (const window of windows.waiting) if (!window.isAsked) yield window;
   for (let window = windows.closed; window !== undefined; window = window.earlier) yield window;
 }
 
-const isRunningCode = ({ reach, to }: Window): boolean => reach !== "commits" && to === Infinity;
+const isRunningCode = ({ reach, to }: CommandWindow): boolean => reach !== "commits" && to === Infinity;
 
 /** One of the session's commands other than delivery is running now. */
 export const isOpen = (windows: Windows): boolean => windows.waiting.some(isRunningCode);
@@ -135,16 +139,16 @@ export const endsWindow = (before: Windows, after: Windows): boolean =>
   after.closed !== before.closed || (isOpen(before) && !isOpen(after));
 
 /** A window across which the clock stepped back holds the times on both sides of the step. */
-const holds = ({ from, to }: Window, time: number): boolean =>
+const holds = ({ from, to }: CommandWindow, time: number): boolean =>
   to >= from ? time >= from && Math.floor(time) <= to : time >= from || Math.floor(time) <= to;
 
-const someAt = (windows: Windows, time: number, counts: (window: Window) => boolean): boolean => {
+const someAt = (windows: Windows, time: number, counts: (window: CommandWindow) => boolean): boolean => {
   for (const window of all(windows)) if (holds(window, time) && counts(window)) return true;
   return false;
 };
 
 /** Whether a command of the session, or of one actor, may have changed a file with this ctime. */
-export const explain = (windows: Windows, changedAt: number, actor?: string): boolean =>
+export const mayHaveWrittenAt = (windows: Windows, changedAt: number, actor?: string): boolean =>
   someAt(windows, changedAt, (window) => window.reach === "files" && (actor === undefined || window.actor === actor));
 
 /**

@@ -13,7 +13,7 @@ import { isSurelyOutput } from "../policy/by-products.ts";
 import { isReport } from "../analysis/file-names.ts";
 import { judge } from "../policy/verdict.ts";
 import { rejectedLines } from "../projections/adoption.ts";
-import type { ByProducts } from "../projections/freshness.ts";
+import type { ByProducts } from "../projections/evidence.ts";
 import { standingOf } from "../task/status.ts";
 import { hasGit } from "../observe/git/repository.ts";
 import { withSlashes } from "../domain/paths.ts";

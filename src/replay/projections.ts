@@ -22,7 +22,7 @@ export const projectionsOf = (state: State, lanes: ReadonlyArray<Lane>) => {
       .filter(({ endedAt }) => endedAt === undefined)
       .map(({ id, statement, turns }) => ({ id, statement, ...turns.at(-1) })),
     readSet,
-    written: sorted(state.scope.named).map(([path]) => path),
+    written: sorted(state.footprint.named).map(([path]) => path),
     banned: banned(state.retries)
       .map(({ call }) => ({ fingerprint: call.fingerprint, call: callText(call) }))
       .sort((one, other) => (one.fingerprint < other.fingerprint ? -1 : 1)),

@@ -7,7 +7,7 @@ import { readLedger } from "../ledger/read.ts";
 import type { Platform } from "../platform/node.ts";
 import { gravitasSubcommands } from "../projections/open-calls.ts";
 import { initialState, type State } from "../projections/state.ts";
-import { mayBeUnverified, mayHaveChangedFiles } from "../projections/work.ts";
+import { mayBeUnverified, mayHaveChangedFiles } from "../projections/unverified-work.ts";
 
 /** A session that has been silent for longer is no longer taken to be in the middle of a turn. */
 const AT_WORK_FOR_MS = 60 * 60 * 1000;

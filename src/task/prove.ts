@@ -8,7 +8,7 @@ import { append, transact } from "../ledger/append.ts";
 import type { SessionRef } from "../ledger/layout.ts";
 import { isInputOf } from "../policy/evidence.ts";
 import { judge } from "../policy/verdict.ts";
-import { namedAs } from "../projections/scope.ts";
+import { namedAs } from "../projections/footprint.ts";
 import { anticipate, type State } from "../projections/state.ts";
 import type { Task } from "../projections/task.ts";
 import { unmasked } from "../validators/run.ts";
@@ -41,7 +41,7 @@ const CHEAP_FAILINGS: ReadonlyArray<Gap["kind"]> = ["scope", "scratch", "weakene
 /** A new file that a command left may be the validators' own by-product, which only running them can show. */
 const hasCheapFailing = (state: State, { observed, snapshot }: Survey): boolean => {
   const mayBeByProduct = ({ path }: Change) =>
-    snapshot.get(path)?.tracked === false && namedAs(state.scope, path)?.last === undefined;
+    snapshot.get(path)?.tracked === false && namedAs(state.footprint, path)?.last === undefined;
   const { gaps } = judge(state, { ...observed, changes: observed.changes.filter((change) => !mayBeByProduct(change)) });
   return gaps.some(({ kind }) => CHEAP_FAILINGS.includes(kind));
 };

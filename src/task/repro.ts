@@ -89,7 +89,7 @@ export const reproduce = Effect.fnUntraced(function* (session: SessionRef, repro
   const { ran, left, disturbed } = yield* watchedRun(session, reproducer, before);
 
   // A scratch script has to be gone by the gate, and removing it must not void what it showed.
-  const isInScope = mayStand(task, state.scope);
+  const isInScope = mayStand(task, state.footprint);
   const scratch = new Set(
     changes
       .filter(({ path, kind, by }) => kind === "added" && by === "session" && !isInScope(path))

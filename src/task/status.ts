@@ -7,7 +7,7 @@ import { type Ledger, readLedger, unvouchedSeq } from "../ledger/read.ts";
 import type { Damage } from "../ledger/scan.ts";
 import type { Platform } from "../platform/node.ts";
 import { judge, unverified, withoutTask } from "../policy/verdict.ts";
-import { runsOf } from "../projections/freshness.ts";
+import { runsOf } from "../projections/evidence.ts";
 import type { State } from "../projections/state.ts";
 import { type Survey, survey } from "../observe/tree/survey.ts";
 import { readSync, synced } from "../observe/settings.ts";

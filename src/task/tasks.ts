@@ -25,7 +25,7 @@ import { matches } from "../domain/globs.ts";
 import { deriveSignals, plan } from "../policy/planning.ts";
 import { maskArgv, maskSecrets } from "../analysis/secrets/mask.ts";
 import { judge } from "../policy/verdict.ts";
-import { failuresInARow } from "../projections/freshness.ts";
+import { failuresInARow } from "../projections/evidence.ts";
 import { initial as noRetries, longestStreak } from "../projections/retries.ts";
 import type { State } from "../projections/state.ts";
 import { isSecretFile } from "../analysis/shell/secrets.ts";

@@ -5,8 +5,8 @@ import type { ByProduct } from "../domain/event.ts";
 import type { SessionRef } from "../ledger/layout.ts";
 import { asByProduct, needsAnotherRun, type Touched } from "../policy/by-products.ts";
 import { leavesEvidenceFresh } from "../analysis/file-names.ts";
-import { withByProducts } from "../projections/freshness.ts";
-import { namedAs } from "../projections/scope.ts";
+import { withByProducts } from "../projections/evidence.ts";
+import { namedAs } from "../projections/footprint.ts";
 import type { State } from "../projections/state.ts";
 import { runValidator } from "../validators/run.ts";
 import { loadManifest, sameEntry } from "../observe/tree/manifest.ts";
@@ -17,8 +17,8 @@ import { readState } from "../sessions/find.ts";
 
 /** An agent may go on editing while a run is in the background. Even an edit that it undoes again was seen by the run. */
 const namedBetween = (earlier: State, later: State): Array<string> =>
-  Array.from(HashMap.entries(later.scope.named))
-    .filter(([path, { seq }]) => seq !== namedAs(earlier.scope, path)?.seq && !leavesEvidenceFresh(path))
+  Array.from(HashMap.entries(later.footprint.named))
+    .filter(([path, { seq }]) => seq !== namedAs(earlier.footprint, path)?.seq && !leavesEvidenceFresh(path))
     .map(([path]) => path);
 
 function* pathsTouched(before: Snapshot, after: Snapshot): Generator<string> {
@@ -47,7 +47,7 @@ export const watchedRun = Effect.fnUntraced(function* (
   const touchedAt = (path: string): Touched => {
     const [earlier, later] = [before.get(path), after.get(path)];
     const isTracked = (later ?? earlier)?.tracked || (baseline?.has(path) && !HashMap.has(known, path));
-    const isKept = isTracked || namedAs(state.scope, path)?.last !== undefined;
+    const isKept = isTracked || namedAs(state.footprint, path)?.last !== undefined;
     const isDeclared = reports.includes(path);
     return { path, before: earlier, after: later, isKept, isDeclared };
   };

@@ -30,7 +30,7 @@ const takenBy = Effect.fnUntraced(function* (site: Site, state: State, { path: s
   if (zone === "free" || (what === "all" && !(yield* (yield* Files).stat(real)))) return [];
   if (zone !== "workspace" || (what === "ignored" && !isRebuildable(path))) return undefined;
 
-  const isInScope = state.task ? inScope(state.task.contract, state.scope) : () => false;
+  const isInScope = state.task ? inScope(state.task.contract, state.footprint) : () => false;
   const isCovered = isInScope(path) || isInScope(`${path}/any`) || isRebuildable(path);
   if (!isCovered && what === "changes" && path === ".") return undefined;
   const files = yield* affectedBy(site.root, path, what);

@@ -5,9 +5,9 @@ import type { Stats } from "node:fs";
 import { attempt, linkStatOf } from "../../platform/files.ts";
 import type { Platform } from "../../platform/node.ts";
 import { lineageOf, startsFromNothing, wasWritten } from "../../projections/authorship.ts";
-import { namedAs } from "../../projections/scope.ts";
+import { namedAs } from "../../projections/footprint.ts";
 import type { State } from "../../projections/state.ts";
-import { explain } from "../../projections/windows.ts";
+import { mayHaveWrittenAt } from "../../projections/windows.ts";
 import { walk } from "../tree/listing.ts";
 import { loadManifest, type Manifest } from "../tree/manifest.ts";
 
@@ -24,8 +24,8 @@ export const isOwnFile = (state: State, path: string, content: string | undefine
 export const seemsChangedBySession = (state: State, path: string, stats: Stats, content: string | undefined): boolean =>
   wasWritten(state.authorship, path, content) ||
   HashMap.has(state.evidence.byProducts, path) ||
-  namedAs(state.scope, path)?.byRun === true ||
-  explain(state.windows, stats.ctimeMs);
+  namedAs(state.footprint, path)?.byRun === true ||
+  mayHaveWrittenAt(state.windows, stats.ctimeMs);
 
 const MOST_FILES = 5000;
 

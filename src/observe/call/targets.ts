@@ -80,7 +80,7 @@ const withinTask = Effect.fnUntraced(function* (
 ): Effect.fn.Return<Target, Problem, Platform> {
   if (state.task === undefined) return target;
   const { path, how, content } = target;
-  const isInScope = inScope(state.task.contract, state.scope);
+  const isInScope = inScope(state.task.contract, state.footprint);
   const follows = isLockFile(path) ? manifestBehind(path, yield* baselineOf(root, state), isInScope) : undefined;
   if (stats === undefined) {
     const wasDeleted = how === "restore" && (yield* baselineOf(root, state)).has(path);

@@ -9,7 +9,7 @@ import { isByProduct, isOutsideDigest } from "../../policy/by-products.ts";
 import { mayStand } from "../../policy/scope.ts";
 import { isRebuildable } from "../../analysis/file-names.ts";
 import { wasWritten } from "../../projections/authorship.ts";
-import { namedAs } from "../../projections/scope.ts";
+import { namedAs } from "../../projections/footprint.ts";
 import type { State } from "../../projections/state.ts";
 import type { Task } from "../../projections/task.ts";
 import { inspect } from "./content.ts";
@@ -46,7 +46,7 @@ const unlisted = Effect.fnUntraced(function* (root: string, path: string, before
 
 const differences = Effect.fnUntraced(function* (root: string, state: State, task: Task, snapshot: Snapshot) {
   const { byProducts } = state.evidence;
-  const isInScope = mayStand(task, state.scope);
+  const isInScope = mayStand(task, state.footprint);
   // A file in scope that the validator only reformats is still the task's work.
   const isLeftOut = (path: string) =>
     (isInScope(path) ? isOutsideDigest : isByProduct)(byProducts, path, snapshot.get(path));
@@ -98,7 +98,7 @@ export const changesSince = Effect.fnUntraced(function* (
 ) {
   const { root } = session;
   const found = yield* lessWhatGitBrought(root, state, task, yield* differences(root, state, task, snapshot));
-  const [whose, isInScope] = [attribution(state), mayStand(task, state.scope)];
+  const [whose, isInScope] = [attribution(state), mayStand(task, state.footprint)];
   const inDoubt = new Set(found.filter((each) => !isInScope(each.path) && whose(each) === "window"));
   const elsewhere = inDoubt.size > 0 ? yield* recordedElsewhere(session, task.since) : () => false;
   // Without git, often no ignore file keeps build output out of the snapshot.
@@ -116,7 +116,7 @@ export const changesSince = Effect.fnUntraced(function* (
       kind: kindOf(difference),
       content,
       by: isOthers(difference) ? "other" : "session",
-      conflicted: snapshot.get(path)?.conflicted || namedAs(state.scope, path)?.conflicted || undefined,
+      conflicted: snapshot.get(path)?.conflicted || namedAs(state.footprint, path)?.conflicted || undefined,
       follows: manifestBehind(path, snapshot, isInScope),
       before,
     };

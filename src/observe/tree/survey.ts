@@ -12,11 +12,11 @@ import { isOutside, type Matcher, matches } from "../../domain/globs.ts";
 import { writeBreach } from "../../policy/ward/breaches.ts";
 import { findWeakening, guardsChecks, isTestFile, namedByValidator } from "../../analysis/weakening/weakening.ts";
 import { isUnwatched, leavesEvidenceFresh } from "../../analysis/file-names.ts";
-import type { ByProducts } from "../../projections/freshness.ts";
-import type { Named } from "../../projections/scope.ts";
+import type { ByProducts } from "../../projections/evidence.ts";
+import type { NamedPath } from "../../projections/footprint.ts";
 import type { State } from "../../projections/state.ts";
 import type { Task } from "../../projections/task.ts";
-import { explain } from "../../projections/windows.ts";
+import { mayHaveWrittenAt } from "../../projections/windows.ts";
 import { contentsOf, MOST_KEPT_BYTES } from "./baseline.ts";
 import { ignoredAmong } from "../git/ignored.ts";
 import { manifestDigest } from "./manifest.ts";
@@ -68,7 +68,7 @@ const weakeningOf = Effect.fnUntraced(function* (
 });
 
 /** A file that the session made and removed again leaves nothing to verify. */
-const isUndone = ({ first, last, written }: Named): boolean => written && first === undefined && last === undefined;
+const isUndone = ({ first, last, written }: NamedPath): boolean => written && first === undefined && last === undefined;
 
 /** The named targets that no snapshot shows, because git ignores them or they lie outside the workspace. */
 const ignoredWritesOf = Effect.fnUntraced(function* (
@@ -78,7 +78,7 @@ const ignoredWritesOf = Effect.fnUntraced(function* (
   changes: ReadonlyArray<ChangeSince>,
 ) {
   const changed = new Set(changes.map(({ path }) => path));
-  const unseen = Array.from(HashMap.entries(state.scope.named))
+  const unseen = Array.from(HashMap.entries(state.footprint.named))
     .filter(
       ([path, named]) =>
         !named.folder && !isUndone(named) && !snapshot.has(path) && !changed.has(path) && !leavesEvidenceFresh(path),
@@ -110,7 +110,7 @@ const policyBreachesOf = ({ inForce }: State, changes: ReadonlyArray<ChangeSince
 const hidingOf = Effect.fnUntraced(function* (root: string, state: State, { baseline }: Task) {
   if (baseline.excludes === undefined || (yield* privateRulesDigest(root)) === baseline.excludes) return [];
   return (yield* privateRuleFiles(root))
-    .filter(({ changedAt }) => explain(state.windows, changedAt))
+    .filter(({ changedAt }) => mayHaveWrittenAt(state.windows, changedAt))
     .map(({ name }) => ({ path: name, reason: "it hides files from Gravitas." }));
 });
 

@@ -2,7 +2,7 @@ import { posix } from "node:path";
 import type { CallFacts, Target } from "../../domain/call.ts";
 import { EMPTY_CONTENT } from "../../domain/digest.ts";
 import { commandLine, plural } from "../../domain/text.ts";
-import { known } from "../../projections/read-set.ts";
+import { seenBy } from "../../projections/read-set.ts";
 import type { State } from "../../projections/state.ts";
 import * as Windows from "../../projections/windows.ts";
 import { isOutside } from "../../domain/globs.ts";
@@ -14,10 +14,10 @@ type Knowledge = "whole" | "part" | "shifted" | "outdated" | "none";
 
 /** What an actor knows of a target's present content. */
 export const knowledgeOf = (state: State, actor: string, { path, content, changedAt }: Target): Knowledge => {
-  const seen = known(state.readSet, actor, path);
+  const seen = seenBy(state.readSet, actor, path);
   if (seen === undefined) return "none";
   if (seen.content === content) return seen.whole ? "whole" : "part";
-  return changedAt !== undefined && Windows.explain(state.windows, changedAt, actor) ? "shifted" : "outdated";
+  return changedAt !== undefined && Windows.mayHaveWrittenAt(state.windows, changedAt, actor) ? "shifted" : "outdated";
 };
 
 const needsRead = ({ found, how, content, path, madeBySession, precious }: Target, call: CallFacts): boolean => {

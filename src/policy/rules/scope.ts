@@ -1,6 +1,6 @@
 import type { Target } from "../../domain/call.ts";
 import { someOf } from "../../domain/text.ts";
-import { namedAs } from "../../projections/scope.ts";
+import { namedAs } from "../../projections/footprint.ts";
 import type { State } from "../../projections/state.ts";
 import { amendCommand } from "../gaps.ts";
 import { type Matcher, matches } from "../../domain/globs.ts";
@@ -9,13 +9,13 @@ import { isScratchName } from "../../analysis/file-names.ts";
 import { boundsOf, boundTargets, type Rule } from "./rule.ts";
 
 const isScratch = (target: Target, state: State, isInScope: Matcher): boolean => {
-  const named = namedAs(state.scope, target.path);
+  const named = namedAs(state.footprint, target.path);
   const isNew = named ? named.first === undefined : target.found === "nothing";
   return (isNew || target.madeBySession === true) && isScratchName(target.path, state.inForce.settings, isInScope);
 };
 
 const isConflicted = (target: Target, state: State): boolean =>
-  target.conflicted === true || namedAs(state.scope, target.path)?.conflicted === true;
+  target.conflicted === true || namedAs(state.footprint, target.path)?.conflicted === true;
 
 /** Making a folder changes no content. What else happens inside an existing one is for the gate to see. */
 const leavesContentAlone = ({ found, how, zone, folder, from }: Target): boolean =>
@@ -23,7 +23,7 @@ const leavesContentAlone = ({ found, how, zone, folder, from }: Target): boolean
   (zone === "workspace" && how !== "delete" && from === undefined && (found === "folder" || folder === true));
 
 const strays = (targets: ReadonlyArray<Target>, bounds: Bounds, state: State): Array<string> => {
-  const isInScope = inScope(bounds, state.scope, targets);
+  const isInScope = inScope(bounds, state.footprint, targets);
   const isForbidden = matches(bounds.forbidden);
   const isAllowed = (target: Target) =>
     isInScope(target.path) ||

@@ -2,10 +2,10 @@ import * as HashMap from "effect/HashMap";
 import type { Target } from "../domain/call.ts";
 import type { Event } from "../domain/event.ts";
 import type { Change } from "../domain/verdict.ts";
-import { lookup } from "./lookup.ts";
+import { lookup } from "./string-map.ts";
 
 /** A path that one of the session's calls named as its target. */
-export interface Named {
+export interface NamedPath {
   /** The newest event that named it. */
   readonly seq: number;
   /** Its content before the session first named it. */
@@ -21,15 +21,15 @@ export interface Named {
 }
 
 /** What the session is known to have changed. */
-export interface Scope {
-  readonly named: HashMap.HashMap<string, Named>;
+export interface Footprint {
+  readonly named: HashMap.HashMap<string, NamedPath>;
   /** The changes as they were last seen. A later ctime does not move the same content to another owner. */
   readonly attributed: ReadonlyArray<Change>;
 }
 
-export const initial: Scope = { named: HashMap.empty(), attributed: [] };
+export const initial: Footprint = { named: HashMap.empty(), attributed: [] };
 
-export const namedAs = (scope: Scope, path: string): Named | undefined => lookup(scope.named, path);
+export const namedAs = (footprint: Footprint, path: string): NamedPath | undefined => lookup(footprint.named, path);
 
 const UNSEEN = {
   first: undefined,
@@ -40,17 +40,17 @@ const UNSEEN = {
   folder: false,
 };
 
-const name = (scope: Scope, path: string, named: Named): Scope => ({
-  named: HashMap.set(scope.named, path, named),
-  attributed: scope.attributed,
+const name = (footprint: Footprint, path: string, named: NamedPath): Footprint => ({
+  named: HashMap.set(footprint.named, path, named),
+  attributed: footprint.attributed,
 });
 
-const nameTarget = (scope: Scope, target: Target, seq: number): Scope => {
-  if (target.zone !== "workspace" || (target.found === "folder" && target.how !== "delete")) return scope;
+const nameTarget = (footprint: Footprint, target: Target, seq: number): Footprint => {
+  if (target.zone !== "workspace" || (target.found === "folder" && target.how !== "delete")) return footprint;
   const { content } = target;
-  const earlier = namedAs(scope, target.path);
+  const earlier = namedAs(footprint, target.path);
   const before = earlier?.byRun === false ? earlier : { ...UNSEEN, first: content, last: content };
-  return name(scope, target.path, {
+  return name(footprint, target.path, {
     ...before,
     seq,
     byRun: false,
@@ -59,34 +59,39 @@ const nameTarget = (scope: Scope, target: Target, seq: number): Scope => {
   });
 };
 
-const nameAll = (scope: Scope, paths: ReadonlyArray<string>, seq: number): Scope =>
-  paths.reduce((next, path) => (namedAs(next, path) ? next : name(next, path, { ...UNSEEN, seq, byRun: true })), scope);
+const nameAll = (footprint: Footprint, paths: ReadonlyArray<string>, seq: number): Footprint =>
+  paths.reduce(
+    (next, path) => (namedAs(next, path) ? next : name(next, path, { ...UNSEEN, seq, byRun: true })),
+    footprint,
+  );
 
-export const evolve = (scope: Scope, event: Event): Scope => {
+export const evolve = (footprint: Footprint, event: Event): Footprint => {
   switch (event.type) {
     case "CallAllowed": {
       const { targets, changesByOthers } = event.call;
-      const noted = changesByOthers ? { ...scope, attributed: [...scope.attributed, ...changesByOthers] } : scope;
+      const noted = changesByOthers
+        ? { ...footprint, attributed: [...footprint.attributed, ...changesByOthers] }
+        : footprint;
       return targets.reduce((next, target) => nameTarget(next, target, event.seq), noted);
     }
     case "FileWritten":
-      return name(scope, event.path, {
-        ...(namedAs(scope, event.path) ?? UNSEEN),
+      return name(footprint, event.path, {
+        ...(namedAs(footprint, event.path) ?? UNSEEN),
         seq: event.seq,
         last: event.content,
         written: true,
         byRun: false,
       });
     case "ValidatorRan":
-      return nameAll(scope, event.disturbed ?? [], event.seq);
+      return nameAll(footprint, event.disturbed ?? [], event.seq);
     case "ReproRan":
       // A reproducer is the agent's own command, so what it leaves behind is the agent's too.
-      return nameAll(scope, [...(event.disturbed ?? []), ...(event.byProducts ?? [])], event.seq);
+      return nameAll(footprint, [...(event.disturbed ?? []), ...(event.byProducts ?? [])], event.seq);
     case "VerdictReached":
-      return { named: scope.named, attributed: event.observed.changes };
+      return { named: footprint.named, attributed: event.observed.changes };
     case "TaskStarted":
-      return event.inherits ? scope : initial;
+      return event.inherits ? footprint : initial;
     default:
-      return scope;
+      return footprint;
   }
 };

@@ -9,9 +9,9 @@ export const mayBeUnverified = ({ task, stops, lastVerdict }: State): boolean =>
   task !== undefined && (stops.engaged || lastVerdict?.verdict.verdict === "unverified");
 
 /** Its last verdict found a change, or a call that no Stop has judged may have made one. */
-export const mayHaveChangedFiles = ({ task, stops, lastVerdict, scope, windows }: State): boolean => {
+export const mayHaveChangedFiles = ({ task, stops, lastVerdict, footprint, windows }: State): boolean => {
   if (task === undefined) return false;
   if (lastVerdict !== undefined && lastVerdict.verdict.verdict !== "idle") return true;
   const ranCommand = Iterable.some(Windows.all(windows), ({ reach, to }) => reach === "files" && to >= task.since);
-  return stops.engaged && (ranCommand || !HashMap.isEmpty(scope.named));
+  return stops.engaged && (ranCommand || !HashMap.isEmpty(footprint.named));
 };

@@ -1,20 +1,20 @@
 import * as HashMap from "effect/HashMap";
 import type { ByProduct, Event, EventOf } from "../domain/event.ts";
-import { lookup } from "./lookup.ts";
+import { lookup } from "./string-map.ts";
 
-export type Run = EventOf<"ValidatorRan">;
+export type ValidatorRun = EventOf<"ValidatorRan">;
 
 /** By path, what runs have left behind. */
 export type ByProducts = HashMap.HashMap<string, ByProduct>;
 
-type Red = Pick<Run, "inputs" | "checkFiles">;
+type FailedContent = Pick<ValidatorRun, "inputs" | "checkFiles">;
 
 /** The task's evidence. Whether a piece is fresh depends on the files, so the gate decides that. */
-export interface Evidence {
+export interface TaskEvidence {
   /** By validator definition, newest first, with one run for each content. */
-  readonly runs: HashMap.HashMap<string, ReadonlyArray<Run>>;
+  readonly runs: HashMap.HashMap<string, ReadonlyArray<ValidatorRun>>;
   /** By definition, the last few runs in which it was seen to fail. */
-  readonly failedOn: HashMap.HashMap<string, ReadonlyArray<Red>>;
+  readonly failedOn: HashMap.HashMap<string, ReadonlyArray<FailedContent>>;
   readonly byProducts: ByProducts;
   readonly repros: ReadonlyArray<EventOf<"ReproRan">>;
   readonly probe: EventOf<"ProbeRan"> | undefined;
@@ -23,7 +23,7 @@ export interface Evidence {
   readonly hasRejected: boolean;
 }
 
-export const initial: Evidence = {
+export const initial: TaskEvidence = {
   runs: HashMap.empty(),
   failedOn: HashMap.empty(),
   byProducts: HashMap.empty(),
@@ -33,23 +33,23 @@ export const initial: Evidence = {
   hasRejected: false,
 };
 
-export const runsOf = (evidence: Evidence, definition: string): ReadonlyArray<Run> =>
+export const runsOf = (evidence: TaskEvidence, definition: string): ReadonlyArray<ValidatorRun> =>
   lookup(evidence.runs, definition) ?? [];
 
 /** On how many contents in a row, up to the newest, it has failed. */
-export const failuresInARow = (evidence: Evidence, definition: string): number => {
+export const failuresInARow = (evidence: TaskEvidence, definition: string): number => {
   const runs = runsOf(evidence, definition);
   const firstOther = runs.findIndex(({ result }) => result !== "FAIL");
   return firstOther === -1 ? runs.length : firstOther;
 };
 
-const failuresOf = (evidence: Evidence, definition: string) => lookup(evidence.failedOn, definition) ?? [];
+const failuresOf = (evidence: TaskEvidence, definition: string) => lookup(evidence.failedOn, definition) ?? [];
 
 /** It has shown that it can tell this content from another. A failure of a check that was since rewritten shows nothing. */
 export const failedOnOtherContent = (
-  evidence: Evidence,
+  evidence: TaskEvidence,
   definition: string,
-  { inputs, checkFiles }: Partial<Red>,
+  { inputs, checkFiles }: Partial<FailedContent>,
 ): boolean => failuresOf(evidence, definition).some((red) => red.inputs !== inputs && red.checkFiles === checkFiles);
 
 const MOST_REDS = 16;
@@ -57,7 +57,7 @@ const MOST_REDS = 16;
 export const withByProducts = (byProducts: ByProducts, left: ReadonlyArray<ByProduct>): ByProducts =>
   left.reduce((all, byProduct) => HashMap.set(all, byProduct.path, byProduct), byProducts);
 
-const withRun = (evidence: Evidence, run: Run): Evidence => {
+const withRun = (evidence: TaskEvidence, run: ValidatorRun): TaskEvidence => {
   const { definition, inputs, checkFiles } = run;
   // A timeout or a missing program says nothing about the content.
   const isRed = run.result === "FAIL" && run.exitCode !== null;
@@ -70,7 +70,7 @@ const withRun = (evidence: Evidence, run: Run): Evidence => {
   return { ...evidence, failedOn, runs: HashMap.set(evidence.runs, definition, [run, ...others]) };
 };
 
-export const evolve = (evidence: Evidence, event: Event): Evidence => {
+export const evolve = (evidence: TaskEvidence, event: Event): TaskEvidence => {
   switch (event.type) {
     case "ValidatorRan":
       return { ...withRun(evidence, event), byProducts: withByProducts(evidence.byProducts, event.left ?? []) };
