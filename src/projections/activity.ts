@@ -1,4 +1,4 @@
-import type { Event } from "../domain/event.ts";
+import type { EventFor } from "../domain/event-kinds.ts";
 import { hostOf } from "../analysis/ward/urls.ts";
 
 /** Who is at work in the session, and how much they have done. */
@@ -38,7 +38,7 @@ const withSubagent = (activity: Activity, actor: string, working: boolean): Acti
   subagents: [...activity.subagents.filter((subagent) => subagent.actor !== actor), { actor, working }],
 });
 
-const count = (activity: Activity, event: Event): Activity => {
+const count = (activity: Activity, event: EventFor<"activity">): Activity => {
   switch (event.type) {
     case "SessionStarted":
       return { ...activity, session: event.session, host: event.host, release: event.release };
@@ -64,10 +64,13 @@ const count = (activity: Activity, event: Event): Activity => {
         hosts: reached ? [...new Set([...activity.hosts, ...reached])] : activity.hosts,
       };
     }
-    default:
+    case "HookReceived":
+    case "CallDenied":
+    case "CallFinished":
+    case "StopAnswered":
       return activity;
   }
 };
 
-export const evolve = (activity: Activity, event: Event): Activity =>
+export const evolve = (activity: Activity, event: EventFor<"activity">): Activity =>
   count(!activity.hooked && "payload" in event ? { ...activity, hooked: true } : activity, event);

@@ -1,6 +1,6 @@
 import * as HashMap from "effect/HashMap";
 import type { Target } from "../domain/call.ts";
-import type { Event } from "../domain/event.ts";
+import type { EventFor } from "../domain/event-kinds.ts";
 import { lookup } from "./string-map.ts";
 
 /**
@@ -68,7 +68,7 @@ const extended = (lineage: Lineage, content: string): Lineage => {
   return earlier === -1 ? [first, ...later.slice(-MOST_LATER_CONTENTS), content] : lineage.slice(0, earlier + 1);
 };
 
-export const evolve = (authorship: Authorship, event: Event): Authorship => {
+export const evolve = (authorship: Authorship, event: EventFor<"authorship">): Authorship => {
   switch (event.type) {
     case "CallAllowed":
       return beginWrites(authorship, event.call.targets);
@@ -84,7 +84,5 @@ export const evolve = (authorship: Authorship, event: Event): Authorship => {
       const isInDoubt = event.amidOtherCode === true && !startsFromNothing(lineage);
       return HashMap.set(authorship, event.path, extended(isInDoubt ? [ANYONES] : lineage, event.content ?? NO_FILE));
     }
-    default:
-      return authorship;
   }
 };

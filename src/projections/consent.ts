@@ -1,4 +1,4 @@
-import type { Event } from "../domain/event.ts";
+import type { EventFor } from "../domain/event-kinds.ts";
 
 /** The `gravitas` commands that the person was asked about, by argv digest, while that call is the newest command. */
 export type Consent = { readonly call: string; readonly argvs: ReadonlyArray<string> } | undefined;
@@ -6,7 +6,7 @@ export type Consent = { readonly call: string; readonly argvs: ReadonlyArray<str
 export const grants = (consent: Consent, argv: string | undefined): boolean =>
   argv !== undefined && consent?.argvs.includes(argv) === true;
 
-export const evolve = (consent: Consent, event: Event): Consent => {
+export const evolve = (consent: Consent, event: EventFor<"consent">): Consent => {
   switch (event.type) {
     case "CallAsked": {
       const argvs = (event.call.gravitas ?? []).filter((use) => use.consent !== undefined).map((use) => use.argv);
@@ -23,7 +23,5 @@ export const evolve = (consent: Consent, event: Event): Consent => {
     case "PromptReceived":
     case "StopAnswered":
       return undefined;
-    default:
-      return consent;
   }
 };

@@ -1,4 +1,5 @@
-import type { Draft, Event, EventType } from "../domain/event.ts";
+import type { Draft, EventType } from "../domain/event.ts";
+import type { EventFor } from "../domain/event-kinds.ts";
 import { callKey } from "./open-calls.ts";
 
 /** Enough of a hook delivery to know its twin. Hooks that are registered twice deliver everything twice. */
@@ -28,8 +29,7 @@ const subjectOf = (event: Draft): string | undefined => {
   return "call" in event ? callKey(event.call) : undefined;
 };
 
-export const evolve = (deliveries: Deliveries, event: Event): Deliveries => {
-  if (!("payload" in event)) return deliveries;
+export const evolve = (deliveries: Deliveries, event: EventFor<"deliveries">): Deliveries => {
   // Trimming only at twice the length keeps the cost for each event constant.
   const earlier = deliveries?.length === 2 * REMEMBERED ? firstOf(deliveries, REMEMBERED) : deliveries;
   const { seq, at, type, payload } = event;

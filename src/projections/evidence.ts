@@ -1,5 +1,6 @@
 import * as HashMap from "effect/HashMap";
-import type { ByProduct, Event, EventOf } from "../domain/event.ts";
+import type { ByProduct, EventOf } from "../domain/event.ts";
+import type { EventFor } from "../domain/event-kinds.ts";
 import { lookup } from "./string-map.ts";
 
 export type ValidatorRun = EventOf<"ValidatorRan">;
@@ -70,7 +71,7 @@ const withRun = (evidence: TaskEvidence, run: ValidatorRun): TaskEvidence => {
   return { ...evidence, failedOn, runs: HashMap.set(evidence.runs, definition, [run, ...others]) };
 };
 
-export const evolve = (evidence: TaskEvidence, event: Event): TaskEvidence => {
+export const evolve = (evidence: TaskEvidence, event: EventFor<"evidence">): TaskEvidence => {
   switch (event.type) {
     case "ValidatorRan":
       return { ...withRun(evidence, event), byProducts: withByProducts(evidence.byProducts, event.left ?? []) };
@@ -89,7 +90,5 @@ export const evolve = (evidence: TaskEvidence, event: Event): TaskEvidence => {
         : evidence;
     case "TaskStarted":
       return event.inherits ? evidence : { ...initial, byProducts: evidence.byProducts };
-    default:
-      return evidence;
   }
 };

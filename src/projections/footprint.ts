@@ -1,6 +1,6 @@
 import * as HashMap from "effect/HashMap";
 import type { Target } from "../domain/call.ts";
-import type { Event } from "../domain/event.ts";
+import type { EventFor } from "../domain/event-kinds.ts";
 import type { Change } from "../domain/verdict.ts";
 import { lookup } from "./string-map.ts";
 
@@ -65,7 +65,7 @@ const nameAll = (footprint: Footprint, paths: ReadonlyArray<string>, seq: number
     footprint,
   );
 
-export const evolve = (footprint: Footprint, event: Event): Footprint => {
+export const evolve = (footprint: Footprint, event: EventFor<"footprint">): Footprint => {
   switch (event.type) {
     case "CallAllowed": {
       const { targets, changesByOthers } = event.call;
@@ -91,7 +91,5 @@ export const evolve = (footprint: Footprint, event: Event): Footprint => {
       return { named: footprint.named, attributed: event.observed.changes };
     case "TaskStarted":
       return event.inherits ? footprint : initial;
-    default:
-      return footprint;
   }
 };

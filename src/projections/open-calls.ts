@@ -1,6 +1,6 @@
 import { runsCommandThat } from "../domain/commands.ts";
 import type { CallFacts } from "../domain/call.ts";
-import type { Event } from "../domain/event.ts";
+import type { EventFor } from "../domain/event-kinds.ts";
 
 /** Calls that were let through and have had no after-hook yet, oldest first. */
 export type OpenCalls = ReadonlyArray<CallFacts>;
@@ -32,7 +32,7 @@ const finish = (open: OpenCalls, id: CallId): OpenCalls => {
   return open.filter((call) => call !== finished && !(proves(finished) && proves(call) && call.actor === id.actor));
 };
 
-export const evolve = (open: OpenCalls, event: Event): OpenCalls => {
+export const evolve = (open: OpenCalls, event: EventFor<"openCalls">): OpenCalls => {
   switch (event.type) {
     case "CallAllowed":
     case "CallAsked":
@@ -44,8 +44,6 @@ export const evolve = (open: OpenCalls, event: Event): OpenCalls => {
     case "StopAnswered":
       // A refused or killed call never gets its after-hook, and nothing is still running at a Stop that is judged.
       return event.answer === "deferred" ? open : initial;
-    default:
-      return open;
   }
 };
 

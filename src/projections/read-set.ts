@@ -1,6 +1,7 @@
 import * as HashMap from "effect/HashMap";
 import type { CallFacts } from "../domain/call.ts";
-import type { Event, EventOf } from "../domain/event.ts";
+import type { EventOf } from "../domain/event.ts";
+import type { EventFor } from "../domain/event-kinds.ts";
 import { lookup } from "./string-map.ts";
 
 export interface SeenContent {
@@ -35,7 +36,7 @@ const lessWhatChanged = (readSet: ReadSet, { actor, targets }: CallFacts): ReadS
     return hasChanged ? HashMap.set(next, keyOf(actor, path), { ...seen, whole: false }) : next;
   }, readSet);
 
-export const evolve = (readSet: ReadSet, event: Event): ReadSet => {
+export const evolve = (readSet: ReadSet, event: EventFor<"readSet">): ReadSet => {
   switch (event.type) {
     case "CallAllowed":
       return lessWhatChanged(readSet, event.call);
@@ -51,8 +52,6 @@ export const evolve = (readSet: ReadSet, event: Event): ReadSet => {
       const after = seenAfter(readSet, event, event.content);
       return after ? HashMap.set(readSet, keyOf(event.actor, event.path), after) : readSet;
     }
-    default:
-      return readSet;
   }
 };
 

@@ -1,6 +1,8 @@
 import * as HashMap from "effect/HashMap";
 import { actsWhileRunning, type CallFacts } from "../domain/call.ts";
-import type { Event, EventOf } from "../domain/event.ts";
+import type { EventOf } from "../domain/event.ts";
+import type { EventFor } from "../domain/event-kinds.ts";
+import { find, type OpenCalls } from "./open-calls.ts";
 import { lookup } from "./string-map.ts";
 
 export interface UnsuccessfulCall {
@@ -56,20 +58,20 @@ const finish = (before: Retries, call: CallFacts, { outcome, exitCode }: EventOf
   };
 };
 
-/** `finished` is the call that a `CallFinished` event ends. */
-export const evolve = (retries: Retries, event: Event, finished: CallFacts | undefined): Retries => {
+/** `open` holds the calls that were open before the event. */
+export const evolve = (retries: Retries, event: EventFor<"retries">, open: OpenCalls): Retries => {
   switch (event.type) {
     case "CallAllowed":
       return actsWhileRunning(event.call) ? liftOthers(retries, event.call.fingerprint) : retries;
-    case "CallFinished":
-      return finished ? finish(retries, finished, event) : retries;
+    case "CallFinished": {
+      const call = event.call ?? find(open, event);
+      return call ? finish(retries, call, event) : retries;
+    }
     case "PromptReceived":
       return event.fromPerson ? { ...retries, attempts: initial.attempts } : retries;
     case "FailureResolved":
       return { ...retries, attempts: HashMap.removeMany(retries.attempts, event.fingerprints) };
     case "TaskStarted":
       return { ...retries, streaks: initial.streaks };
-    default:
-      return retries;
   }
 };

@@ -1,5 +1,6 @@
 import type { Settings } from "../domain/config.ts";
-import type { Event, EventOf } from "../domain/event.ts";
+import type { EventOf } from "../domain/event.ts";
+import type { EventFor } from "../domain/event-kinds.ts";
 import type { TeamPolicy } from "../domain/team-policy.ts";
 import * as Windows from "./windows.ts";
 
@@ -68,7 +69,15 @@ const accept = (inForce: SettingsInForce): SettingsInForce => {
   return tampered ? { ...inForce, settings: problem ? settings : tampered.settings, tampered: undefined } : inForce;
 };
 
-export const evolve = (inForce: SettingsInForce, event: Event, windows: Windows.Windows): SettingsInForce => {
+/** Call it when the windows have changed: the call that was suspected of tampering may turn out never to have run. */
+export const reconsider = (inForce: SettingsInForce, windows: Windows.Windows): SettingsInForce =>
+  inForce.tampered && !Windows.ranCodeAt(windows, inForce.tampered.at) ? accept(inForce) : inForce;
+
+export const evolve = (
+  inForce: SettingsInForce,
+  event: EventFor<"inForce">,
+  windows: Windows.Windows,
+): SettingsInForce => {
   switch (event.type) {
     case "ConfigLoaded":
       return loadConfig(inForce, event, windows);
@@ -78,8 +87,5 @@ export const evolve = (inForce: SettingsInForce, event: Event, windows: Windows.
       return event.inherits ? inForce : { ...inForce, displaced: [] };
     case "TaskAmended":
       return event.reloadsConfig ? accept(inForce) : inForce;
-    default:
-      // The call that was suspected may turn out never to have run.
-      return inForce.tampered && !Windows.ranCodeAt(windows, inForce.tampered.at) ? accept(inForce) : inForce;
   }
 };

@@ -1,4 +1,5 @@
 import type { Draft, Event, EventOf } from "../domain/event.ts";
+import { isFor } from "../domain/event-kinds.ts";
 import * as Activity from "./activity.ts";
 import * as Authorship from "./authorship.ts";
 import * as Consent from "./consent.ts";
@@ -49,25 +50,27 @@ export const initialState: State = {
   lastVerdict: undefined,
 };
 
+/** Runs the folds that the table of events names for this kind of event. */
 export const evolve = (state: State, event: Event): State => {
-  const finished = event.type === "CallFinished" ? (event.call ?? OpenCalls.find(state.openCalls, event)) : undefined;
-  const windows = Windows.evolve(state.windows, event);
-  return {
-    activity: Activity.evolve(state.activity, event),
-    authorship: Authorship.evolve(state.authorship, event),
-    consent: Consent.evolve(state.consent, event),
-    deliveries: Deliveries.evolve(state.deliveries, event),
-    evidence: Evidence.evolve(state.evidence, event),
-    inForce: Settings.evolve(state.inForce, event, windows),
-    openCalls: OpenCalls.evolve(state.openCalls, event),
-    readSet: ReadSet.evolve(state.readSet, event),
-    retries: Retries.evolve(state.retries, event, finished),
-    footprint: Footprint.evolve(state.footprint, event),
-    stops: Stops.evolve(state.stops, event),
-    task: Task.evolve(state.task, event, state.inForce.settings),
-    windows,
-    lastVerdict: event.type === "VerdictReached" ? event : state.lastVerdict,
-  };
+  const next = { ...state };
+  if (isFor("activity", event)) next.activity = Activity.evolve(state.activity, event);
+  if (isFor("authorship", event)) next.authorship = Authorship.evolve(state.authorship, event);
+  if (isFor("consent", event)) next.consent = Consent.evolve(state.consent, event);
+  if (isFor("deliveries", event)) next.deliveries = Deliveries.evolve(state.deliveries, event);
+  if (isFor("evidence", event)) next.evidence = Evidence.evolve(state.evidence, event);
+  if (isFor("footprint", event)) next.footprint = Footprint.evolve(state.footprint, event);
+  if (isFor("inForce", event)) next.inForce = Settings.evolve(state.inForce, event, state.windows);
+  if (isFor("lastVerdict", event)) next.lastVerdict = event;
+  if (isFor("openCalls", event)) next.openCalls = OpenCalls.evolve(state.openCalls, event);
+  if (isFor("readSet", event)) next.readSet = ReadSet.evolve(state.readSet, event);
+  if (isFor("retries", event)) next.retries = Retries.evolve(state.retries, event, state.openCalls);
+  if (isFor("stops", event)) next.stops = Stops.evolve(state.stops, event);
+  if (isFor("task", event)) next.task = Task.evolve(state.task, event, state.inForce.settings);
+  if (isFor("windows", event)) {
+    next.windows = Windows.evolve(state.windows, event);
+    next.inForce = Settings.reconsider(next.inForce, next.windows);
+  }
+  return next;
 };
 
 /** The state as it would be once these drafts were appended at that time. */

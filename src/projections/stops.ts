@@ -1,5 +1,6 @@
 import { type CallFacts, mayChangeWork } from "../domain/call.ts";
-import type { Event, EventOf } from "../domain/event.ts";
+import type { EventOf } from "../domain/event.ts";
+import type { EventFor } from "../domain/event-kinds.ts";
 import { proves } from "./open-calls.ts";
 
 export interface Stops {
@@ -46,7 +47,7 @@ const answer = (stops: Stops, last: EventOf<"StopAnswered">): Stops => {
   }
 };
 
-export const evolve = (stops: Stops, event: Event): Stops => {
+export const evolve = (stops: Stops, event: EventFor<"stops">): Stops => {
   switch (event.type) {
     case "TaskStarted":
       return engage(stops);
@@ -59,7 +60,5 @@ export const evolve = (stops: Stops, event: Event): Stops => {
       return event.fromPerson ? { ...stops, sendBacks: 0, promptDigest: event.prompt.sha256, resting: false } : stops;
     case "StopAnswered":
       return answer(stops, event);
-    default:
-      return stops;
   }
 };

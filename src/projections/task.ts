@@ -1,5 +1,6 @@
 import { type ChildTask, type Contract, isReadOnly, type Plan } from "../domain/contract.ts";
-import type { Baseline, Event, EventOf } from "../domain/event.ts";
+import type { Baseline, EventOf } from "../domain/event.ts";
+import type { EventFor } from "../domain/event-kinds.ts";
 import type { Settings } from "../domain/config.ts";
 
 export interface Task {
@@ -45,7 +46,7 @@ const bindChild = (task: Task, actor: string): Task => {
   return { ...task, children: task.children.map((child) => (child === waiting ? { ...child, actor } : child)) };
 };
 
-export const evolve = (task: Task | undefined, event: Event, settings: Settings): Task | undefined => {
+export const evolve = (task: Task | undefined, event: EventFor<"task">, settings: Settings): Task | undefined => {
   if (event.type === "TaskStarted") return start(task, event, settings);
   if (task === undefined) return undefined;
   switch (event.type) {
@@ -76,8 +77,6 @@ export const evolve = (task: Task | undefined, event: Event, settings: Settings)
       return event.by === "stop" ? { ...task, settled: event.verdict.verdict === "verified" } : task;
     case "FileWritten":
       return task.settled ? { ...task, settled: false } : task;
-    default:
-      return task;
   }
 };
 

@@ -1,6 +1,7 @@
 import { runsCommandThat } from "../domain/commands.ts";
 import { actsWhileRunning, type CallFacts, mayChangeWork } from "../domain/call.ts";
-import type { Event, EventOf } from "../domain/event.ts";
+import type { EventOf } from "../domain/event.ts";
+import type { EventFor } from "../domain/event-kinds.ts";
 import { callKey } from "./open-calls.ts";
 
 /** A span in which one of the session's commands was running. Times are in milliseconds. */
@@ -92,7 +93,7 @@ const finish = (windows: Windows, event: EventOf<"CallFinished">): Windows => {
   };
 };
 
-export const evolve = (windows: Windows, event: Event): Windows => {
+export const evolve = (windows: Windows, event: EventFor<"windows">): Windows => {
   switch (event.type) {
     case "CallAllowed":
     case "CallAsked": {
@@ -119,8 +120,6 @@ export const evolve = (windows: Windows, event: Event): Windows => {
       const lost = { actor: "", from: event.carriedSince, to: Date.parse(event.at), reach: "files" as const };
       return { ...windows, closed: close(windows.closed, lost) };
     }
-    default:
-      return windows;
   }
 };
 

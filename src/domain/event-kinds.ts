@@ -1,0 +1,116 @@
+// The table of events. A new kind of event needs a row here. Its row then makes it part of the types that the folds and
+// other readers switch over, so the compiler names each one that does not handle it yet.
+import type { Event, EventOf, EventType } from "./event.ts";
+
+/** The fields of `State`. Each is computed by one fold in `projections/`. */
+export type FoldName =
+  | "activity"
+  | "authorship"
+  | "consent"
+  | "deliveries"
+  | "evidence"
+  | "footprint"
+  | "inForce"
+  | "lastVerdict"
+  | "openCalls"
+  | "readSet"
+  | "retries"
+  | "stops"
+  | "task"
+  | "windows";
+
+/**
+ * - `evidence`: it can speak for the work, so someone could gain by forging it.
+ * - `outdates`: it can change the answer of a verdict that was recorded before it.
+ */
+type Trait = "evidence" | "outdates";
+
+interface EventKind {
+  /** Whether a receipt keeps it: `always`, or only `with-task`, when that task ended verified. */
+  readonly receipt: "always" | "with-task" | "never";
+  readonly traits: ReadonlyArray<Trait>;
+  readonly folds: ReadonlyArray<FoldName>;
+}
+
+/** Every event that holds a hook's payload goes to these folds. */
+const HOOK = ["activity", "deliveries"] as const;
+/** Every call that may go on to run goes to these folds. */
+const CALL = [...HOOK, "authorship", "consent", "openCalls", "stops", "windows"] as const;
+
+export const EVENT_KINDS = {
+  SessionStarted: { receipt: "always", traits: [], folds: ["activity"] },
+  LinesAdopted: { receipt: "never", traits: [], folds: ["evidence"] },
+  TornLineSetAside: { receipt: "never", traits: [], folds: [] },
+  ChainRepaired: { receipt: "always", traits: [], folds: [] },
+  ConfigLoaded: { receipt: "always", traits: [], folds: ["inForce"] },
+  PolicyLoaded: { receipt: "never", traits: [], folds: ["inForce"] },
+
+  HookReceived: { receipt: "never", traits: [], folds: HOOK },
+  PromptReceived: {
+    receipt: "never",
+    traits: [],
+    folds: [...HOOK, "consent", "openCalls", "retries", "stops", "task", "windows"],
+  },
+  ContextGiven: { receipt: "never", traits: [], folds: ["activity"] },
+  SubagentStarted: { receipt: "never", traits: [], folds: ["activity", "task"] },
+  SubagentStopped: { receipt: "never", traits: [], folds: [...HOOK, "windows"] },
+  CallAllowed: { receipt: "never", traits: ["outdates"], folds: [...CALL, "footprint", "readSet", "retries"] },
+  CallAsked: { receipt: "never", traits: ["outdates"], folds: CALL },
+  CallDenied: { receipt: "never", traits: [], folds: [...HOOK, "consent", "windows"] },
+  CallFinished: { receipt: "never", traits: [], folds: [...HOOK, "consent", "openCalls", "retries", "windows"] },
+  QuestionAsked: { receipt: "never", traits: [], folds: [] },
+  FileRead: { receipt: "never", traits: [], folds: ["readSet"] },
+  FileWritten: {
+    receipt: "with-task",
+    traits: ["outdates"],
+    folds: ["authorship", "evidence", "footprint", "readSet", "task"],
+  },
+
+  TaskStarted: {
+    receipt: "with-task",
+    traits: ["outdates"],
+    folds: ["consent", "evidence", "footprint", "inForce", "retries", "stops", "task", "windows"],
+  },
+  TaskAmended: { receipt: "with-task", traits: ["outdates"], folds: ["consent", "inForce", "task"] },
+  TaskPaused: { receipt: "never", traits: [], folds: ["task"] },
+  TaskDelegated: { receipt: "with-task", traits: ["outdates"], folds: ["task"] },
+  TaskHandedOff: { receipt: "with-task", traits: [], folds: ["task"] },
+  PlanRecorded: { receipt: "never", traits: [], folds: ["task"] },
+  FailureResolved: { receipt: "never", traits: [], folds: ["retries"] },
+
+  ValidatorRan: { receipt: "with-task", traits: ["evidence", "outdates"], folds: ["evidence", "footprint", "windows"] },
+  ReproRan: { receipt: "with-task", traits: ["evidence"], folds: ["evidence", "footprint", "windows"] },
+  ProbeRan: { receipt: "with-task", traits: ["evidence"], folds: ["evidence"] },
+  ReviewRecorded: { receipt: "with-task", traits: ["evidence"], folds: ["evidence"] },
+
+  VerdictReached: { receipt: "with-task", traits: ["evidence"], folds: ["footprint", "lastVerdict", "stops", "task"] },
+  StopAnswered: { receipt: "never", traits: [], folds: [...HOOK, "consent", "openCalls", "stops", "windows"] },
+
+  // Only a receipt holds these, so there are none to keep from a ledger.
+  FilesProven: { receipt: "never", traits: [], folds: [] },
+  ReceiptSealed: { receipt: "never", traits: [], folds: [] },
+} as const satisfies Record<EventType, EventKind>;
+
+type Kinds = typeof EVENT_KINDS;
+
+/** The events whose row lists this entry in this column. */
+type EventListing<Column extends "folds" | "traits", Entry> = EventOf<
+  { [Type in EventType]: Entry extends Kinds[Type][Column][number] ? Type : never }[EventType]
+>;
+
+/** The events that a fold takes. */
+export type EventFor<Name extends FoldName> = EventListing<"folds", Name>;
+export type EventWith<Name extends Trait> = EventListing<"traits", Name>;
+export type ReceiptEvent = EventOf<
+  { [Type in EventType]: Kinds[Type]["receipt"] extends "never" ? never : Type }[EventType]
+>;
+
+export const kindOf = ({ type }: Pick<Event, "type">): EventKind => EVENT_KINDS[type];
+
+export const isFor = <Name extends FoldName>(fold: Name, event: Event): event is EventFor<Name> =>
+  kindOf(event).folds.includes(fold);
+
+export const hasTrait = <Name extends Trait>(trait: Name, event: Event): event is EventWith<Name> =>
+  kindOf(event).traits.includes(trait);
+
+export const isKeptInReceipt = (event: Event): event is ReceiptEvent => kindOf(event).receipt !== "never";
