@@ -63,7 +63,7 @@ function walkAndOr({ commands, operators }: AndOr, frame: Frame): Stream {
     anyAnswers = report.exitOneIsAnswer || (anyAnswers && !isFallback && report.lastOnlyReads());
     return output;
   });
-  if (later !== frame) frame.scope.adopt(later.footprint);
+  if (later !== frame) frame.scope.adopt(later.scope);
   report.exitOneIsAnswer = anyAnswers;
   return joined(outputs);
 }

@@ -30,10 +30,10 @@ export interface Report {
 
 const fileUses = () => {
   const files = new Map<string, FileUse>();
-  const visit = ({ event, before: { task, scope } }: Step) => {
+  const visit = ({ event, before: { task, footprint } }: Step) => {
     const use = (path: string): FileUse => {
       const found = files.get(path) ?? { path, reads: 0, writes: 0, refusals: 0, inScope: false };
-      found.inScope = task !== undefined && mayStand(task, scope)(path);
+      found.inScope = task !== undefined && mayStand(task, footprint)(path);
       files.set(path, found);
       return found;
     };
