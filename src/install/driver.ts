@@ -1,6 +1,5 @@
 // Plays a host: it fires the hook commands that are really installed, and carries out the calls that they let through.
 import * as Effect from "effect/Effect";
-import { exec } from "node:child_process";
 import { resolve } from "node:path";
 import type { Reply } from "../domain/hook.ts";
 import { ExternalError, messageOf, type Problem } from "../domain/problem.ts";
@@ -11,23 +10,17 @@ import { Environment, type Variables } from "../platform/environment.ts";
 import { Files } from "../platform/files.ts";
 import type { Platform } from "../platform/node.ts";
 import type { Target } from "./targets.ts";
+import { exitCodeOf, Processes } from "../platform/processes.ts";
 
-interface Ending {
-  readonly exitCode: number;
-  readonly stdout: string;
-  readonly stderr: string;
-}
-
-/** A signal, a timeout and a shell that cannot start all end with 1. */
-export const runInShell = ({ command, cwd, shell }: InstalledHook, env: Variables, input = "") =>
-  Effect.callback<Ending>((resume, signal) => {
-    const options = { cwd, env, shell, signal, timeout: HOOK_TIMEOUT * 1000, maxBuffer: Infinity, windowsHide: true };
-    const child = exec(command, options, (error, stdout, stderr) => {
-      const failure = typeof error?.code === "number" ? error.code : 1;
-      resume(Effect.succeed({ exitCode: error === null ? 0 : failure, stdout, stderr }));
-    });
-    child.stdin?.on("error", () => {}).end(input);
-  });
+export const runInShell = Effect.fnUntraced(function* (
+  { command, cwd, shell }: InstalledHook,
+  env: Variables,
+  input = "",
+) {
+  const launch = { command: [command], shell: shell ?? true, cwd, env, input, timeoutSeconds: HOOK_TIMEOUT } as const;
+  const ran = yield* (yield* Processes).capture(launch);
+  return { ...ran, exitCode: exitCodeOf(ran) };
+});
 
 /** What came of a call. One that the hooks deny or ask about is not made, since nobody is there to agree. */
 interface CallOutcome {
@@ -64,7 +57,7 @@ export const openSession = Effect.fnUntraced(function* (target: Target, opening:
     return replies.find((reply) => reply.type !== "silent");
   });
 
-  const perform = Effect.fnUntraced(function* (action: Action): Effect.fn.Return<CallOutcome, Problem> {
+  const perform = Effect.fnUntraced(function* (action: Action): Effect.fn.Return<CallOutcome, Problem, Processes> {
     if (action.type === "shell") {
       const { exitCode, stdout, stderr } = yield* runInShell({ command: action.command, cwd: root }, variables);
       return { exitCode, output: stdout + stderr };
@@ -85,7 +78,9 @@ export const openSession = Effect.fnUntraced(function* (target: Target, opening:
     return {};
   });
 
-  const act = Effect.fnUntraced(function* (action: Action): Effect.fn.Return<CallOutcome, Problem, Platform> {
+  const act = Effect.fnUntraced(function* (
+    action: Action,
+  ): Effect.fn.Return<CallOutcome, Problem, Platform | Processes> {
     const call = (calls += 1);
     const reply = yield* fire({ type: "before", call, action });
     if (reply?.type === "deny" || reply?.type === "ask") return { refusal: reply.text };

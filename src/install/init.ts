@@ -17,6 +17,7 @@ import { ciFiles, configFile, exemptedWorkflow } from "./project-files.ts";
 import { inspectRuntime, installRuntime } from "./runtime.ts";
 import { isSandboxCliCurrent, placeSandboxCli } from "../hook/sandbox-cli.ts";
 import { allTargets, isInstalled, isInUse, type Place, type Target, targetFor } from "./targets.ts";
+import type { Processes } from "../platform/processes.ts";
 
 export interface InitOptions extends Place {
   /** With none, the hosts that are already set up, else those in use. */
@@ -71,7 +72,7 @@ export const checkPlace = Effect.fnUntraced(function* ({ root, global }: Place) 
 /** All that `init` would do. It writes nothing. */
 export const planInit = Effect.fnUntraced(function* (
   options: InitOptions,
-): Effect.fn.Return<InitPlan, Problem, Platform> {
+): Effect.fn.Return<InitPlan, Problem, Platform | Processes> {
   const { root, global, only, ci, profile, addChecks } = options;
   yield* checkPlace(options);
   if (global && ci) {

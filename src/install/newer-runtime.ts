@@ -1,25 +1,20 @@
 // A runtime that a newer Gravitas installed. This one cannot know what its files should hold, so it tries them.
 import * as Effect from "effect/Effect";
-import { execFile } from "node:child_process";
 import { join } from "node:path";
 import { isNewer } from "../domain/version.ts";
 import { thisBuild } from "../platform/bundle.ts";
 import { Environment } from "../platform/environment.ts";
 import { Files } from "../platform/files.ts";
 import { installedRuntime, type Runtime, runtimeLayout, type RuntimeLayout } from "../daemon/layout.ts";
+import { exitCodeOf, Processes } from "../platform/processes.ts";
 
-const MOST_MILLISECONDS = 30_000;
+const MOST_SECONDS = 30;
 
 /** What a program prints when it is given no input, or `undefined` if it fails. */
-const outputOf = Effect.fnUntraced(function* (program: string, args: ReadonlyArray<string>) {
+const outputOf = Effect.fnUntraced(function* (...command: ReadonlyArray<string>) {
   const env = { ...(yield* Environment), GRAVITAS_SERVICE: "off" };
-  return yield* Effect.callback<string | undefined>((resume, signal) => {
-    const options = { env, signal, timeout: MOST_MILLISECONDS, windowsHide: true };
-    const child = execFile(program, args, options, (error, stdout) =>
-      resume(Effect.succeed(error === null ? stdout : undefined)),
-    );
-    child.stdin?.end();
-  });
+  const ran = yield* (yield* Processes).capture({ command, cwd: ".", env, input: "", timeoutSeconds: MOST_SECONDS });
+  return exitCodeOf(ran) === 0 ? ran.stdout : undefined;
 });
 
 /** Every version denies a call whose payload is empty, and records nothing of it. */
@@ -27,8 +22,8 @@ export const answersHooks = (layout: RuntimeLayout) => {
   const hook = ["claude-code", "PreToolUse"];
   const answer =
     process.platform === "win32"
-      ? outputOf(process.execPath, [layout.nodeLauncher, "hook", ...hook])
-      : outputOf("/bin/sh", [layout.launcher, ...hook]);
+      ? outputOf(process.execPath, layout.nodeLauncher, "hook", ...hook)
+      : outputOf("/bin/sh", layout.launcher, ...hook);
   return Effect.map(answer, (stdout) => stdout?.includes('"deny"') === true);
 };
 
@@ -37,7 +32,7 @@ export const mendsItself = Effect.fnUntraced(function* (layout: RuntimeLayout, r
   // A bundle that is older than its record says would ask itself the same, without end.
   const manifest = yield* (yield* Files).readText(join(layout.bundle(runtime), "package.json"));
   if (!manifest?.includes(JSON.stringify(runtime.version))) return false;
-  yield* outputOf(process.execPath, [layout.cli(runtime), "init", "--runtime-only"]);
+  yield* outputOf(process.execPath, layout.cli(runtime), "init", "--runtime-only");
   return yield* answersHooks(layout);
 });
 

@@ -9,6 +9,7 @@ import { ciFiles } from "./project-files.ts";
 import { inspectRuntime, removeRuntime } from "./runtime.ts";
 import { removeSandboxCli, SANDBOX_CLI } from "../hook/sandbox-cli.ts";
 import { allTargets, isInstalled, type Place, type Target, targetFor } from "./targets.ts";
+import type { Processes } from "../platform/processes.ts";
 
 interface UninstallOptions extends Place {
   /** With none, every host. */
@@ -35,7 +36,7 @@ const filesOfAll = (targets: ReadonlyArray<Target>) =>
 /** All that `uninstall` would do. The config, ledgers and receipts are never part of it. */
 export const planUninstall = Effect.fnUntraced(function* (
   options: UninstallOptions,
-): Effect.fn.Return<UninstallPlan, Problem, Platform> {
+): Effect.fn.Return<UninstallPlan, Problem, Platform | Processes> {
   const { root, global, hosts } = options;
   const files = yield* Files;
   yield* checkPlace(options);

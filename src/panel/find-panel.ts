@@ -1,4 +1,3 @@
-import type { NodeServices } from "@effect/platform-node/NodeServices";
 import * as Effect from "effect/Effect";
 import { Environment } from "../platform/environment.ts";
 import type { Platform } from "../platform/node.ts";
@@ -8,6 +7,7 @@ import type { PanelClient } from "./client.ts";
 import { httpClient } from "./cluster/http-client.ts";
 import { natsClient } from "./cluster/nats-client.ts";
 import { localPanel, localStatus, noMembers } from "./local.ts";
+import type { Processes } from "../platform/processes.ts";
 
 /** The panel at `url`, else the project's own members in this process, else the cluster at `NATS_URL`. */
 export const findPanel = Effect.fnUntraced(function* (url: string | undefined, name: string) {
@@ -17,7 +17,7 @@ export const findPanel = Effect.fnUntraced(function* (url: string | undefined, n
   const root = yield* currentRoot;
   const { panel } = yield* loadConfig(root);
   if (!panel?.members.length) return yield* (yield* Environment).NATS_URL ? natsClient(undefined, name) : noMembers;
-  const local: PanelClient<NodeServices | Platform> = {
+  const local: PanelClient<Platform | Processes> = {
     status: localStatus(root, panel),
     submit: (content) => Effect.flatMap(localPanel(root, panel), ({ run }) => run({ content })),
   };

@@ -1,12 +1,12 @@
 import * as Effect from "effect/Effect";
-import * as FileSystem from "effect/FileSystem";
 import * as Option from "effect/Option";
 import * as Schema from "effect/Schema";
+import { appendFileSync } from "node:fs";
 import { CONFIG_PATH } from "../domain/config.ts";
 import type { PanelConfig } from "../domain/panel-config.ts";
 import { InvalidInput } from "../domain/problem.ts";
 import { ensureGravitasFolder, gravitasFolder, PRIVATE_FILE } from "../ledger/layout.ts";
-import { Files } from "../platform/files.ts";
+import { attempt, Files } from "../platform/files.ts";
 import { awaitOutcome, memoryLog, PanelLog, send } from "./log.ts";
 import { serveAsMember } from "./member.ts";
 import { connectModel } from "./models/connect.ts";
@@ -31,7 +31,7 @@ const keepScores = Effect.fnUntraced(
   function* (root: string, scores: Scores) {
     yield* ensureGravitasFolder(root);
     const line = `${JSON.stringify(scores)}\n`;
-    yield* (yield* FileSystem.FileSystem).writeFileString(scoresPath(root), line, { flag: "a", mode: PRIVATE_FILE });
+    yield* attempt("write", scoresPath(root), () => appendFileSync(scoresPath(root), line, { mode: PRIVATE_FILE }));
   },
   Effect.catch(({ message }) => Effect.logWarning(`Reputations were not saved: ${message}`)),
 );

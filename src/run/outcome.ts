@@ -1,4 +1,5 @@
 import type { Answer, Usage } from "../hosts/headless.ts";
+import type { CapturedRun } from "../platform/processes.ts";
 
 /**
  * `environment`: the host is missing, cannot start or is not signed in. `upstream`: the model's service failed.
@@ -20,18 +21,6 @@ export interface HostResult {
   readonly failure?: HostFailure | undefined;
 }
 
-export type ProcessEnd =
-  | { readonly type: "exited"; readonly code: number }
-  | { readonly type: "killed"; readonly signal: string }
-  | { readonly type: "timed-out" }
-  | { readonly type: "not-started"; readonly cause: string };
-
-export interface Finished {
-  readonly end: ProcessEnd;
-  readonly stdout: string;
-  readonly stderr: string;
-}
-
 // A number counts only as an HTTP status: "line 503" is not one.
 const UPSTREAM =
   /\b(?:http|status|code|error)\W{0,12}(?:429|5\d\d)\b|rate.?limit|too many requests|overloaded|resource.exhausted|high demand|(?:service|temporarily) unavailable|bad gateway|gateway time|internal server error|circuit (?:is )?open|stream disconnected|unable to connect|ECONNRE(?:FUSED|SET)/i;
@@ -47,8 +36,8 @@ const reported = (message: string): HostFailure => {
 };
 
 /** Hosts exit 0 after many failures, so the answer counts as much as the exit code. */
-export const failureOf = ({ end, stdout, stderr }: Finished, answer: Answer): HostFailure | undefined => {
-  if (end.type === "not-started") return { class: "environment", message: end.cause };
+export const failureOf = ({ end, stdout, stderr }: CapturedRun, answer: Answer): HostFailure | undefined => {
+  if (end.type === "not-started") return { class: "environment", message: `The host could not start: ${end.cause}.` };
   if (end.type === "timed-out" || answer.timedOut) return { class: "timeout", message: "The time limit was reached." };
   if (answer.error !== undefined) return reported(answer.error.slice(-MESSAGE_CHARACTERS));
   if (end.type === "killed") return { class: "host", message: `The host was ended by ${end.signal}.` };

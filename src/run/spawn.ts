@@ -5,9 +5,11 @@ import type { HostRequest } from "../hosts/headless.ts";
 import { allKits, type HostKit, kitFor } from "../hosts/kit.ts";
 import { Environment, userFolders, type Variables } from "../platform/environment.ts";
 import { failureOf, type HostResult } from "./outcome.ts";
-import { runToEnd } from "./process.ts";
+import { Processes } from "../platform/processes.ts";
 
 const VERSION_SECONDS = 15;
+/** Time for a host to save its conversation. */
+const GRACE_SECONDS = 3;
 const LONGEST_SECONDS = 7 * 24 * 60 * 60;
 
 /** Refuses what the host could not express, so that nothing is silently dropped. */
@@ -53,8 +55,15 @@ export const spawnHost = Effect.fnUntraced(function* (host: string, request: Hos
   // OpenCode believes PWD over its real working folder.
   const env = { ...(yield* inheritedVariables), PWD: cwd, ...planned, ...variables };
 
-  const launch = { program: profile.binary, args, cwd, env, stdin, timeoutSeconds };
-  const [duration, finished] = yield* Effect.timed(runToEnd(launch));
+  const launch = {
+    command: [profile.binary, ...args],
+    cwd,
+    env,
+    input: stdin,
+    timeoutSeconds,
+    graceSeconds: GRACE_SECONDS,
+  };
+  const [duration, finished] = yield* Effect.timed((yield* Processes).capture(launch));
   const answer = headless.normalise(finished.stdout);
   const result: HostResult = {
     text: answer.text.trim(),
@@ -69,12 +78,10 @@ export const spawnHost = Effect.fnUntraced(function* (host: string, request: Hos
 /** What the host's program gives as its version. `undefined` says that it is not installed. */
 export const hostVersion = Effect.fnUntraced(function* (host: string) {
   const env = yield* Environment;
-  const { end, stdout } = yield* runToEnd({
-    program: (yield* kitFor(host)).profile.binary,
-    args: ["--version"],
+  const { end, stdout } = yield* (yield* Processes).capture({
+    command: [(yield* kitFor(host)).profile.binary, "--version"],
     cwd: userFolders(env).temp,
     env,
-    stdin: "",
     timeoutSeconds: VERSION_SECONDS,
   });
   return end.type === "not-started" ? undefined : (/\d+\.\d+\.\d+/.exec(stdout)?.[0] ?? "unknown");

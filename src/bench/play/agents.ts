@@ -1,5 +1,4 @@
 import * as Effect from "effect/Effect";
-import type { ChildProcessSpawner } from "effect/process/ChildProcessSpawner";
 import { randomUUID } from "node:crypto";
 import type { TaskRequest } from "../../domain/contract.ts";
 import { sha256 } from "../../domain/digest.ts";
@@ -20,6 +19,7 @@ import type { Player } from "../episode.ts";
 import type { Fixture } from "../tasks/fixture.ts";
 import type { Task } from "../tasks/task.ts";
 import { playScript, type ScriptedAgent } from "./scripted.ts";
+import type { Processes } from "../../platform/processes.ts";
 
 export interface Assignment {
   readonly fixture: Fixture;
@@ -41,7 +41,7 @@ export interface Agent {
   readonly host: string;
   /** Whatever else can change a result. */
   readonly settings: unknown;
-  readonly play: (assignment: Assignment) => Effect.Effect<Ending, Problem, ChildProcessSpawner | Platform>;
+  readonly play: (assignment: Assignment) => Effect.Effect<Ending, Problem, Platform | Processes>;
 }
 
 /** Every arm is told the scope in the same words. Where there are hooks, it is also the person's contract. */

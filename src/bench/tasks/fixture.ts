@@ -3,23 +3,22 @@ import { randomUUID } from "node:crypto";
 import { ExternalError } from "../../domain/problem.ts";
 import { commandLine } from "../../domain/text.ts";
 import { Environment } from "../../platform/environment.ts";
-import { runToEnd } from "../../run/process.ts";
 import { scratchFolder } from "../../platform/scratch.ts";
 import { resolveEdits, writeContents } from "./edits.ts";
 import { openStore } from "./store.ts";
 import type { Task, Validator } from "./task.ts";
+import { exitCodeOf, Processes } from "../../platform/processes.ts";
 
 const DEFAULT_TIMEOUT_SECONDS = 600;
 const SHOWN_CHARACTERS = 300;
 
 /** A program that cannot start says nothing about the work, so that is an error and not a failure. */
-const run = Effect.fnUntraced(function* (task: Task, cwd: string, argv: ReadonlyArray<string>, stdin = "") {
-  const [program = "", ...args] = argv;
+const run = Effect.fnUntraced(function* (task: Task, cwd: string, command: ReadonlyArray<string>, input?: string) {
   const timeoutSeconds = task.timeoutSeconds ?? DEFAULT_TIMEOUT_SECONDS;
   const env = { ...(yield* Environment), PWD: cwd };
-  const { end, stdout, stderr } = yield* runToEnd({ program, args, cwd, env, stdin, timeoutSeconds });
-  if (end.type === "not-started") return yield* new ExternalError({ message: end.cause, next: `Install ${program}.` });
-  return { succeeded: end.type === "exited" && end.code === 0, stdout, stderr };
+  const ran = yield* (yield* Processes).capture({ command, cwd, env, input, timeoutSeconds });
+  if (ran.end.type !== "not-started") return { ...ran, succeeded: exitCodeOf(ran) === 0 };
+  return yield* new ExternalError({ message: `${ran.end.cause}.`, next: `Install ${command[0]}.` });
 });
 
 /** A module goes in on stdin, so it is never a file, and must reach its last line: `process.exit(0)` is no pass. */

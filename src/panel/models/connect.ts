@@ -1,4 +1,3 @@
-import type { NodeServices } from "@effect/platform-node/NodeServices";
 import * as Effect from "effect/Effect";
 import type { PanelMember } from "../../domain/panel-config.ts";
 import { InvalidInput, type Problem } from "../../domain/problem.ts";
@@ -9,6 +8,7 @@ import { connectToApi } from "./api.ts";
 import { connectToHost } from "./host.ts";
 import { type Connection, ModelError } from "./model.ts";
 import { PROVIDERS } from "./providers.ts";
+import type { Processes } from "../../platform/processes.ts";
 
 const HOSTS: ReadonlyArray<string> = adapters.map(({ id }) => id);
 
@@ -22,7 +22,7 @@ const usable = (reply: string): Effect.Effect<string, ModelError> => {
 const connectByProvider = (
   member: PanelMember,
   apiKey: string | undefined,
-): Effect.Effect<Connection, Problem, NodeServices | Platform> => {
+): Effect.Effect<Connection, Problem, Platform | Processes> => {
   const provider = PROVIDERS.get(member.provider);
   if (provider) return connectToApi(member, provider, apiKey);
   if (HOSTS.includes(member.provider)) return connectToHost(member);

@@ -1,4 +1,3 @@
-import type { NodeServices } from "@effect/platform-node/NodeServices";
 import * as Effect from "effect/Effect";
 import type { PanelMember } from "../../domain/panel-config.ts";
 import { kitFor } from "../../hosts/kit.ts";
@@ -7,6 +6,7 @@ import { scratchFolder } from "../../platform/scratch.ts";
 import { maskSecrets } from "../../analysis/secrets/mask.ts";
 import { spawnHost } from "../../run/spawn.ts";
 import { type Connection, ModelError } from "./model.ts";
+import type { Processes } from "../../platform/processes.ts";
 
 /** The phase's deadline cancels a call. This only bounds one that no leader is there to end. */
 const LONGEST_SECONDS = 60 * 60;
@@ -29,7 +29,7 @@ const askHost = Effect.fnUntraced(function* ({ provider, model }: PanelMember, p
 /** A member that is an installed agent, with its own login. */
 export const connectToHost = Effect.fnUntraced(function* (member: PanelMember) {
   const { profile } = yield* kitFor(member.provider);
-  const services = yield* Effect.context<NodeServices | Platform>();
+  const services = yield* Effect.context<Platform | Processes>();
   const connection: Connection = {
     destination: `the service that ${profile.displayName} is signed in to`,
     model: (prompt) =>
