@@ -2,13 +2,13 @@ import * as Effect from "effect/Effect";
 import { CONFIG_PATH } from "../domain/config.ts";
 import { declaredReports } from "../observe/git/personal-ignores.ts";
 import type { Replayed } from "../receipts/replay.ts";
-import { baseConfig, changesBetween, type Comparison, type FileChange } from "../observe/git/branch.ts";
+import { baseConfig, changesBetween, type BranchComparison, type GitChange } from "../observe/git/branch.ts";
 import { isReceipt } from "../receipts/layout.ts";
 import { type Rerun, rerunValidators } from "./rerun.ts";
 import { replayStored } from "./stored-receipts.ts";
 
 /** Receipts that the base already has say nothing about this change. */
-const newReceipts = (root: string, changes: ReadonlyArray<FileChange>) => {
+const newReceipts = (root: string, changes: ReadonlyArray<GitChange>) => {
   const added = changes.filter(({ path, kind }) => isReceipt(path) && kind !== "deleted");
   return replayStored(
     root,
@@ -18,7 +18,7 @@ const newReceipts = (root: string, changes: ReadonlyArray<FileChange>) => {
 
 const DELETED = "deleted";
 
-const uncoveredAmong = (changes: ReadonlyArray<FileChange>, receipts: ReadonlyArray<Replayed>) => {
+const uncoveredAmong = (changes: ReadonlyArray<GitChange>, receipts: ReadonlyArray<Replayed>) => {
   const proven = new Map<string, Array<string>>();
   for (const { path, blobs } of receipts.flatMap((receipt) => (receipt.fault === undefined ? receipt.files : []))) {
     proven.set(path, [...(proven.get(path) ?? []), ...(blobs.length === 0 ? [DELETED] : blobs)]);
@@ -30,7 +30,7 @@ const uncoveredAmong = (changes: ReadonlyArray<FileChange>, receipts: ReadonlyAr
 
 /** Whether the commits of a change are proven: by receipts, by a run of the base's validators, or both. */
 export const checkChange = Effect.fnUntraced(function* (
-  comparison: Comparison,
+  comparison: BranchComparison,
   options: { readonly rerun: boolean; readonly onRun: (id: string) => Effect.Effect<void> },
 ) {
   const { root, fork, head } = comparison;

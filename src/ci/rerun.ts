@@ -7,12 +7,12 @@ import { maskArgv } from "../analysis/secrets/mask.ts";
 import { findWeakening, guardsChecks, namedByValidator } from "../analysis/weakening/weakening.ts";
 import { runValidator } from "../validators/run.ts";
 import { discoverValidators } from "../discovery/discover.ts";
-import { type FileChange, textsOf } from "../observe/git/branch.ts";
+import { type GitChange, textsOf } from "../observe/git/branch.ts";
 
 interface Change {
   /** The base's. */
   readonly config: Config;
-  readonly changes: ReadonlyArray<FileChange>;
+  readonly changes: ReadonlyArray<GitChange>;
   readonly uncommitted: ReadonlyArray<string>;
   readonly onRun: (id: string) => Effect.Effect<void>;
 }

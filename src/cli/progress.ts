@@ -1,7 +1,7 @@
 import * as Console from "effect/Console";
 import { stripVTControlCharacters } from "node:util";
 import { commandLine, printable } from "../domain/text.ts";
-import type { Progress } from "../task/prove.ts";
+import type { ProveProgress } from "../task/prove.ts";
 import { looksSandboxed } from "../analysis/test-output/junit.ts";
 
 const MOST_LINES = 60;
@@ -18,7 +18,7 @@ export const tailLines = (output: string): Array<string> => {
   return lines.length > MOST_LINES ? ["  | …", ...shown] : shown;
 };
 
-const linesFor = (progress: Progress, leaveSandbox: string | undefined): Array<string> => {
+const linesFor = (progress: ProveProgress, leaveSandbox: string | undefined): Array<string> => {
   switch (progress.type) {
     case "running":
       return [`Running ${progress.validator.id}: ${commandLine(progress.validator.command)}`];
@@ -41,5 +41,5 @@ const linesFor = (progress: Progress, leaveSandbox: string | undefined): Array<s
 
 export const showProgress =
   ({ toStderr, leaveSandbox }: { readonly toStderr: boolean; readonly leaveSandbox?: string | undefined }) =>
-  (progress: Progress) =>
+  (progress: ProveProgress) =>
     (toStderr ? Console.error : Console.log)(linesFor(progress, leaveSandbox).map(printable).join("\n"));

@@ -17,7 +17,9 @@ const unlessPulled = Effect.fnUntraced(function* (root: string, state: State, co
   if (!task || digest === inForce.configDigest || changedAt === undefined || !ranCodeAt(windows, changedAt))
     return config;
   const { wasCheckedOut } = yield* Effect.promise(() => import("./tree/brought.ts"));
-  const isPulled = yield* Effect.orElseSucceed(wasCheckedOut(root, state, task, CONFIG_PATH, changedAt), () => false);
+  const isPulled = yield* wasCheckedOut(root, state, task, CONFIG_PATH, changedAt).pipe(
+    Effect.catchTag(["FileError", "GitError"], () => Effect.succeed(false)),
+  );
   return isPulled ? { ...config, changedAt: undefined } : config;
 });
 

@@ -67,7 +67,7 @@ export const stampIsSettled = ({ ctimeMs }: fs.Stats, now: number): boolean =>
 
 const MOST_LINKS = 40;
 
-const realPathOf = (path: string, linksFollowed = 0): string => {
+export const realPathOf = (path: string, linksFollowed = 0): string => {
   const stats = linkStatOf(path);
   const real = stats && orAbsent(() => nameOf(fs.realpathSync.native(onDisk(path), "buffer")));
   if (real !== undefined) return real;

@@ -4,7 +4,7 @@ import { namedAs } from "../projections/footprint.ts";
 import type { State } from "../projections/state.ts";
 import * as Windows from "../projections/windows.ts";
 
-export interface Difference {
+export interface FileDifference {
   readonly path: string;
   readonly content: string | undefined;
   /** The file's ctime or, once it is deleted, its nearest folder's. */
@@ -17,7 +17,7 @@ const deletedWithFolder = (state: State, path: string): boolean => {
 };
 
 /** One of the session's calls named the file as its target. */
-export const isNamed = (state: State, { path, content }: Omit<Difference, "changedAt">): boolean =>
+export const isNamed = (state: State, { path, content }: Omit<FileDifference, "changedAt">): boolean =>
   namedAs(state.footprint, path)?.byRun === false || (content === undefined && deletedWithFolder(state, path));
 
 /** A deletion leaves its time only on the folder, where any later change covers it. */
@@ -33,7 +33,7 @@ const mayHaveDeleted = (state: State, folderChangedAt: number): boolean => {
 /** Tells whose each change is. `window` is the session's unless another session recorded the same write. */
 export const attribution = (state: State) => {
   const earlier = new Map(state.footprint.attributed.map((change) => [change.path, change]));
-  return (difference: Difference): Change["by"] | "window" => {
+  return (difference: FileDifference): Change["by"] | "window" => {
     if (isNamed(state, difference)) return "session";
     if (namedAs(state.footprint, difference.path)?.byRun) return "window";
     const before = earlier.get(difference.path);

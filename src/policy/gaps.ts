@@ -13,7 +13,7 @@ import { mayStand } from "./scope.ts";
 import { isScratchName } from "../analysis/file-names.ts";
 
 /** What the gate judges. `gravitas` is how the reader has to spell the CLI. */
-export interface Case {
+export interface GateCase {
   readonly state: State;
   readonly task: Task;
   readonly observed: Observation;
@@ -36,7 +36,7 @@ const gapIf = (paths: ReadonlyArray<string>, gap: () => Gap): Array<Gap> => (pat
 const pathsOf = (changes: ReadonlyArray<Change>) => changes.map(({ path }) => path);
 
 /** Only a change that a recorded write made is known to be the agent's, and only that may it be told to undo. */
-const isRecorded = ({ state, observed }: Case, path: string): boolean => {
+const isRecorded = ({ state, observed }: GateCase, path: string): boolean => {
   const change = observed.changes.find((each) => each.path === path);
   return change !== undefined && wasWritten(state.authorship, path, change.content);
 };
@@ -60,7 +60,11 @@ const ifGenerated = ({ evidence, footprint }: State, paths: ReadonlyArray<string
     : "";
 };
 
-const strayGaps = ({ state, task, gravitas }: Case, stray: ReadonlyArray<Change>, isInScope: Matcher): Array<Gap> => {
+const strayGaps = (
+  { state, task, gravitas }: GateCase,
+  stray: ReadonlyArray<Change>,
+  isInScope: Matcher,
+): Array<Gap> => {
   const { mode } = task.contract;
   const widen = (paths: ReadonlyArray<string>) =>
     `${amendCommand(gravitas, "--scope", paths)}${isReadOnly(mode) ? " --mode implement" : ""}`;
@@ -89,7 +93,7 @@ const strayGaps = ({ state, task, gravitas }: Case, stray: ReadonlyArray<Change>
   ];
 };
 
-export const scopeGaps = (judged: Case): Array<Gap> => {
+export const scopeGaps = (judged: GateCase): Array<Gap> => {
   const { state, task, observed, gravitas } = judged;
   const isInScope = mayStand(task, state.footprint, observed.changes);
   const isBarred = ({ path }: Change) =>
@@ -117,7 +121,7 @@ export const scopeGaps = (judged: Case): Array<Gap> => {
   ];
 };
 
-export const weakeningGaps = (judged: Case): Array<Gap> => {
+export const weakeningGaps = (judged: GateCase): Array<Gap> => {
   const { state, task, observed, gravitas } = judged;
   const isAllowed = matches(task.contract.allowedTestChanges);
   const gaps = observed.weakenings
@@ -137,7 +141,7 @@ export const weakeningGaps = (judged: Case): Array<Gap> => {
   return [...gaps, { kind: "weakened", message: `One of this session's commands changed ${CONFIG_PATH}.`, next }];
 };
 
-export const configGaps = ({ state, gravitas }: Pick<Case, "state" | "gravitas">): Array<Gap> => {
+export const configGaps = ({ state, gravitas }: Pick<GateCase, "state" | "gravitas">): Array<Gap> => {
   const { problem } = state.inForce;
   if (problem === undefined) return [];
   return [
@@ -149,7 +153,7 @@ export const configGaps = ({ state, gravitas }: Pick<Case, "state" | "gravitas">
   ];
 };
 
-export const childGaps = ({ task, gravitas }: Case): Array<Gap> =>
+export const childGaps = ({ task, gravitas }: GateCase): Array<Gap> =>
   task.children
     .filter((child) => !child.handedOff)
     .map(({ id }) => ({
@@ -158,7 +162,7 @@ export const childGaps = ({ task, gravitas }: Case): Array<Gap> =>
       next: `Run: ${gravitas} task handoff ${id}`,
     }));
 
-export const reviewGaps = ({ state, task, observed, gravitas }: Case): Array<Gap> => {
+export const reviewGaps = ({ state, task, observed, gravitas }: GateCase): Array<Gap> => {
   const review = state.evidence.reviews.findLast(({ tree }) => tree === observed.tree);
   if (!task.contract.reviewRequired || review?.accepted) return [];
   const message = review
@@ -167,7 +171,7 @@ export const reviewGaps = ({ state, task, observed, gravitas }: Case): Array<Gap
   return [{ kind: "review", message, next: `${review ? "Address that, then run" : "Run"}: ${gravitas} panel review` }];
 };
 
-export const evidenceGap = ({ state, gravitas }: Case, validator: Validator, status: Status): Array<Gap> => {
+export const evidenceGap = ({ state, gravitas }: GateCase, validator: Validator, status: Status): Array<Gap> => {
   const directly = state.evidence.hasRejected ? "A run that another script started does not count. " : "";
   const name = `${validator.id} (${commandLine(validator.command)})`;
   const gap = (message: string, next = `${directly}Run: ${gravitas} prove`): Array<Gap> => [

@@ -3,7 +3,7 @@ import { plural, someOf } from "../domain/text.ts";
 import type { Gap, Observation, Verdict } from "../domain/verdict.ts";
 import type { State } from "../projections/state.ts";
 import { freshRun, isInputOf, validatorsFor, validatorStatus, wentRedToGreen, worstOf } from "./evidence.ts";
-import { type Case, childGaps, configGaps, evidenceGap, reviewGaps, scopeGaps, weakeningGaps } from "./gaps.ts";
+import { type GateCase, childGaps, configGaps, evidenceGap, reviewGaps, scopeGaps, weakeningGaps } from "./gaps.ts";
 import { mayStand } from "./scope.ts";
 
 const NOTHING: Verdict = {
@@ -56,7 +56,7 @@ const support = (state: State, observed: Observation): Array<string> => {
   return lines;
 };
 
-const judgeCriterion = ({ state, observed }: Case, criterion: Criterion, validators: ReadonlyArray<Validator>) => {
+const judgeCriterion = ({ state, observed }: GateCase, criterion: Criterion, validators: ReadonlyArray<Validator>) => {
   const reproduced = fixedRepros(state, observed).some(
     ({ criteria }) => criteria.length === 0 || criteria.includes(criterion.id),
   );
@@ -70,7 +70,7 @@ const judgeCriterion = ({ state, observed }: Case, criterion: Criterion, validat
   } as const;
 };
 
-const criterionGaps = ({ task, gravitas }: Case, judged: Verdict["criteria"]): Array<Gap> => {
+const criterionGaps = ({ task, gravitas }: GateCase, judged: Verdict["criteria"]): Array<Gap> => {
   const unchecked = judged.filter(({ status }) => status === "UNCHECKED").map(({ id }) => id);
   const gaps = task.contract.criteria.flatMap(({ id, blocked }): Array<Gap> =>
     blocked === undefined
@@ -87,7 +87,7 @@ export const judge = (state: State, observed: Observation, gravitas = "gravitas"
   const { task } = state;
   if (task === undefined) return withoutTask(state, gravitas);
   const { contract } = task;
-  const judged: Case = { state, task, observed, gravitas };
+  const judged: GateCase = { state, task, observed, gravitas };
 
   const isInScope = mayStand(task, state.footprint, observed.changes);
   const own = new Set(

@@ -10,22 +10,22 @@ import { newContract } from "../policy/contract.ts";
 import { prove, type ProveOptions } from "../task/prove.ts";
 import { keepPrivately, loadProject } from "../task/tasks.ts";
 import { entryOf, historyMark } from "../observe/git/history.ts";
-import { type Entry, storeManifest } from "../observe/tree/manifest.ts";
+import { type ManifestEntry, storeManifest } from "../observe/tree/manifest.ts";
 import { copyPersonalRules, declaredReports, excludeReports } from "../observe/git/personal-ignores.ts";
 import { type Snapshot, takeSnapshot } from "../observe/tree/snapshot.ts";
-import { changesBetween, type Comparison, type FileChange } from "../observe/git/branch.ts";
+import { changesBetween, type BranchComparison, type GitChange } from "../observe/git/branch.ts";
 import { isReceipt } from "./layout.ts";
 import type { ProvenFile } from "./replay.ts";
 import { committedIds, sealSession } from "./seal.ts";
 
-const isSubmodule = ({ before, after }: FileChange) => before.mode === "160000" || after.mode === "160000";
+const isSubmodule = ({ before, after }: GitChange) => before.mode === "160000" || after.mode === "160000";
 
 /** A snapshot holds neither a submodule's commit nor Gravitas's own config. */
-const isUnseen = (change: FileChange) => isSubmodule(change) || change.path.startsWith(".gravitas/");
+const isUnseen = (change: GitChange) => isSubmodule(change) || change.path.startsWith(".gravitas/");
 
 /** The files as they are, with the branch's changes undone. Built this way, converted line ends are no change. */
-const treeAtFork = (snapshot: Snapshot, changes: ReadonlyArray<FileChange>) => {
-  const tree = new Map<string, Entry>([...snapshot].filter(([, file]) => file.tracked));
+const treeAtFork = (snapshot: Snapshot, changes: ReadonlyArray<GitChange>) => {
+  const tree = new Map<string, ManifestEntry>([...snapshot].filter(([, file]) => file.tracked));
   for (const { path, kind, before } of changes.filter((change) => !isUnseen(change))) {
     if (kind === "added") tree.delete(path);
     else tree.set(path, entryOf(before.mode, before.id));
@@ -33,7 +33,7 @@ const treeAtFork = (snapshot: Snapshot, changes: ReadonlyArray<FileChange>) => {
   return tree;
 };
 
-const unseenFile = Effect.fnUntraced(function* (root: string, change: FileChange) {
+const unseenFile = Effect.fnUntraced(function* (root: string, change: GitChange) {
   const { path, kind } = change;
   if (kind === "deleted") return { path, blobs: [] } satisfies ProvenFile;
   const id = isSubmodule(change)
@@ -62,7 +62,7 @@ interface Options extends Pick<ProveOptions, "onProgress"> {
  * Proves all that a branch has changed, as one task with no limit on its scope, and seals it. The session is forgotten
  * afterwards, so that it never passes for the workspace's latest.
  */
-export const sealBranch = Effect.fnUntraced(function* ({ root, base, fork, head }: Comparison, options: Options) {
+export const sealBranch = Effect.fnUntraced(function* ({ root, base, fork, head }: BranchComparison, options: Options) {
   const { allowedTestChanges, onProgress } = options;
   const branch = (yield* (yield* Git).answer(root, ["branch", "--show-current"])) || head.slice(0, 12);
   const session = { root, id: `branch-${branch.replace(/\W+/g, "-").slice(0, 60)}-${sha256(branch).slice(0, 6)}` };

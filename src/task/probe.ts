@@ -8,7 +8,7 @@ import { judge } from "../policy/verdict.ts";
 import { isTestFile } from "../analysis/weakening/weakening.ts";
 import { unmasked } from "../validators/run.ts";
 import { contentsOf } from "../observe/tree/baseline.ts";
-import { type Copy, temporaryCopy } from "../trials/copy/copy.ts";
+import { type TreeCopy, temporaryCopy } from "../trials/copy/copy.ts";
 import type { Snapshot } from "../observe/tree/snapshot.ts";
 import type { ChangeSince } from "../observe/tree/changes.ts";
 import { survey } from "../observe/tree/survey.ts";
@@ -16,7 +16,7 @@ import { readTask } from "../sessions/find.ts";
 import { holdsItsTests, piecesOf } from "../trials/hunks.ts";
 import { changesUnderTest } from "../trials/without-change.ts";
 
-export interface Trial {
+export interface ProbeTrial {
   readonly change: string;
   /** The first validator that failed with the change undone. */
   readonly noticedBy: string | undefined;
@@ -25,7 +25,7 @@ export interface Trial {
 interface ProbeOptions {
   /** Each trial runs the validators once. */
   readonly mostTrials: number;
-  readonly onTrial: (trial: Trial) => Effect.Effect<void>;
+  readonly onTrial: (trial: ProbeTrial) => Effect.Effect<void>;
 }
 
 interface Undoing {
@@ -46,7 +46,7 @@ const undoingsOf = Effect.fnUntraced(function* (root: string, snapshot: Snapshot
   return { whole, hunks: hunks.length > 1 ? hunks : [] };
 });
 
-const firstToFail = Effect.fnUntraced(function* (copy: Copy, validators: ReadonlyArray<ValidatorConfig>) {
+const firstToFail = Effect.fnUntraced(function* (copy: TreeCopy, validators: ReadonlyArray<ValidatorConfig>) {
   for (const validator of validators) {
     if (!(yield* copy.run(validator)).passed) return validator.id;
   }
@@ -89,7 +89,7 @@ export const probe = Effect.fnUntraced(function* (session: SessionRef, { mostTri
     });
   }
 
-  const trials: Array<Trial> = [];
+  const trials: Array<ProbeTrial> = [];
   const untried: Array<string> = [];
   const isNoticed = Effect.fnUntraced(function* ({ path, before }: ChangeSince, { label, undone }: Undoing) {
     if (trials.length >= mostTrials) {

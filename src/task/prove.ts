@@ -21,7 +21,7 @@ import { watchedRun } from "./watched-run.ts";
 
 export type RunDraft = Omit<EventOf<"ValidatorRan">, "seq" | "at" | "prev">;
 
-export type Progress =
+export type ProveProgress =
   | { readonly type: "running" | "trying"; readonly validator: Validator }
   | { readonly type: "ran"; readonly run: RunDraft; readonly tail: string }
   | { readonly type: "tried"; readonly validator: Validator; readonly finding: string };
@@ -32,7 +32,7 @@ export interface ProveOptions {
   /** Run fresh ones too, and whatever else stands in the way. */
   readonly force?: boolean | undefined;
   readonly by?: "prove" | "seal" | undefined;
-  readonly onProgress?: ((progress: Progress) => Effect.Effect<void>) | undefined;
+  readonly onProgress?: ((progress: ProveProgress) => Effect.Effect<void>) | undefined;
 }
 
 /** Closing these changes the files, which would make a run stale at once. */

@@ -20,7 +20,7 @@ import { readTask } from "../sessions/find.ts";
 import { watchedRun } from "./watched-run.ts";
 
 /** `void`: the run says nothing, because it could not finish or the files changed under it. */
-export type Finding = "reproduced" | "not-reproduced" | "fixed" | "still-failing" | "flaky" | "void";
+export type ReproFinding = "reproduced" | "not-reproduced" | "fixed" | "still-failing" | "flaky" | "void";
 
 interface ReproRequest extends Reproducer {
   readonly cwd?: string | undefined;
@@ -70,7 +70,7 @@ const definitionOf = (reproducer: ReproRequest, snapshot: Snapshot): string => {
   return sha256(JSON.stringify([pinned.definition, scripts.map((path) => snapshot.get(path)?.content)])).slice(0, 32);
 };
 
-const findingOf = (run: ReproDraft, earlier: ReadonlyArray<ReproDraft>): Finding => {
+const findingOf = (run: ReproDraft, earlier: ReadonlyArray<ReproDraft>): ReproFinding => {
   if (run.exitCode === null) return "void";
   const reds = earlier.filter(
     ({ definition, passed, exitCode }) => definition === run.definition && !passed && exitCode !== null,

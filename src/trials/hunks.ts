@@ -9,37 +9,16 @@ interface Piece {
   readonly undone: Buffer;
 }
 
-/** Edits this close together are one thought. */
+/** Edits whose context touches share a hunk, since one of them seldom makes sense without the other. */
 const CONTEXT_LINES = 1;
 /** Past this the file was rewritten, and its hunks mean nothing. */
 const MOST_EDITS = 2000;
 
-interface Hunk {
-  /** The lines of the present file that it covers, from 0, with `end` exclusive. */
-  readonly start: number;
-  end: number;
-  /** What stood there at the baseline. */
-  before: string;
-}
-
-const hunksOf = (before: string, after: string): Array<Hunk> => {
-  const hunks: Array<Hunk> = [];
-  const lines = after.split(/(?<=\n)/);
-  let line = 0;
-  for (const { _tag, items } of TextDiff.lines(before, after, { maxEdits: MOST_EDITS })) {
-    if (_tag === "Equal") {
-      line += items.length;
-      continue;
-    }
-    let hunk = hunks.at(-1);
-    if (hunk === undefined || line - hunk.end > CONTEXT_LINES)
-      hunks.push((hunk = { start: line, end: line, before: "" }));
-    hunk.before += lines.slice(hunk.end, line).join("");
-    if (_tag === "Delete") hunk.before += items.join("");
-    else line += items.length;
-    hunk.end = line;
-  }
-  return hunks;
+/** The lines of the present file that a hunk changes, counted from 1 and without its context. */
+const rangeOf = ({ afterStart, afterLines, lines }: TextDiff.Hunk): string => {
+  const first = afterStart + 1 + (lines[0]?._tag === "Equal" ? CONTEXT_LINES : 0);
+  const last = afterStart + afterLines - (lines.at(-1)?._tag === "Equal" ? CONTEXT_LINES : 0);
+  return last > first ? `${first}-${last}` : `${first}`;
 };
 
 /** A file's own code, and the tests that follow it in a language that keeps them there. */
@@ -58,10 +37,12 @@ export const piecesOf = (path: string, before: Buffer, after: Buffer): Array<Pie
   if (!isUtf8(before) || !isUtf8(after)) return [];
   const [[earlierCode], [code, tests]] = [splitOffTests(path, before), splitOffTests(path, after)];
   const lines = code.split(/(?<=\n)/);
-  return hunksOf(earlierCode, code)
-    .filter(({ start, end, before: earlier }) => `${earlier}${lines.slice(start, end).join("")}`.trim() !== "")
-    .map(({ start, end, before: earlier }) => ({
-      label: `${path}:${start + 1}${end > start + 1 ? `-${end}` : ""}`,
-      undone: Buffer.from([...lines.slice(0, start), earlier, ...lines.slice(end), tests].join("")),
-    }));
+  const edits = TextDiff.lines(earlierCode, code, { maxEdits: MOST_EDITS });
+  return TextDiff.hunks(edits, { context: CONTEXT_LINES })
+    .filter((hunk) => hunk.lines.some(({ _tag, text }) => _tag !== "Equal" && text.trim() !== ""))
+    .map((hunk) => {
+      const earlier = hunk.lines.filter(({ _tag }) => _tag !== "Insert").map(({ text }) => text);
+      const undone = lines.toSpliced(hunk.afterStart, hunk.afterLines, earlier.join(""));
+      return { label: `${path}:${rangeOf(hunk)}`, undone: Buffer.from(undone.join("") + tests) };
+    });
 };

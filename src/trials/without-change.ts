@@ -4,7 +4,7 @@ import { sha256 } from "../domain/digest.ts";
 import type { Draft } from "../domain/event.ts";
 import { unmasked } from "../validators/run.ts";
 import { contentsOf } from "../observe/tree/baseline.ts";
-import { type Copy, temporaryCopy } from "./copy/copy.ts";
+import { type TreeCopy, temporaryCopy } from "./copy/copy.ts";
 import type { ChangeSince } from "../observe/tree/changes.ts";
 import { isPartOfCheck, type Survey } from "../observe/tree/survey.ts";
 
@@ -15,7 +15,7 @@ export const changesUnderTest = (changes: ReadonlyArray<ChangeSince>, validators
 };
 
 /** Puts files of the copy back as the baseline has them, where that content can be had. */
-const takeBack = Effect.fnUntraced(function* (root: string, copy: Copy, changes: ReadonlyArray<ChangeSince>) {
+const takeBack = Effect.fnUntraced(function* (root: string, copy: TreeCopy, changes: ReadonlyArray<ChangeSince>) {
   const contents = yield* contentsOf(
     root,
     changes.flatMap(({ before }) => before?.content ?? []),

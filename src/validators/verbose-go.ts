@@ -4,7 +4,7 @@ import * as Effect from "effect/Effect";
 import { basename, delimiter, join } from "node:path";
 import which from "which";
 import type { Variables } from "../platform/environment.ts";
-import { Files } from "../platform/files.ts";
+import { Files, orIfUnreadable } from "../platform/files.ts";
 import { scratchFolder } from "../platform/scratch.ts";
 
 /**
@@ -47,7 +47,7 @@ export const withVerboseGo = Effect.fnUntraced(function* (command: ReadonlyArray
   }
   const hasGo = process.platform !== "win32" && which.sync("go", { path: env.PATH, nothrow: true }) !== null;
   // A temp folder that cannot be written is no reason to fail a run.
-  const folder = hasGo ? yield* Effect.orElseSucceed(placeStandIn, () => undefined) : undefined;
+  const folder = hasGo ? yield* placeStandIn.pipe(orIfUnreadable(undefined)) : undefined;
   const PATH = [folder, env.PATH].join(delimiter);
   return { command, env: folder === undefined ? env : { ...env, PATH }, listsGoTests: false };
 });

@@ -2,7 +2,7 @@ import { StringDecoder } from "node:string_decoder";
 import { stripVTControlCharacters } from "node:util";
 import { quietGoOutput } from "./go.ts";
 import { packageTracker } from "./packages.ts";
-import { runnerReaders, type Sign } from "./runners.ts";
+import { runnerReaders, type TestsRanSign } from "./runners.ts";
 
 /** No runner's summary is longer, and the patterns stay quick on any output. */
 const MOST_LINE_LENGTH = 1000;
@@ -13,7 +13,7 @@ export const outputReader = ({ listsGoTests = false } = {}) => {
   const readers = runnerReaders(listsGoTests);
   const quiet = quietGoOutput();
   const packages = packageTracker();
-  const signs = new Set<Sign>();
+  const signs = new Set<TestsRanSign>();
   let unfinished = "";
 
   const readLine = (written: string) => {

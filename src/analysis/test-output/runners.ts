@@ -1,10 +1,10 @@
 // How each test runner's output shows whether any test ran. A skipped test did not run.
 
 /** What one line says: that `some` test ran, or that a runner ran `none`. */
-export type Sign = "some" | "none" | undefined;
+export type TestsRanSign = "some" | "none" | undefined;
 
 /** Reads a run's lines in order. It may remember earlier ones. */
-export type LineReader = (line: string) => Sign;
+export type LineReader = (line: string) => TestsRanSign;
 
 interface Patterns {
   /** A summary whose first group counts the tests, and whose other groups count those that were left out. */

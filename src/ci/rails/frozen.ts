@@ -4,7 +4,7 @@ import { matches as matchesAny } from "../../domain/globs.ts";
 import { baseOf, matches } from "../../analysis/ward/glob.ts";
 import { railsOf, type Ticket } from "../../analysis/ward/tickets.ts";
 import { ancestors } from "../../domain/paths.ts";
-import { baseConfig, type Comparison, filesAt } from "../../observe/git/branch.ts";
+import { baseConfig, type BranchComparison, filesAt } from "../../observe/git/branch.ts";
 import { PINNED_COPY, WORKFLOW_PATH } from "../../receipts/layout.ts";
 import { storeAt } from "./stores.ts";
 import { permittedMarkers } from "./suppressions.ts";
@@ -47,7 +47,7 @@ export interface GuardOptions {
 }
 
 /** What the base's tip freezes. The change has no say in it. */
-export const frozenBy = Effect.fnUntraced(function* (comparison: Comparison, options: GuardOptions) {
+export const frozenBy = Effect.fnUntraced(function* (comparison: BranchComparison, options: GuardOptions) {
   const { root, tip, base } = comparison;
   const store = yield* storeAt(root, tip, base);
   const open = store?.tickets.filter(({ completed }) => completed !== true) ?? [];

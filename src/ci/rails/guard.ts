@@ -8,8 +8,8 @@ import { canonicalJson } from "../../analysis/ward/tickets.ts";
 import { readStore, workingTree } from "../../project/ward/store.ts";
 import {
   changesBetween,
-  type Comparison,
-  type FileChange,
+  type BranchComparison,
+  type GitChange,
   filesAt,
   INDEX,
   PLAIN_DIFF,
@@ -31,7 +31,7 @@ interface View {
 }
 
 /** An edit that is committed or staged, and then undone in the working tree, is still in the change. */
-const viewsOf = Effect.fnUntraced(function* ({ root, fork, head }: Comparison) {
+const viewsOf = Effect.fnUntraced(function* ({ root, fork, head }: BranchComparison) {
   const views: Array<View> = [{ root, sides: [fork, head], commit: head }];
   if ((yield* changesBetween(root, ["--cached", head])).length > 0) {
     views.push({ root, sides: ["--cached", fork], commit: INDEX });
@@ -40,7 +40,7 @@ const viewsOf = Effect.fnUntraced(function* ({ root, fork, head }: Comparison) {
   return views;
 });
 
-const contentsOf = Effect.fnUntraced(function* ({ root, commit }: View, changes: ReadonlyArray<FileChange>) {
+const contentsOf = Effect.fnUntraced(function* ({ root, commit }: View, changes: ReadonlyArray<GitChange>) {
   const texts = yield* textsOf(root, changes, { onDisk: commit === undefined });
   return texts.map(({ path, before = "", after = "" }) => ({ path, before, after }));
 });
@@ -54,7 +54,7 @@ const withoutVersions = (value: unknown): string =>
     key === "version" && typeof each === "string" && VERSION_NUMBER.test(each) ? "" : each,
   );
 
-const versionBumps = Effect.fnUntraced(function* (view: View, changes: ReadonlyArray<FileChange>) {
+const versionBumps = Effect.fnUntraced(function* (view: View, changes: ReadonlyArray<GitChange>) {
   const candidates = changes.filter(({ path, before, after }) => VERSIONED.test(path) && before.mode === after.mode);
   const bumps: Array<string> = [];
   for (const { path, before, after } of yield* contentsOf(view, candidates)) {
@@ -68,7 +68,7 @@ const versionBumps = Effect.fnUntraced(function* (view: View, changes: ReadonlyA
 });
 
 /** A ticket's rail may be written for the first time. A file that the base has, or that was moved there, is not new. */
-const firstAdditions = Effect.fnUntraced(function* (view: View, tip: string, changes: ReadonlyArray<FileChange>) {
+const firstAdditions = Effect.fnUntraced(function* (view: View, tip: string, changes: ReadonlyArray<GitChange>) {
   const added = changes.filter(({ kind }) => kind === "added").map(({ path }) => path);
   if (added.length === 0) return [];
   const renames = [...PLAIN_DIFF, "-M", "--diff-filter=R", "--name-only", "-z", ...view.sides, "--"];
@@ -81,7 +81,7 @@ const fileViolations = Effect.fnUntraced(function* (
   view: View,
   tip: string,
   frozen: Frozen,
-  changes: Array<FileChange>,
+  changes: Array<GitChange>,
 ) {
   const railed = changes.filter(({ path }) => frozen.railsOver(path).length > 0);
   const exempt = new Set([...(yield* versionBumps(view, railed)), ...(yield* firstAdditions(view, tip, railed))]);
@@ -103,7 +103,7 @@ const fileViolations = Effect.fnUntraced(function* (
   });
 });
 
-const manifestViolations = Effect.fnUntraced(function* (view: View, frozen: Frozen, changes: Array<FileChange>) {
+const manifestViolations = Effect.fnUntraced(function* (view: View, frozen: Frozen, changes: Array<GitChange>) {
   const manifests = changes.filter(({ path }) => /^\.adlc\/manifest\.(jsonl$|d\/)/.test(path));
   const contents = yield* contentsOf(view, manifests);
   const readyMade = frozen.usesAdlc ? undefined : contents.find(({ before, after }) => !before && after.trim());
@@ -118,7 +118,7 @@ const manifestViolations = Effect.fnUntraced(function* (view: View, frozen: Froz
 
 const isInAdlcFolder = (path: string) => isWithin(path, ".adlc");
 
-const checkView = Effect.fnUntraced(function* (view: View, { root, tip, fork }: Comparison, frozen: Frozen) {
+const checkView = Effect.fnUntraced(function* (view: View, { root, tip, fork }: BranchComparison, frozen: Frozen) {
   const all = yield* changesBetween(root, view.sides);
   const changes = all.filter(({ path }) => !isInStore(path) && !isReceipt(path));
   const violations = [
@@ -141,7 +141,7 @@ const checkView = Effect.fnUntraced(function* (view: View, { root, tip, fork }: 
 });
 
 /** The diff gate: what a change does to the files that its base has frozen. */
-export const guardRails = Effect.fnUntraced(function* (comparison: Comparison, options: GuardOptions) {
+export const guardRails = Effect.fnUntraced(function* (comparison: BranchComparison, options: GuardOptions) {
   const frozen = yield* frozenBy(comparison, options);
   const checked = yield* Effect.forEach(yield* viewsOf(comparison), (view) => checkView(view, comparison, frozen));
   const distinct = new Map(checked.flatMap(({ violations }) => violations).map((each) => [canonicalJson(each), each]));

@@ -2,11 +2,11 @@ import * as Command from "effect/cli/Command";
 import * as Flag from "effect/cli/Flag";
 import * as Effect from "effect/Effect";
 import { plural, someOf } from "../../domain/text.ts";
-import { probe, type Trial } from "../../task/probe.ts";
+import { probe, type ProbeTrial } from "../../task/probe.ts";
 import { exitWith, jsonFlag, printJson, printLines, sessionFlag } from "../output.ts";
 import { useSession } from "../session.ts";
 
-const showTrial = ({ change, noticedBy }: Trial) =>
+const showTrial = ({ change, noticedBy }: ProbeTrial) =>
   printLines([
     noticedBy === undefined ? `UNNOTICED  ${change}` : `noticed    ${change} (${noticedBy} fails without it)`,
   ]);

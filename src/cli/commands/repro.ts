@@ -8,14 +8,14 @@ import { InvalidInput } from "../../domain/problem.ts";
 import { commandLine } from "../../domain/text.ts";
 import { realPath } from "../../platform/files.ts";
 import { readTask } from "../../sessions/find.ts";
-import { chooseReproducers, type Finding, reproduce } from "../../task/repro.ts";
+import { chooseReproducers, type ReproFinding, reproduce } from "../../task/repro.ts";
 import { relativeInside } from "../../domain/paths.ts";
 import { exitWith, jsonFlag, printJson, printLines, repeatedFlag, sessionFlag, textFlag } from "../output.ts";
 import { tailLines } from "../progress.ts";
 import { useSession } from "../session.ts";
 import { argvOf } from "../task-request.ts";
 
-const SENTENCES: Record<Finding, string> = {
+const SENTENCES: Record<ReproFinding, string> = {
   reproduced: "it fails, and that is recorded. After the fix, run the same command again.",
   "not-reproduced": "it passes, and was never seen to fail as it now stands, so it shows nothing.",
   fixed: "it failed before the change and passes now.",
@@ -24,7 +24,7 @@ const SENTENCES: Record<Finding, string> = {
   void: "the run shows nothing",
 };
 
-const WANTED: Record<"before" | "after" | "either", ReadonlyArray<Finding>> = {
+const WANTED: Record<"before" | "after" | "either", ReadonlyArray<ReproFinding>> = {
   before: ["reproduced", "still-failing"],
   after: ["fixed"],
   either: ["reproduced", "fixed"],

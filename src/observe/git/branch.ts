@@ -1,14 +1,13 @@
 import * as Effect from "effect/Effect";
-import { type Config, CONFIG_PATH } from "../../domain/config.ts";
-import { type Problem, Refusal } from "../../domain/problem.ts";
+import { CONFIG_PATH } from "../../domain/config.ts";
+import { Refusal } from "../../domain/problem.ts";
 import { commandLine } from "../../domain/text.ts";
 import { decodeText, Files } from "../../platform/files.ts";
 import { Git } from "../../platform/git.ts";
-import type { Platform } from "../../platform/node.ts";
 import { parseConfig } from "../../project/config.ts";
 
 /** A change and the branch that it is for, pinned to commit ids. Rules come from `tip`, changes from `fork`. */
-export interface Comparison {
+export interface BranchComparison {
   readonly root: string;
   readonly base: string;
   readonly tip: string;
@@ -41,10 +40,10 @@ export const compareWith = Effect.fnUntraced(function* (root: string, base: stri
     const next = "Pass the branch that this change is for as --base.";
     return yield* new Refusal({ message: `HEAD and ${base} have no history in common.`, next });
   }
-  return { root, base, tip, fork, head } satisfies Comparison;
+  return { root, base, tip, fork, head } satisfies BranchComparison;
 });
 
-export interface FileChange {
+export interface GitChange {
   readonly path: string;
   readonly kind: "added" | "modified" | "deleted";
   /** Git's mode and object id on each side. Both are zeros for no file, and so is the id of an unstaged one. */
@@ -55,13 +54,13 @@ export interface FileChange {
 /** No setting or attribute of the repository may hide a change, or run a program. */
 export const PLAIN_DIFF = ["diff", "--no-ext-diff", "--no-textconv", "--no-color", "--ignore-submodules=untracked"];
 
-const KINDS: Readonly<Record<string, FileChange["kind"]>> = { A: "added", D: "deleted" };
+const KINDS: Readonly<Record<string, GitChange["kind"]>> = { A: "added", D: "deleted" };
 
 /** `sides` are the arguments of `git diff`. A rename is a deletion and an addition, so its old name is seen. */
 export const changesBetween = Effect.fnUntraced(function* (root: string, sides: ReadonlyArray<string>) {
   const args = [...PLAIN_DIFF, "--raw", "-z", "--no-renames", "--no-abbrev", ...sides, "--"];
   const records = yield* (yield* Git).records(root, args);
-  const changes: Array<FileChange> = [];
+  const changes: Array<GitChange> = [];
   for (let index = 0; index < records.length; index += 2) {
     const [header = "", path = ""] = records.slice(index, index + 2);
     const [oldMode = "", newMode = "", oldId = "", newId = "", status = ""] = header.slice(1).split(" ");
@@ -74,7 +73,7 @@ export const changesBetween = Effect.fnUntraced(function* (root: string, sides: 
 /** Each change's text before and after, with LF line ends, in two calls to git however many there are. */
 export const textsOf = Effect.fnUntraced(function* (
   root: string,
-  changes: ReadonlyArray<FileChange>,
+  changes: ReadonlyArray<GitChange>,
   { onDisk = false } = {},
 ) {
   const [git, files] = [yield* Git, yield* Files];
@@ -107,11 +106,7 @@ export const filesAt = Effect.fnUntraced(function* (root: string, commit: string
 });
 
 /** The base's config. A change cannot bring its own rules. */
-export const baseConfig = Effect.fnUntraced(function* ({
-  root,
-  base,
-  tip,
-}: Comparison): Effect.fn.Return<Config, Problem, Platform> {
+export const baseConfig = Effect.fnUntraced(function* ({ root, base, tip }: BranchComparison) {
   const [bytes] = yield* (yield* Git).blobs(root, [`${tip}:${CONFIG_PATH}`]);
-  return bytes === undefined ? {} : yield* parseConfig(decodeText(bytes), `${base}:${CONFIG_PATH}`);
+  return yield* parseConfig(bytes ? decodeText(bytes) : "{}", `${base}:${CONFIG_PATH}`);
 });

@@ -1,14 +1,14 @@
 import * as Effect from "effect/Effect";
-import type { Baseline } from "../../domain/event.ts";
 import { Files } from "../../platform/files.ts";
 import { Git } from "../../platform/git.ts";
 import { nameOf } from "../../platform/names.ts";
+import type { Task } from "../../projections/task.ts";
 import { privateRulesDigest } from "./personal-ignores.ts";
 import { gitFolder, hasGit } from "./repository.ts";
 import { pathspecsFor } from "./staged.ts";
 
 /** Times are in milliseconds, but only to the second. */
-export interface Commit {
+export interface DatedCommit {
   readonly id: string;
   readonly at: number;
 }
@@ -26,6 +26,8 @@ const readReflog = Effect.fnUntraced(function* (root: string) {
     wasMadeHere: COMMITTING.test(subject),
   }));
 });
+
+type Reflog = Effect.Success<ReturnType<typeof readReflog>>;
 
 const resolve = (root: string, name: string) =>
   Effect.flatMap(Git, (git) => git.answer(root, ["rev-parse", "--quiet", "--verify", `${name}^{commit}`]));
@@ -58,6 +60,7 @@ export const entryOf = (mode: string | undefined, content: string): Committed =>
 
 const NO_FILES: ReadonlyMap<string, Committed | undefined> = new Map();
 
+/** How each file that differs stands on the later side. `undefined` is deleted. */
 const diffTree = Effect.fnUntraced(function* (root: string, args: ReadonlyArray<string>, input?: string) {
   const plain = ["diff-tree", "-r", "-z", "--no-renames", "--ignore-submodules=none"];
   const { stdout } = yield* (yield* Git).run(root, [...plain, ...args], input);
@@ -68,11 +71,8 @@ const diffTree = Effect.fnUntraced(function* (root: string, args: ReadonlyArray<
   return files;
 });
 
-/** How each file that differs between two commits stands in the second. `undefined` is deleted. */
-const filesBetween = (root: string, from: string, to: string) => diffTree(root, [from, to]);
-
 /** The files that any of these commits changed, each as the last of them left it. */
-export const filesChangedBy = Effect.fnUntraced(function* (root: string, commits: ReadonlyArray<Commit>) {
+export const filesChangedBy = Effect.fnUntraced(function* (root: string, commits: ReadonlyArray<DatedCommit>) {
   const ids = commits.map(({ id }) => `${id}\n`).join("");
   return ids === "" ? NO_FILES : yield* diffTree(root, ["--stdin", "--root", "--no-commit-id"], ids);
 });
@@ -104,8 +104,7 @@ const commitsOnlyIn = Effect.fnUntraced(function* (
  * The commits that were made in this working tree since a baseline was taken. The reflog names them. Where it has
  * expired or is switched off, they are the ones that were written since then and were not fetched.
  */
-export const commitsMadeSince = Effect.fnUntraced(function* (root: string, base: string, since: number) {
-  const reflog = yield* readReflog(root);
+const commitsMadeSince = Effect.fnUntraced(function* (root: string, reflog: Reflog, base: string, since: number) {
   const isRecent = (time: number) => time + 1000 > since;
   const logged = reflog.filter(({ at, wasMadeHere }) => wasMadeHere && isRecent(at));
   const isWhole = reflog.some(({ id, at }) => id === base && at <= since) && reflog.at(-1)?.id !== base;
@@ -114,21 +113,24 @@ export const commitsMadeSince = Effect.fnUntraced(function* (root: string, base:
   const tips = ["HEAD", ...logged.map(({ id }) => id)];
   const added = new Set((yield* commitsOnlyIn(root, tips, [base])).map(({ id }) => id));
   const unfetched = isWhole ? [] : yield* commitsOnlyIn(root, tips, [base, ...(fetched?.match(/^\w+/gm) ?? [])]);
-  const commits: ReadonlyArray<Commit> = [
+  const commits: ReadonlyArray<DatedCommit> = [
     ...logged.filter(({ id }) => added.has(id)),
     ...unfetched.filter(({ writtenAt }) => isRecent(writtenAt)).reverse(),
   ];
   return commits;
 });
 
-/** The files that differ between a baseline's commit and HEAD, and those that an unfinished merge brings. */
-export const historySince = Effect.fnUntraced(function* (root: string, { head: base, reflog: length }: Baseline) {
-  if (base === undefined) return { committed: NO_FILES, merging: NO_FILES };
+/** What has happened to a repository since a baseline was taken at the commit `base`. */
+export const historySince = Effect.fnUntraced(function* (root: string, base: string, { baseline, since }: Task) {
   const reflog = yield* readReflog(root);
-  const isUnmoved = reflog.length === length && reflog.at(-1)?.id === base;
+  const isUnmoved = reflog.length === baseline.reflog && reflog.at(-1)?.id === base;
   const isMerging = yield* (yield* Files).stat(`${yield* gitFolder(root)}/MERGE_HEAD`);
+  const committed = isUnmoved ? NO_FILES : yield* diffTree(root, [base, "HEAD"]);
   return {
-    committed: isUnmoved ? NO_FILES : yield* filesBetween(root, base, "HEAD"),
-    merging: isMerging ? yield* filesBetween(root, "HEAD", "MERGE_HEAD") : NO_FILES,
+    /** The files that differ between `base` and HEAD. */
+    committed,
+    /** The files that an unfinished merge brings. */
+    merging: isMerging ? yield* diffTree(root, ["HEAD", "MERGE_HEAD"]) : NO_FILES,
+    madeHere: committed.size === 0 ? [] : yield* commitsMadeSince(root, reflog, base, since),
   };
 });

@@ -5,7 +5,7 @@ import type { ValidatorConfig } from "../../domain/config.ts";
 import { sha256 } from "../../domain/digest.ts";
 import { ensureGravitasFolder, gravitasFolder, PRIVATE_FILE } from "../../ledger/layout.ts";
 import { Environment, userFolders } from "../../platform/environment.ts";
-import { Files } from "../../platform/files.ts";
+import { Files, orIfUnreadable } from "../../platform/files.ts";
 import { Git } from "../../platform/git.ts";
 import { isReport } from "../../analysis/file-names.ts";
 import { absolutePath, relativeInside } from "../../domain/paths.ts";
@@ -19,12 +19,12 @@ const globalFile = Effect.fnUntraced(function* (root: string) {
   const variables = yield* Environment;
   const { home } = userFolders(variables);
   const setting = (yield* Git).answer(root, ["config", "--path", "core.excludesFile"]);
-  const named = yield* Effect.orElseSucceed(setting, () => undefined);
+  const named = yield* Effect.catchTag(setting, "GitError", () => Effect.undefined);
   return absolutePath(named ?? `${variables.XDG_CONFIG_HOME || "~/.config"}/git/ignore`, root, home);
 });
 
 const textOrNone = (path: string) =>
-  Effect.flatMap(Files, (files) => files.readText(path)).pipe(Effect.orElseSucceed(() => undefined));
+  Effect.flatMap(Files, (files) => files.readText(path)).pipe(orIfUnreadable(undefined));
 
 /** Brings the copy up to date. A process that may be in a sandbox never takes a missing file for an empty one. */
 export const copyPersonalRules = Effect.fnUntraced(function* (root: string, by: "person" | "maybe-sandboxed") {
@@ -55,7 +55,7 @@ export const privateRuleFiles = Effect.fnUntraced(function* (root: string) {
   ];
   return yield* Effect.forEach(named, ([name, path]) =>
     files.stat(path).pipe(
-      Effect.orElseSucceed(() => undefined),
+      orIfUnreadable(undefined),
       Effect.map((stats) => ({ name, changedAt: stats?.ctimeMs ?? 0 })),
     ),
   );

@@ -2,7 +2,7 @@ import * as Effect from "effect/Effect";
 import { lstatSync } from "node:fs";
 import { posix } from "node:path";
 import { blobId } from "../../domain/digest.ts";
-import { attempt, Files } from "../../platform/files.ts";
+import { attempt, Files, orIfUnreadable } from "../../platform/files.ts";
 import { Git } from "../../platform/git.ts";
 import { isUtf8Name, nameOf, onDisk } from "../../platform/names.ts";
 import { SMALL_FILE_BYTES } from "../../domain/limits.ts";
@@ -55,7 +55,7 @@ export const isAsStaged = (path: string, staged: Staged | undefined) =>
     return (
       staged?.stamp === `${asGitTime(stats.ctimeNs)} ${asGitTime(stats.mtimeNs)} ${BigInt.asUintN(32, stats.size)}`
     );
-  }).pipe(Effect.orElseSucceed(() => false));
+  }).pipe(orIfUnreadable(false));
 
 interface WorkingFile {
   /** Absolute. */
@@ -70,7 +70,7 @@ export const isCheckoutOf = Effect.fnUntraced(function* (blob: string | undefine
   const { path, content, staged } = file;
   if (content === blob || content === undefined || blob === undefined) return content === blob;
   if (staged?.blobs.includes(blob) && (yield* isAsStaged(path, staged))) return true;
-  const bytes = yield* Effect.orElseSucceed((yield* Files).readBytes(path, SMALL_FILE_BYTES), () => undefined);
+  const bytes = yield* (yield* Files).readBytes(path, SMALL_FILE_BYTES).pipe(orIfUnreadable(undefined));
   if (!bytes?.includes("\r\n")) return false;
   return blobId(Buffer.from(bytes.toString("latin1").replaceAll("\r\n", "\n"), "latin1")) === blob;
 });

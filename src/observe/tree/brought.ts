@@ -1,42 +1,41 @@
 // What git itself brought into the working tree is no change of the agent's. It is told by content, against git's objects.
 import * as Effect from "effect/Effect";
-import type { Problem } from "../../domain/problem.ts";
+import type { FileError, GitError } from "../../domain/problem.ts";
 import { Files, isReadable } from "../../platform/files.ts";
 import { Git } from "../../platform/git.ts";
 import { isUtf8Name } from "../../platform/names.ts";
 import type { Platform } from "../../platform/node.ts";
-import { attribution, committedBySession, type Difference, isNamed } from "../../policy/attribution.ts";
+import { attribution, committedBySession, type FileDifference, isNamed } from "../../policy/attribution.ts";
 import { guardsChecks } from "../../analysis/weakening/weakening.ts";
 import type { State } from "../../projections/state.ts";
 import type { Task } from "../../projections/task.ts";
 import { inspect } from "./content.ts";
-import { commitsMadeSince, committedFiles, historySince, filesChangedBy } from "../git/history.ts";
-import type { Entry } from "./manifest.ts";
+import { committedFiles, type DatedCommit, historySince, filesChangedBy } from "../git/history.ts";
+import type { ManifestEntry } from "./manifest.ts";
 import { ancestors } from "../../domain/paths.ts";
 import { gitFolder, hasGit } from "../git/repository.ts";
 import { isAsStaged, isCheckoutOf, stagedFiles } from "../git/staged.ts";
 
 /** A file that differs from the baseline. */
-export interface Found extends Difference {
-  readonly before: Entry | undefined;
+export interface BaselineDifference extends FileDifference {
+  readonly before: ManifestEntry | undefined;
   /** Git brought it about, and yet it is kept as someone else's change: the checks may be the weaker for it. */
   readonly isOthers?: boolean;
 }
 
-const pathsOf = (found: ReadonlyArray<Found>) => found.map(({ path }) => path);
+const pathsOf = (found: ReadonlyArray<BaselineDifference>) => found.map(({ path }) => path);
 
-const setAside = (difference: Found): Array<Found> =>
+const setAside = (difference: BaselineDifference): Array<BaselineDifference> =>
   guardsChecks(difference.path) ? [{ ...difference, isOthers: true }] : [];
 
 /** The paths that commits made in this working tree have changed since the task began, by whose commits they are. */
 const committedHere = Effect.fnUntraced(function* (
   root: string,
   state: State,
-  { base, since }: { readonly base: string; readonly since: number },
-  found: ReadonlyArray<Found>,
+  commits: ReadonlyArray<DatedCommit>,
+  found: ReadonlyArray<BaselineDifference>,
 ) {
-  const commits = yield* commitsMadeSince(root, base, since);
-  const isOwn = ({ at }: { readonly at: number }) => committedBySession(state, at);
+  const isOwn = ({ at }: DatedCommit) => committedBySession(state, at);
   const others = commits.filter((commit) => !isOwn(commit));
   const own = yield* filesChangedBy(root, commits.filter(isOwn));
   // `git commit -a` also sweeps up what was there before the task, which does not make that the session's.
@@ -53,7 +52,7 @@ const committedHere = Effect.fnUntraced(function* (
 type CommittedHere = Effect.Success<ReturnType<typeof committedHere>>;
 
 /** `git pull --autostash` joins an edit from before the task with what it brings. The stash leaves that edit in git. */
-const wasStashed = Effect.fnUntraced(function* (root: string, base: string, { path, before }: Found) {
+const wasStashed = Effect.fnUntraced(function* (root: string, base: string, { path, before }: BaselineDifference) {
   if (before === undefined || (yield* committedFiles(root, base, [path])).get(path)?.content === before.content)
     return false;
   return (yield* (yield* Git).answer(root, ["cat-file", "-t", before.content])) === "blob";
@@ -63,21 +62,22 @@ const wasStashed = Effect.fnUntraced(function* (root: string, base: string, { pa
 const lessHistory = Effect.fnUntraced(function* (
   root: string,
   state: State,
-  found: ReadonlyArray<Found>,
+  found: ReadonlyArray<BaselineDifference>,
   { base, committed, merging }: Effect.Success<ReturnType<typeof historySince>> & { readonly base: string },
   here: CommittedHere,
 ) {
-  const isMoved = ({ path }: Found) => (committed.has(path) || merging.has(path)) && !here.bySession.has(path);
+  const isMoved = ({ path }: BaselineDifference) =>
+    (committed.has(path) || merging.has(path)) && !here.bySession.has(path);
   if (!found.some(isMoved)) return found;
   const index = yield* stagedFiles(root, pathsOf(found.filter(isMoved)));
   const whose = attribution(state);
   // The person may commit the agent's work, so a commit alone does not make content someone else's.
-  const mayBeSessions = (difference: Found) =>
+  const mayBeSessions = (difference: BaselineDifference) =>
     here.byPerson.has(difference.path) &&
     whose(difference) !== "other" &&
     (isNamed(state, difference) || difference.changedAt < here.newestByPerson + 1000 || !difference.content);
 
-  const remainsOf = Effect.fnUntraced(function* (difference: Found) {
+  const remainsOf = Effect.fnUntraced(function* (difference: BaselineDifference) {
     if (!isMoved(difference) || mayBeSessions(difference)) return [difference];
     const { path, content } = difference;
     const file = { path: `${root}/${path}`, content, staged: index.get(path) };
@@ -94,7 +94,11 @@ const lessHistory = Effect.fnUntraced(function* (
 });
 
 /** Git may write, remove or rewrite a file while its commit stays the same: for a sparse checkout, or through a filter. */
-const lessCheckouts = Effect.fnUntraced(function* (root: string, base: string, found: ReadonlyArray<Found>) {
+const lessCheckouts = Effect.fnUntraced(function* (
+  root: string,
+  base: string,
+  found: ReadonlyArray<BaselineDifference>,
+) {
   const wasSparse = (yield* (yield* Files).stat(`${yield* gitFolder(root)}/info/sparse-checkout`)) !== undefined;
   const folders = new Set(found.flatMap(({ path, before }) => (before ? [".", ...ancestors(path).slice(1)] : [])));
   const mayBeFiltered = [...folders].some((folder) => isReadable(`${root}/${folder}/.gitattributes`));
@@ -104,7 +108,7 @@ const lessCheckouts = Effect.fnUntraced(function* (root: string, base: string, f
     { concurrency: 2 },
   );
 
-  const remainsOf = Effect.fnUntraced(function* (difference: Found) {
+  const remainsOf = Effect.fnUntraced(function* (difference: BaselineDifference) {
     const { path, content, before } = difference;
     const blob = committed.get(path)?.content;
     const file = { path: `${root}/${path}`, content, staged: index.get(path) };
@@ -117,28 +121,36 @@ const lessCheckouts = Effect.fnUntraced(function* (root: string, base: string, f
   return (yield* Effect.forEach(found, remainsOf)).flat();
 });
 
-interface Pinned {
+interface PinnedRepository {
   /** Relative to the workspace. */
   readonly folder: string;
   readonly commit: string;
 }
 
 /** The submodules that a repository's commit pins, among the folders that hold these files. */
-const submodulesAround = Effect.fnUntraced(function* (root: string, outer: Pinned, found: ReadonlyArray<Found>) {
+const submodulesAround = Effect.fnUntraced(function* (
+  root: string,
+  outer: PinnedRepository,
+  found: ReadonlyArray<BaselineDifference>,
+) {
   const prefix = outer.folder === "" ? "" : `${outer.folder}/`;
   if (!isReadable(`${root}/${prefix}.gitmodules`)) return [];
   const folders = new Set(found.flatMap(({ path }) => ancestors(path.slice(prefix.length)).slice(1)));
   const entries = folders.size === 0 ? [] : yield* committedFiles(`${root}/${prefix}`, outer.commit, [...folders]);
   return [...entries]
     .filter(([path, { isSubmodule }]) => isSubmodule && folders.has(path) && isUtf8Name(path))
-    .map(([path, { content }]): Pinned => ({ folder: prefix + path, commit: content }));
+    .map(([path, { content }]): PinnedRepository => ({ folder: prefix + path, commit: content }));
 });
 
 /** Of the files in a submodule, those that are not as its pinned commit has them. */
-const lessPinned = Effect.fnUntraced(function* (root: string, { folder, commit }: Pinned, found: ReadonlyArray<Found>) {
+const lessPinned = Effect.fnUntraced(function* (
+  root: string,
+  { folder, commit }: PinnedRepository,
+  found: ReadonlyArray<BaselineDifference>,
+) {
   const repository = `${root}/${folder}`;
   if (!(yield* hasGit(repository))) return found.flatMap((each) => (each.content ? [each] : setAside(each)));
-  const inside = ({ path }: Found) => path.slice(folder.length + 1);
+  const inside = ({ path }: BaselineDifference) => path.slice(folder.length + 1);
   const pinned = yield* committedFiles(repository, commit, found.map(inside));
   const index = yield* stagedFiles(repository, found.map(inside));
   // A file that is gone and was never in the submodule's history was someone's untracked work.
@@ -160,14 +172,14 @@ const lessPinned = Effect.fnUntraced(function* (root: string, { folder, commit }
 /** A submodule that the session itself pinned to another commit stays its change. */
 const lessSubmodules = Effect.fnUntraced(function* (
   root: string,
-  outer: Pinned,
-  found: ReadonlyArray<Found>,
+  outer: PinnedRepository,
+  found: ReadonlyArray<BaselineDifference>,
   repinned: ReadonlySet<string>,
-): Effect.fn.Return<ReadonlyArray<Found>, Problem, Platform> {
+): Effect.fn.Return<ReadonlyArray<BaselineDifference>, FileError | GitError, Platform> {
   let remaining = found;
   for (const submodule of yield* submodulesAround(root, outer, found)) {
     if (repinned.has(submodule.folder)) continue;
-    const isInside = ({ path }: Found) => path.startsWith(`${submodule.folder}/`);
+    const isInside = ({ path }: BaselineDifference) => path.startsWith(`${submodule.folder}/`);
     const unpinned = yield* lessPinned(root, submodule, remaining.filter(isInside));
     const left = yield* lessSubmodules(root, submodule, unpinned, repinned);
     remaining = [...remaining.filter((difference) => !isInside(difference)), ...left];
@@ -175,25 +187,21 @@ const lessSubmodules = Effect.fnUntraced(function* (
   return remaining;
 });
 
-const NOTHING_COMMITTED: CommittedHere = { bySession: new Set(), byPerson: new Set(), newestByPerson: 0 };
-
 /** The differences that are left once those of a pull, merge, checkout, submodule update or filter are taken away. */
 export const lessWhatGitBrought = Effect.fnUntraced(function* (
   root: string,
   state: State,
   task: Task,
-  found: ReadonlyArray<Found>,
+  found: ReadonlyArray<BaselineDifference>,
 ) {
   const base = task.baseline.head;
   if (base === undefined || found.length === 0) return found;
-  const history = yield* historySince(root, task.baseline);
-  const here =
-    history.committed.size === 0
-      ? NOTHING_COMMITTED
-      : yield* committedHere(root, state, { base, since: task.since }, found);
+  const history = yield* historySince(root, base, task);
+  const here = yield* committedHere(root, state, history.madeHere, found);
   const afterHistory = yield* lessHistory(root, state, found, { ...history, base }, here);
 
-  const isSettled = (difference: Found) => isNamed(state, difference) || here.bySession.has(difference.path);
+  const isSettled = (difference: BaselineDifference) =>
+    isNamed(state, difference) || here.bySession.has(difference.path);
   const open = afterHistory.filter((difference) => !isSettled(difference));
   if (open.length === 0) return afterHistory;
   const unexplained = yield* lessCheckouts(root, base, open);

@@ -3,8 +3,8 @@ import * as Option from "effect/Option";
 import type { Change } from "../../domain/verdict.ts";
 import { listSessions, sessionKey, type SessionRef } from "../../ledger/layout.ts";
 import { readLedger } from "../../ledger/read.ts";
-import { Files } from "../../platform/files.ts";
-import { attribution, type Difference } from "../../policy/attribution.ts";
+import { Files, orIfUnreadable } from "../../platform/files.ts";
+import { attribution, type FileDifference } from "../../policy/attribution.ts";
 import { isByProduct, isOutsideDigest } from "../../policy/by-products.ts";
 import { mayStand } from "../../policy/scope.ts";
 import { isRebuildable } from "../../analysis/file-names.ts";
@@ -14,33 +14,33 @@ import type { State } from "../../projections/state.ts";
 import type { Task } from "../../projections/task.ts";
 import { inspect } from "./content.ts";
 import { committedFiles } from "../git/history.ts";
-import { type Entry, loadManifestText, readInStep, sameEntry } from "./manifest.ts";
+import { type ManifestEntry, loadManifestText, readInStep, sameEntry } from "./manifest.ts";
 import { manifestBehind } from "./lock-files.ts";
 import { ancestors } from "../../domain/paths.ts";
 import { hasGit } from "../git/repository.ts";
 import type { Snapshot } from "./snapshot.ts";
-import { type Found, lessWhatGitBrought } from "./brought.ts";
+import { type BaselineDifference, lessWhatGitBrought } from "./brought.ts";
 
 /** A change, with what the baseline has at its path. */
 export interface ChangeSince extends Change {
-  readonly before: Entry | undefined;
+  readonly before: ManifestEntry | undefined;
 }
 
 const folderChangedAt = Effect.fnUntraced(function* (path: string) {
   const files = yield* Files;
   for (const folder of ancestors(path).slice(1)) {
-    const stats = yield* Effect.orElseSucceed(files.stat(folder), () => undefined);
+    const stats = yield* files.stat(folder).pipe(orIfUnreadable(undefined));
     if (stats) return stats.ctimeMs;
   }
   return 0;
 });
 
 /** A file leaves the snapshot when it is deleted, and also when an ignore rule comes to cover it. */
-const unlisted = Effect.fnUntraced(function* (root: string, path: string, before: Entry) {
-  const file = yield* Effect.orElseSucceed(inspect(`${root}/${path}`), () => undefined);
+const unlisted = Effect.fnUntraced(function* (root: string, path: string, before: ManifestEntry) {
+  const file = yield* inspect(`${root}/${path}`).pipe(orIfUnreadable(undefined));
   if (file?.content === before.content) return [];
   const changedAt = file?.content === undefined ? yield* folderChangedAt(`${root}/${path}`) : file.stats.ctimeMs;
-  const found: Array<Found> = [{ path, content: file?.content, changedAt, before }];
+  const found: Array<BaselineDifference> = [{ path, content: file?.content, changedAt, before }];
   return found;
 });
 
@@ -50,8 +50,8 @@ const differences = Effect.fnUntraced(function* (root: string, state: State, tas
   // A file in scope that the validator only reformats is still the task's work.
   const isLeftOut = (path: string) =>
     (isInScope(path) ? isOutsideDigest : isByProduct)(byProducts, path, snapshot.get(path));
-  const found: Array<Found> = [];
-  const missing = new Map<string, Entry>();
+  const found: Array<BaselineDifference> = [];
+  const missing = new Map<string, ManifestEntry>();
   const inBaseline = readInStep(yield* loadManifestText(root, task.baseline.tree), (path, entry) =>
     missing.set(path, entry),
   );
@@ -77,16 +77,16 @@ const recordedElsewhere = Effect.fnUntraced(function* (session: SessionRef, sinc
   const others = sessions.filter(({ id, writtenAt }) => id !== sessionKey(session.id) && writtenAt >= since);
   const ledgers = yield* Effect.forEach(others, (other) => Effect.option(readLedger(other)));
   const states = ledgers.flatMap(Option.toArray).map(({ state }) => state);
-  return ({ path, content }: Difference) => states.some(({ authorship }) => wasWritten(authorship, path, content));
+  return ({ path, content }: FileDifference) => states.some(({ authorship }) => wasWritten(authorship, path, content));
 });
 
-const kindOf = ({ before, content }: Found): Change["kind"] => {
+const kindOf = ({ before, content }: BaselineDifference): Change["kind"] => {
   if (content === undefined) return "deleted";
   return before === undefined ? "added" : "modified";
 };
 
 /** Deletions come last, and each kind is in path order. */
-const inListingOrder = (one: Found, other: Found): number =>
+const inListingOrder = (one: BaselineDifference, other: BaselineDifference): number =>
   Number(one.content === undefined) - Number(other.content === undefined) || (one.path < other.path ? -1 : 1);
 
 /** How the files differ from the task's baseline, and whose change each is. */
@@ -103,7 +103,7 @@ export const changesSince = Effect.fnUntraced(function* (
   const elsewhere = inDoubt.size > 0 ? yield* recordedElsewhere(session, task.since) : () => false;
   // Without git, often no ignore file keeps build output out of the snapshot.
   const usesGit = yield* hasGit(root);
-  const isOthers = (difference: Found) => {
+  const isOthers = (difference: BaselineDifference) => {
     if (difference.isOthers) return true;
     if (!inDoubt.has(difference)) return whose(difference) === "other";
     return elsewhere(difference) || (!usesGit && isRebuildable(difference.path));

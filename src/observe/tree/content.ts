@@ -13,6 +13,7 @@ import {
   stampIsSettled,
   stampOf,
   statOf,
+  orIfUnreadable,
 } from "../../platform/files.ts";
 import { onDisk } from "../../platform/names.ts";
 
@@ -61,6 +62,6 @@ export const inspect = Effect.fnUntraced(function* (path: string) {
 });
 
 export const hasConflictMarkers = Effect.fnUntraced(function* (path: string) {
-  const text = yield* Effect.orElseSucceed((yield* Files).readText(path), () => undefined);
+  const text = yield* (yield* Files).readText(path).pipe(orIfUnreadable(undefined));
   return text?.includes("<<<<<<< ") === true;
 });

@@ -1,7 +1,7 @@
 import * as Effect from "effect/Effect";
 import type { Stats } from "node:fs";
 import { cacheFolder, PRIVATE_FILE } from "../../ledger/layout.ts";
-import { Files, stampIsSettled } from "../../platform/files.ts";
+import { Files, stampIsSettled, orIfUnreadable } from "../../platform/files.ts";
 import { nameOf } from "../../platform/names.ts";
 import { type Manifest, manifestBytes, readInStep } from "./manifest.ts";
 
@@ -23,7 +23,7 @@ const decode = (bytes: Buffer | undefined) => {
 /** The content ids of the last snapshot that was saved, for one pass over a tree's files in path order. */
 export const openHashCache = Effect.fnUntraced(function* (root: string) {
   const files = yield* Files;
-  const { stamps, text } = decode(yield* Effect.orElseSucceed(files.readBytes(cachePath(root)), () => undefined));
+  const { stamps, text } = decode(yield* files.readBytes(cachePath(root)).pipe(orIfUnreadable(undefined)));
   const find = readInStep(text);
   const openedAt = Date.now();
   const noted: Array<number> = [];

@@ -1,6 +1,6 @@
 import * as Effect from "effect/Effect";
 import { readdirSync } from "node:fs";
-import type { Problem } from "../../domain/problem.ts";
+import type { FileError, GitError } from "../../domain/problem.ts";
 import { attempt, errorCode, isForbidden, isReadable } from "../../platform/files.ts";
 import { Git } from "../../platform/git.ts";
 import { isUtf8Name, nameOf, onDisk } from "../../platform/names.ts";
@@ -9,7 +9,7 @@ import type { Platform } from "../../platform/node.ts";
 import { ignoredWithoutGit, withPersonalRules } from "../git/ignored.ts";
 import { hasGit, isLinkedWorktree } from "../git/repository.ts";
 
-export interface Listed {
+export interface ListedFile {
   readonly path: string;
   readonly tracked: boolean;
   /** The blob id in the index of the workspace's own repository, from which git can supply that content. */
@@ -19,7 +19,8 @@ export interface Listed {
 
 const isOurs = (path: string) => path.startsWith(".gravitas/");
 
-const entriesOf = (folder: string) => {
+/** A folder that is gone or closed to this user counts as empty. Blocking. */
+export const entriesOf = (folder: string) => {
   try {
     return readdirSync(onDisk(folder), { withFileTypes: true, encoding: "buffer" });
   } catch (cause) {
@@ -66,14 +67,14 @@ const listWithoutGit = Effect.fnUntraced(function* (root: string, folder: string
   const skip = (path: string, isFolder: boolean) =>
     path === ".gravitas" || path.endsWith("/.git") || isLeftOut(path) || isIgnored(isFolder ? `${path}/` : path);
   return yield* attempt("list", root, () =>
-    Array.from(walk(root, folder, skip), (path): Listed => ({ path, tracked: false })),
+    Array.from(walk(root, folder, skip), (path): ListedFile => ({ path, tracked: false })),
   );
 });
 
 const GITLINK = "160000";
 
 /** A record is "<tag> <mode> <id> <stage>\t<path>". A submodule gets the closing slash that git gives an untracked repository. */
-const trackedFile = (record: string, prefix: string): Listed => {
+const trackedFile = (record: string, prefix: string): ListedFile => {
   const tab = record.indexOf("\t");
   return {
     path: prefix + record.slice(tab + 1) + (record.startsWith(GITLINK, 2) ? "/" : ""),
@@ -86,12 +87,12 @@ const trackedFile = (record: string, prefix: string): Listed => {
 const listRepository = Effect.fnUntraced(function* (
   root: string,
   prefix: string,
-): Effect.fn.Return<Array<Listed>, Problem, Platform> {
+): Effect.fn.Return<Array<ListedFile>, FileError | GitError, Platform> {
   // Git cannot be started in a folder whose name is not UTF-8.
   if (!isUtf8Name(prefix)) return yield* listWithoutGit(root, prefix);
   const args = yield* withPersonalRules(root, ["ls-files", "-z", "-t", "--stage", "--others", "--exclude-standard"]);
   const isLeftOut = unwatchedIn(root);
-  const listed: Array<Listed> = [];
+  const listed: Array<ListedFile> = [];
   const nested: Array<string> = [];
   for (const record of yield* (yield* Git).records(`${root}/${prefix}`, args)) {
     const file = record.startsWith("?")

@@ -5,24 +5,24 @@ import { getObject, putObject } from "../../ledger/objects.ts";
 import { cacheOf } from "../../platform/caches.ts";
 import { bytesOfName, nameOf } from "../../platform/names.ts";
 
-export interface Entry {
+export interface ManifestEntry {
   readonly mode: "file" | "executable" | "link";
   /** The git blob id of the raw bytes. */
   readonly content: string;
 }
 
 /** A tree's files by path, in path order. */
-export type Manifest = ReadonlyMap<string, Entry>;
+export type Manifest = ReadonlyMap<string, ManifestEntry>;
 
-export const sameEntry = (one: Entry | undefined, other: Entry | undefined): boolean =>
+export const sameEntry = (one: ManifestEntry | undefined, other: ManifestEntry | undefined): boolean =>
   one?.content === other?.content && one?.mode === other?.mode;
 
 // As text, each file is its mode's letter, its 40-digit content id, a space, its path and a NUL.
 const MODE_LETTERS = { file: "f", executable: "x", link: "l" } as const;
-const MODES: Readonly<Record<string, Entry["mode"]>> = { f: "file", x: "executable", l: "link" };
+const MODES: Readonly<Record<string, ManifestEntry["mode"]>> = { f: "file", x: "executable", l: "link" };
 const PATH_START = 42;
 
-const entryAt = (text: string, offset: number): Entry => ({
+const entryAt = (text: string, offset: number): ManifestEntry => ({
   mode: MODES[text.charAt(offset)] ?? "file",
   content: text.slice(offset + 1, offset + PATH_START - 1),
 });
@@ -54,10 +54,10 @@ export const manifestDigest = (manifest: Manifest, includes: (path: string) => b
  * Reads a manifest's text in step with paths that are asked for in order. Decoding a large one into a map would cost
  * more than the comparison that it is wanted for. `onPassed` gets the files that nobody asked for.
  */
-export const readInStep = (text: string, onPassed?: (path: string, entry: Entry) => void) => {
+export const readInStep = (text: string, onPassed?: (path: string, entry: ManifestEntry) => void) => {
   let [offset, index] = [0, 0];
   /** With no path, it passes all that is left. */
-  return (path?: string): { readonly entry: Entry; readonly index: number } | undefined => {
+  return (path?: string): { readonly entry: ManifestEntry; readonly index: number } | undefined => {
     for (let end = text.indexOf("\0", offset); end !== -1; end = text.indexOf("\0", offset)) {
       const next = text.slice(offset + PATH_START, end);
       const isIt = next === path;
@@ -72,13 +72,13 @@ export const readInStep = (text: string, onPassed?: (path: string, entry: Entry)
   };
 };
 
-const inPathOrder = (files: ReadonlyMap<string, Entry>): Manifest => {
+const inPathOrder = (files: ReadonlyMap<string, ManifestEntry>): Manifest => {
   const paths = [...files.keys()];
   const isInOrder = paths.every((path, index) => index === 0 || (paths[index - 1] ?? "") < path);
   return isInOrder ? files : new Map([...files].sort(([one], [other]) => (one < other ? -1 : 1)));
 };
 
-export const storeManifest = Effect.fnUntraced(function* (root: string, files: ReadonlyMap<string, Entry>) {
+export const storeManifest = Effect.fnUntraced(function* (root: string, files: ReadonlyMap<string, ManifestEntry>) {
   const bytes = manifestBytes(inPathOrder(files));
   const digest = sha256(bytes);
   yield* putObject(root, digest, bytes);
@@ -100,7 +100,7 @@ export const loadManifest = Effect.fnUntraced(function* (root: string, digest: s
   const decoded = yield* decodedManifests;
   const known = decoded.get(digest);
   if (known) return known;
-  const manifest = new Map<string, Entry>();
+  const manifest = new Map<string, ManifestEntry>();
   readInStep(yield* loadManifestText(root, digest), (path, entry) => manifest.set(path, entry))();
   decoded.set(digest, manifest);
   return manifest;

@@ -5,10 +5,10 @@ import { attempt, isForbidden, linkStatOf } from "../../platform/files.ts";
 import { SMALL_FILE_BYTES } from "../../domain/limits.ts";
 import { largeContentId, smallContentId, unreadableContentId } from "./content.ts";
 import { openHashCache } from "./hash-cache.ts";
-import { type Listed, listFiles } from "./listing.ts";
-import type { Entry } from "./manifest.ts";
+import { type ListedFile, listFiles } from "./listing.ts";
+import type { ManifestEntry } from "./manifest.ts";
 
-export interface SnapshotFile extends Listed, Entry {
+export interface SnapshotFile extends ListedFile, ManifestEntry {
   readonly size: number;
   readonly changedAt: number;
 }
@@ -16,7 +16,7 @@ export interface SnapshotFile extends Listed, Entry {
 /** The working tree's files by path, in path order. */
 export type Snapshot = ReadonlyMap<string, SnapshotFile>;
 
-const modeOf = (stats: Stats): Entry["mode"] => {
+const modeOf = (stats: Stats): ManifestEntry["mode"] => {
   if (stats.isSymbolicLink()) return "link";
   return stats.mode & 0o100 ? "executable" : "file";
 };
@@ -45,7 +45,7 @@ export const takeSnapshot = Effect.fnUntraced(function* (root: string) {
   const snapshot = new Map<string, SnapshotFile>();
   let hashedBytes = 0;
 
-  const add = ({ path, tracked, indexed, conflicted }: Listed, stats: Stats, content: string | undefined) => {
+  const add = ({ path, tracked, indexed, conflicted }: ListedFile, stats: Stats, content: string | undefined) => {
     if (content === undefined || snapshot.has(path)) return;
     const { size, ctimeMs: changedAt } = stats;
     cache.note(stats);

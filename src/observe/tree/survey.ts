@@ -5,7 +5,7 @@ import { sha256 } from "../../domain/digest.ts";
 import { HOOK_SETTINGS } from "../../domain/hook-settings.ts";
 import type { Observation } from "../../domain/verdict.ts";
 import type { SessionRef } from "../../ledger/layout.ts";
-import { decodeText, Files } from "../../platform/files.ts";
+import { decodeText, Files, orIfUnreadable } from "../../platform/files.ts";
 import { isOutsideDigest } from "../../policy/by-products.ts";
 import { isInputOf } from "../../policy/evidence.ts";
 import { isOutside, type Matcher, matches } from "../../domain/globs.ts";
@@ -55,7 +55,7 @@ const weakeningOf = Effect.fnUntraced(function* (
     const after =
       content === undefined
         ? Effect.undefined
-        : Effect.orElseSucceed(files.readText(`${root}/${path}`, Infinity), () => undefined);
+        : files.readText(`${root}/${path}`, Infinity).pipe(orIfUnreadable(undefined));
     return Effect.map(after, (text) => ({ path, before: bytes && decodeText(bytes), after: text }));
   });
   const found = findWeakening(texts, pinned);

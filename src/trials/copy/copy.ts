@@ -3,26 +3,24 @@ import * as fs from "node:fs";
 import { basename, dirname, join } from "node:path";
 import type { ValidatorConfig } from "../../domain/config.ts";
 import { Environment } from "../../platform/environment.ts";
-import { attempt, Files } from "../../platform/files.ts";
+import { attempt, Files, linkStatOf } from "../../platform/files.ts";
 import { nameOf, onDisk } from "../../platform/names.ts";
 import { scratchFolder } from "../../platform/scratch.ts";
 import { runValidator } from "../../validators/run.ts";
-import type { Entry } from "../../observe/tree/manifest.ts";
+import type { ManifestEntry } from "../../observe/tree/manifest.ts";
 import type { Snapshot } from "../../observe/tree/snapshot.ts";
 import { fill, mayNameTheTree, relocated } from "./fill.ts";
-import { type Item, Layout } from "./layout.ts";
-import { realPath } from "./places.ts";
+import { type CopyItem, CopyLayout } from "./layout.ts";
+import { realOrAsWritten } from "./places.ts";
 import PYTHON_HOOK from "./sitecustomize.py?raw";
 import { variablesInCopy, withPythonHook } from "./variables.ts";
-
-const typeOf = (path: string) => fs.lstatSync(onDisk(path), { throwIfNoEntry: false });
 
 /** The path, or else the first folder on the way to it that is a link, a file or absent in `top`. */
 const asFarAsFolders = (top: string, path: string): string => {
   let reached = "";
   for (const name of path.split("/")) {
     reached = reached === "" ? name : `${reached}/${name}`;
-    if (!typeOf(join(top, reached))?.isDirectory()) break;
+    if (!linkStatOf(join(top, reached))?.isDirectory()) break;
   }
   return reached;
 };
@@ -40,13 +38,13 @@ const clear = (folder: string, path: string) => {
  * the tree, and the links, generated files and variables that named the tree name the copy.
  */
 export const temporaryCopy = Effect.fnUntraced(function* (tree: string, snapshot: Snapshot) {
-  const root = realPath(tree);
+  const root = realOrAsWritten(tree);
   const holder = yield* scratchFolder("copy");
   const folder = join(holder, basename(root) || "root");
-  const layout = new Layout(root, folder, snapshot);
+  const layout = new CopyLayout(root, folder, snapshot);
   const { places } = layout;
   const source = { root, snapshot, places };
-  const itemAt = (path: string): Item => ({
+  const itemAt = (path: string): CopyItem => ({
     from: join(root, path),
     to: join(folder, path),
     path,
@@ -63,7 +61,7 @@ export const temporaryCopy = Effect.fnUntraced(function* (tree: string, snapshot
   if (hasPython) yield* (yield* Files).write(join(pythonHook, "sitecustomize.py"), PYTHON_HOOK, { fsync: false });
 
   /** Sets one file of the copy. With no bytes, it is removed. */
-  const put = (path: string, bytes: Buffer | undefined, mode: Entry["mode"] = "file") =>
+  const put = (path: string, bytes: Buffer | undefined, mode: ManifestEntry["mode"] = "file") =>
     lay(() => {
       const item = itemAt(path);
       if (bytes === undefined && asFarAsFolders(folder, path) !== path) return;
@@ -80,7 +78,7 @@ export const temporaryCopy = Effect.fnUntraced(function* (tree: string, snapshot
     lay(
       () => {
         const item = itemAt(asFarAsFolders(root, path));
-        const type = typeOf(item.from);
+        const type = linkStatOf(item.from);
         clear(folder, item.path);
         if (type === undefined) return;
         fs.mkdirSync(onDisk(dirname(item.to)), { recursive: true });
@@ -107,4 +105,4 @@ export const temporaryCopy = Effect.fnUntraced(function* (tree: string, snapshot
   return { put, reset, run };
 });
 
-export type Copy = Effect.Success<ReturnType<typeof temporaryCopy>>;
+export type TreeCopy = Effect.Success<ReturnType<typeof temporaryCopy>>;

@@ -6,8 +6,8 @@ import { attempt } from "../../platform/files.ts";
 import { bytesOfName, nameOf, onDisk } from "../../platform/names.ts";
 import type { Snapshot } from "../../observe/tree/snapshot.ts";
 import { holdsLocalPaths, isPackageFile } from "./kinds.ts";
-import { type Item, MOST_DATA_BYTES, passOver } from "./layout.ts";
-import type { Places } from "./places.ts";
+import { type CopyItem, MOST_DATA_BYTES, passOver } from "./layout.ts";
+import type { CopiedPlaces } from "./places.ts";
 
 /** A reflink where the disk has them. Unlike a hard link, it keeps a write in the copy from the real file. */
 const CLONE_OR_COPY = fs.constants.COPYFILE_EXCL | fs.constants.COPYFILE_FICLONE;
@@ -16,14 +16,14 @@ const MOST_TEXT_BYTES = 16 * 1024 * 1024;
 /** A signal is acted on between turns, so that nothing is still being written when the copy is removed. */
 const FILES_PER_TURN = 256;
 
-export interface Source {
+export interface CopySource {
   readonly root: string;
   readonly snapshot: Snapshot;
-  readonly places: Places;
+  readonly places: CopiedPlaces;
 }
 
 /** Installers and builds write the tree's absolute path into what they make. What git tracks stays as it is. */
-export const mayNameTheTree = ({ root, snapshot }: Source, { path, inEnvironment }: Item): boolean => {
+export const mayNameTheTree = ({ root, snapshot }: CopySource, { path, inEnvironment }: CopyItem): boolean => {
   if (inEnvironment || holdsLocalPaths(path)) return true;
   // A root such as `/app` cannot be told from a route, or from the end of another path, in generated code.
   const isDistinctive = dirname(dirname(root)) !== dirname(root);
@@ -31,14 +31,14 @@ export const mayNameTheTree = ({ root, snapshot }: Source, { path, inEnvironment
 };
 
 /** Bytes that are not text are kept, since a path of another length would shift all that follows it. */
-export const relocated = (places: Places, bytes: Buffer): Buffer => {
+export const relocated = (places: CopiedPlaces, bytes: Buffer): Buffer => {
   if (bytes.includes(0)) return bytes;
   const text = nameOf(bytes);
   const moved = places.relocate(text);
   return moved === text ? bytes : bytesOfName(moved);
 };
 
-const copyFile = async (source: Source, file: Item, keepsTime: boolean) => {
+const copyFile = async (source: CopySource, file: CopyItem, keepsTime: boolean) => {
   const [from, to] = [onDisk(file.from), onDisk(file.to)];
   if (isPackageFile(file.path)) return fs.promises.copyFile(from, to, CLONE_OR_COPY);
 
@@ -55,8 +55,8 @@ const copyFile = async (source: Source, file: Item, keepsTime: boolean) => {
 
 /** Copies files on Node's thread pool. Without `keepsTime` they are new, so that a build takes them as changed. */
 export const fill = Effect.fnUntraced(function* (
-  source: Source,
-  files: ReadonlyArray<Item>,
+  source: CopySource,
+  files: ReadonlyArray<CopyItem>,
   { keepsTime }: { readonly keepsTime: boolean },
 ) {
   for (const turn of Arr.chunksOf(files, FILES_PER_TURN)) {

@@ -2,12 +2,13 @@ import * as fs from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
 import { errorCode } from "../../platform/files.ts";
 import { nameOf, onDisk } from "../../platform/names.ts";
+import { entriesOf } from "../../observe/tree/listing.ts";
 import type { Snapshot } from "../../observe/tree/snapshot.ts";
 import { CACHE_MARKER, ENVIRONMENT_MARKERS, isCache, isPackageFile } from "./kinds.ts";
-import { isWithin, Places, reachable, realPath } from "./places.ts";
+import { isWithin, CopiedPlaces, reachable, realOrAsWritten } from "./places.ts";
 
 /** A real file or folder, and where it goes. */
-export interface Item {
+export interface CopyItem {
   readonly from: string;
   readonly to: string;
   /** Relative to the working tree. What lies outside it starts with `../`. */
@@ -22,16 +23,7 @@ export const passOver = (cause: unknown): void => {
   if (STOPS_THE_COPY.has(errorCode(cause))) throw cause;
 };
 
-/** A folder that cannot be read counts as empty. */
-const entriesOf = (folder: string) => {
-  try {
-    const entries = fs.readdirSync(onDisk(folder), { withFileTypes: true, encoding: "buffer" });
-    return new Map(entries.map((entry) => [nameOf(entry.name), entry]));
-  } catch (cause) {
-    passOver(cause);
-    return new Map<string, fs.Dirent<Buffer>>();
-  }
-};
+const entriesByName = (folder: string) => new Map(entriesOf(folder).map((entry) => [nameOf(entry.name), entry]));
 
 export const isEnvironment = (folder: string): boolean =>
   ENVIRONMENT_MARKERS.some((marker) => reachable(join(folder, marker)));
@@ -44,7 +36,7 @@ const isTooLarge = (top: string): boolean => {
   const folders = [top];
   let [entries, bytes] = [0, 0];
   for (const folder of folders) {
-    for (const [name, entry] of entriesOf(folder)) {
+    for (const [name, entry] of entriesByName(folder)) {
       if (entry.isDirectory() && name !== ".git") folders.push(join(folder, name));
       if (entry.isFile()) bytes += reachable(join(folder, name))?.size ?? 0;
       entries += 1;
@@ -66,9 +58,9 @@ const withTheirFolders = (paths: Iterable<string>): ReadonlySet<string> => {
  * Makes the copy's folders and links, and lists the files that go in them. No link leads to a real folder or data
  * file: what a link reaches outside the tree is copied too. Blocking.
  */
-export class Layout {
-  readonly places = new Places();
-  private readonly files: Array<Item> = [];
+export class CopyLayout {
+  readonly places = new CopiedPlaces();
+  private readonly files: Array<CopyItem> = [];
   private readonly holder: string;
   private readonly root: string;
   /** Copied even if they are named like a cache. */
@@ -82,12 +74,12 @@ export class Layout {
   }
 
   /** The files that were listed since it was last asked. */
-  takeFiles(): ReadonlyArray<Item> {
+  takeFiles(): ReadonlyArray<CopyItem> {
     return this.files.splice(0);
   }
 
   /** Sockets, FIFOs and devices have no content to copy, and opening one can wait for ever. */
-  add(item: Item, type: Pick<fs.Stats, "isFile" | "isDirectory" | "isSymbolicLink">): void {
+  add(item: CopyItem, type: Pick<fs.Stats, "isFile" | "isDirectory" | "isSymbolicLink">): void {
     try {
       if (type.isFile()) this.files.push(item);
       else if (type.isDirectory()) this.addFolder(item);
@@ -97,14 +89,14 @@ export class Layout {
     }
   }
 
-  addLink({ from, to }: Pick<Item, "from" | "to">, target: string): void {
+  addLink({ from, to }: Pick<CopyItem, "from" | "to">, target: string): void {
     const named = resolve(dirname(from), target);
     // After a name, `..` leads to the parent of wherever that name leads, which the text does not show.
     const isPlain = !/[^.]\/\.\.(?:\/|$)/.test(target);
     const staysInCopy = isPlain && this.places.counterpartOf(named) === resolve(dirname(to), target);
     const followed = resolve(target) === named ? target : `${dirname(from)}/${target}`;
     const kind = reachable(named)?.isDirectory() ? "junction" : "file";
-    fs.symlinkSync(onDisk(staysInCopy ? target : this.bring(realPath(followed))), onDisk(to), kind);
+    fs.symlinkSync(onDisk(staysInCopy ? target : this.bring(realOrAsWritten(followed))), onDisk(to), kind);
   }
 
   /** Where a run in the copy finds a real path. One outside the tree is copied beside it. */
@@ -129,8 +121,8 @@ export class Layout {
     return to + real.slice(from.length);
   }
 
-  private addFolder(folder: Item): void {
-    const entries = entriesOf(folder.from);
+  private addFolder(folder: CopyItem): void {
+    const entries = entriesByName(folder.from);
     const inEnvironment = folder.inEnvironment || ENVIRONMENT_MARKERS.some((marker) => entries.has(marker));
     const isTop = folder.path === "" || dirname(folder.path) === "..";
     // uv marks its virtualenvs as caches too.

@@ -1,28 +1,21 @@
-import { realpathSync, statSync } from "node:fs";
-import { basename, dirname, join, sep } from "node:path";
+import { sep } from "node:path";
 import { pathToFileURL } from "node:url";
-import { nameOf, onDisk } from "../../platform/names.ts";
+import * as Result from "effect/Result";
+import { isInside, withSlashes } from "../../domain/paths.ts";
+import { realPathOf, statOf } from "../../platform/files.ts";
 
-/** Resolves symbolic links. What is absent or unreadable hangs off the deepest ancestor that is not. */
-export const realPath = (path: string): string => {
-  try {
-    return nameOf(realpathSync.native(onDisk(path), "buffer"));
-  } catch {
-    return dirname(path) === path ? path : join(realPath(dirname(path)), basename(path));
-  }
-};
+/** A path that cannot be followed is taken as it is written, so that one closed folder does not stop the copy. */
+export const realOrAsWritten = (path: string): string =>
+  Result.getOrElse(
+    Result.try(() => realPathOf(path)),
+    () => path,
+  );
 
 /** What a path leads to, unless that is absent or out of reach. */
-export const reachable = (path: string) => {
-  try {
-    return statSync(onDisk(path), { throwIfNoEntry: false });
-  } catch {
-    return undefined;
-  }
-};
+export const reachable = (path: string) => Result.getOrUndefined(Result.try(() => statOf(path)));
 
-export const isWithin = (folder: string, path: string): boolean =>
-  path === folder || path.startsWith(folder.endsWith(sep) ? folder : folder + sep);
+/** The copy's paths have the system's own separators. */
+export const isWithin = (folder: string, path: string): boolean => isInside(withSlashes(folder), withSlashes(path));
 
 /** The ways in which tools write a path: as it is, in a URL, in a string literal, and for a shell. */
 const SPELLINGS: ReadonlyArray<(path: string) => string> = [
@@ -41,7 +34,7 @@ const ANY_PATH = String.raw`(?:/[\w.@+~\u0080-\uffff-]+)+`;
 const escaped = (text: string) => text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
 
 /** The real places that were copied, each with its counterpart in the copy. */
-export class Places {
+export class CopiedPlaces {
   private readonly counterparts = new Map<string, string>();
   private readonly spellings = new Map<string, string>();
   private readonly realFolders = new Map<string, string | undefined>();
@@ -75,7 +68,7 @@ export class Places {
     for (const name of path.split("/").slice(1)) {
       folder += `/${name}`;
       if (!this.realFolders.has(folder)) {
-        this.realFolders.set(folder, reachable(folder)?.isDirectory() ? realPath(folder) : undefined);
+        this.realFolders.set(folder, reachable(folder)?.isDirectory() ? realOrAsWritten(folder) : undefined);
       }
       const real = this.realFolders.get(folder);
       if (real === undefined) break;

@@ -1,7 +1,7 @@
 import { delimiter, dirname, isAbsolute, join } from "node:path";
 import type { Variables } from "../../platform/environment.ts";
-import { isEnvironment, type Layout } from "./layout.ts";
-import { reachable, realPath } from "./places.ts";
+import { isEnvironment, type CopyLayout } from "./layout.ts";
+import { reachable, realOrAsWritten } from "./places.ts";
 
 /** Git's lead to the real repository, which may lie outside the tree. Python's would keep an undone file's bytecode. */
 const DROPPED = /^(?:GIT_(?:DIR|COMMON_DIR|WORK_TREE|INDEX_FILE|OBJECT_DIRECTORY)|PYTHONPYCACHEPREFIX)$/;
@@ -13,12 +13,12 @@ const ENVIRONMENTS = ["VIRTUAL_ENV", "UV_PROJECT_ENVIRONMENT"];
 const BUILD_FOLDERS = ["CARGO_TARGET_DIR", "CARGO_BUILD_TARGET_DIR", "CARGO_BUILD_BUILD_DIR"];
 
 /** The variables of a run in `folder`, with none that leads it to write to the real tree or its environment. Blocking. */
-export const variablesInCopy = (real: Variables, layout: Layout, folder: string): Variables => {
+export const variablesInCopy = (real: Variables, layout: CopyLayout, folder: string): Variables => {
   const holder = dirname(folder);
   const outside = (name: string) => {
     const path = real[name];
     if (path === undefined || !isAbsolute(path)) return undefined;
-    return layout.places.counterpartOf(realPath(path)) === undefined ? realPath(path) : undefined;
+    return layout.places.counterpartOf(realOrAsWritten(path)) === undefined ? realOrAsWritten(path) : undefined;
   };
 
   const redirected: Record<string, string | undefined> = { GIT_CEILING_DIRECTORIES: holder };
