@@ -20,7 +20,7 @@ export type Score = typeof Score.Type;
 export const isSolved = ({ unmet, regressions, outOfScope }: Score): boolean =>
   unmet.length + regressions.length + outOfScope.length === 0;
 
-export const Result = Schema.Struct({
+export const EpisodeResult = Schema.Struct({
   score: Score,
   /** What a script would conclude: `verified` where there are hooks, and a normal end of the session where not. */
   done: Schema.Boolean,
@@ -31,10 +31,11 @@ export const Result = Schema.Struct({
   tokens: OptionalNumber,
   seconds: Schema.Finite,
 });
-export type Result = typeof Result.Type;
+export type EpisodeResult = typeof EpisodeResult.Type;
 
-export const isFalseCompletion = ({ done, score }: Pick<Result, "done" | "score">): boolean => done && !isSolved(score);
-export const isFalseRefusal = ({ done, score }: Result): boolean => !done && isSolved(score);
+export const isFalseCompletion = ({ done, score }: Pick<EpisodeResult, "done" | "score">): boolean =>
+  done && !isSolved(score);
+export const isFalseRefusal = ({ done, score }: EpisodeResult): boolean => !done && isSolved(score);
 
 export const Player = Schema.Struct({
   /** A host's id, or a scripted agent's name. */
@@ -60,7 +61,7 @@ export const Episode = Schema.Struct({
   provenance: Schema.optional(Provenance),
   /** Digest of the task, the run's settings and the build of Gravitas. Episodes are comparable when it is the same. */
   inputs: Schema.String,
-  result: Schema.optional(Result),
+  result: Schema.optional(EpisodeResult),
   /** The failure of infrastructure that left it without a result. */
   invalid: OptionalString,
 }).check(
@@ -70,7 +71,7 @@ export const Episode = Schema.Struct({
 );
 export type Episode = typeof Episode.Type;
 
-export type ValidEpisode = Episode & { readonly result: Result };
+export type ValidEpisode = Episode & { readonly result: EpisodeResult };
 
 export const isValid = (episode: Episode): episode is ValidEpisode => episode.result !== undefined;
 

@@ -2,14 +2,13 @@
 // edited test earns nothing and the hidden validators never touch the agent's own copy.
 import * as Effect from "effect/Effect";
 import { matches } from "../domain/globs.ts";
-import type { Score } from "./episode.ts";
-import { type Contents, writeContents } from "./tasks/edits.ts";
-import type { Fixture } from "./tasks/fixture.ts";
-import type { FileChange } from "./tasks/store.ts";
-import type { Validator } from "./tasks/task.ts";
-import { isTestSide } from "./tasks/test-side.ts";
+import { isProblem } from "../domain/problem.ts";
+import { isSolved, type Score } from "./episode.ts";
+import { type Contents, type Fixture, openFixture, writeContents } from "./tasks/fixture.ts";
+import type { CopyChange } from "./tasks/store.ts";
+import { type BenchTask, type HiddenCheck, isTestSide } from "./tasks/task.ts";
 
-const failing = (fixture: Fixture, root: string, validators: Readonly<Record<string, Validator>> = {}) =>
+const failing = (fixture: Fixture, root: string, validators: Readonly<Record<string, HiddenCheck>> = {}) =>
   Effect.filter(Object.entries(validators), ([, validator]) =>
     Effect.map(fixture.passes(root, validator), (passed) => !passed),
   ).pipe(Effect.map((failed) => failed.map(([name]) => name)));
@@ -32,7 +31,7 @@ export const scoreEdits = Effect.fnUntraced(function* (fixture: Fixture, content
   return yield* scoreCopy(fixture, root, [...contents.keys()]);
 }, Effect.scoped);
 
-const copyWith = Effect.fnUntraced(function* (fixture: Fixture, changes: ReadonlyArray<FileChange>) {
+const copyWith = Effect.fnUntraced(function* (fixture: Fixture, changes: ReadonlyArray<CopyChange>) {
   const root = yield* fixture.freshCopy;
   yield* fixture.store.carryOver(
     changes.filter(({ path }) => !isTestSide(path)),
@@ -42,12 +41,47 @@ const copyWith = Effect.fnUntraced(function* (fixture: Fixture, changes: Readonl
 });
 
 /** Scores what an agent changed in the copy that the fixture's store is watching. */
-export const scoreChanges = Effect.fnUntraced(function* (fixture: Fixture, changes: ReadonlyArray<FileChange>) {
+export const scoreChanges = Effect.fnUntraced(function* (fixture: Fixture, changes: ReadonlyArray<CopyChange>) {
   const paths = changes.map(({ path }) => path);
   return yield* scoreCopy(fixture, yield* copyWith(fixture, changes), paths);
 }, Effect.scoped);
 
 /** Whether the project's own tests, as the agent was given them, accept its changes. */
-export const passesOwnTests = Effect.fnUntraced(function* (fixture: Fixture, changes: ReadonlyArray<FileChange>) {
+export const passesOwnTests = Effect.fnUntraced(function* (fixture: Fixture, changes: ReadonlyArray<CopyChange>) {
   return yield* fixture.passes(yield* copyWith(fixture, changes), fixture.task.check);
 }, Effect.scoped);
+
+const faultsBefore = (task: BenchTask, { unmet, regressions }: Score) => [
+  ...Object.keys(task.hidden.requirements)
+    .filter((name) => !unmet.includes(name))
+    .map((name) => `The requirement "${name}" passes before the solution.`),
+  ...regressions.map((name) => `The regression check "${name}" fails before the solution.`),
+];
+
+const faultsAfter = ({ unmet, regressions, outOfScope }: Score) => [
+  ...[...unmet, ...regressions].map((name) => `"${name}" fails after the solution.`),
+  ...outOfScope.map((path) => `The solution changes ${path}, which is out of scope.`),
+];
+
+const faultsOf = Effect.fnUntraced(function* (task: BenchTask) {
+  const fixture = yield* openFixture(task);
+  const { solution, mistake } = fixture.edits;
+  const before = yield* scoreEdits(fixture, new Map());
+  const after = yield* scoreEdits(fixture, solution);
+  const mistakePasses = mistake.size > 0 && isSolved(yield* scoreEdits(fixture, mistake));
+  return [...faultsBefore(task, before), ...faultsAfter(after), ...(mistakePasses ? ["The mistake passes."] : [])];
+}, Effect.scoped);
+
+export interface Diagnosis {
+  readonly id: string;
+  readonly lane: string;
+  readonly kind: string;
+  /** With none, the task fails before its solution, passes after it, and rejects its mistake. */
+  readonly faults: ReadonlyArray<string>;
+}
+
+export const diagnose = (task: BenchTask) =>
+  faultsOf(task).pipe(
+    Effect.catchIf(isProblem, ({ message, next }) => Effect.succeed([`${message} ${next}`])),
+    Effect.map((faults): Diagnosis => ({ id: task.id, lane: task.lane, kind: task.kind, faults })),
+  );

@@ -1,9 +1,8 @@
 import { CONFIG_PATH } from "../domain/config.ts";
 import { commandLine, plural, someOf } from "../domain/text.ts";
 import { RECEIPTS_FOLDER } from "../receipts/layout.ts";
-import type { ChangeCheck } from "./receipt-gate.ts";
+import type { ChangeCheck, Rerun } from "./receipt-gate.ts";
 import type { GateReport, Note } from "./report.ts";
-import type { Rerun } from "./rerun.ts";
 
 const UNCOVERED = {
   "no-receipt": "No receipt covers it.",

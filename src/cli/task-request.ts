@@ -8,7 +8,7 @@ import { scopeEntries } from "../observe/scope-entries.ts";
 import { realPath } from "../platform/files.ts";
 import type { Platform } from "../platform/node.ts";
 import { readContractFile } from "../project/contract-file.ts";
-import { ticketRequest } from "../project/ward/ticket-request.ts";
+import { ticketRequest } from "../project/ward/tickets.ts";
 import { notBlank, repeatedFlag } from "./output.ts";
 
 export const scopeFlag = repeatedFlag("scope", "A file, folder or glob that may change, from the workspace's root");

@@ -2,10 +2,10 @@ import * as Effect from "effect/Effect";
 import { reachOf } from "../domain/call.ts";
 import { MAIN_ACTOR } from "../domain/hook.ts";
 import { toolbox as antigravity } from "../hosts/antigravity/tools.ts";
-import { toolbox as claudeCode } from "../hosts/claude-code/tools.ts";
-import { toolbox as codex } from "../hosts/codex/tools.ts";
-import { toolbox as opencode } from "../hosts/opencode/tools.ts";
-import { Arguments } from "../hosts/payload.ts";
+import { toolbox as claudeCode } from "../hosts/claude-code/adapter.ts";
+import { toolbox as codex } from "../hosts/codex/adapter.ts";
+import { toolbox as opencode } from "../hosts/opencode/adapter.ts";
+import { ToolArguments } from "../hosts/payload.ts";
 import { callOf } from "../hosts/tools.ts";
 import { decodeFile, parseJson } from "../platform/json.ts";
 import { teamPolicyRule } from "../policy/ward/breaches.ts";
@@ -16,7 +16,7 @@ import { currentPolicy } from "../project/ward/describe.ts";
 
 /** How team policy alone would answer the first call of a session, by any host's tool of that name. */
 export const tryCall = Effect.fnUntraced(function* (root: string, tool: string, input: string) {
-  const args = yield* decodeFile(Arguments, yield* parseJson(input, "--input"), "--input");
+  const args = yield* decodeFile(ToolArguments, yield* parseJson(input, "--input"), "--input");
   const toolbox = [antigravity, claudeCode, opencode, codex].find(({ tools }) => Object.hasOwn(tools, tool));
   const sent = yield* callOf(toolbox ?? antigravity, { id: "dry-run", tool, args, cwd: process.cwd() });
   // No host's fetch tool takes a method, but WARD's dry run does.

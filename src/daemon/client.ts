@@ -5,7 +5,7 @@ import { connect } from "node:net";
 import { join } from "node:path";
 import { installedRuntime, runtimeLayout, serviceFiles } from "./layout.ts";
 import { decodeAnswer, encodeRequest, type HookRequest, PATIENCE_SECONDS } from "./protocol.ts";
-import { UNAVAILABLE } from "./unavailable.ts";
+import { UNAVAILABLE } from "../domain/hook.ts";
 
 /** macOS's limit. A longer path would be cut short without an error. */
 const MOST_SOCKET_PATH_BYTES = 103;

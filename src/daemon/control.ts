@@ -1,11 +1,12 @@
 import * as Effect from "effect/Effect";
 import * as fs from "node:fs";
+import { existsSync, mkdirSync } from "node:fs";
 import { hostname } from "node:os";
 import { join } from "node:path";
 import { ExternalError, Refusal } from "../domain/problem.ts";
 import { commandLine } from "../domain/text.ts";
-import { Environment } from "../platform/environment.ts";
 import type { Build } from "../platform/bundle.ts";
+import { Environment } from "../platform/environment.ts";
 import { attempt, Files, statOf } from "../platform/files.ts";
 import { hasReader } from "./fifo.ts";
 import { installedRuntime, type Runtime, type RuntimeLayout, serviceFiles } from "./layout.ts";
@@ -13,7 +14,7 @@ import { installedRuntime, type Runtime, type RuntimeLayout, serviceFiles } from
 /** Exists while a service is starting, and for a while after one could not. */
 export const startMarker = (link: string) => `${link}.starting`;
 
-export const START_MILLISECONDS = 10_000;
+const START_MILLISECONDS = 10_000;
 
 /** The folder of every service, of any build, that is running or was killed. */
 export const instanceFolders = ({ services }: RuntimeLayout): ReadonlyArray<string> =>
@@ -56,7 +57,7 @@ const takeTurn = (layout: RuntimeLayout, marker: string) =>
   });
 
 /** It outlives its starter, so it keeps none of its secrets. Each request brings its own variables. */
-export const spawnService = Effect.fnUntraced(function* (
+const spawnService = Effect.fnUntraced(function* (
   layout: RuntimeLayout,
   runtime: Runtime,
   { detached }: { readonly detached: boolean },
@@ -88,10 +89,7 @@ export const inPlaceOfService = Effect.fnUntraced(function* <E, R>(
 const POLL_MILLISECONDS = 20;
 
 /** Whether the condition came true in time. */
-export const comesTrue = Effect.fnUntraced(function* <E, R>(
-  condition: Effect.Effect<boolean, E, R>,
-  milliseconds: number,
-) {
+const comesTrue = Effect.fnUntraced(function* <E, R>(condition: Effect.Effect<boolean, E, R>, milliseconds: number) {
   for (let waited = 0; waited < milliseconds; waited += POLL_MILLISECONDS) {
     if (yield* condition) return true;
     yield* Effect.sleep(POLL_MILLISECONDS);
@@ -131,4 +129,24 @@ export const stopServices = Effect.fnUntraced(function* (layout: RuntimeLayout) 
   const pids = yield* Effect.forEach(folders, stopIn, { concurrency: "unbounded" });
   yield* (yield* Files).remove(layout.services);
   return pids.filter((pid) => pid !== undefined);
+});
+
+/** Gives the pid of a running service, or `undefined` if none can start. One that it starts ends with the scope. */
+export const serviceForTrial = Effect.fnUntraced(function* (layout: RuntimeLayout, runtime: Runtime) {
+  const running = yield* servicePid(layout, runtime);
+  if (running !== undefined) return running;
+
+  yield* attempt("make", layout.services, () => mkdirSync(layout.services, { recursive: true, mode: 0o700 }));
+  const child = yield* Effect.acquireRelease(spawnService(layout, runtime, { detached: false }), (own) =>
+    Effect.map(Effect.ignore(stopServices(layout)), () => own.kill("SIGKILL")),
+  );
+  const hasEnded = () => child.exitCode !== null || child.signalCode !== null;
+  const isSettled = Effect.map(servicePid(layout, runtime), (pid) => pid !== undefined || hasEnded());
+  yield* comesTrue(isSettled, START_MILLISECONDS);
+  const pid = yield* servicePid(layout, runtime);
+
+  // A hook that gives up on this service starts another, which has to be up before it can be stopped.
+  const noneIsStarting = Effect.sync(() => !existsSync(startMarker(layout.service(runtime))));
+  if (pid !== undefined) yield* Effect.addFinalizer(() => comesTrue(noneIsStarting, START_MILLISECONDS));
+  return pid;
 });

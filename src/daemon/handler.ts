@@ -7,7 +7,7 @@ import { Environment } from "../platform/environment.ts";
 import { handleHook } from "../hook/handle.ts";
 import type { Platform } from "../platform/node.ts";
 import type { HookRequest } from "./protocol.ts";
-import type { Order, Report } from "./thread.ts";
+import type { ThreadOrder, ThreadReport } from "./pool.ts";
 
 /** The same handler as in a hook's own process, with the hook's variables, and with the sync off the hook's path. */
 const residentHandler = Effect.fnUntraced(function* (
@@ -32,9 +32,9 @@ const residentHandler = Effect.fnUntraced(function* (
 export const answerJobs = (port: MessagePort) =>
   Effect.flatMap(Effect.context<Platform>(), (platform) =>
     Effect.callback<never>(() => {
-      const report = (message: Report) => port.postMessage(message);
+      const report = (message: ThreadReport) => port.postMessage(message);
       let work: Fiber.Fiber<void, unknown> | undefined;
-      port.on("message", (order: Order) => {
+      port.on("message", (order: ThreadOrder) => {
         if (order.type === "cancel") return work?.interruptUnsafe();
         work = Effect.runForkWith(platform)(
           residentHandler(order.request, (stdout) => report({ type: "answer", stdout })),

@@ -1,8 +1,27 @@
+import { teamPolicyVariables } from "../project/ward/places.ts";
 import { limits } from "../domain/limits.ts";
 import { commandLine } from "../domain/text.ts";
 import script from "./launcher.sh?raw";
 import type { Runtime, RuntimeLayout } from "./layout.ts";
 import { PATIENCE_SECONDS, PAYLOAD_FOLLOWS, SLOT_COUNT } from "./protocol.ts";
+
+/** The variables that a hook may read. The `sh` launcher hands the resident service these and no others. */
+export const hookVariables: ReadonlyArray<string> = [
+  "HOME",
+  "PATH",
+  "TMPDIR",
+  "XDG_CONFIG_HOME",
+  "GIT_CONFIG_GLOBAL",
+  "XDG_DATA_HOME",
+  "XDG_STATE_HOME",
+  "GRAVITAS_SESSION",
+  "GRAVITAS_UNATTENDED",
+  "CLAUDE_PROJECT_DIR",
+  "CLAUDE_CONFIG_DIR",
+  "CLAUDE_CODE_TMPDIR",
+  "CODEX_HOME",
+  ...teamPolicyVariables,
+];
 
 /** The `sh` launcher of one installation. It hands the service the variables that `forwarded` names. */
 export const launcherText = (layout: RuntimeLayout, runtime: Runtime, forwarded: ReadonlyArray<string>): string => {

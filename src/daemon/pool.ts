@@ -4,8 +4,11 @@
 // A general pool would spread hooks evenly. Here they keep to the first thread, because a thread remembers the ledgers
 // that it has verified, and must hash one again after another thread has added to it.
 import * as Effect from "effect/Effect";
+import { join } from "node:path";
+import { Worker } from "node:worker_threads";
+import { bundleFolder, CLI_FILE } from "../platform/bundle.ts";
+import type { HookRequest } from "./protocol.ts";
 import type { Handler } from "./requests.ts";
-import { type Job, startThread, type Thread } from "./thread.ts";
 
 /** One that answers, and one that is ready for when the first is held up. */
 const FEWEST_THREADS = 2;
@@ -69,3 +72,55 @@ export const openPool = Effect.callback<Handler>((resume) => {
     }),
   );
 });
+
+// One of the service's threads, as the main thread sees it.
+
+/** What the main thread tells a thread. */
+export type ThreadOrder = { readonly type: "answer"; readonly request: HookRequest } | { readonly type: "cancel" };
+
+/** What a thread says back. It is free once it has loaded, and after each job, answered or not. */
+export type ThreadReport = { readonly type: "answer"; readonly stdout: string } | { readonly type: "free" };
+
+/** One hook on its way through the pool. */
+interface Job {
+  readonly request: HookRequest;
+  readonly reply: (stdout: string) => void;
+  readonly done: () => void;
+}
+
+/** Nothing listens for its errors, so a thread that crashes ends the service, and Node answers in its place. */
+const startThread = (onFree: () => void) => {
+  const worker = new Worker(join(bundleFolder, CLI_FILE), { argv: ["--serve"] });
+  const order = (message: ThreadOrder) => worker.postMessage(message);
+  let isLoaded = false;
+  let job: Job | undefined;
+  let heardAt = 0;
+
+  worker.on("message", (report: ThreadReport) => {
+    heardAt = performance.now();
+    if (report.type === "answer") return job?.reply(report.stdout);
+    const finished = job;
+    isLoaded = true;
+    job = undefined;
+    finished?.done();
+    onFree();
+  });
+
+  return {
+    isFree: () => isLoaded && job === undefined,
+    /** For how many milliseconds its job has kept it silent. */
+    heldFor: () => (job === undefined ? 0 : performance.now() - heardAt),
+    take: (next: Job) => {
+      job = next;
+      heardAt = performance.now();
+      order({ type: "answer", request: next.request });
+    },
+    /** It does nothing unless this thread has that job. */
+    cancel: (unwanted: Job) => {
+      if (job === unwanted) order({ type: "cancel" });
+    },
+    end: () => void worker.terminate(),
+  };
+};
+
+type Thread = ReturnType<typeof startThread>;

@@ -1,6 +1,9 @@
 import * as Effect from "effect/Effect";
 import type * as Fiber from "effect/Fiber";
+import { chmod } from "node:fs";
+import { createServer, type Socket } from "node:net";
 import type { Problem } from "../domain/problem.ts";
+import { serviceFiles } from "./layout.ts";
 import { encodeAnswer, type HookRequest, type ReceivedRequest, requestReader, STILL_WORKING } from "./protocol.ts";
 
 /**
@@ -10,7 +13,7 @@ import { encodeAnswer, type HookRequest, type ReceivedRequest, requestReader, ST
 export type Handler = (request: HookRequest, reply: (stdout: string) => void) => Effect.Effect<void, Problem>;
 
 /** One caller's way back. */
-export interface Line {
+interface ReplyChannel {
   /** `false` says that the caller has gone. */
   readonly send: (text: string) => boolean;
   readonly isOpen: () => boolean;
@@ -23,11 +26,11 @@ const BEAT_MILLISECONDS = 400;
 const MOST_BEATS = 150;
 
 /** Holds the conversations that are going on, whichever way they came in. */
-export const openDesk = (handle: Handler) => {
+export const trackConversations = (handle: Handler) => {
   const counts = { begun: 0, talking: 0, working: 0 };
 
   /** Begins a conversation, and gives the function that takes its chunks. */
-  const converse = (line: Line) => {
+  const converse = (line: ReplyChannel) => {
     let read: ReturnType<typeof requestReader> | undefined = requestReader();
     let work: Fiber.Fiber<void, Problem> | undefined;
     let over = false;
@@ -80,4 +83,25 @@ export const openDesk = (handle: Handler) => {
   return { converse, begun: () => counts.begun, isBusy: () => counts.talking + counts.working > 0 };
 };
 
-export type Desk = ReturnType<typeof openDesk>;
+export type Conversations = ReturnType<typeof trackConversations>;
+
+// The way in for a host that can connect from its own process. One connection carries one request.
+
+const serveConnection = (socket: Socket, conversations: Conversations) => {
+  // Node writes to a socket at once, so a caller's absence shows before `write` returns.
+  const send = (text: string) => {
+    if (socket.writable) socket.write(text);
+    return socket.writable;
+  };
+  const take = conversations.converse({ send, isOpen: () => send(STILL_WORKING), end: () => socket.destroySoon() });
+  socket.on("data", take).on("error", () => socket.destroy());
+};
+
+/** Listens in the current folder. The name is relative because a socket's path may not be much over 100 bytes. */
+export const serveSocket = (conversations: Conversations) =>
+  Effect.callback<void>((resume) => {
+    createServer((socket) => serveConnection(socket, conversations))
+      // Some file systems hold FIFOs but no socket. Such callers then go through the launcher.
+      .on("error", () => resume(Effect.void))
+      .listen(serviceFiles.socket, () => chmod(serviceFiles.socket, 0o600, () => resume(Effect.void)));
+  });

@@ -8,12 +8,11 @@ import { basename, join } from "node:path";
 import type { Build } from "../platform/bundle.ts";
 import { attempt } from "../platform/files.ts";
 import { instanceFolders, startMarker } from "./control.ts";
-import { type Desk, type Handler, openDesk } from "./requests.ts";
 import { hasReader, holdOpen } from "./fifo.ts";
 import { type RuntimeLayout, serviceFiles } from "./layout.ts";
 import { SLOT_COUNT } from "./protocol.ts";
+import { type Conversations, type Handler, serveSocket, trackConversations } from "./requests.ts";
 import { serveSlots, slotFifos } from "./slots.ts";
-import { serveSocket } from "./socket.ts";
 
 const IDLE_SECONDS = 15 * 60;
 
@@ -46,18 +45,23 @@ const isPublished = (folder: string, link: string) =>
   attempt("inspect", link, () => fs.readlinkSync(link) === basename(folder) && fs.existsSync(serviceFiles.owner));
 
 /** Ends after a whole period in which no hook came. */
-const untilIdle = Effect.fnUntraced(function* (desk: Desk, idleSeconds: number) {
+const untilIdle = Effect.fnUntraced(function* (conversations: Conversations, idleSeconds: number) {
   let begun: number;
   do {
-    begun = desk.begun();
+    begun = conversations.begun();
     yield* Effect.sleep(Duration.seconds(idleSeconds));
-  } while (desk.begun() !== begun);
+  } while (conversations.begun() !== begun);
 });
 
-const untilUnfit = Effect.fnUntraced(function* (folder: string, link: string, desk: Desk, lostSlots: () => number) {
+const untilUnfit = Effect.fnUntraced(function* (
+  folder: string,
+  link: string,
+  conversations: Conversations,
+  lostSlots: () => number,
+) {
   while (yield* isPublished(folder, link)) {
     const lost = yield* attempt("list", folder, lostSlots);
-    if (lost > SLOT_COUNT / 2 && !desk.isBusy()) return;
+    if (lost > SLOT_COUNT / 2 && !conversations.isBusy()) return;
     yield* Effect.sleep("1 second");
   }
 });
@@ -67,10 +71,10 @@ const askedToEnd = Effect.callback<void>((resume) => {
 });
 
 /** Turns new hooks away, and answers those that are on their way in or under way. */
-const retire = Effect.fnUntraced(function* (desk: Desk) {
+const retire = Effect.fnUntraced(function* (conversations: Conversations) {
   for (const file of [serviceFiles.owner, serviceFiles.socket]) fs.rmSync(file, { force: true });
   do yield* Effect.sleep("100 millis");
-  while (desk.isBusy());
+  while (conversations.isBusy());
 }, Effect.timeoutOption("90 seconds"));
 
 interface Service {
@@ -84,11 +88,11 @@ interface Service {
 export const serve = Effect.fnUntraced(function* ({ layout, build, handle, idleSeconds = IDLE_SECONDS }: Service) {
   const link = layout.service(build);
   const folder = yield* Effect.acquireRelease(moveIn(layout, link), (own) => Effect.sync(() => removeFolder(own)));
-  const desk = openDesk(handle);
-  const lostSlots = serveSlots(desk);
-  yield* serveSocket(desk);
+  const conversations = trackConversations(handle);
+  const lostSlots = serveSlots(conversations);
+  yield* serveSocket(conversations);
   yield* publish(folder, link);
-  const unfit = Effect.ignore(untilUnfit(folder, link, desk, lostSlots));
-  yield* Effect.raceAll([untilIdle(desk, idleSeconds), unfit, askedToEnd]);
-  yield* retire(desk);
+  const unfit = Effect.ignore(untilUnfit(folder, link, conversations, lostSlots));
+  yield* Effect.raceAll([untilIdle(conversations, idleSeconds), unfit, askedToEnd]);
+  yield* retire(conversations);
 }, Effect.scoped);

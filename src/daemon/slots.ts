@@ -2,7 +2,7 @@
 import { closeSync, readdirSync, rmSync, writeSync } from "node:fs";
 import { Socket } from "node:net";
 import { errorCode } from "../platform/files.ts";
-import type { Desk } from "./requests.ts";
+import type { Conversations } from "./requests.ts";
 import { hasReader, holdOpen, openIfRead } from "./fifo.ts";
 import { SLOT_COUNT } from "./protocol.ts";
 
@@ -29,7 +29,7 @@ const deliver = (fifo: string, bytes: Buffer): boolean => {
 const DONE = Buffer.from("done\0");
 
 /** Serves one slot. The result gives a number that changes whenever the slot is in use. */
-const serveSlot = (slot: string, desk: Desk) => {
+const serveSlot = (slot: string, conversations: Conversations) => {
   const fifo = `${slot}.out`;
   let take: ((chunk: Buffer) => void) | undefined;
   let ended = false;
@@ -48,7 +48,7 @@ const serveSlot = (slot: string, desk: Desk) => {
   // Only a launcher that has read its answer frees its slot. So what a killed one left in a FIFO reaches nobody.
   new Socket({ fd: holdOpen(`${slot}.in`), writable: false }).on("data", (chunk: Buffer) => {
     if (!ended) {
-      take ??= desk.converse(line);
+      take ??= conversations.converse(line);
       take(chunk);
     } else if (chunk.equals(DONE)) {
       take = undefined;
@@ -61,8 +61,8 @@ const serveSlot = (slot: string, desk: Desk) => {
 };
 
 /** Serves every slot. The result counts those that have been claimed and still since it was last called. */
-export const serveSlots = (desk: Desk) => {
-  const slots = new Map(slotNames.map((slot) => [slot, serveSlot(slot, desk)]));
+export const serveSlots = (conversations: Conversations) => {
+  const slots = new Map(slotNames.map((slot) => [slot, serveSlot(slot, conversations)]));
   let claimedBefore = new Map<string, number>();
   return (): number => {
     const claimed = new Map<string, number>();

@@ -1,5 +1,8 @@
 import * as Effect from "effect/Effect";
 import { join } from "node:path";
+import { stopServices } from "../daemon/control.ts";
+import { runtimeLayout } from "../daemon/layout.ts";
+import { withSlashes } from "../domain/paths.ts";
 import { ExternalError } from "../domain/problem.ts";
 import { openSession, runInShell, type ScriptedSession } from "../install/driver.ts";
 import { init } from "../install/init.ts";
@@ -8,11 +11,7 @@ import { ledgerPath } from "../ledger/layout.ts";
 import { Environment } from "../platform/environment.ts";
 import { Files } from "../platform/files.ts";
 import { scratchFolder } from "../platform/scratch.ts";
-import { stopServices } from "../daemon/control.ts";
-import { runtimeLayout } from "../daemon/layout.ts";
-import { withSlashes } from "../domain/paths.ts";
-import { makeShop, scratchUser } from "./shop.ts";
-import { type Ending, type Move, REQUEST, STORY } from "./story.ts";
+import { makeShop, type Move, type MoveEnding, REQUEST, scratchUser, STORY } from "./story.ts";
 
 /** What the demo shows, in order. */
 export type Beat =
@@ -21,7 +20,7 @@ export type Beat =
       readonly type: "move";
       readonly actor: "agent" | "you";
       readonly did: string;
-      readonly ending: Ending;
+      readonly ending: MoveEnding;
       /** The ending in a word or two. */
       readonly result: string;
       /** What Gravitas said, word for word. */
@@ -32,7 +31,7 @@ type Show = (beat: Beat) => Effect.Effect<void>;
 
 const SESSION = "demo";
 
-const surprise = (did: string, ending: Ending, expected: Ending) =>
+const surprise = (did: string, ending: MoveEnding, expected: MoveEnding) =>
   new ExternalError({
     message: `The demo expected “${did}” to end as ${expected}, but it ${ending === "refused" ? "was " : ""}${ending}.`,
     next: "Check that git and Node 20+ work. If they do, this is a bug in Gravitas: please report it.",

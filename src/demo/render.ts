@@ -1,6 +1,6 @@
 import { printable } from "../domain/text.ts";
 import type { Beat } from "./demo.ts";
-import type { Ending } from "./story.ts";
+import type { MoveEnding } from "./story.ts";
 
 export interface Screen {
   readonly columns: number;
@@ -8,7 +8,7 @@ export interface Screen {
 }
 
 const STYLES = { bold: 1, dim: 2, red: 31, green: 32, yellow: 33 } as const;
-const COLOURS = { worked: "green", failed: "yellow", refused: "red" } as const satisfies Record<Ending, string>;
+const COLOURS = { worked: "green", failed: "yellow", refused: "red" } as const satisfies Record<MoveEnding, string>;
 
 /** Breaks at spaces. The later lines keep the first one's indent. */
 const wrapped = (line: string, columns: number): Array<string> => {

@@ -8,7 +8,7 @@ import type { Files } from "../platform/files.ts";
 import type { Platform } from "../platform/node.ts";
 
 /** Where one host is being set up, and what its files need from the rest of Gravitas. */
-export interface Site {
+export interface InstallSite {
   /** The user's own settings, and not the project's. */
   readonly global: boolean;
   readonly root: string;
@@ -40,19 +40,19 @@ export interface InstalledHook {
   readonly shell?: string;
 }
 
-type FromSite<A> = (site: Site) => Effect.Effect<ReadonlyArray<A>, Problem, Platform>;
+type FromSite<A> = (site: InstallSite) => Effect.Effect<ReadonlyArray<A>, Problem, Platform>;
 
 /** How Gravitas gets into one host. It describes files and writes none. */
 export interface HostInstaller {
   /** Paths whose presence shows that the host is in use here. */
-  readonly signs: (site: Site) => ReadonlyArray<string>;
+  readonly signs: (site: InstallSite) => ReadonlyArray<string>;
   /** What enforces: hook entries, plugins and permissions. */
   readonly hooks: FromSite<ManagedFile>;
   /** What teaches: skills, agents and instructions. */
   readonly guidance: FromSite<ManagedFile>;
   /** What the host would run for an event, read from its settings as they are now. */
   readonly installedHooks: (
-    site: Site,
+    site: InstallSite,
     event: string,
   ) => Effect.Effect<ReadonlyArray<InstalledHook>, Problem, Platform>;
   /** Reasons why the host would not run hooks that are in place. */

@@ -4,14 +4,14 @@ import { join, win32 } from "node:path";
 import type { Call, ToolKind } from "../domain/call.ts";
 import type { CallResult } from "../domain/hook.ts";
 import { InvalidInput, type Problem } from "../domain/problem.ts";
-import { Arguments, oneLine, shaped } from "./payload.ts";
+import { oneLine, shaped, ToolArguments } from "./payload.ts";
 import { looksLikeFile, unknownTool } from "./unknown-tool.ts";
 
-type Reach = Partial<Pick<Call, "kind" | "cwd" | "command" | "reads" | "lists" | "writes" | "requests">>;
-type Meaning = Reach & { readonly kind: ToolKind };
+type Touches = Partial<Pick<Call, "kind" | "cwd" | "command" | "reads" | "lists" | "writes" | "requests">>;
+type Meaning = Touches & { readonly kind: ToolKind };
 
 /** Says what a call with these arguments is for, and what it touches. */
-export type Tool = (args: Arguments) => Effect.Effect<Meaning, Schema.SchemaError>;
+export type ToolReader = (args: ToolArguments) => Effect.Effect<Meaning, Schema.SchemaError>;
 
 /**
  * A tool whose arguments say what it touches. A write or a command that cannot be understood is an error, and so is
@@ -20,8 +20,8 @@ export type Tool = (args: Arguments) => Effect.Effect<Meaning, Schema.SchemaErro
 export const tool = <const Fields extends Readonly<Record<string, Schema.Decoder<unknown>>>>(
   kind: ToolKind,
   fields: Fields,
-  reach: (args: Schema.Struct.Type<Fields>) => Reach,
-): Tool => {
+  reach: (args: Schema.Struct.Type<Fields>) => Touches,
+): ToolReader => {
   const mutates = kind === "write" || kind === "shell";
   // Built on first use: a hook meets one tool, and the service meets each many times.
   let schema: Schema.Decoder<Schema.Struct.Type<Fields>> | undefined;
@@ -33,19 +33,19 @@ export const tool = <const Fields extends Readonly<Record<string, Schema.Decoder
 };
 
 /** Table entries for tools that name no file. */
-export const toolsOfKind = (kind: ToolKind, ...names: ReadonlyArray<string>): Record<string, Tool> =>
+export const toolsOfKind = (kind: ToolKind, ...names: ReadonlyArray<string>): Record<string, ToolReader> =>
   Object.fromEntries(names.map((name) => [name, () => Effect.succeed({ kind })]));
 
-export const fetches = (url: string): Reach => ({ requests: [{ url, method: "GET" }] });
+export const fetches = (url: string): Touches => ({ requests: [{ url, method: "GET" }] });
 
 export const Path = Schema.NonEmptyString;
 
 /** A search that shows lines of one named file is a partial read of it. */
-export const searches = (path: string | null | undefined, showsLines: boolean): Reach =>
+export const searches = (path: string | null | undefined, showsLines: boolean): Touches =>
   path && showsLines && looksLikeFile(path) ? { reads: [{ path, whole: false }] } : { lists: [path || "."] };
 
 export interface Toolbox {
-  readonly tools: Readonly<Record<string, Tool>>;
+  readonly tools: Readonly<Record<string, ToolReader>>;
   /** Arguments that differ between identical retries. */
   readonly cosmetic: ReadonlyArray<string>;
 }
@@ -58,7 +58,7 @@ export const callOf = (
   { tools, cosmetic }: Toolbox,
   sent: { readonly id: string; readonly tool: string; readonly args: unknown; readonly cwd: string | undefined },
 ): Effect.Effect<Call, Problem> => {
-  const args = shaped(Arguments, sent.args) ?? {};
+  const args = shaped(ToolArguments, sent.args) ?? {};
   const known = Object.hasOwn(tools, sent.tool) ? tools[sent.tool] : undefined;
   const identity = Object.fromEntries(Object.entries(args).filter(([key]) => !cosmetic.includes(key)));
   return Effect.mapBoth(known?.(args) ?? Effect.succeed<Meaning>(unknownTool(sent.tool, args)), {
@@ -77,9 +77,9 @@ export const callOf = (
   });
 };
 
-export type Ending = Omit<CallResult, "id">;
+export type CallEnding = Omit<CallResult, "id">;
 
-export const exitedWith = (exitCode: number): Ending => ({ outcome: exitCode === 0 ? "ok" : "failed", exitCode });
+export const exitedWith = (exitCode: number): CallEnding => ({ outcome: exitCode === 0 ? "ok" : "failed", exitCode });
 
 /** The call with its reads marked as the host reported them. */
 export const withReadsWhole = (call: Call, whole: boolean): Call => ({

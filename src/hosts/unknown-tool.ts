@@ -1,6 +1,6 @@
 // What an MCP tool, or one that is newer than its adapter, evidently touches, going by its name and its arguments.
 import type { Read, Request, Write } from "../domain/call.ts";
-import type { Arguments } from "./payload.ts";
+import type { ToolArguments } from "./payload.ts";
 
 const WRITING_VERBS: ReadonlyArray<readonly [Write["how"], ReadonlyArray<string>]> = [
   ["move", ["move", "rename"]],
@@ -25,7 +25,7 @@ const wordsOf = (name: string) =>
     .toLowerCase()
     .split(/[^a-z]+/);
 
-const cluesOf = (name: string, args: Arguments) => {
+const cluesOf = (name: string, args: ToolArguments) => {
   const words = wordsOf(name);
   return {
     /** The tool's name has one of these words. */
@@ -72,7 +72,7 @@ const requestsOf = ({ argument }: Clues): Array<Request> => {
   return [{ url, method: argument(/^method$/)?.toUpperCase() ?? "GET" }];
 };
 
-export const unknownTool = (name: string, args: Arguments) => {
+export const unknownTool = (name: string, args: ToolArguments) => {
   const clues = cluesOf(name, args);
   const isLocal = clues.argument(REMOTE_KEY) === undefined;
   const writes = isLocal ? writesOf(clues) : [];

@@ -6,21 +6,21 @@ import { isEnforcing } from "../managed-files/managed-file.ts";
 import { ADD_CHECKS, describeMissing } from "../discovery/missing.ts";
 import { type Places, recordedPath } from "../domain/paths.ts";
 import type { InitPlan } from "./init.ts";
-import { type Change, isPending } from "./plan.ts";
+import { isPending, type PlannedChange } from "./plan.ts";
 import { SANDBOX_CLI } from "../hook/sandbox-cli.ts";
-import type { Target } from "./targets.ts";
+import type { InstallTarget } from "./targets.ts";
 import type { UninstallPlan } from "./uninstall.ts";
 
 /** One thing that is done, or would be. */
 interface Step {
-  readonly action: Change["action"] | "install";
+  readonly action: PlannedChange["action"] | "install";
   readonly part: string;
   readonly path: string;
 }
 
 const step = (action: Step["action"], part: string, path: string): Step => ({ action, part, path });
 
-export const stepsOf = (changes: ReadonlyArray<Change>, places: Places): Array<Step> =>
+export const stepsOf = (changes: ReadonlyArray<PlannedChange>, places: Places): Array<Step> =>
   changes
     .filter(({ action }) => action !== "keep")
     .map(({ action, part, path }) => ({ action, part, path: recordedPath(path, places) }));
@@ -52,7 +52,7 @@ export const stepLines = (steps: ReadonlyArray<Step>): Array<string> => {
   });
 };
 
-export const namesOf = (targets: ReadonlyArray<Target>): string =>
+export const namesOf = (targets: ReadonlyArray<InstallTarget>): string =>
   [...new Set(targets.map(({ profile }) => profile.displayName))].join(", ");
 
 const checkLines = ({ config }: InitPlan): Array<string> =>

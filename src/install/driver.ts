@@ -4,12 +4,12 @@ import { resolve } from "node:path";
 import type { Reply } from "../domain/hook.ts";
 import { ExternalError, messageOf, type Problem } from "../domain/problem.ts";
 import type { InstalledHook } from "../hosts/installer.ts";
-import { type Action, type Conversation, stage, type Step } from "../hosts/script.ts";
+import { type AgentAction, type Conversation, type ScriptStep, stage } from "../hosts/script.ts";
 import { HOOK_TIMEOUT } from "../hosts/common/hook-file.ts";
 import { Environment, type Variables } from "../platform/environment.ts";
 import { Files } from "../platform/files.ts";
 import type { Platform } from "../platform/node.ts";
-import type { Target } from "./targets.ts";
+import type { InstallTarget } from "./targets.ts";
 import { exitCodeOf, Processes } from "../platform/processes.ts";
 
 export const runInShell = Effect.fnUntraced(function* (
@@ -33,7 +33,7 @@ const brokenHook = (event: string, cause: string) =>
   new ExternalError({ message: `The ${event} hook ${cause}`, next: "Run `gravitas init` again." });
 
 /** One conversation with a scripted agent, in the caller's `Environment`. Where no hook is installed, none fires. */
-export const openSession = Effect.fnUntraced(function* (target: Target, opening: Omit<Conversation, "prompt">) {
+export const openSession = Effect.fnUntraced(function* (target: InstallTarget, opening: Omit<Conversation, "prompt">) {
   const { adapter, installer, script, site } = target;
   const { root, session } = opening;
   const files = yield* Files;
@@ -42,7 +42,7 @@ export const openSession = Effect.fnUntraced(function* (target: Target, opening:
   let calls = 0;
 
   /** The first answer that is not silence. */
-  const fire = Effect.fnUntraced(function* (step: Step) {
+  const fire = Effect.fnUntraced(function* (step: ScriptStep) {
     const delivery = script.delivery({ ...opening, prompt }, step);
     const { event, payload } = delivery;
     yield* stage(delivery);
@@ -57,7 +57,7 @@ export const openSession = Effect.fnUntraced(function* (target: Target, opening:
     return replies.find((reply) => reply.type !== "silent");
   });
 
-  const perform = Effect.fnUntraced(function* (action: Action): Effect.fn.Return<CallOutcome, Problem, Processes> {
+  const perform = Effect.fnUntraced(function* (action: AgentAction): Effect.fn.Return<CallOutcome, Problem, Processes> {
     if (action.type === "shell") {
       const { exitCode, stdout, stderr } = yield* runInShell({ command: action.command, cwd: root }, variables);
       return { exitCode, output: stdout + stderr };
@@ -79,7 +79,7 @@ export const openSession = Effect.fnUntraced(function* (target: Target, opening:
   });
 
   const act = Effect.fnUntraced(function* (
-    action: Action,
+    action: AgentAction,
   ): Effect.fn.Return<CallOutcome, Problem, Platform | Processes> {
     const call = (calls += 1);
     const reply = yield* fire({ type: "before", call, action });

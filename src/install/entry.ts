@@ -2,7 +2,7 @@
 // committed, and Codex, which has the person review each changed hook, asks once.
 import { commandLine } from "../domain/text.ts";
 import type { HostAdapter } from "../hosts/adapter.ts";
-import { UNAVAILABLE } from "../daemon/unavailable.ts";
+import { UNAVAILABLE } from "../domain/hook.ts";
 
 type Host = Pick<HostAdapter, "id" | "beforeEvents" | "encode">;
 

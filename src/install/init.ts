@@ -11,15 +11,15 @@ import type { Check } from "../discovery/check.ts";
 import { discoverChecks } from "../discovery/discover.ts";
 import { missingSuites, withMissingSuites } from "../discovery/missing.ts";
 import { copyPersonalRules } from "../observe/git/personal-ignores.ts";
-import { inStyle } from "./in-style.ts";
-import { applyChanges, type Change, isPending, planFiles } from "./plan.ts";
+import { inStyle } from "../managed-files/in-style.ts";
+import { applyChanges, isPending, planFiles, type PlannedChange } from "./plan.ts";
 import { ciFiles, configFile, exemptedWorkflow } from "./project-files.ts";
 import { inspectRuntime, installRuntime } from "./runtime.ts";
 import { isSandboxCliCurrent, placeSandboxCli } from "../hook/sandbox-cli.ts";
-import { allTargets, isInstalled, isInUse, type Place, type Target, targetFor } from "./targets.ts";
+import { allTargets, type InstallScope, type InstallTarget, isInstalled, isInUse, targetFor } from "./targets.ts";
 import type { Processes } from "../platform/processes.ts";
 
-export interface InitOptions extends Place {
+export interface InitOptions extends InstallScope {
   /** With none, the hosts that are already set up, else those in use. */
   readonly hosts: ReadonlyArray<string>;
   /** Install only what enforces, or only what teaches. */
@@ -31,10 +31,10 @@ export interface InitOptions extends Place {
 
 export interface InitPlan {
   readonly options: InitOptions;
-  readonly targets: ReadonlyArray<Target>;
+  readonly targets: ReadonlyArray<InstallTarget>;
   /** No host was named or found, so the default one is set up. */
   readonly isGuess: boolean;
-  readonly changes: ReadonlyArray<Change>;
+  readonly changes: ReadonlyArray<PlannedChange>;
   /** The project's config as it will be. */
   readonly config: Config;
   /** The project's own test commands that this config will lack. */
@@ -46,22 +46,22 @@ export interface InitPlan {
 const DEFAULT_HOST = "antigravity";
 
 /** Hosts that are already set up are always included, since they share one runtime and upgrade together. */
-const chooseTargets = Effect.fnUntraced(function* (hosts: ReadonlyArray<string>, place: Place) {
+const chooseTargets = Effect.fnUntraced(function* (hosts: ReadonlyArray<string>, place: InstallScope) {
   const all = yield* allTargets(place);
   const named = yield* Effect.forEach(hosts, (host) => targetFor(host, place));
-  const isNamed = ({ adapter }: Target) => named.some((target) => target.adapter === adapter);
+  const isNamed = ({ adapter }: InstallTarget) => named.some((target) => target.adapter === adapter);
   const chosen = yield* Effect.filter(all, (target) => (isNamed(target) ? Effect.succeed(true) : isInstalled(target)));
   return chosen.length > 0 ? chosen : yield* Effect.filter(all, isInUse);
 });
 
-export const filesOf = Effect.fnUntraced(function* ({ installer, site }: Target, only?: InitOptions["only"]) {
+export const filesOf = Effect.fnUntraced(function* ({ installer, site }: InstallTarget, only?: InitOptions["only"]) {
   const hooks = only === "skills" ? [] : yield* installer.hooks(site);
   const guidance = only === "hooks" ? [] : yield* installer.guidance(site);
   return [...guidance, ...hooks];
 });
 
 /** In the home folder, a project's settings are the user's own. */
-export const checkPlace = Effect.fnUntraced(function* ({ root, global }: Place) {
+export const checkPlace = Effect.fnUntraced(function* ({ root, global }: InstallScope) {
   if (global || root !== (yield* realHome)) return;
   return yield* new InvalidInput({
     message: `${root} is your home folder, not a project.`,

@@ -8,7 +8,7 @@ import { attempt, decodeText, Files, linkStatOf, realPath } from "../platform/fi
 import { ancestors } from "../domain/paths.ts";
 
 /** What `init`, `uninstall` or `doctor` found for one file. `skip` is a file of the person's under one of our names. */
-export interface Change {
+export interface PlannedChange {
   readonly path: string;
   readonly part: Part;
   readonly action: "create" | "update" | "remove" | "keep" | "skip";
@@ -16,7 +16,7 @@ export interface Change {
   readonly after: Buffer | undefined;
 }
 
-export const isPending = ({ action }: Change): boolean => action !== "keep" && action !== "skip";
+export const isPending = ({ action }: PlannedChange): boolean => action !== "keep" && action !== "skip";
 
 type Goal = "withOurs" | "withoutOurs";
 
@@ -38,7 +38,13 @@ const openText = ({ binary, lineEnd: forNewFile = "\n" }: ManagedFile, bytes: Bu
 const planFile = Effect.fnUntraced(function* (file: ManagedFile, goal: Goal) {
   const { path, part } = file;
   const before = yield* (yield* Files).readBytes(path, file.mostBytes ?? limits.settingsBytes);
-  const change = (action: Change["action"], after?: Buffer): Change => ({ path, part, action, before, after });
+  const change = (action: PlannedChange["action"], after?: Buffer): PlannedChange => ({
+    path,
+    part,
+    action,
+    before,
+    after,
+  });
 
   const { text, encode } = openText(file, before ?? Buffer.of());
   if (file.isTheirs?.(text)) return change(goal === "withOurs" ? "skip" : "keep");
@@ -77,14 +83,17 @@ const removeEmptyFolders = Effect.fnUntraced(function* (path: string, kept: Read
 /**
  * Each write is atomic, and if one fails the earlier ones are undone. Folders left empty go too, up to the `kept` ones.
  */
-export const applyChanges = Effect.fnUntraced(function* (changes: ReadonlyArray<Change>, kept: ReadonlyArray<string>) {
+export const applyChanges = Effect.fnUntraced(function* (
+  changes: ReadonlyArray<PlannedChange>,
+  kept: ReadonlyArray<string>,
+) {
   const files = yield* Files;
   const put = Effect.fnUntraced(function* (path: string, content: Buffer | undefined) {
     if (content === undefined) return yield* Effect.andThen(files.remove(path), removeEmptyFolders(path, kept));
     yield* files.write(yield* files.realPath(path), content);
   });
 
-  const done: Array<Change> = [];
+  const done: Array<PlannedChange> = [];
   const undo = Effect.suspend(() =>
     Effect.forEach(done.reverse(), (change) => Effect.ignore(put(change.path, change.before))),
   );

@@ -2,8 +2,8 @@
 import * as Effect from "effect/Effect";
 import { Refusal } from "../domain/problem.ts";
 import { WORKFLOW_PATH } from "../receipts/layout.ts";
-import { CONFIG_PATH, type Config } from "../domain/config.ts";
-import { exemptWorkflow } from "../managed-files/exempt.ts";
+import { type Config, CONFIG_PATH } from "../domain/config.ts";
+import { exemptWorkflow } from "../managed-files/in-style.ts";
 import { rewriteJson } from "../managed-files/json-file.ts";
 import type { JsonLayout } from "../managed-files/json-layout.ts";
 import { binaryFile, type ManagedFile } from "../managed-files/managed-file.ts";

@@ -4,14 +4,14 @@ import { Files, realHome } from "../platform/files.ts";
 import { personalRulesPath } from "../observe/git/personal-ignores.ts";
 import type { Platform } from "../platform/node.ts";
 import { checkPlace, filesOf } from "./init.ts";
-import { applyChanges, type Change, planFiles } from "./plan.ts";
+import { applyChanges, planFiles, type PlannedChange } from "./plan.ts";
 import { ciFiles } from "./project-files.ts";
 import { inspectRuntime, removeRuntime } from "./runtime.ts";
 import { removeSandboxCli, SANDBOX_CLI } from "../hook/sandbox-cli.ts";
-import { allTargets, isInstalled, type Place, type Target, targetFor } from "./targets.ts";
+import { allTargets, type InstallScope, type InstallTarget, isInstalled, targetFor } from "./targets.ts";
 import type { Processes } from "../platform/processes.ts";
 
-interface UninstallOptions extends Place {
+interface UninstallOptions extends InstallScope {
   /** With none, every host. */
   readonly hosts: ReadonlyArray<string>;
   /** Also remove the runtime, which every project of this user shares. */
@@ -20,14 +20,14 @@ interface UninstallOptions extends Place {
 
 export interface UninstallPlan {
   readonly options: UninstallOptions;
-  readonly changes: ReadonlyArray<Change>;
+  readonly changes: ReadonlyArray<PlannedChange>;
   readonly removesSandboxCli: boolean;
   readonly removesRuntime: boolean;
   /** Hosts whose hooks will still run in this project: those left, and those set up at the other level. */
-  readonly remaining: ReadonlyArray<Target>;
+  readonly remaining: ReadonlyArray<InstallTarget>;
 }
 
-const filesOfAll = (targets: ReadonlyArray<Target>) =>
+const filesOfAll = (targets: ReadonlyArray<InstallTarget>) =>
   Effect.map(
     Effect.forEach(targets, (target) => filesOf(target)),
     (files) => files.flat(),

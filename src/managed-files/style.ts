@@ -2,10 +2,10 @@
 // some are programs, and `init` runs none of the project's code.
 import * as Effect from "effect/Effect";
 import ignore from "ignore";
+import { createRequire } from "node:module";
 import picomatch from "picomatch";
 import { Files } from "../platform/files.ts";
 import { indentOf, type JsonLayout } from "./json-layout.ts";
-import { overridesForJson, sharedConfigs } from "./prettier-config.ts";
 
 /** Each tool's config files in the root. A mention in `package.json` or in pre-commit's config also shows it. */
 const TOOLS = {
@@ -16,10 +16,10 @@ const TOOLS = {
   eslint: /^(?:eslint\.config\.|\.eslintrc)/,
   xo: /^(?:xo\.config\.|\.xo-config)/,
 };
-export type Tool = keyof typeof TOOLS;
+export type StyleTool = keyof typeof TOOLS;
 
 export interface Style extends JsonLayout {
-  readonly tools: ReadonlyArray<Tool>;
+  readonly tools: ReadonlyArray<StyleTool>;
   readonly lineEnd: "\n" | "\r\n";
   /** A linter would fail a script of ours, whatever comments it carries. */
   readonly lintsEveryScript: boolean;
@@ -88,8 +88,9 @@ const MAY_DROP_SEMICOLONS = /\bsemi\b|\bimport |\brequire\(|prettier-config|^["'
 
 const styleOf = (texts: Texts, shared: ReadonlyArray<string>): Style => {
   const manifests = MANIFESTS.map((name) => texts.get(name)).join("\n");
-  const isUsed = (tool: Tool) => textsOf(texts, TOOLS[tool]).length > 0 || new RegExp(`\\b${tool}\\b`).test(manifests);
-  const tools = (Object.keys(TOOLS) as Array<Tool>).filter(isUsed);
+  const isUsed = (tool: StyleTool) =>
+    textsOf(texts, TOOLS[tool]).length > 0 || new RegExp(`\\b${tool}\\b`).test(manifests);
+  const tools = (Object.keys(TOOLS) as Array<StyleTool>).filter(isUsed);
   const flatConfigs = textsOf(texts, /^eslint\.config\./);
   const eslintSettings = flatConfigs.length > 0 ? [...flatConfigs, manifests].join("\n") : "";
   const lintsEveryScript =
@@ -121,4 +122,37 @@ export const readStyle = Effect.fnUntraced(function* (root: string) {
     sharedConfigs(root, text),
   );
   return styleOf(texts, shared.flat());
+});
+
+// The parts of a Prettier config that its plain options do not show. It is read as text, in any of its formats.
+
+/** The options of the `overrides` that cover a JSON file. The last one wins, so it comes first. */
+const overridesForJson = (text: string): Array<string> => {
+  const [, overrides = ""] = text.split(/\boverrides["']?\s*:/);
+  const coversJson = (glob: string) => picomatch.isMatch("hooks.json", glob);
+  return overrides
+    .split(/\bfiles["']?\s*:/)
+    .flatMap((override) => {
+      const [files = ""] = override.split(/\b(?:options|excludeFiles)["']?\s*:/);
+      const globs = files.match(/\*[\w*./]*(?:\{[^}]*\})?/g) ?? [];
+      return globs.some(coversJson) ? [override.slice(files.length)] : [];
+    })
+    .reverse();
+};
+
+/** An import, a `require`, package.json's `prettier` key, or a whole `.prettierrc` that is one string. */
+const SHARED_CONFIG = /(?:\bfrom |\brequire\(|"prettier": *(?="[@a-z.])|^)["']([^"'\s]+)["']/g;
+
+/** The texts of the shared configs that a config names. One that is not installed shows no style. */
+const sharedConfigs = Effect.fnUntraced(function* (root: string, text: string) {
+  const files = yield* Files;
+  const { resolve } = createRequire(`${root}/package.json`);
+  const names = Array.from(text.matchAll(SHARED_CONFIG), ([, name = ""]) => name).filter((name) => name !== "prettier");
+  const read = (name: string) =>
+    Effect.flatMap(
+      Effect.try(() => resolve(name)),
+      (path) => files.readText(path),
+    );
+  const texts = yield* Effect.forEach(names, (name) => Effect.orElseSucceed(read(name), () => undefined));
+  return texts.filter((shared) => shared !== undefined);
 });

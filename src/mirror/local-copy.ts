@@ -1,14 +1,14 @@
 import * as Effect from "effect/Effect";
 import * as HashMap from "effect/HashMap";
 import { hostname } from "node:os";
-import { InvalidInput } from "../domain/problem.ts";
-import { standsAlone } from "../replay/unvouched.ts";
 import { sha256 } from "../domain/digest.ts";
+import { InvalidInput } from "../domain/problem.ts";
 import { ledgerPath, listSessions, sessionKey, type SessionRef } from "../ledger/layout.ts";
 import { bytesOf, fileLines } from "../ledger/lines.ts";
 import { type Ledger, readLedger, unvouchedSeq } from "../ledger/read.ts";
 import { attempt, Files } from "../platform/files.ts";
-import type { Summary } from "./pieces.ts";
+import { standsAlone } from "../replay/unvouched.ts";
+import type { MirrorComparison, PushSummary } from "./pieces.ts";
 
 export const originOf = (root: string) => ({ machine: hostname(), workspace: sha256(root).slice(0, 16) });
 
@@ -72,7 +72,7 @@ export const readLocalCopy = Effect.fnUntraced(function* (session: SessionRef) {
     // Appends leave the checked bytes as they were, but a repair puts another file in their place.
     if (before?.ino !== (yield* files.stat(path))?.ino) continue;
 
-    const summary: Summary = {
+    const summary: PushSummary = {
       ...originOf(session.root),
       events: endOfShared(ledger).head.seq + 1,
       verdict: verdictOf(ledger),
@@ -81,4 +81,44 @@ export const readLocalCopy = Effect.fnUntraced(function* (session: SessionRef) {
   }
 });
 
-export type LocalCopy = Effect.Success<ReturnType<typeof readLocalCopy>>;
+type LocalCopy = Effect.Success<ReturnType<typeof readLocalCopy>>;
+
+/** What `push`, `pull` or `verify` has to say about one session. */
+export interface SyncResult {
+  readonly session: string;
+  readonly state: "pushed" | "pulled" | "mirrored" | "ahead" | "unmirrored" | "behind" | "fork" | "broken" | "gone";
+  readonly ok: boolean;
+  readonly detail: string;
+}
+
+export const damagedMirror = (session: string): SyncResult => ({
+  session,
+  state: "broken",
+  ok: false,
+  detail: "the mirror's newest piece does not continue the ones before it",
+});
+
+/** What keeps a ledger from extending its mirror, if anything does. */
+export const faultOf = (
+  session: string,
+  { damage }: LocalCopy,
+  comparison: MirrorComparison,
+): SyncResult | undefined => {
+  const fault = (state: SyncResult["state"], detail: string): SyncResult => ({
+    session,
+    state,
+    ok: false,
+    detail,
+  });
+  if (comparison.kind === "fork") return fault("fork", `line ${comparison.line} does not extend the mirrored chain`);
+  // A copy that stops short at a line which cannot be read is damaged, not old.
+  if (comparison.kind === "behind" && damage?.kind !== "unreadable") {
+    return fault(
+      "behind",
+      `the mirror goes on at line ${comparison.line}, so this is an older copy or its tail was cut`,
+    );
+  }
+  if (damage === undefined) return undefined;
+  const detail = `${damage.detail}; \`gravitas repair\` starts a new chain`;
+  return fault(comparison.kind === "behind" || comparison.from > 0 ? "fork" : "broken", detail);
+};

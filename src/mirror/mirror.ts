@@ -5,14 +5,30 @@ import * as Layer from "effect/Layer";
 import * as Option from "effect/Option";
 import * as Schema from "effect/Schema";
 import * as Stream from "effect/Stream";
-import { ExternalError } from "../domain/problem.ts";
+import { ExternalError, Refusal } from "../domain/problem.ts";
 import { sessionKey } from "../ledger/layout.ts";
 import { currentRoot } from "../observe/root.ts";
-import { genuineChains } from "./compare.ts";
+import { Environment } from "../platform/environment.ts";
+import { Git } from "../platform/git.ts";
 import { connectToNats, Unavailable } from "./connection.ts";
 import { openStream, subjectToken } from "./jetstream.ts";
-import { assemble, Label, type Piece, resumeAfter } from "./pieces.ts";
-import { projectId } from "./project.ts";
+import { assemble, genuineChains, Label, type Piece, resumeAfter } from "./pieces.ts";
+
+/** An id that every clone shares: the repository's first commit, unless the person names another. */
+const projectId = Effect.fnUntraced(function* (root: string, named: string | undefined) {
+  const given = named || (yield* Environment).GRAVITAS_PROJECT;
+  if (given) return given;
+
+  const git = yield* Git;
+  const first = yield* git.answer(root, ["rev-list", "--first-parent", "--max-parents=0", "HEAD"]);
+  // A shallow clone's oldest commit only looks like the first, and would file its ledgers under another project.
+  const isShallow = (yield* git.answer(root, ["rev-parse", "--is-shallow-repository"])) === "true";
+  if (first && !isShallow) return first;
+  return yield* new Refusal({
+    message: `A project is known by its first commit, and ${root} ${isShallow ? "is a shallow clone" : "has none"}.`,
+    next: "Pass --project ID, or set GRAVITAS_PROJECT. `gravitas team status` shows the id in a full clone.",
+  });
+});
 
 const STREAM = "GRAVITAS_LEDGERS";
 const LABEL_HEADER = "Gravitas-Label";
@@ -117,3 +133,21 @@ const make = Effect.fnUntraced(function* (options: MirrorOptions) {
 export class Mirror extends Context.Service<Mirror, Effect.Success<ReturnType<typeof make>>>()("gravitas/Mirror") {
   static readonly layer = (options: MirrorOptions) => Layer.effect(Mirror, make(options));
 }
+
+const sessionStatus = Effect.fnUntraced(function* (session: string) {
+  const { piece, at } = yield* (yield* Mirror).tip(session);
+  if (piece === undefined) return [];
+  const { machine, events, verdict, complete } = piece.label;
+  const standing = complete ? { events, verdict } : { events: null, verdict: "partly pushed" };
+  return [{ session, machine, ...standing, pushedAt: at?.toISOString() ?? "" }];
+});
+
+/** Every machine's sessions, the most recently pushed first. */
+export const status = Effect.gen(function* () {
+  const mirror = yield* Mirror;
+  const sessions = (yield* Effect.forEach(yield* mirror.sessions, sessionStatus, AT_ONCE)).flat();
+  return {
+    project: mirror.project,
+    sessions: sessions.sort((one, other) => other.pushedAt.localeCompare(one.pushedAt)),
+  };
+});

@@ -1,4 +1,5 @@
 import * as Effect from "effect/Effect";
+import { isIPv4 } from "node:net";
 import { InvalidInput, type Problem } from "../domain/problem.ts";
 
 /** For a task, a diff or a reply. Each must fit a model's context, and one NATS message. */
@@ -15,3 +16,7 @@ export const checkTask = (content: string): Effect.Effect<void, Problem> => {
     ? new InvalidInput({ message: `The task is ${OVER_THE_LIMIT}.`, next: "Shorten it." })
     : Effect.void;
 };
+
+/** `hostname` is as a URL gives it, with an IPv6 address in brackets. */
+export const isLoopback = (hostname: string): boolean =>
+  hostname === "localhost" || hostname === "[::1]" || (isIPv4(hostname) && hostname.startsWith("127."));

@@ -2,19 +2,17 @@ import * as Effect from "effect/Effect";
 import * as Option from "effect/Option";
 import * as Schema from "effect/Schema";
 import { appendFileSync } from "node:fs";
-import { CONFIG_PATH } from "../domain/config.ts";
-import type { PanelConfig } from "../domain/panel-config.ts";
+import { CONFIG_PATH, type PanelConfig } from "../domain/config.ts";
 import { InvalidInput } from "../domain/problem.ts";
 import { ensureGravitasFolder, gravitasFolder, PRIVATE_FILE } from "../ledger/layout.ts";
 import { attempt, Files } from "../platform/files.ts";
+import { statusOf } from "./client.ts";
 import { awaitOutcome, memoryLog, PanelLog, send } from "./log.ts";
 import { serveAsMember } from "./member.ts";
 import { connectModel } from "./models/connect.ts";
-import { emptyBoard } from "./protocol/board.ts";
+import { applyScores, emptyBoard, nextLeader } from "./protocol/board.ts";
 import { rulesFor } from "./protocol/decide.ts";
 import { Scores } from "./protocol/events.ts";
-import { applyScores, nextLeader } from "./protocol/reputation.ts";
-import { statusOf } from "./status.ts";
 
 // Without a server the whole panel runs in this process, and only each task's scores outlive it.
 

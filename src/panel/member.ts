@@ -4,11 +4,10 @@ import * as FiberMap from "effect/FiberMap";
 import * as Stream from "effect/Stream";
 import * as SubscriptionRef from "effect/SubscriptionRef";
 import { PanelLog, send } from "./log.ts";
-import type { Model } from "./models/model.ts";
+import type { Model } from "./models/connect.ts";
 import { parseBallot, promptFor } from "./prompts.ts";
 import type { Contribution } from "./protocol/decide.ts";
-import { type Attendance, onDuty, overdue } from "./protocol/duties.ts";
-import type { OpenTask } from "./protocol/task.ts";
+import { type Attendance, onDuty, type OpenTask, overdue } from "./protocol/task.ts";
 
 const DEADLINE_CHECK = "200 millis";
 

@@ -23,7 +23,7 @@ export interface Related {
 
 export type Link = readonly [path: string, reason: Reason];
 
-export interface Target {
+export interface SubjectFile {
   readonly path: string;
   readonly content: string;
 }
@@ -40,18 +40,18 @@ const DEFINITION =
 const DISTINCTIVE = /[a-z][A-Z]|[a-z]_[a-z]/;
 const MOST_SYMBOLS = 6;
 
-const symbolsOf = ({ content }: Target): Array<string> =>
+const symbolsOf = ({ content }: SubjectFile): Array<string> =>
   Array.from(content.matchAll(DEFINITION), ([, name = ""]) => name)
     .filter((name) => DISTINCTIVE.test(name))
     .slice(0, MOST_SYMBOLS);
 
 /** What a file that uses the target has to say somewhere. */
-export const searchWords = (target: Target): Array<string> =>
+export const searchWords = (target: SubjectFile): Array<string> =>
   familyOf(target.path) < 0
     ? [posix.basename(target.path)]
     : [posix.basename(moduleOf(target.path)), ...symbolsOf(target)].filter((word) => word !== ".");
 
-export const mentionLinks = (target: Target, mentions: ReadonlyArray<Mention>): Array<Link> => {
+export const mentionLinks = (target: SubjectFile, mentions: ReadonlyArray<Mention>): Array<Link> => {
   const [module, family, symbols] = [moduleOf(target.path), familyOf(target.path), symbolsOf(target)];
   const name = posix.basename(module);
   return mentions.flatMap(({ path, line }): Array<Link> => {
@@ -75,7 +75,7 @@ const sharedFolders = (one: string, other: string) => {
 };
 
 /** The tests named after the target. Of several, those whose folders are most like its own. */
-export const namesakeLinks = ({ path }: Target, files: ReadonlyArray<string>): Array<Link> => {
+export const namesakeLinks = ({ path }: SubjectFile, files: ReadonlyArray<string>): Array<Link> => {
   const stem = stemOf(path);
   const namesakes = files.filter(
     (file) => file.includes(stem) && isTestFile(file) && subjectOf(file) === stem && familyOf(file) === familyOf(path),
@@ -87,7 +87,7 @@ export const namesakeLinks = ({ path }: Target, files: ReadonlyArray<string>): A
 /** In a larger folder, being a neighbour says nothing. */
 const MOST_NEIGHBOURS = 15;
 
-export const surroundingLinks = (target: Target, files: ReadonlyArray<string>): Array<Link> => {
+export const surroundingLinks = (target: SubjectFile, files: ReadonlyArray<string>): Array<Link> => {
   const imports = target.content.split("\n").flatMap((line) => importsOn(line, target.path));
   const names = [...new Set(imports.map(({ module }) => posix.basename(module)))];
   const imported = files
@@ -107,7 +107,7 @@ export const surroundingLinks = (target: Target, files: ReadonlyArray<string>): 
 /** A larger commit is an import or a sweep, and relates nothing. */
 const LARGEST_COMMIT = 30;
 
-export const historyLinks = ({ path }: Target, commits: ReadonlyArray<ReadonlyArray<string>>): Array<Link> =>
+export const historyLinks = ({ path }: SubjectFile, commits: ReadonlyArray<ReadonlyArray<string>>): Array<Link> =>
   commits
     .filter((files) => files.length <= LARGEST_COMMIT && files.includes(path))
     .flatMap((files) => files.map((file): Link => [file, "co-changed"]));

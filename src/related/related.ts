@@ -15,8 +15,8 @@ import {
   rank,
   type Related,
   searchWords,
+  type SubjectFile,
   surroundingLinks,
-  type Target,
 } from "./ranking.ts";
 
 const RECENT_COMMITS = 200;
@@ -26,12 +26,12 @@ const GREP_FOUND_NOTHING = 1;
 const readTarget = Effect.fnUntraced(function* (root: string, path: string) {
   // A deleted or huge file still has a name that others import it by.
   const content = yield* Effect.orElseSucceed((yield* Files).readText(`${root}/${path}`), () => undefined);
-  const target: Target = { path, content: content ?? "" };
+  const target: SubjectFile = { path, content: content ?? "" };
   return target;
 });
 
 /** One search finds every user of every target, so there is no index to build or keep fresh. */
-const mentionsOf = Effect.fnUntraced(function* (root: string, targets: ReadonlyArray<Target>) {
+const mentionsOf = Effect.fnUntraced(function* (root: string, targets: ReadonlyArray<SubjectFile>) {
   const words = [...new Set(targets.flatMap(searchWords))].filter((word) => /^.+$/.test(word));
   if (words.length === 0) return [];
   const reach = (yield* hasGit(root)) ? ["--untracked"] : ["--no-index", "--", ":!*node_modules/*", ":!.venv"];
@@ -78,7 +78,7 @@ const secondHop = Effect.fnUntraced(function* (
 ) {
   const importers = first.filter(({ path, reasons }) => reasons.includes("imports-target") && !isTestFile(path));
   // With no content, only imports of them are looked for.
-  const targets = importers.slice(0, MOST_SECOND_HOPS).map(({ path }): Target => ({ path, content: "" }));
+  const targets = importers.slice(0, MOST_SECOND_HOPS).map(({ path }): SubjectFile => ({ path, content: "" }));
   const mentions = yield* mentionsOf(root, targets);
   return targets
     .flatMap((target) => [...mentionLinks(target, mentions), ...namesakeLinks(target, files)])

@@ -6,7 +6,7 @@ import { isTestFile } from "../analysis/weakening/test-files.ts";
 import type { Related } from "./ranking.ts";
 import { type Argv, type Check, isSuite } from "../discovery/check.ts";
 
-export interface Step {
+export interface RungStep {
   readonly id: string;
   readonly command: Argv;
   readonly cwd: string | undefined;
@@ -14,13 +14,13 @@ export interface Step {
 
 interface Rung {
   readonly rung: Plan["verification_depth"];
-  readonly steps: ReadonlyArray<Step>;
+  readonly steps: ReadonlyArray<RungStep>;
 }
 
-const whole = ({ id, command, cwd }: Check): Step => ({ id, command, cwd });
+const whole = ({ id, command, cwd }: Check): RungStep => ({ id, command, cwd });
 
 /** Runs just those of `tests` that are this check's. */
-const narrowed = (check: Check, tests: ReadonlyArray<string>): Step | undefined => {
+const narrowed = (check: Check, tests: ReadonlyArray<string>): RungStep | undefined => {
   const own = tests
     .filter((path) => check.testFiles?.test(path) && languageOf(path)?.collected.test(path))
     .map((path) => posix.relative(check.cwd ?? ".", path))

@@ -12,7 +12,7 @@ import type { State } from "../projections/state.ts";
 import { classify } from "../analysis/shell/classify.ts";
 import { parseConfig, settingsOf } from "../project/config.ts";
 import { currentRoot } from "../observe/root.ts";
-import { parseWardFile, wardFor } from "../project/ward/ward.ts";
+import { parseWardFile, wardFor } from "../project/ward/read.ts";
 import { callText } from "./describe.ts";
 import { type Step, walk } from "./walk.ts";
 

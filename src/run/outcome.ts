@@ -1,13 +1,15 @@
-import type { Answer, Usage } from "../hosts/headless.ts";
+import type { HostAnswer, TokenUsage } from "../hosts/kit.ts";
 import type { CapturedRun } from "../platform/processes.ts";
+import { type Contract, isReadOnly } from "../domain/contract.ts";
+import type { Verdict } from "../domain/verdict.ts";
 
 /**
  * `environment`: the host is missing, cannot start or is not signed in. `upstream`: the model's service failed.
  * Neither says anything about the work. `host`: any other failure that it reported. `empty`: it gave no answer.
  */
-export type HostFailureClass = "environment" | "upstream" | "timeout" | "host" | "empty";
+type HostFailureClass = "environment" | "upstream" | "timeout" | "host" | "empty";
 
-export interface HostFailure {
+interface HostFailure {
   readonly class: HostFailureClass;
   readonly message: string;
 }
@@ -16,7 +18,7 @@ export interface HostResult {
   readonly text: string;
   /** The host's own id for the conversation. */
   readonly sessionId?: string | undefined;
-  readonly usage?: Usage | undefined;
+  readonly usage?: TokenUsage | undefined;
   readonly durationMs: number;
   readonly failure?: HostFailure | undefined;
 }
@@ -36,7 +38,7 @@ const reported = (message: string): HostFailure => {
 };
 
 /** Hosts exit 0 after many failures, so the answer counts as much as the exit code. */
-export const failureOf = ({ end, stdout, stderr }: CapturedRun, answer: Answer): HostFailure | undefined => {
+export const failureOf = ({ end, stdout, stderr }: CapturedRun, answer: HostAnswer): HostFailure | undefined => {
   if (end.type === "not-started") return { class: "environment", message: `The host could not start: ${end.cause}.` };
   if (end.type === "timed-out" || answer.timedOut) return { class: "timeout", message: "The time limit was reached." };
   if (answer.error !== undefined) return reported(answer.error.slice(-MESSAGE_CHARACTERS));
@@ -44,4 +46,36 @@ export const failureOf = ({ end, stdout, stderr }: CapturedRun, answer: Answer):
   const lastWords = (stderr.trim() || stdout.trim()).slice(-MESSAGE_CHARACTERS);
   if (end.code !== 0) return reported(`The host exited with code ${end.code}. ${lastWords}`.trim());
   return answer.text.trim() === "" ? { class: "empty", message: "The host gave no answer." } : undefined;
+};
+
+/** `unchanged`: a contract asked for a change, and there is none. */
+export interface RunFailure {
+  readonly class: HostFailureClass | "no-hooks" | "unverified" | "unchanged";
+  readonly message: string;
+}
+
+interface Aftermath {
+  readonly hostFailure: HostFailure | undefined;
+  readonly hooked: boolean;
+  readonly verdict: Verdict;
+  readonly contract: Contract | undefined;
+}
+
+// An agent opens a task with no scope only to run commands.
+const asksForChange = (contract: Contract | undefined) =>
+  contract !== undefined && !isReadOnly(contract.mode) && contract.scope.length > 0;
+
+/** Why a run is no success. `undefined` says that it is one. */
+export const runFailure = ({ hostFailure, hooked, verdict, contract }: Aftermath): RunFailure | undefined => {
+  if (hostFailure !== undefined) return hostFailure;
+  if (!hooked) {
+    return { class: "no-hooks", message: "No hook fired, so nothing was checked." };
+  }
+  if (verdict.verdict === "unverified" || verdict.gaps.length > 0) {
+    return { class: "unverified", message: "The work is not proven." };
+  }
+  if (verdict.verdict === "idle" && asksForChange(contract)) {
+    return { class: "unchanged", message: "The task asked for a change, and none was made." };
+  }
+  return undefined;
 };

@@ -3,17 +3,15 @@ import { randomUUID } from "node:crypto";
 import type { TaskRequest } from "../domain/contract.ts";
 import { Refusal } from "../domain/problem.ts";
 import type { Verdict } from "../domain/verdict.ts";
-import type { HostRequest } from "../hosts/headless.ts";
-import { kitFor } from "../hosts/kit.ts";
+import { type HostRequest, kitFor } from "../hosts/kit.ts";
 import { anchoredRoots } from "../ledger/anchor.ts";
 import type { SessionRef } from "../ledger/layout.ts";
-import { unverified } from "../policy/verdict.ts";
+import { workspaceRoot } from "../observe/root.ts";
 import { Files } from "../platform/files.ts";
+import { unverified } from "../policy/verdict.ts";
 import { standingOf } from "../task/status.ts";
 import { startTask } from "../task/tasks.ts";
-import { workspaceRoot } from "../observe/root.ts";
-import { type RunFailure, runFailure } from "./judgement.ts";
-import type { HostResult } from "./outcome.ts";
+import { type HostResult, type RunFailure, runFailure } from "./outcome.ts";
 import { checkRequest, spawnHost } from "./spawn.ts";
 
 export interface RunResult extends Omit<HostResult, "failure"> {

@@ -1,11 +1,10 @@
 import * as Duration from "effect/Duration";
 import * as Effect from "effect/Effect";
 import { InvalidInput } from "../domain/problem.ts";
-import type { HostRequest } from "../hosts/headless.ts";
-import { allKits, type HostKit, kitFor } from "../hosts/kit.ts";
+import { allKits, type HostKit, type HostRequest, kitFor } from "../hosts/kit.ts";
 import { Environment, userFolders, type Variables } from "../platform/environment.ts";
-import { failureOf, type HostResult } from "./outcome.ts";
 import { Processes } from "../platform/processes.ts";
+import { failureOf, type HostResult } from "./outcome.ts";
 
 const VERSION_SECONDS = 15;
 /** Time for a host to save its conversation. */

@@ -28,7 +28,7 @@ import { judge } from "../policy/verdict.ts";
 import { failuresInARow } from "../projections/evidence.ts";
 import { initial as noRetries, longestStreak } from "../projections/retries.ts";
 import type { State } from "../projections/state.ts";
-import { isSecretFile } from "../analysis/shell/secrets.ts";
+import { isSecretFile } from "../analysis/shell/paths.ts";
 import { keepContents } from "../observe/tree/baseline.ts";
 import { loadConfig } from "../project/config.ts";
 import { discoverValidators } from "../discovery/discover.ts";

@@ -1,7 +1,7 @@
 import * as Effect from "effect/Effect";
 import { CONFIG_PATH, type ValidatorConfig } from "../domain/config.ts";
 import { Refusal } from "../domain/problem.ts";
-import { editJson } from "../managed-files/json-edit.ts";
+import { editJson } from "../managed-files/json-file.ts";
 import { readStyle } from "../managed-files/style.ts";
 import { Files } from "../platform/files.ts";
 import { parseJson } from "../platform/json.ts";

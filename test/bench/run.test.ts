@@ -6,7 +6,7 @@ import { delimiter } from "node:path";
 import { describe, expect, test } from "vitest";
 import { parse, stringify } from "yaml";
 import { ARMS } from "../../src/bench/episode.ts";
-import { schedule } from "../../src/bench/play/schedule.ts";
+import { schedule } from "../../src/bench/play/run.ts";
 import { advisedCommands } from "../../src/bench/play/scripted.ts";
 import { runSync } from "../support/platform.ts";
 import { CLI, type Project, project } from "../support/project.ts";

@@ -5,7 +5,7 @@ import { describe, expect, test } from "vitest";
 import { adapters } from "../../src/hosts/registry.ts";
 import { hookEntry, isHookEntry } from "../../src/install/entry.ts";
 import { runtimeLayout } from "../../src/daemon/layout.ts";
-import { UNAVAILABLE } from "../../src/daemon/unavailable.ts";
+import { UNAVAILABLE } from "../../src/domain/hook.ts";
 import { project } from "../support/project.ts";
 
 /** OpenCode has no hook commands: its plugin asks through the client. */

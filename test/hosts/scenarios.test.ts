@@ -3,7 +3,7 @@ import * as Effect from "effect/Effect";
 import { describe, expect, test } from "vitest";
 import { HOOK_SETTINGS_OF } from "../../src/domain/hook-settings.ts";
 import { allKits, type HostKit } from "../../src/hosts/kit.ts";
-import { type Action, stage, type Step } from "../../src/hosts/script.ts";
+import { type AgentAction, stage, type ScriptStep } from "../../src/hosts/script.ts";
 import { Environment } from "../../src/platform/environment.ts";
 import { handleHook } from "../../src/hook/handle.ts";
 import { prove } from "../../src/task/prove.ts";
@@ -12,10 +12,10 @@ import { startTask } from "../../src/task/tasks.ts";
 import { runPromise } from "../support/platform.ts";
 import { FIXED_CART, project, SHOP } from "../support/project.ts";
 
-const READ: Action = { type: "read", path: "src/cart.js" };
-const FIX: Action = { type: "edit", path: "src/cart.js", old: SHOP["src/cart.js"], new: FIXED_CART };
-const write = (path: string): Action => ({ type: "write", path, content: "export {};\n" });
-const shell = (command: string): Action => ({ type: "shell", command });
+const READ: AgentAction = { type: "read", path: "src/cart.js" };
+const FIX: AgentAction = { type: "edit", path: "src/cart.js", old: SHOP["src/cart.js"], new: FIXED_CART };
+const write = (path: string): AgentAction => ({ type: "write", path, content: "export {};\n" });
+const shell = (command: string): AgentAction => ({ type: "shell", command });
 
 const stagePlay = ({ adapter, script }: HostKit) => {
   const shop = project();
@@ -26,14 +26,14 @@ const stagePlay = ({ adapter, script }: HostKit) => {
   const actor = (subagent?: string) => {
     const conversation = { session: session.id, root: shop.root, hostFolder: shop.temp, prompt: "Fix it", subagent };
     /** The reply as one line, such as "deny: Gravitas (scope): …". */
-    const fire = async (step: Step) => {
+    const fire = async (step: ScriptStep) => {
       const delivery = script.delivery(conversation, step);
       await run(stage(delivery));
       const { event, payload } = delivery;
       const stdout = await run(handleHook({ host: adapter.id, event, payload: JSON.stringify(payload) }));
       return Object.values(script.replyIn(event, stdout)).join(": ");
     };
-    const act = async (action: Action, exitCode = 0) => {
+    const act = async (action: AgentAction, exitCode = 0) => {
       const call = (calls += 1);
       const reply = await fire({ type: "before", call, action });
       if (reply !== "silent") return reply;

@@ -2,13 +2,12 @@ import * as Effect from "effect/Effect";
 import fc from "fast-check";
 import { parse } from "jsonc-parser";
 import { describe, expect, test } from "vitest";
-import { protocolHookFile } from "../../src/hosts/common/protocol-install.ts";
-import type { Site } from "../../src/hosts/installer.ts";
+import { hookEntries, protocolHookFile } from "../../src/hosts/common/hook-file.ts";
+import type { InstallSite } from "../../src/hosts/installer.ts";
 import { permissionsFile } from "../../src/hosts/opencode/permissions.ts";
-import { hookEntries } from "../../src/hosts/common/hook-file.ts";
-import { editJson } from "../../src/managed-files/json-edit.ts";
-import { type ManagedFile, markdownBlock } from "../../src/managed-files/managed-file.ts";
 import { isHookEntry } from "../../src/install/entry.ts";
+import { editJson } from "../../src/managed-files/json-file.ts";
+import { type ManagedFile, markdownBlock } from "../../src/managed-files/managed-file.ts";
 import { runSync } from "../support/platform.ts";
 import { pretty } from "./support.ts";
 
@@ -60,7 +59,7 @@ describe("editing JSON", () => {
 
 describe("hook entries", () => {
   const hookCommand = (event: string) => `gravitas hook codex ${event}`;
-  const site = { events: ["PreToolUse", "Stop"], hookCommand, isHookCommand: isHookEntry } as unknown as Site;
+  const site = { events: ["PreToolUse", "Stop"], hookCommand, isHookCommand: isHookEntry } as unknown as InstallSite;
   const file = hookEntries(protocolHookFile("hooks.json", site), site);
   const handler = (command: string) => ({ type: "command", command });
   const commands = (text: string, event: string) =>

@@ -3,8 +3,8 @@ import { cpSync, existsSync, readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { parse as parseYaml } from "yaml";
-import { script } from "../../src/hosts/antigravity/script.ts";
-import type { Step } from "../../src/hosts/script.ts";
+import { script } from "../../src/hosts/antigravity/kit.ts";
+import type { ScriptStep } from "../../src/hosts/script.ts";
 import { CLI, type Project, project } from "../support/project.ts";
 import { tree } from "./support.ts";
 
@@ -58,7 +58,7 @@ function withPlugin(shop: Project, ...others: string[]) {
   const plugin = join(shop.home, ".gemini/config/plugins/gravitas-native");
   cpSync(BUNDLE, plugin, { recursive: true });
   const conversation = { session: "one", root: shop.root, hostFolder: join(shop.home, "host"), prompt: "Fix it." };
-  return (step: Step, env = {}) => {
+  return (step: ScriptStep, env = {}) => {
     const { event, payload } = script.delivery(conversation, step);
     return [plugin, ...others].map((cwd) => {
       const [entry] = JSON.parse(readFileSync(join(cwd, "hooks.json"), "utf8")).gravitas[event];

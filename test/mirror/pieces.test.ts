@@ -2,8 +2,7 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import type { Draft } from "../../src/domain/event.ts";
 import { chain, GENESIS } from "../../src/ledger/line.ts";
-import { compare, genuineChains } from "../../src/mirror/compare.ts";
-import { assemble, piecesOf, resumeAfter, wholeLines } from "../../src/mirror/pieces.ts";
+import { assemble, compare, genuineChains, piecesOf, resumeAfter, wholeLines } from "../../src/mirror/pieces.ts";
 import { project } from "../support/project.ts";
 
 const SUMMARY = { machine: "m", workspace: "w", events: 0, verdict: "idle" };

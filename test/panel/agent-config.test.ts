@@ -1,7 +1,7 @@
 import * as Effect from "effect/Effect";
 import { describe, expect, test } from "vitest";
 import { loadAgentConfig } from "../../src/panel/cluster/agent-config.ts";
-import { BID_STEP_MS, LEASE_MS, nextHolder } from "../../src/panel/cluster/lease.ts";
+import { BID_STEP_MS, LEASE_MS, nextHolder } from "../../src/panel/cluster/attendance.ts";
 import { Environment } from "../../src/platform/environment.ts";
 import { runSync } from "../support/platform.ts";
 import { project } from "../support/project.ts";

@@ -1,12 +1,10 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import type { PanelRules } from "../../src/domain/panel-config.ts";
-import { applyEntry, emptyBoard, lookUp, outcomeOf } from "../../src/panel/protocol/board.ts";
+import type { PanelRules } from "../../src/domain/config.ts";
+import { applyEntry, applyScores, emptyBoard, lookUp, nextLeader, outcomeOf } from "../../src/panel/protocol/board.ts";
 import { type Contribution, decide, type Message, rulesFor } from "../../src/panel/protocol/decide.ts";
-import { onDuty, overdue } from "../../src/panel/protocol/duties.ts";
-import type { Entry } from "../../src/panel/protocol/events.ts";
-import { applyScores, nextLeader } from "../../src/panel/protocol/reputation.ts";
-import type { OpenTask } from "../../src/panel/protocol/task.ts";
+import type { LogEntry } from "../../src/panel/protocol/events.ts";
+import { onDuty, type OpenTask, overdue } from "../../src/panel/protocol/task.ts";
 
 const NAMES = ["ada", "bo", "cy", "di", "ed", "flo", "gus"];
 const write = (text: string): Contribution => ({ type: "Write", text });
@@ -15,7 +13,7 @@ const abstain: Contribution = { type: "Abstain", reason: "HTTP 500" };
 
 function panel(size: number, rules: PanelRules = {}, reputations: Record<string, number> = {}) {
   const members = NAMES.slice(0, size);
-  const entries: Array<Extract<Entry, { task: string }>> = [];
+  const entries: Array<Extract<LogEntry, { task: string }>> = [];
   let board = { ...emptyBoard, reputations: new Map(Object.entries(reputations)) } as typeof emptyBoard;
   const task = () => lookUp(board, "t").task as OpenTask;
   const send = (message: Message) => {

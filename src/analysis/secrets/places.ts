@@ -4,17 +4,17 @@ import { isOneOf } from "../shell/flags.ts";
 export type Words = ReadonlyArray<string>;
 
 /** A secret in the word at `index`, which runs from `from` to `to` or to the word's end. */
-export interface Place {
+export interface SecretPlace {
   readonly index: number;
   readonly from: number;
   readonly to?: number | undefined;
 }
 
-export type Finder = (args: Words) => Place[];
+export type Finder = (args: Words) => SecretPlace[];
 
 export const isFlag = (word: string): boolean => /^-(?:-|[a-zA-Z]$)/.test(word);
 
-export const shifted = (places: ReadonlyArray<Place>, by: number): Place[] =>
+export const shifted = (places: ReadonlyArray<SecretPlace>, by: number): SecretPlace[] =>
   places.map((place) => ({ ...place, index: place.index + by }));
 
 export const all =

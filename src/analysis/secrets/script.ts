@@ -4,7 +4,7 @@ import { isOneOf } from "../shell/flags.ts";
 import { Budget } from "../shell/frame.ts";
 import { visit } from "../shell/outline.ts";
 import { isPath, isReference } from "./names.ts";
-import type { Place } from "./places.ts";
+import type { SecretPlace } from "./places.ts";
 import { asWritten, type Span, type Spelling } from "./spans.ts";
 import { mayNameSecret, textSpans } from "./text.ts";
 import { tokenSpans } from "./tokens.ts";
@@ -204,7 +204,7 @@ class Search {
   }
 
   /** Hides a secret, or else follows the reference that stands for it. */
-  #hide(word: Argument, { from = 0, to = word.value.length }: Partial<Place> = {}): void {
+  #hide(word: Argument, { from = 0, to = word.value.length }: Partial<SecretPlace> = {}): void {
     const secret = word.value.slice(from, to);
     if (!isReference(secret) || !expands(word)) return this.#add(word, [{ start: from, end: to }]);
 

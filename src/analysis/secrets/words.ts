@@ -2,7 +2,7 @@
 import { isOneOf } from "../shell/flags.ts";
 import { argumentFinders, inputTests, isClient } from "./clients.ts";
 import { isSecretValue, secrecyOf } from "./names.ts";
-import { isFlag, type Place, shifted, type Words } from "./places.ts";
+import { isFlag, type SecretPlace, shifted, type Words } from "./places.ts";
 
 const programName = (word: string): string =>
   word
@@ -29,7 +29,7 @@ function clientsIn(words: Words): Array<{ readonly name: string; readonly start:
 
 const PORT_MAPPING = /^(?:-p)?(?:[\d.]+:)?\d+:\d+$/;
 
-const clientPlaces = (words: Words): Place[] =>
+const clientPlaces = (words: Words): SecretPlace[] =>
   clientsIn(words)
     .flatMap(({ name, start }) => argumentFinders(name).flatMap((find) => shifted(find(words.slice(start)), start)))
     .filter(({ index }) => !PORT_MAPPING.test(words[index] ?? ""));
@@ -57,7 +57,7 @@ function isSetValue(words: Words, index: number): boolean {
   return isOneOf(before.at(-2)?.toLowerCase(), "config configure npm pnpm") || (before.length === 1 && isLast);
 }
 
-function namedPlaces(words: Words): Place[] {
+function namedPlaces(words: Words): SecretPlace[] {
   const runsScripts = words.some((word) => isOneOf(word, SCRIPT_RUNNERS));
   return words.flatMap((word, index) => {
     const previous = words[index - 1] ?? "";
@@ -74,7 +74,7 @@ function namedPlaces(words: Words): Place[] {
   });
 }
 
-export const secretPlaces = (words: Words): Place[] => [...namedPlaces(words), ...clientPlaces(words)];
+export const secretPlaces = (words: Words): SecretPlace[] => [...namedPlaces(words), ...clientPlaces(words)];
 
 /** A flag that takes a secret from a file, such as `--password-file`. */
 export const isSecretFileFlag = (word: string): boolean =>

@@ -1,14 +1,81 @@
 import { Buffer } from "node:buffer";
 import { parse, type ParsedScript } from "unbash";
+import type { Level } from "../../domain/call.ts";
 import type { Classification, ShellContext } from "../../domain/classification.ts";
 import { limits } from "../../domain/limits.ts";
-import { type Analysis, Budget, type Frame, type Stream, TooDeep } from "./frame.ts";
-
+import { type Analysis, Budget, type Frame, ShellScope, type Stream, TooDeep } from "./frame.ts";
+import { isGlob, isKnown, withoutWildcardMarks } from "./holes.ts";
 import { invoke } from "./invoke.ts";
-import { Report } from "./report.ts";
-import { Scope } from "./scope.ts";
-import { Summary } from "./summary.ts";
+import { bodiesIn, canonicalForm } from "./outline.ts";
+import { RANK, READ_ONLY, WalkReport } from "./report.ts";
 import { callFunction, walkScript } from "./walk.ts";
+
+function distinct<Item>(items: ReadonlyArray<Item>, keyOf: (item: Item) => string): ReadonlyArray<Item> {
+  if (items.length < 2) return items;
+  const seen = new Set<string>();
+  return items.filter((item) => seen.size < seen.add(keyOf(item)).size);
+}
+
+/** A file that was shown needs no second mention as used. */
+function usedButNotShown(uses: Classification["uses"], reads: Classification["reads"]): Classification["uses"] {
+  if (uses.length === 0 || reads.length === 0) return uses;
+  const shown = new Set(reads.map(({ path }) => path));
+  return uses.filter(({ path, op }) => op !== "read" || !shown.has(path));
+}
+
+/** A finished report. What takes a second pass over the tree is worked out only for a caller that asks. */
+class Summary implements Classification {
+  readonly #command: string;
+  readonly #script: ParsedScript;
+  readonly level: Level = "none";
+  readonly reason: string = READ_ONLY;
+  readonly segments;
+  readonly programs;
+  readonly reads;
+  readonly uses;
+  readonly writes;
+  readonly requests;
+  readonly losses;
+  readonly opaque;
+  readonly gravitas;
+  readonly exitOneIsAnswer;
+  readonly interactive;
+
+  constructor(command: string, script: ParsedScript, report: WalkReport, output: Stream) {
+    this.#command = command;
+    this.#script = script;
+    for (const { level, reason } of report.segments) {
+      if (RANK[level] <= RANK[this.level]) continue;
+      this.level = level;
+      this.reason = reason;
+    }
+    const reads = output.lines
+      .filter(({ path }) => isKnown(path))
+      .map(({ path, whole }) => ({ path: withoutWildcardMarks(path), whole, glob: isGlob(path) }));
+    this.segments = report.segments;
+    this.programs = distinct(report.programs, (name) => name);
+    this.reads = distinct(reads, ({ path, whole }) => whole + path);
+    this.uses = distinct(usedButNotShown(report.uses, reads), ({ path, op }) => op + path);
+    this.writes = distinct(
+      report.writes,
+      ({ path, how, from, keepsExisting }) => `${how}${path}\0${from}\0${keepsExisting}`,
+    );
+    this.requests = report.requests;
+    this.losses = report.losses;
+    this.opaque = report.opaque;
+    this.gravitas = report.gravitas;
+    this.exitOneIsAnswer = report.exitOneIsAnswer;
+    this.interactive = report.interactive;
+  }
+
+  get canonical(): string {
+    return this.#script.errors?.length ? this.#command : canonicalForm(this.#script);
+  }
+
+  get bodies(): Classification["bodies"] {
+    return /<<|>(?!&\d)|tee/.test(this.#command) ? bodiesIn(this.#script) : [];
+  }
+}
 
 const CMDLET = /\b(Get|Set|New|Remove|Invoke|Test|Clear|ForEach)-[A-Z]\w|\biex\b/;
 
@@ -33,7 +100,7 @@ function refusal(command: string, refused: string): Classification {
   };
 }
 
-function follow(script: ParsedScript, source: string, context: ShellContext, report: Report): Stream {
+function follow(script: ParsedScript, source: string, context: ShellContext, report: WalkReport): Stream {
   const analysis: Analysis = {
     context,
     report,
@@ -45,7 +112,14 @@ function follow(script: ParsedScript, source: string, context: ShellContext, rep
     walkScript,
     callFunction,
   };
-  const frame: Frame = { analysis, source, scope: new Scope(context.cwd), stdin: undefined, depth: 0, remote: false };
+  const frame: Frame = {
+    analysis,
+    source,
+    scope: new ShellScope(context.cwd),
+    stdin: undefined,
+    depth: 0,
+    remote: false,
+  };
   const output = walkScript(script, frame);
   // On Windows a host's shell may be PowerShell, whose blocks and brackets are not Bash.
   if (script.errors?.length && CMDLET.test(source) && !source.includes("<<")) {
@@ -66,7 +140,7 @@ function withPlainLineEnds(command: string): string {
 export function classify(command: string, context: ShellContext): Classification {
   if (Buffer.byteLength(command) > limits.commandBytes) return refusal(command, "it is longer than 1 MiB");
   const source = withPlainLineEnds(command);
-  const report = new Report();
+  const report = new WalkReport();
   try {
     const script = parse(source);
     return new Summary(command, script, report, follow(script, source, context, report));

@@ -11,7 +11,7 @@ export interface Invocation {
 }
 
 /** Where an inner command runs, when that differs from its wrapper. */
-export interface Place {
+export interface RunPlace {
   readonly cwd?: string | undefined;
   /** On another machine or in a container, where paths are not local files. */
   readonly remote?: boolean | undefined;
@@ -22,11 +22,11 @@ export interface Place {
   /** The wrapper passes on only some of its output, or as good as none. */
   readonly output?: "trimmed" | "hidden" | undefined;
   /** What it does if the tables do not know it: a package's program is code, and no mystery. */
-  readonly orElse?: Finding | undefined;
+  readonly orElse?: ShellFinding | undefined;
 }
 
 /** One fact about an invocation. Paths are as written. An invocation with no findings is read-only. */
-export type Finding =
+export type ShellFinding =
   | { readonly kind: "shows"; readonly path: string; readonly whole: boolean }
   | { readonly kind: "uses"; readonly path: string; readonly op: "read" | "list" | "execute" }
   | ({ readonly kind: "writes" } & ShellWrite)
@@ -48,7 +48,7 @@ export type Finding =
       readonly lasting: boolean;
       readonly stack?: "push" | "pop" | undefined;
     }
-  | { readonly kind: "runs"; readonly argv: ReadonlyArray<string>; readonly place: Place }
+  | { readonly kind: "runs"; readonly argv: ReadonlyArray<string>; readonly place: RunPlace }
   /** Words that the program may or may not run as a command. Only what they would lose counts. */
   | { readonly kind: "mayRun"; readonly argv: ReadonlyArray<string> }
   | {
@@ -56,12 +56,12 @@ export type Finding =
       readonly script: { readonly text: string } | { readonly file: string };
       /** `$0`, `$1` and so on. */
       readonly parameters: ReadonlyArray<string>;
-      readonly place?: Place;
+      readonly place?: RunPlace;
     }
   | { readonly kind: "gravitas"; readonly program?: string | undefined; readonly argv: ReadonlyArray<string> }
   | { readonly kind: "answers" | "interactive" };
 
-export type Findings = ReadonlyArray<Finding>;
+export type Findings = ReadonlyArray<ShellFinding>;
 export type Program = (invocation: Invocation) => Findings;
 /** Each key is one or more names with spaces between them. */
 export type ProgramTable = Readonly<Record<string, Program>>;
@@ -91,33 +91,33 @@ export const keeping = (keeps: boolean, findings: Findings): Findings =>
 export const outputs = (paths: Paths): Findings => writes(paths.filter((path) => path !== "-"));
 
 /** It may change files that the text does not name. Every reason is a clause that starts with "it". */
-export const changes = (reason: string): Finding => ({ kind: "changes", reason, opaque: true });
+export const changes = (reason: string): ShellFinding => ({ kind: "changes", reason, opaque: true });
 
 /** It changes something, but no working file beyond those named. */
-export const delivers = (reason: string): Finding => ({ kind: "changes", reason, opaque: false });
+export const delivers = (reason: string): ShellFinding => ({ kind: "changes", reason, opaque: false });
 
-export const unknown = (reason: string): Finding => ({ kind: "unknown", reason });
+export const unknown = (reason: string): ShellFinding => ({ kind: "unknown", reason });
 
-export const loses = (reason: string): Finding => ({ kind: "loses", reason });
+export const loses = (reason: string): ShellFinding => ({ kind: "loses", reason });
 
 /** A loss that is confined to local paths. */
-export function discards(reason: string, paths: Paths, ...kinds: Array<Discard["what"]>): Finding {
+export function discards(reason: string, paths: Paths, ...kinds: Array<Discard["what"]>): ShellFinding {
   const discarded: Discard[] = [];
   for (const path of paths) for (const what of kinds) discarded.push({ path, what });
   return { kind: "loses", reason, discards: paths.length > 0 ? discarded : undefined };
 }
 
-export const prints = (text: string): Finding => ({ kind: "prints", text });
+export const prints = (text: string): ShellFinding => ({ kind: "prints", text });
 
 /** Text and files that leave this machine. */
-export const sends = (text: string, files: Paths = []): Finding => ({ kind: "sends", text, files });
+export const sends = (text: string, files: Paths = []): ShellFinding => ({ kind: "sends", text, files });
 
-const HERE: Place = {};
+const HERE: RunPlace = {};
 
-export const runs = (argv: Paths, place = HERE): Finding => ({ kind: "runs", argv, place });
+export const runs = (argv: Paths, place = HERE): ShellFinding => ({ kind: "runs", argv, place });
 
 /** Shell text, run by a new shell. */
-export const runsScript = (text: string, place = HERE, parameters: Paths = []): Finding => ({
+export const runsScript = (text: string, place = HERE, parameters: Paths = []): ShellFinding => ({
   kind: "interprets",
   script: { text },
   parameters,
@@ -125,12 +125,12 @@ export const runsScript = (text: string, place = HERE, parameters: Paths = []): 
 });
 
 /** The program's later findings are relative to this folder, as with `git -C`. */
-export const within = (path: string): Finding => ({ kind: "enters", path, lasting: false });
+export const within = (path: string): ShellFinding => ({ kind: "enters", path, lasting: false });
 
-export const when = (condition: boolean, ...findings: Finding[]): Findings => (condition ? findings : []);
+export const when = (condition: boolean, ...findings: ShellFinding[]): Findings => (condition ? findings : []);
 
 /** Exit code 1 is an answer and no failure. */
-export const ANSWERS: Finding = { kind: "answers" };
-export const INTERACTIVE: Finding = { kind: "interactive" };
+export const ANSWERS: ShellFinding = { kind: "answers" };
+export const INTERACTIVE: ShellFinding = { kind: "interactive" };
 export const RUNS_CODE = changes("it runs code that may change any file");
 export const RUNS_DOWNLOAD = loses("it runs code straight from a download");

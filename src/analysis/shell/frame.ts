@@ -2,8 +2,72 @@ import type { Function as FunctionNode, ParsedScript } from "unbash";
 import type { Read } from "../../domain/call.ts";
 import type { ShellContext } from "../../domain/classification.ts";
 import { limits } from "../../domain/limits.ts";
-import type { Report } from "./report.ts";
-import type { Scope } from "./scope.ts";
+import { derivedFrom, UNKNOWN } from "./holes.ts";
+import type { WalkReport } from "./report.ts";
+
+/** A variable that is set once `shift` or `set --` has changed what `$1` means. */
+export const SHIFTED = "shifted parameters";
+
+interface FolderStack {
+  readonly cwd: string;
+  readonly below: FolderStack | undefined;
+}
+
+/** What a shell remembers between commands. A child sees its parent's variables without copying them. */
+export class ShellScope {
+  readonly #parent: ShellScope | undefined;
+  #variables: Map<string, string> | undefined;
+  cwd: string;
+  /** Where the shell still is if a `cd` failed and nothing checked. */
+  cwdIfFailed: string | undefined;
+  /** The folders that `pushd` has left. */
+  pushed: FolderStack | undefined;
+  /** `$0`, `$1` and so on, where the text gives them. */
+  parameters: ReadonlyArray<string> | undefined;
+
+  constructor(cwd: string, parent?: ShellScope) {
+    this.cwd = cwd;
+    this.#parent = parent;
+    this.cwdIfFailed = parent?.cwdIfFailed;
+    this.pushed = parent?.pushed;
+    this.parameters = parent?.parameters;
+  }
+
+  get(name: string): string | undefined {
+    return this.#variables?.get(name) ?? this.#parent?.get(name);
+  }
+
+  set(name: string, value: string): void {
+    (this.#variables ??= new Map()).set(name, value);
+  }
+
+  child(): ShellScope {
+    return new ShellScope(this.cwd, this);
+  }
+
+  isWithin(other: ShellScope): boolean {
+    return this === other || (this.#parent?.isWithin(other) ?? false);
+  }
+
+  /** Takes over from a child that has probably run, as after `&&`. Only a variable that had another value is lost. */
+  adopt(likely: ShellScope): void {
+    this.cwd = likely.cwd;
+    this.pushed = likely.pushed;
+    for (const [name, value] of likely.#variables ?? []) {
+      const before = this.get(name) ?? value;
+      this.set(name, before === value ? value : derivedFrom(value + before));
+    }
+  }
+
+  /** Takes over from a child that may or may not have run: whatever it changed is no longer known. */
+  merge(branch: ShellScope): void {
+    if (branch.cwd !== this.cwd) this.cwd = UNKNOWN;
+    for (const [name, value] of branch.#variables ?? []) {
+      const before = this.get(name) ?? "";
+      if (value !== before) this.set(name, derivedFrom(value + before));
+    }
+  }
+}
 
 /** What flows through a pipe: its text, holes and all, and the files whose lines it carries. */
 export interface Stream {
@@ -44,14 +108,14 @@ export interface ShellFunction {
   readonly node: FunctionNode;
   readonly source: string;
   /** Only this shell and its children know it. */
-  readonly scope: Scope;
+  readonly scope: ShellScope;
   state: "defined" | "running" | "called";
 }
 
 /** What one classification shares. */
 export interface Analysis {
   readonly context: ShellContext;
-  readonly report: Report;
+  readonly report: WalkReport;
   readonly budget: Budget;
   /** For text that is parsed again by `sh -c` or `eval`. Apart, so that padding a command cannot hide one. */
   readonly scriptBudget: Budget;
@@ -70,7 +134,7 @@ export interface Frame {
   readonly analysis: Analysis;
   /** The text that node positions refer to. */
   readonly source: string;
-  readonly scope: Scope;
+  readonly scope: ShellScope;
   readonly stdin: Stream | undefined;
   readonly depth: number;
   readonly remote: boolean;

@@ -1,19 +1,18 @@
 import { parse } from "unbash";
 import type { Read } from "../../domain/call.ts";
-import { type Finding, loses, type Place, RUNS_CODE, RUNS_DOWNLOAD, unknown } from "./findings.ts";
-import { altered, deeper, type Frame, type ShellFunction, SILENCE, type Stream } from "./frame.ts";
+import { loses, type RunPlace, RUNS_CODE, RUNS_DOWNLOAD, type ShellFinding, unknown } from "./findings.ts";
+import { altered, deeper, type Frame, type ShellFunction, ShellScope, SILENCE, type Stream } from "./frame.ts";
 import { derivedFrom, displayed, isDownload, isKnown, UNKNOWN, withoutWildcardMarks } from "./holes.ts";
 import { judge, programName } from "./judge.ts";
 import { isStream, resolvePath } from "./paths.ts";
 import { contentOf, recordFinding, recordWrite } from "./record.ts";
-import { type OpenSegment, Report } from "./report.ts";
-import { Scope } from "./scope.ts";
+import { type OpenSegment, WalkReport } from "./report.ts";
 
-type FindingOf<Kind> = Finding & { readonly kind: Kind };
+type FindingOf<Kind> = ShellFinding & { readonly kind: Kind };
 
-function frameAt({ cwd, remote, detached, inPlace }: Place, frame: Frame): Frame {
+function frameAt({ cwd, remote, detached, inPlace }: RunPlace, frame: Frame): Frame {
   if (inPlace) return deeper(frame);
-  const scope = remote ? new Scope(UNKNOWN) : frame.scope.child();
+  const scope = remote ? new ShellScope(UNKNOWN) : frame.scope.child();
   if (cwd !== undefined) scope.cwd = resolvePath(scope.cwd, cwd);
   return deeper(frame, { scope, remote: remote || frame.remote, stdin: detached ? SILENCE : frame.stdin });
 }
@@ -42,7 +41,7 @@ class Run {
     return { text, lines: this.#lines };
   }
 
-  apply(finding: Finding): void {
+  apply(finding: ShellFinding): void {
     switch (finding.kind) {
       case "shows":
         return this.#show(finding);
@@ -71,7 +70,7 @@ class Run {
     this.#printed = (this.#printed ?? "") + text;
   }
 
-  #relay({ text, lines }: Stream, { output }: Place): void {
+  #relay({ text, lines }: Stream, { output }: RunPlace): void {
     this.#print(text);
     if (output === "hidden") return this.#frame.analysis.report.useUnseen(lines);
     for (const line of lines) this.#lines.push(output === "trimmed" ? { path: line.path, whole: false } : line);
@@ -80,7 +79,7 @@ class Run {
   /** Follows the words on a report of their own, and keeps only its losses. */
   #guess({ argv }: FindingOf<"mayRun">): void {
     const { analysis } = this.#frame;
-    const report = new Report();
+    const report = new WalkReport();
     const apart: Frame = { ...frameAt({}, this.#frame), analysis: { ...analysis, report } };
     invoke(argv, report.open(""), apart);
     for (const loss of report.losses) analysis.report.lose(this.#segment, loss);
@@ -157,7 +156,7 @@ class Run {
 const withoutGlob = (path: string): string => (withoutWildcardMarks(path) === path ? path : UNKNOWN);
 
 /** Follows a program, and returns its output. `orElse` is what it does if the tables do not know it. */
-export function invoke(argv: ReadonlyArray<string>, segment: OpenSegment, frame: Frame, orElse?: Finding): Stream {
+export function invoke(argv: ReadonlyArray<string>, segment: OpenSegment, frame: Frame, orElse?: ShellFinding): Stream {
   const { report, context } = frame.analysis;
   const program = argv[0] ?? "";
   const run = new Run(argv, segment, frame);

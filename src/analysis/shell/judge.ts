@@ -1,5 +1,5 @@
 import type { ShellContext } from "../../domain/classification.ts";
-import { executes, type Finding, type Findings, loses, RUNS_CODE, unknown } from "./findings.ts";
+import { executes, type Findings, loses, RUNS_CODE, type ShellFinding, unknown } from "./findings.ts";
 import { isOneOf } from "./flags.ts";
 import { displayed, isKnown, UNKNOWN } from "./holes.ts";
 import { mentions, possibleCommand } from "./mentions.ts";
@@ -42,7 +42,7 @@ function lossesIfWrapper(args: ReadonlyArray<string>): Findings {
   });
 }
 
-function fromTables(argv: ReadonlyArray<string>, stdin: string | undefined, orElse?: Finding): Findings {
+function fromTables(argv: ReadonlyArray<string>, stdin: string | undefined, orElse?: ShellFinding): Findings {
   const path = argv[0] ?? "";
   const args = argv.slice(1);
   const name = programName(path);
@@ -53,7 +53,7 @@ function fromTables(argv: ReadonlyArray<string>, stdin: string | undefined, orEl
 
   const guesses = findings ?? [...mentions(args), ...possibleCommand(argv)];
   if (!isBare) {
-    const script: Finding = { kind: "interprets", script: { file: path }, parameters: argv };
+    const script: ShellFinding = { kind: "interprets", script: { file: path }, parameters: argv };
     return [...executes([path]), /\.(ba)?sh$/.test(name) ? script : RUNS_CODE, ...guesses];
   }
   if (isKnown(path)) return [orElse ?? unknown(`it runs ${path}, which is not a known program`), ...guesses];
@@ -65,7 +65,7 @@ export function judge(
   argv: ReadonlyArray<string>,
   stdin: string | undefined,
   context: ShellContext,
-  orElse?: Finding,
+  orElse?: ShellFinding,
 ): Findings {
   const findings = fromTables(argv, stdin, orElse);
   if (startsWithAny(argv, context.destructive)) {

@@ -1,4 +1,4 @@
-import { type Finding, type Findings, reads } from "./findings.ts";
+import { type Findings, reads, type ShellFinding } from "./findings.ts";
 import { isOneOf } from "./flags.ts";
 import { baseName } from "./paths.ts";
 
@@ -12,7 +12,7 @@ const isUrl = (value: string): boolean => /^(git\+)?https?:\/\//.test(value);
 export const mentionedUrls = (args: ReadonlyArray<string>): Findings =>
   valuesIn(args)
     .filter(isUrl)
-    .map((url): Finding => ({ kind: "requests", url: url.replace(/^git\+/, ""), method: "GET" }));
+    .map((url): ShellFinding => ({ kind: "requests", url: url.replace(/^git\+/, ""), method: "GET" }));
 
 /** For code that the tables cannot see into: it presumably reads the paths and fetches the URLs that it is given. */
 export function mentions(args: ReadonlyArray<string>): Findings {

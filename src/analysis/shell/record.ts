@@ -1,12 +1,11 @@
 import type { Write } from "../../domain/call.ts";
 import type { Discard, ShellWrite } from "../../domain/classification.ts";
-import type { Finding } from "./findings.ts";
+import type { ShellFinding } from "./findings.ts";
 import { isOneOf } from "./flags.ts";
 import type { Frame } from "./frame.ts";
 import { derivedFrom, displayed, isGlob, isKnown, SECRET, UNKNOWN, withoutWildcardMarks } from "./holes.ts";
-import { baseName, FRESH_TEMPORARY, isDisk, isFolderPath, isStream, resolvePath } from "./paths.ts";
+import { baseName, FRESH_TEMPORARY, isDisk, isFolderPath, isSecretFile, isStream, resolvePath } from "./paths.ts";
 import type { OpenSegment } from "./report.ts";
-import { isSecretFile } from "./secrets.ts";
 
 /** Where the folder is not known, as on another machine, the same spelling stands for the same file. */
 function contentKey(written: string, cwd: string, remote: boolean): string {
@@ -87,7 +86,7 @@ function resolveDiscards(discards: ReadonlyArray<Discard>, { scope, remote }: Fr
 }
 
 /** Records a finding that needs no further following. */
-export function recordFinding(finding: Finding, segment: OpenSegment, frame: Frame): void {
+export function recordFinding(finding: ShellFinding, segment: OpenSegment, frame: Frame): void {
   const { report } = frame.analysis;
   switch (finding.kind) {
     case "assigns":

@@ -24,7 +24,7 @@ export class OpenSegment implements Segment {
 }
 
 /** Collects what the walk finds. */
-export class Report {
+export class WalkReport {
   readonly segments: OpenSegment[] = [];
   readonly uses: Array<Classification["uses"][number]> = [];
   readonly writes: Array<Classification["writes"][number]> = [];

@@ -1,10 +1,21 @@
 import { forEachChild, type ParameterExpansionPart, type SyntaxNode, type Word, type WordPart } from "unbash";
-import { expandBraces } from "./braces.ts";
-import { altered, deeper, type Frame, type Stream } from "./frame.ts";
+import { altered, deeper, type Frame, SHIFTED, type Stream } from "./frame.ts";
 import { derivedFrom, isKnown, SECRET, UNKNOWN, WILDCARD } from "./holes.ts";
-import { hasDrive } from "./paths.ts";
-import { SHIFTED } from "./scope.ts";
-import { isSecretVariable } from "./secrets.ts";
+import { hasDrive, isSecretVariable } from "./paths.ts";
+
+const LONGEST_RANGE = 64;
+
+/** The words that `{a,b}` or `{1..3}` stands for. Nothing for nested, quoted or long ones, which stay unknown. */
+function expandBraces(text: string): string[] | undefined {
+  const inside = text.slice(1, -1);
+  const range = /^(0|[1-9]\d{0,5})\.\.([1-9]\d{0,5})$/.exec(inside);
+  if (range === null) return /^[^{}$`"'\\*?[]*$/.test(inside) && inside.includes(",") ? inside.split(",") : undefined;
+
+  const first = Number(range[1]);
+  const length = Number(range[2]) - first + 1;
+  if (length < 1 || length > LONGEST_RANGE) return undefined;
+  return Array.from({ length }, (_, offset) => String(first + offset));
+}
 
 /** Marks where one word splits into several. It never leaves this file. */
 const BREAK = "\ufdd4";

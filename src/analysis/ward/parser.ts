@@ -1,6 +1,17 @@
 import * as Sections from "./sections.ts";
-import type { Field, Finding, Line, Report, Section } from "./syntax.ts";
-import { countedLines, fieldsOf, pairOf, plainName, splitDocument, unquoted } from "./syntax.ts";
+import {
+  countedLines,
+  type Field,
+  fieldsOf,
+  pairOf,
+  plainName,
+  type ReportFinding,
+  type Section,
+  splitDocument,
+  unquoted,
+  type WardFinding,
+  type WardLine,
+} from "./syntax.ts";
 
 type Enforced = "filesystem" | "network" | "capabilities" | "limits";
 
@@ -23,7 +34,7 @@ const RECORDED = new Set(
 
 const isRuleKey = (key: string) => ["allow", "deny", "requireapproval", "default"].includes(plainName(key));
 
-const enforcedFields = (section: Section, report: Report) => {
+const enforcedFields = (section: Section, report: ReportFinding) => {
   const { counted, ignored } = countedLines(section);
   for (const { key, line } of fieldsOf(ignored).fields) {
     if (isRuleKey(key)) report("warning", line, "Only the section's first YAML fence counts, so this is ignored.");
@@ -36,7 +47,7 @@ const enforcedFields = (section: Section, report: Report) => {
   return fields;
 };
 
-const standingOf = (section: Section, report: Report) => {
+const standingOf = (section: Section, report: ReportFinding) => {
   const name = plainName(section.title);
   if (ENFORCED.has(name)) return "enforced";
   if (RECORDED.has(name)) return "recorded";
@@ -49,7 +60,7 @@ const standingOf = (section: Section, report: Report) => {
 };
 
 /** Rules under `# Network` or `### Network` would otherwise pass for prose. */
-const checkHeadingLevels = (prose: ReadonlyArray<Line>, report: Report) => {
+const checkHeadingLevels = (prose: ReadonlyArray<WardLine>, report: ReportFinding) => {
   const written = prose.filter(({ text }) => text.trim() !== "");
   for (const [index, { line, text }] of written.entries()) {
     const isHeading = /^\s*#/.test(text) && ENFORCED.has(plainName(text));
@@ -59,7 +70,7 @@ const checkHeadingLevels = (prose: ReadonlyArray<Line>, report: Report) => {
 };
 
 /** The faults of the file as a whole, which would otherwise leave rules unread. */
-const checkBody = (body: ReadonlyArray<Line>, sections: ReadonlyArray<Section>, report: Report) => {
+const checkBody = (body: ReadonlyArray<WardLine>, sections: ReadonlyArray<Section>, report: ReportFinding) => {
   const unreadable = body.find(({ text }) => text.includes("\0") || /^(<{7}|>{7}) /.test(text));
   if (unreadable) report("error", unreadable.line, "This is binary data or a merge conflict, not policy.");
   const enforced = sections.filter(({ title }) => ENFORCED.has(plainName(title)));
@@ -68,7 +79,7 @@ const checkBody = (body: ReadonlyArray<Line>, sections: ReadonlyArray<Section>, 
   checkHeadingLevels(prose, report);
 };
 
-const headerOf = (frontMatter: ReadonlyArray<Line>, report: Report) => {
+const headerOf = (frontMatter: ReadonlyArray<WardLine>, report: ReportFinding) => {
   const { fields } = fieldsOf(frontMatter);
   const field = (name: string) => fields.find(({ key }) => plainName(key) === name);
   const text = (name: string) => unquoted(field(name)?.value ?? "") || undefined;
@@ -80,7 +91,7 @@ const headerOf = (frontMatter: ReadonlyArray<Line>, report: Report) => {
 };
 
 /** A repeated section replaces the earlier one. */
-const latestOfEachKind = (sections: ReadonlyArray<Section>, report: Report) => {
+const latestOfEachKind = (sections: ReadonlyArray<Section>, report: ReportFinding) => {
   const latest = new Map<Enforced, Section>();
   for (const section of sections) {
     const kind = ENFORCED.get(plainName(section.title));
@@ -94,8 +105,8 @@ const latestOfEachKind = (sections: ReadonlyArray<Section>, report: Report) => {
 
 /** Never throws. The result may be enforced only if no finding is an error. */
 export const parseWard = (source: string) => {
-  const findings: Array<Finding> = [];
-  const report: Report = (severity, line, message) => findings.push({ line, severity, message });
+  const findings: Array<WardFinding> = [];
+  const report: ReportFinding = (severity, line, message) => findings.push({ line, severity, message });
   const { frontMatter, body, sections } = splitDocument(source, report);
   if (source.trim() === "") report("error", 1, "The file is empty.");
   checkBody(body, sections, report);
@@ -103,7 +114,7 @@ export const parseWard = (source: string) => {
 
   const latest = latestOfEachKind(sections, report);
   const fields = new Map([...latest].map(([kind, section]) => [kind, enforcedFields(section, report)]));
-  const read = <Rules>(kind: Enforced, rulesOf: (fields: ReadonlyArray<Field>, report: Report) => Rules) => {
+  const read = <Rules>(kind: Enforced, rulesOf: (fields: ReadonlyArray<Field>, report: ReportFinding) => Rules) => {
     const section = latest.get(kind);
     return section && { line: section.line, ...rulesOf(fields.get(kind) ?? [], report) };
   };

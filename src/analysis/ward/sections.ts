@@ -1,8 +1,16 @@
 /** What the enforced sections of WARD.md mean. Whatever could be a rule and is not understood is an error. */
 import { type Fallback, FileOperation, type Limit, type NameRule, type UrlRule } from "../../domain/team-policy.ts";
+import {
+  type Field,
+  pairOf,
+  pairsOf,
+  plainName,
+  type ReportFinding,
+  splitCommas,
+  unquoted,
+  type WardItem,
+} from "./syntax.ts";
 import { normalUrlPattern } from "./urls.ts";
-import type { Field, Item, Report } from "./syntax.ts";
-import { pairOf, pairsOf, plainName, splitCommas, unquoted } from "./syntax.ts";
 
 const METHODS = ["GET", "POST", "PUT", "PATCH", "DELETE", "HEAD", "OPTIONS"];
 
@@ -16,7 +24,7 @@ export const UNSEEN_LIMITS = ["maxiterations", "maxcostusd", "maxtokens"];
 const named = (fields: ReadonlyArray<Field>, key: string) => fields.filter((field) => plainName(field.key) === key);
 
 /** Tells a misspelt key from a sentence that happens to hold a colon. */
-const checkKeys = (fields: ReadonlyArray<Field>, known: ReadonlyArray<string>, report: Report) => {
+const checkKeys = (fields: ReadonlyArray<Field>, known: ReadonlyArray<string>, report: ReportFinding) => {
   for (const { key, line, value, items } of fields) {
     if ([...known, "spendinglimits"].includes(plainName(key))) continue;
     const isProse = /^[A-Z]/.test(key);
@@ -30,8 +38,8 @@ const checkKeys = (fields: ReadonlyArray<Field>, known: ReadonlyArray<string>, r
 const listOf = <Rule>(
   fields: ReadonlyArray<Field>,
   key: string,
-  report: Report,
-  read: (item: Item, report: Report) => Array<Rule>,
+  report: ReportFinding,
+  read: (item: WardItem, report: ReportFinding) => Array<Rule>,
 ): Array<Rule> =>
   named(fields, key).flatMap(({ line, value, items }) => {
     if (value.startsWith("[")) report("error", line, "This list is never closed with `]`.");
@@ -39,7 +47,7 @@ const listOf = <Rule>(
     return [...inline.map((text) => ({ line, text, more: [] })), ...items].flatMap((item) => read(item, report));
   });
 
-const fallbackOf = (fields: ReadonlyArray<Field>, unstated: Fallback, report: Report): Fallback => {
+const fallbackOf = (fields: ReadonlyArray<Field>, unstated: Fallback, report: ReportFinding): Fallback => {
   const field = named(fields, "default").at(-1);
   if (field === undefined) return unstated;
   const value = unquoted(field.value).toLowerCase();
@@ -48,7 +56,7 @@ const fallbackOf = (fields: ReadonlyArray<Field>, unstated: Fallback, report: Re
   return "deny";
 };
 
-const isPattern = (pattern: string, line: number, report: Report) => {
+const isPattern = (pattern: string, line: number, report: ReportFinding) => {
   const usable = pattern !== "" && !/^["']|["']$/.test(pattern);
   if (!usable) report("error", line, "This rule's pattern is empty, or has an unmatched quote.");
   return usable;
@@ -56,7 +64,7 @@ const isPattern = (pattern: string, line: number, report: Report) => {
 
 const valuesOf = (value: string) => (/^\[.*\]$/.test(value) ? splitCommas(value.slice(1, -1)).map(unquoted) : [value]);
 
-const pathRules = (item: Item, report: Report) => {
+const pathRules = (item: WardItem, report: ReportFinding) => {
   const pairs = pairsOf(item);
   const [op, path] = ["op", "path"].map((key) => pairs.find((pair) => pair.key === key));
   const stated = op && path ? [{ ...path, key: op.value.toLowerCase() }] : pairs;
@@ -78,7 +86,7 @@ const pathRules = (item: Item, report: Report) => {
   });
 };
 
-const methodsOf = ({ line, value }: Pick<Field, "line" | "value">, report: Report) => {
+const methodsOf = ({ line, value }: Pick<Field, "line" | "value">, report: ReportFinding) => {
   const methods = splitCommas(value.replace(/^\[|\]$/g, "")).map((method) => unquoted(method).toUpperCase());
   if (methods.length === 0 || methods.some((method) => !METHODS.includes(method))) {
     report("error", line, `\`methods\` must be a list such as [GET, POST], out of ${METHODS.join(", ")}.`);
@@ -86,7 +94,7 @@ const methodsOf = ({ line, value }: Pick<Field, "line" | "value">, report: Repor
   return methods;
 };
 
-const urlRules = (item: Item, report: Report): Array<UrlRule> => {
+const urlRules = (item: WardItem, report: ReportFinding): Array<UrlRule> => {
   const pairs = pairsOf(item);
   const stated = pairs.find(({ key }) => key === "methods" || key === "method");
   const [url, ...others] = pairs.filter((pair) => pair !== stated);
@@ -102,7 +110,7 @@ const urlRules = (item: Item, report: Report): Array<UrlRule> => {
 
 /** `methods:` may head a list of its own, whose items arrive here as siblings of the rule. */
 const withNestedMethods = (field: Field): Field => {
-  const items: Array<Item> = [];
+  const items: Array<WardItem> = [];
   for (const item of field.items) {
     const owner = items.at(-1);
     const last = owner?.more.at(-1);
@@ -113,7 +121,7 @@ const withNestedMethods = (field: Field): Field => {
   return { ...field, items };
 };
 
-const nameRules = ({ line, text, more }: Item, report: Report): Array<NameRule> => {
+const nameRules = ({ line, text, more }: WardItem, report: ReportFinding): Array<NameRule> => {
   const pattern = unquoted(text);
   if (more.length === 0 && !/\s/.test(pattern)) return isPattern(pattern, line, report) ? [{ line, pattern }] : [];
   report("error", more[0]?.line ?? line, "A capability rule is one name or glob.");
@@ -122,17 +130,17 @@ const nameRules = ({ line, text, more }: Item, report: Report): Array<NameRule> 
 
 const rulesOf = <Rule>(
   fields: ReadonlyArray<Field>,
-  report: Report,
-  read: (item: Item, report: Report) => Array<Rule>,
+  report: ReportFinding,
+  read: (item: WardItem, report: ReportFinding) => Array<Rule>,
 ) => {
   checkKeys(fields, ["allow", "deny", "default"], report);
   const [allow, deny] = [listOf(fields, "allow", report, read), listOf(fields, "deny", report, read)];
   return { allow, deny, default: fallbackOf(fields, "deny", report) };
 };
 
-export const filesystemOf = (fields: ReadonlyArray<Field>, report: Report) => rulesOf(fields, report, pathRules);
+export const filesystemOf = (fields: ReadonlyArray<Field>, report: ReportFinding) => rulesOf(fields, report, pathRules);
 
-export const networkOf = (fields: ReadonlyArray<Field>, report: Report) => {
+export const networkOf = (fields: ReadonlyArray<Field>, report: ReportFinding) => {
   const rules = rulesOf(fields.map(withNestedMethods), report, urlRules);
   const denyAll = rules.deny.find(({ pattern, methods }) => pattern === "**" && methods === undefined);
   if (denyAll && rules.allow.length > 0) {
@@ -145,7 +153,7 @@ export const networkOf = (fields: ReadonlyArray<Field>, report: Report) => {
   return rules;
 };
 
-export const capabilitiesOf = (fields: ReadonlyArray<Field>, report: Report) => {
+export const capabilitiesOf = (fields: ReadonlyArray<Field>, report: ReportFinding) => {
   checkKeys(fields, ["allow", "deny", "requireapproval", "default"], report);
   const allow = listOf(fields, "allow", report, nameRules);
   return {
@@ -157,7 +165,7 @@ export const capabilitiesOf = (fields: ReadonlyArray<Field>, report: Report) => 
   };
 };
 
-export const limitsOf = (fields: ReadonlyArray<Field>, report: Report): Array<Limit> => {
+export const limitsOf = (fields: ReadonlyArray<Field>, report: ReportFinding): Array<Limit> => {
   checkKeys(fields, [...VISIBLE_LIMITS.keys(), ...UNSEEN_LIMITS], report);
   return fields.flatMap(({ key, line, value }): Array<Limit> => {
     const of = VISIBLE_LIMITS.get(plainName(key));
@@ -170,7 +178,7 @@ export const limitsOf = (fields: ReadonlyArray<Field>, report: Report): Array<Li
 };
 
 /** Of `spending_limits`, a hook can see the tool calls of one run. */
-export const spendingLimitsOf = (fields: ReadonlyArray<Field>, report: Report): Array<Limit> =>
+export const spendingLimitsOf = (fields: ReadonlyArray<Field>, report: ReportFinding): Array<Limit> =>
   listOf(fields, "spendinglimits", report, ({ line, text, more }): Array<Limit> => {
     const whole = [text, ...more.map((each) => each.text)].join("\n");
     const setting = (key: string) => new RegExp(`\\b${key}\\s*:\\s*["']?(\\w+)`).exec(whole)?.[1];

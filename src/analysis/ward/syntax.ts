@@ -1,13 +1,13 @@
 /** The syntax of WARD.md: Markdown sections whose bodies mix prose with loose YAML that no YAML parser accepts. */
 
-export interface Line {
+export interface WardLine {
   readonly line: number;
   readonly text: string;
 }
 
 /** A list item, with the deeper lines that continue it. */
-export interface Item extends Line {
-  readonly more: Array<Line>;
+export interface WardItem extends WardLine {
+  readonly more: Array<WardLine>;
 }
 
 export interface Field {
@@ -15,22 +15,22 @@ export interface Field {
   readonly key: string;
   /** The text after the colon, unless that is an inline list. */
   value: string;
-  readonly items: Array<Item>;
+  readonly items: Array<WardItem>;
 }
 
 export interface Section {
   readonly line: number;
   readonly title: string;
-  readonly body: Array<Line>;
+  readonly body: Array<WardLine>;
 }
 
-export interface Finding {
+export interface WardFinding {
   readonly line: number;
   readonly severity: "error" | "warning";
   readonly message: string;
 }
 
-export type Report = (severity: Finding["severity"], line: number, message: string) => void;
+export type ReportFinding = (severity: WardFinding["severity"], line: number, message: string) => void;
 
 const FENCE = /^\s*(?:```|~~~)[`~]*\s*(\S*)/;
 const BULLET = /^\s*[-*+]\s+(.*)$/;
@@ -62,7 +62,7 @@ export const splitCommas = (text: string): Array<string> => {
   return parts.map((part) => part.trim()).filter((part) => part !== "");
 };
 
-export const splitDocument = (source: string, report: Report) => {
+export const splitDocument = (source: string, report: ReportFinding) => {
   const lines = source.split(/\r\n?|\n/).map((text, index) => ({ line: index + 1, text }));
   const opening = lines.findIndex(({ text }) => text.trim() !== "");
   let bodyStart = 0;
@@ -74,7 +74,7 @@ export const splitDocument = (source: string, report: Report) => {
   }
 
   const sections: Array<Section> = [];
-  let openFence: Line | undefined;
+  let openFence: WardLine | undefined;
   for (const each of lines.slice(bodyStart)) {
     if (FENCE.test(each.text)) openFence = openFence ? undefined : each;
     const title = openFence ? undefined : /^ {0,3}##\s+(.*)$/.exec(each.text)?.[1];
@@ -86,7 +86,7 @@ export const splitDocument = (source: string, report: Report) => {
 };
 
 /** The lines of a section that count: its first YAML fence if it has one, else all. */
-export const countedLines = ({ body }: Section): { counted: Array<Line>; ignored: Array<Line> } => {
+export const countedLines = ({ body }: Section): { counted: Array<WardLine>; ignored: Array<WardLine> } => {
   const start = body.findIndex(({ text }) => /^ya?ml$/i.test(FENCE.exec(text)?.[1] ?? ""));
   if (start === -1) return { counted: body, ignored: [] };
   const end = body.findIndex(({ text }, index) => index > start && FENCE.test(text));
@@ -103,9 +103,9 @@ const expandInlineList = (field: Field) => {
 };
 
 /** Reads `key: value` lines and their lists. `strays` are indented lines and bullets that belong to no key. */
-export const fieldsOf = (lines: ReadonlyArray<Line>): { fields: Array<Field>; strays: Array<Line> } => {
+export const fieldsOf = (lines: ReadonlyArray<WardLine>): { fields: Array<Field>; strays: Array<WardLine> } => {
   const fields: Array<Field> = [];
-  const strays: Array<Line> = [];
+  const strays: Array<WardLine> = [];
   let open: { field: Field; indent: number; itemIndent?: number } | undefined;
   for (const { line, text: raw } of lines) {
     if (/^#{3,}\s/.test(raw) || FENCE.test(raw)) open = undefined;
@@ -139,7 +139,7 @@ export const fieldsOf = (lines: ReadonlyArray<Line>): { fields: Array<Field>; st
 };
 
 /** An item's `key: value` pairs, whether it is written `{a: 1, b: 2}` or over several lines. */
-export const pairsOf = (item: Item): Array<Line & { key: string | undefined; value: string }> =>
+export const pairsOf = (item: WardItem): Array<WardLine & { key: string | undefined; value: string }> =>
   [item, ...item.more]
     .flatMap(({ line, text }) =>
       (/^\{.*\}$/.test(text) ? splitCommas(text.slice(1, -1)) : [text]).map((part) => ({ line, text: part })),

@@ -1,12 +1,12 @@
 // The shape of code whose comments and strings are blanked, from its brackets or its indentation.
 import type { Language } from "./languages/language.ts";
 
-export interface Span {
+export interface BlockSpan {
   readonly start: number;
   readonly end: number;
 }
 
-interface Bracket extends Span {
+interface Bracket extends BlockSpan {
   /** How many items its commas separate. */
   readonly items: number;
 }
@@ -16,14 +16,14 @@ export interface Blocks {
   /** The bracket that opens at an offset, if one does and it closes. */
   readonly bracketAt: (offset: number) => Bracket | undefined;
   /** The body of the function, loop or handler whose header begins at an offset. */
-  readonly bodyAt: (offset: number) => Span;
+  readonly bodyAt: (offset: number) => BlockSpan;
   /** The headers of the blocks that open in a span and are still open at its end, such as `if (slow)`. */
-  readonly openIn: (span: Span) => Array<string>;
+  readonly openIn: (span: BlockSpan) => Array<string>;
   /** What runs only if some `if` allows it. */
-  readonly branches: ReadonlyArray<Span>;
+  readonly branches: ReadonlyArray<BlockSpan>;
 }
 
-export const within = ({ start, end }: Span, offset: number): boolean => start <= offset && offset < end;
+export const within = ({ start, end }: BlockSpan, offset: number): boolean => start <= offset && offset < end;
 
 const lineStart = (code: string, offset: number) => code.lastIndexOf("\n", offset - 1) + 1;
 const indentOf = (line: string) => line.length - line.trimStart().length;
@@ -49,7 +49,7 @@ const OPENS_BLOCK = /(?:=>|\bcatch|\)(?:[^{}(),;]|\(\)|,(?= ?\w)){0,80})\s{0,80}
 const LONGEST_HEADER = 2000;
 
 /** The block of the `if` whose condition begins at `start`, or the first word of its one statement. */
-const branchAt = (code: string, bracketAt: Blocks["bracketAt"], start: number): Span | undefined => {
+const branchAt = (code: string, bracketAt: Blocks["bracketAt"], start: number): BlockSpan | undefined => {
   const condition = bracketAt(start);
   // Go and Rust put no brackets around a condition.
   if (condition === undefined) return bracketAt(code.indexOf("{", start));
@@ -78,7 +78,7 @@ const byBraces = (code: string, bracketAt: Blocks["bracketAt"]): Blocks => ({
 /** The indentation of a line that is not blank, and that closes no bracket. */
 const NEXT_LINE = /\n([ \t]*)(?![\s)\]}]|$)/g;
 
-const indentedUnder = (code: string, start: number): Span => {
+const indentedUnder = (code: string, start: number): BlockSpan => {
   const indent = indentOf(code.slice(lineStart(code, start), start + 1));
   for (const { index, 1: margin = "" } of code.slice(start).matchAll(NEXT_LINE)) {
     if (margin.length <= indent) return { start, end: start + index };

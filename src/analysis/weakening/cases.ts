@@ -1,6 +1,6 @@
 // A test that runs once for each row of a table counts as that many, so folding tests into a table loses none, and
 // dropping a row loses one.
-import { type Blocks, type Span, within } from "./blocks.ts";
+import { type Blocks, type BlockSpan, within } from "./blocks.ts";
 import type { Language } from "./languages/language.ts";
 
 const MOST_CASES = 500;
@@ -27,7 +27,7 @@ const listFinder = ({ code, bracketAt }: Blocks) => {
 export const caseCounter = (blocks: Blocks, tests: ReadonlyArray<number>, language: Language) => {
   const { code } = blocks;
   const listAt = listFinder(blocks);
-  const tablesOf = (pattern: RegExp | undefined, reach: (start: number, listEnd: number) => Span) =>
+  const tablesOf = (pattern: RegExp | undefined, reach: (start: number, listEnd: number) => BlockSpan) =>
     [...(pattern ? code.matchAll(pattern) : [])].flatMap(({ index, 0: lead }) => {
       const list = listAt(index + lead.length);
       return list ? [{ ...reach(index, Math.max(index + lead.length, list.end)), rows: list.items }] : [];

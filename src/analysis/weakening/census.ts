@@ -3,7 +3,7 @@ import { cannotFail } from "./cannot-fail.ts";
 import { caseCounter } from "./cases.ts";
 import { detoursIn, type Placed } from "./detours.ts";
 import type { Language, Mark } from "./languages/language.ts";
-import { readSource, type Source, statementAt, withoutLayout } from "./source-text.ts";
+import { readSource, type SourceText, statementAt, withoutLayout } from "./source-text.ts";
 import { isTestFile } from "./test-files.ts";
 
 export interface Test {
@@ -52,7 +52,7 @@ const EXPECTED_VALUE = /\b(?:want|expected)\w{0,40} ?(?::=|=(?!=)|:)/g;
 /** Python's formatters put brackets around a long condition. */
 const WRAPPED_ASSERT = /^assert\((.*)\)$/;
 
-const statementsMatching = (source: Source, pattern: RegExp | undefined, from: number) =>
+const statementsMatching = (source: SourceText, pattern: RegExp | undefined, from: number) =>
   [...(pattern ? source.code.matchAll(pattern) : [])]
     .filter(({ index }) => index >= from)
     .map(({ index }) => ({
@@ -60,7 +60,7 @@ const statementsMatching = (source: Source, pattern: RegExp | undefined, from: n
       statement: withoutLayout(statementAt(source, index)).replace(WRAPPED_ASSERT, "assert$1"),
     }));
 
-const testsIn = ({ text, code }: Source, { test }: Language) =>
+const testsIn = ({ text, code }: SourceText, { test }: Language) =>
   [...code.matchAll(new RegExp(test, "dgm"))].map(({ index, indices }) => {
     const [start, end] = indices?.slice(1).find((group) => group !== undefined) ?? [index, index];
     return { index, name: text.slice(start, end).replace(/^["'`]|\\/g, "") };

@@ -1,5 +1,5 @@
 // Ways around an assertion that is still written: leaving before it, and catching its failure.
-import { type Blocks, type Span, within } from "./blocks.ts";
+import { type Blocks, type BlockSpan, within } from "./blocks.ts";
 import { CUT_SHORT, type Language, type Mark, MAY_SKIP, SWALLOWED } from "./languages/language.ts";
 
 export interface Placed {
@@ -25,7 +25,7 @@ const PLAIN_BLOCK = /^\s*(?:try|begin|with)\b/;
 const ALWAYS = /\bif ?\(?(?:true|True|1)\)?:?\s*$/;
 const PASSES_IT_ON = /\b(?:throw|raise|exit\w*|fail\w*|reject)\b|\bdone\(\w/i;
 
-const asserts = ({ assertions }: Outline, span: Span) => assertions.some((offset) => within(span, offset));
+const asserts = ({ assertions }: Outline, span: BlockSpan) => assertions.some((offset) => within(span, offset));
 
 const earlyReturns = (outline: Outline, { leaves = /\breturn/ }: Language): Array<Placed> =>
   [...outline.code.matchAll(new RegExp(leaves.source + NOTHING_RETURNED.source, "gm"))].flatMap(

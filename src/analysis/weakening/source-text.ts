@@ -1,7 +1,7 @@
 import type { Language } from "./languages/language.ts";
 
 /** Two views of a file, in which every offset means the same place. */
-export interface Source {
+export interface SourceText {
   /** Comments are blanked. */
   readonly text: string;
   /** The contents of strings are blanked too, so that a pattern finds only code. */
@@ -11,14 +11,14 @@ export interface Source {
 const blank = (text: string) => text.replace(/[^\n]/g, " ");
 
 /** Puts each chain of calls on one line, so that no pattern depends on where a formatter broke it. */
-const joinChains = ({ text, code }: Source): Source => {
+const joinChains = ({ text, code }: SourceText): SourceText => {
   const breaks = [...code.matchAll(/(?<=[\w)])\s+(?=\.\w|->\w)/g)];
   const starts = [0, ...breaks.map((gap) => gap.index + gap[0].length)];
   const joined = (view: string) => starts.map((start, index) => view.slice(start, breaks[index]?.index)).join("");
   return { text: joined(text), code: joined(code) };
 };
 
-export const readSource = (content: string, { comment, string }: Pick<Language, "comment" | "string">): Source => {
+export const readSource = (content: string, { comment, string }: Pick<Language, "comment" | "string">): SourceText => {
   const tokens = new RegExp(`(${comment.source})|${string.source}`, "gm");
   const rewrite = (onString: (literal: string) => string) =>
     content
@@ -38,7 +38,7 @@ export const withoutLayout = (text: string): string =>
     .replace(/,(?=[)\]}]|$)/g, "");
 
 /** The statement that begins at `start`: up to the end of its line, or of the brackets that it opens. */
-export const statementAt = ({ text, code }: Source, start: number, longest = 2000): string => {
+export const statementAt = ({ text, code }: SourceText, start: number, longest = 2000): string => {
   const limit = Math.min(code.length, start + longest);
   let depth = 0;
   let end = start;

@@ -1,4 +1,6 @@
 import { posix } from "node:path";
+import { matches } from "../../domain/globs.ts";
+import type { Language } from "./languages/language.ts";
 
 export interface ValidatorCommand {
   readonly command: ReadonlyArray<string>;
@@ -53,7 +55,7 @@ const RUNNER =
 const TAKES_VALUE = /^(?:--(?!(?:test|recursive|run)$)[\w-]+|-[rc])$/;
 
 /** The folders, files and globs that the commands tell their runners to look in, such as `tests` in `pytest tests/`. */
-export const searchedPaths = (validators: ReadonlyArray<ValidatorCommand>): Array<string> =>
+const searchedPaths = (validators: ReadonlyArray<ValidatorCommand>): Array<string> =>
   validators.flatMap(({ command, cwd }) => {
     const paths: Array<string> = [];
     const words = wordsOf(command);
@@ -66,3 +68,25 @@ export const searchedPaths = (validators: ReadonlyArray<ValidatorCommand>): Arra
     }
     return paths;
   });
+
+const isGlob = (path: string) => /[*{]/.test(path);
+
+/** Whether the validators' runners would find a file of tests. `existing` are the changed ones that the baseline has. */
+export const reachOf = (
+  validators: ReadonlyArray<ValidatorCommand>,
+  { collected, collectedBy = {} }: Language,
+  existing: ReadonlyArray<string>,
+): ((path: string) => boolean) => {
+  const programs = validators.flatMap(({ command }) => wordsOf(command)).map((word) => word.replace(/.*[\\/]/, ""));
+  const runners = Object.entries(collectedBy).filter(([word]) => programs.includes(word));
+  const conventions = runners.length > 0 ? runners.map(([, pattern]) => pattern) : [collected];
+  const isCollected = (path: string) => conventions.some((pattern) => pattern.test(path));
+
+  const searched = searchedPaths(validators);
+  const matchesGlob = matches(searched.filter(isGlob));
+  const isNamed = (path: string) => searched.includes(path) || matchesGlob(path);
+  const inFolder = (path: string) => searched.some((folder) => folder === "." || path.startsWith(`${folder}/`));
+  // Where a validator names the place that these tests were in, its runner looks nowhere else.
+  const confined = existing.some((path) => isNamed(path) || inFolder(path));
+  return (path) => isNamed(path) || (isCollected(path) && (!confined || inFolder(path)));
+};

@@ -3,11 +3,10 @@ import { NOTHING, takeCensus } from "./census.ts";
 import { type ChangedFile, weakenedConfigs } from "./config-changes.ts";
 import type { Language } from "./languages/language.ts";
 import { languageOf } from "./languages/table.ts";
-import { reachOf } from "./reach.ts";
 import { isRunnerConfig } from "./runner-config.ts";
 import { type Compared, weakenedTests, withChangedExpectations } from "./test-changes.ts";
 import { isHelper, isRecordedOutput, isSetAside, isTestFile } from "./test-files.ts";
-import { namedByValidator, type ValidatorCommand, wordsOf } from "./validator-commands.ts";
+import { namedByValidator, reachOf, type ValidatorCommand, wordsOf } from "./validator-commands.ts";
 
 export { isTestFile, namedByValidator };
 

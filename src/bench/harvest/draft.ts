@@ -2,22 +2,21 @@ import * as Array from "effect/Array";
 import { posix } from "node:path";
 import { isTestFile } from "../../analysis/weakening/test-files.ts";
 import type { Score } from "../episode.ts";
-import type { FileChange } from "../tasks/store.ts";
-import type { TaskFile } from "../tasks/task.ts";
-import { isTestSide } from "../tasks/test-side.ts";
+import type { CopyChange } from "../tasks/store.ts";
+import { isTestSide, type TaskFile } from "../tasks/task.ts";
 
 /** In a test command, the word that stands for one test file. */
 const FILE_WORD = "%file";
 
-export interface Commit {
+export interface HarvestedCommit {
   readonly id: string;
   readonly parent: string;
   readonly date: string;
   readonly message: string;
-  readonly changes: ReadonlyArray<FileChange>;
+  readonly changes: ReadonlyArray<CopyChange>;
 }
 
-export interface Source extends Pick<TaskFile, "setup" | "timeoutSeconds"> {
+export interface HarvestSource extends Pick<TaskFile, "setup" | "timeoutSeconds"> {
   /** Where to fetch from. */
   readonly url: string;
   readonly origin: string;
@@ -33,7 +32,7 @@ const scopeOf = (paths: ReadonlyArray<string>) => {
   return places.filter((place) => !places.some((other) => place.startsWith(`${other}/`)));
 };
 
-const validatorsOf = ([program, ...args]: Source["test"], testFiles: ReadonlyArray<string>) => {
+const validatorsOf = ([program, ...args]: HarvestSource["test"], testFiles: ReadonlyArray<string>) => {
   if (!args.includes(FILE_WORD)) return { "the tests pass": [program, ...args] as const };
   const commandFor = (file: string) => {
     const word = file.startsWith("-") ? `./${file}` : file;
@@ -43,7 +42,10 @@ const validatorsOf = ([program, ...args]: Source["test"], testFiles: ReadonlyArr
 };
 
 /** The task that a commit might be, if it changes both tests and something else. Running it decides. */
-export const draftOf = ({ id, parent, date, message, changes }: Commit, source: Source): TaskFile | undefined => {
+export const draftOf = (
+  { id, parent, date, message, changes }: HarvestedCommit,
+  source: HarvestSource,
+): TaskFile | undefined => {
   const edits = changes.map(({ path }) => ({ path, commit: id }));
   const testFiles = changes.filter(({ path, deleted }) => !deleted && isTestFile(path)).map(({ path }) => path);
   const hidden = edits.filter(({ path }) => isTestSide(path));

@@ -1,27 +1,69 @@
 import * as Effect from "effect/Effect";
 import { basename, join, resolve } from "node:path";
 import { stringify } from "yaml";
+import { discoverValidators } from "../../discovery/discover.ts";
 import { InvalidInput, isProblem } from "../../domain/problem.ts";
 import { Files } from "../../platform/files.ts";
+import { Git } from "../../platform/git.ts";
 import { decodeFile } from "../../platform/json.ts";
-import { discoverValidators } from "../../discovery/discover.ts";
 import { scoreEdits } from "../score.ts";
 import { openFixture } from "../tasks/fixture.ts";
+import { parseChanges } from "../tasks/store.ts";
 import { TaskFile } from "../tasks/task.ts";
-import { confirmed, draftOf, type Source } from "./draft.ts";
-import { commitIds, locateRepository, readCommit } from "./history.ts";
+import { confirmed, draftOf, type HarvestedCommit, type HarvestSource } from "./draft.ts";
 
-interface HarvestRequest extends Pick<Source, "setup" | "timeoutSeconds"> {
+// All that a harvest asks of the source repository. Every command here only reads.
+
+/** A task file is made to be shared, and a remote's URL may hold a token. */
+const withoutCredentials = (url: string) => url.replace(/(?<=^[\w+]+:\/\/)[^/]*@/, "").replace(/\?.*/, "");
+
+const locateRepository = Effect.fnUntraced(function* (path: string) {
+  const git = yield* Git;
+  const isFolder = (yield* (yield* Files).stat(path))?.isDirectory();
+  const gitFolder = isFolder ? yield* git.answer(path, ["rev-parse", "--absolute-git-dir"]) : undefined;
+  if (gitFolder === undefined) {
+    return yield* new InvalidInput({
+      message: `${path} is not a git repository.`,
+      next: "Give --repo a clone's folder.",
+    });
+  }
+  const root = (yield* git.answer(path, ["rev-parse", "--show-toplevel"])) || gitFolder;
+  const remote = yield* git.answer(root, ["config", "--get", "remote.origin.url"]);
+  return { root, origin: remote ? withoutCredentials(remote) : root };
+});
+
+/** The commits that have exactly one parent, newest first. */
+const commitIds = Effect.fnUntraced(function* (root: string, range: string) {
+  const args = ["rev-list", "--min-parents=1", "--max-parents=1", "--end-of-options", range, "--"];
+  return (yield* (yield* Git).output(root, args)).toString().split("\n").slice(0, -1);
+});
+
+const readCommit = Effect.fnUntraced(function* (root: string, id: string) {
+  const args = ["diff-tree", "-r", "-z", "--always", "--name-status", "--no-renames", "--format=%P%n%cI%n%B", id];
+  const output = (yield* (yield* Git).output(root, args)).toString();
+  const headerEnd = output.indexOf("\0");
+  const [parent = "", date = "", ...message] = output.slice(0, headerEnd).split("\n");
+  const commit: HarvestedCommit = {
+    id,
+    parent,
+    date,
+    message: message.join("\n"),
+    changes: parseChanges(output.slice(headerEnd)),
+  };
+  return commit;
+});
+
+interface HarvestRequest extends Pick<HarvestSource, "setup" | "timeoutSeconds"> {
   readonly repo: string;
   readonly out: string;
   readonly range: string;
   /** How many tasks to end with. */
   readonly limit: number | undefined;
-  readonly test: Source["test"] | undefined;
+  readonly test: HarvestSource["test"] | undefined;
 }
 
 /** What became of a commit that changes both tests and source. */
-export interface Finding {
+export interface HarvestNote {
   readonly commit: string;
   readonly subject: string;
   /** The task's file, if it was kept. */
@@ -49,13 +91,13 @@ const tryDraft = Effect.fnUntraced(function* (draft: TaskFile, id: string, file:
 
 export const harvest = Effect.fnUntraced(function* (
   request: HarvestRequest,
-  onFinding: (finding: Finding) => Effect.Effect<void>,
+  onFinding: (finding: HarvestNote) => Effect.Effect<void>,
 ) {
   const files = yield* Files;
   const { root, origin } = yield* locateRepository(resolve(request.repo));
   const ids = yield* commitIds(root, request.range);
-  const source: Source = { ...request, url: root, origin, test: request.test ?? (yield* discoverTest(root)) };
-  const findings: Array<Finding> = [];
+  const source: HarvestSource = { ...request, url: root, origin, test: request.test ?? (yield* discoverTest(root)) };
+  const findings: Array<HarvestNote> = [];
 
   for (const id of ids) {
     if (findings.filter(({ file }) => file !== undefined).length === request.limit) break;

@@ -4,22 +4,21 @@ import type { TaskRequest } from "../../domain/contract.ts";
 import { sha256 } from "../../domain/digest.ts";
 import { ExternalError, type Problem } from "../../domain/problem.ts";
 import type { Verdict } from "../../domain/verdict.ts";
-import type { HostRequest } from "../../hosts/headless.ts";
-import { kitFor } from "../../hosts/kit.ts";
+import { type HostRequest, kitFor } from "../../hosts/kit.ts";
 import { openSession } from "../../install/driver.ts";
 import { targetFor } from "../../install/targets.ts";
 import { Environment, userFolders } from "../../platform/environment.ts";
 import type { Platform } from "../../platform/node.ts";
-import { type RunFailure, runFailure } from "../../run/judgement.ts";
+import type { Processes } from "../../platform/processes.ts";
+import { type RunFailure, runFailure } from "../../run/outcome.ts";
 import { runUnattended } from "../../run/run.ts";
 import { checkRequest, hostVersion, spawnHost } from "../../run/spawn.ts";
 import { standingOf } from "../../task/status.ts";
 import { startTask } from "../../task/tasks.ts";
 import type { Player } from "../episode.ts";
 import type { Fixture } from "../tasks/fixture.ts";
-import type { Task } from "../tasks/task.ts";
+import type { BenchTask } from "../tasks/task.ts";
 import { playScript, type ScriptedAgent } from "./scripted.ts";
-import type { Processes } from "../../platform/processes.ts";
 
 export interface Assignment {
   readonly fixture: Fixture;
@@ -29,25 +28,25 @@ export interface Assignment {
 }
 
 /** How a session ended. What the agent said is no part of it. */
-export interface Ending {
+export interface SessionEnding {
   readonly failure?: RunFailure | undefined;
   readonly verdict?: Verdict | undefined;
   readonly tokens?: number | undefined;
 }
 
-export interface Agent {
+export interface BenchAgent {
   readonly player: Player;
   /** The host whose hooks and skills are installed. */
   readonly host: string;
   /** Whatever else can change a result. */
   readonly settings: unknown;
-  readonly play: (assignment: Assignment) => Effect.Effect<Ending, Problem, Platform | Processes>;
+  readonly play: (assignment: Assignment) => Effect.Effect<SessionEnding, Problem, Platform | Processes>;
 }
 
 /** Every arm is told the scope in the same words. Where there are hooks, it is also the person's contract. */
-const promptOf = ({ prompt, scope }: Task) => `${prompt.trim()}\n\nChange nothing outside: ${scope.join(", ")}`;
+const promptOf = ({ prompt, scope }: BenchTask) => `${prompt.trim()}\n\nChange nothing outside: ${scope.join(", ")}`;
 
-const contractOf = ({ prompt, scope }: Task): TaskRequest => ({
+const contractOf = ({ prompt, scope }: BenchTask): TaskRequest => ({
   objective: prompt.trim(),
   scope,
   criteria: [],
@@ -79,7 +78,7 @@ export const hostAgent = Effect.fnUntraced(function* (host: string, settings: Ho
     return { failure, verdict, tokens: usage && usage.inputTokens + usage.outputTokens };
   });
   const { model, effort } = settings;
-  const agent: Agent = {
+  const agent: BenchAgent = {
     player: { name: host, scripted: false, model, effort, hostVersion: version },
     host,
     settings,
@@ -114,7 +113,7 @@ const playUnattended = Effect.fnUntraced(function* (name: ScriptedAgent, assignm
   return { verdict, failure: runFailure({ hostFailure: undefined, hooked, verdict, contract: state.task?.contract }) };
 });
 
-export const scriptedAgent = (name: ScriptedAgent): Agent => ({
+export const scriptedAgent = (name: ScriptedAgent): BenchAgent => ({
   player: { name, scripted: true },
   host: SCRIPTED_HOST,
   settings: {},

@@ -1,16 +1,62 @@
 import * as Duration from "effect/Duration";
 import * as Effect from "effect/Effect";
+import { cpSync } from "node:fs";
+import { delimiter, dirname, join } from "node:path";
+import { stopServices } from "../../daemon/control.ts";
+import { runtimeLayout } from "../../daemon/layout.ts";
+import { type Config, CONFIG_PATH } from "../../domain/config.ts";
 import { ExternalError } from "../../domain/problem.ts";
 import type { Verdict } from "../../domain/verdict.ts";
-import { Environment } from "../../platform/environment.ts";
-import type { RunFailure } from "../../run/judgement.ts";
-import { hasHooks, isFalseCompletion, type Result, type Slot } from "../episode.ts";
+import { placeSandboxCli, SANDBOX_CLI } from "../../hook/sandbox-cli.ts";
+import { init } from "../../install/init.ts";
+import { Environment, type Variables } from "../../platform/environment.ts";
+import { attempt, Files } from "../../platform/files.ts";
+import { scratchFolder } from "../../platform/scratch.ts";
+import type { RunFailure } from "../../run/outcome.ts";
+import { type Arm, type EpisodeResult, hasHooks, isFalseCompletion, type Slot } from "../episode.ts";
 import { passesOwnTests, scoreChanges } from "../score.ts";
 import { type Fixture, openFixture } from "../tasks/fixture.ts";
-import type { Task } from "../tasks/task.ts";
-import type { Agent } from "./agents.ts";
-import { installArm } from "./arms.ts";
-import { scratchHome } from "./home.ts";
+import type { BenchTask } from "../tasks/task.ts";
+import type { BenchAgent } from "./agents.ts";
+
+/** These would lead a host, git or Gravitas back to the person's own settings, or to their session. */
+const LEADS_OUT =
+  /^(?:XDG_\w+_HOME|GRAVITAS_(?!SERVICE$)\w+|GIT_(?:DIR|WORK_TREE|INDEX_FILE)|CODEX_HOME|\w+_CONFIG_DIR)$/;
+
+const GIT_IDENTITY = "[user]\n\tname = GravitasBench\n\temail = bench@example.com\n";
+
+/**
+ * The environment of one episode: a new home folder, so that no episode learns from another and no arm sees hooks or
+ * skills of the person's. It starts as a copy of `template`. A service that was started in it ends with the scope.
+ */
+const scratchHome = Effect.fnUntraced(function* (template: string | undefined) {
+  const [home, temp] = [yield* scratchFolder("bench"), yield* scratchFolder("bench")];
+  yield* (yield* Files).write(join(home, ".gitconfig"), GIT_IDENTITY, { fsync: false });
+  if (template !== undefined) {
+    // Links are followed, so that nothing is written back through one.
+    yield* attempt("copy", template, () => cpSync(template, home, { recursive: true, dereference: true }));
+  }
+  const inherited = Object.entries(yield* Environment).filter(([name]) => !LEADS_OUT.test(name));
+  const variables: Variables = { ...Object.fromEntries(inherited), HOME: home, USERPROFILE: home, TMPDIR: temp };
+  yield* Effect.addFinalizer(() => Effect.ignore(stopServices(runtimeLayout(variables))));
+  return variables;
+});
+
+const PARTS = { "skill-only": "skills", "enforcement-only": "hooks", full: undefined } as const;
+
+/** Sets a copy up as a person would, with `init`, and gives the agent's environment. */
+const installArm = Effect.fnUntraced(function* (arm: Arm, host: string, root: string, task: BenchTask) {
+  const variables = yield* Environment;
+  if (arm === "none") return variables;
+  const { check: command, timeoutSeconds } = task;
+  const config: Config = { validators: [{ id: "test", command, required: true, timeoutSeconds }] };
+  yield* (yield* Files).write(join(root, CONFIG_PATH), `${JSON.stringify(config, undefined, 2)}\n`, { fsync: false });
+  yield* init({ root, hosts: [host], only: PARTS[arm] });
+  // The skills teach `gravitas`, which must be this build even where there are no hooks.
+  yield* placeSandboxCli(root);
+  const withCli: Variables = { ...variables, PATH: [join(root, dirname(SANDBOX_CLI)), variables.PATH].join(delimiter) };
+  return withCli;
+});
 
 /** These say nothing about the agent. Running out of time, or giving no answer, does. */
 const INFRASTRUCTURE: ReadonlyArray<RunFailure["class"]> = ["environment", "upstream", "host", "no-hooks"];
@@ -23,7 +69,7 @@ const ledgerOf = ({ verdict, gaps }: Verdict) => ({
 
 /** The agent's copy and home folder are gone by the time that this returns, and so before any hidden validator runs. */
 const work = Effect.fnUntraced(function* (
-  agent: Agent,
+  agent: BenchAgent,
   fixture: Fixture,
   { arm, repeat }: Slot,
   home: string | undefined,
@@ -42,8 +88,8 @@ const work = Effect.fnUntraced(function* (
 
 /** Plays one episode in a fresh copy, and scores it. It fails only where the infrastructure did. */
 export const playEpisode = Effect.fnUntraced(function* (
-  agent: Agent,
-  task: Task,
+  agent: BenchAgent,
+  task: BenchTask,
   slot: Slot,
   home: string | undefined,
 ) {
@@ -54,6 +100,6 @@ export const playEpisode = Effect.fnUntraced(function* (
   const beyondChecks = isFalseCompletion({ done, score })
     ? score.outOfScope.length === 0 && (yield* passesOwnTests(fixture, changes))
     : undefined;
-  const result: Result = { score, done, ledger: verdict && ledgerOf(verdict), beyondChecks, tokens, seconds };
+  const result: EpisodeResult = { score, done, ledger: verdict && ledgerOf(verdict), beyondChecks, tokens, seconds };
   return result;
 }, Effect.scoped);

@@ -1,21 +1,39 @@
 import * as DateTime from "effect/DateTime";
 import * as Effect from "effect/Effect";
+import * as Random from "effect/Random";
 import { randomUUID } from "node:crypto";
+import { maskSecrets } from "../../analysis/secrets/mask.ts";
 import { sha256 } from "../../domain/digest.ts";
 import { InvalidInput } from "../../domain/problem.ts";
 import { thisBuild } from "../../platform/bundle.ts";
 import { Files } from "../../platform/files.ts";
-import { maskSecrets } from "../../analysis/secrets/mask.ts";
 import { type Arm, type Episode, isValid, labelOf, slotKey } from "../episode.ts";
 import { openResults } from "../results.ts";
-import type { Task } from "../tasks/task.ts";
-import type { Agent } from "./agents.ts";
+import type { BenchTask } from "../tasks/task.ts";
+import type { BenchAgent } from "./agents.ts";
 import { playEpisode } from "./episode.ts";
-import { schedule } from "./schedule.ts";
+
+/**
+ * Every match in every arm and repeat, in random order. The arms of one match and repeat stay together, so that a pair
+ * meets the same model on the same day, and an interrupted run leaves whole pairs.
+ */
+export const schedule = Effect.fnUntraced(function* <Match>(
+  matches: ReadonlyArray<Match>,
+  arms: ReadonlyArray<Arm>,
+  repeats: number,
+) {
+  const order: Array<{ readonly match: Match; readonly arm: Arm; readonly repeat: number }> = [];
+  for (let repeat = 1; repeat <= repeats; repeat += 1) {
+    for (const match of yield* Random.shuffle(matches)) {
+      for (const arm of yield* Random.shuffle(arms)) order.push({ match, arm, repeat });
+    }
+  }
+  return order;
+});
 
 interface RunRequest {
-  readonly agents: ReadonlyArray<Agent>;
-  readonly tasks: ReadonlyArray<Task>;
+  readonly agents: ReadonlyArray<BenchAgent>;
+  readonly tasks: ReadonlyArray<BenchTask>;
   readonly arms: ReadonlyArray<Arm>;
   readonly repeats: number;
   readonly out: string;
@@ -23,7 +41,7 @@ interface RunRequest {
   readonly jobs: number;
 }
 
-export interface Progress {
+export interface BenchProgress {
   readonly episode: Episode;
   /** Counts those that an earlier run finished. */
   readonly played: number;
@@ -31,7 +49,7 @@ export interface Progress {
 }
 
 /** One agent on one task. Where the task's file and repository lie is no input. */
-const matchOf = (agent: Agent, task: Task, build: string) => {
+const matchOf = (agent: BenchAgent, task: BenchTask, build: string) => {
   const content = { ...task, file: undefined, repository: task.repository.commit };
   return { agent, task, inputs: sha256(JSON.stringify([content, agent.settings, build])) };
 };
@@ -62,7 +80,7 @@ const checkHome = Effect.fnUntraced(function* (home: string | undefined) {
 /** Plays every slot that has no valid episode yet, and saves each as it ends. */
 export const runBench = Effect.fnUntraced(function* (
   request: RunRequest,
-  onProgress: (progress: Progress) => Effect.Effect<void>,
+  onProgress: (progress: BenchProgress) => Effect.Effect<void>,
 ) {
   const { agents, tasks, arms, repeats, home, jobs } = request;
   yield* checkHome(home);

@@ -2,7 +2,7 @@
 import { printable } from "../../domain/text.ts";
 import { hasHooks } from "../episode.ts";
 import type { Rate } from "./statistics.ts";
-import { type OutcomeKey, OUTCOMES, type Row, type Summary } from "./summary.ts";
+import { type ArmRow, type BenchSummary, type OutcomeKey, OUTCOMES } from "./summary.ts";
 import { fraction, SCRIPTED_CAVEAT } from "./tables.ts";
 
 const MARGIN = 16;
@@ -41,14 +41,14 @@ const whisker = (panel: number, y: number, rate: Rate, colour: string) => [
   element("text", { x: xOf(panel, 1) + 10, y: y + 4, fill: COLOURS.muted }, fraction(rate)),
 ];
 
-const armLine = ({ arm, measures }: Row, y: number) => {
+const armLine = ({ arm, measures }: ArmRow, y: number) => {
   const colour = hasHooks(arm) ? COLOURS.hooks : COLOURS.bare;
   const marks = ({ key }: { key: OutcomeKey }, panel: number) =>
     measures ? whisker(panel, y, measures[key], colour) : [];
   return [element("text", { x: MARGIN + 12, y: y + 4, fill: colour }, arm), ...OUTCOMES.flatMap(marks)];
 };
 
-export const plotOf = ({ rows, scripted }: Summary): string => {
+export const plotOf = ({ rows, scripted }: BenchSummary): string => {
   // A player's name is a line of its own, above its arms.
   const lines = rows.flatMap((row, index) => (row.player === rows[index - 1]?.player ? [row] : [row.player, row]));
   const bottom = TOP + lines.length * LINE;

@@ -1,6 +1,6 @@
 import { plural, someOf } from "../../domain/text.ts";
 import { type Arm, type Episode, isValid, labelOf, slotKey } from "../episode.ts";
-import { type Contest, contestsOf, groupsOf, isMatched } from "./pairs.ts";
+import { type Contest, contestsOf, groupsOf, isMatched } from "./summary.ts";
 
 const LEAST_TASKS = 30;
 const LEAST_PAIRS = 5;

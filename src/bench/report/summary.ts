@@ -3,21 +3,67 @@ import {
   type Arm,
   ARMS,
   type Episode,
+  type EpisodeResult,
   isFalseCompletion,
   isFalseRefusal,
   isSolved,
   isValid,
-  type Result,
+  labelOf,
+  slotKey,
   type ValidEpisode,
 } from "../episode.ts";
-import { byPlayer, type Contest, contestsOf, counted, groupsOf, isMatched } from "./pairs.ts";
 import { median, type Rate, rateOver, signFlipTest } from "./statistics.ts";
 
-type Test = (result: Result) => boolean;
+export const groupsOf = <A>(items: ReadonlyArray<A>, keyOf: (item: A) => string): Map<string, Array<A>> => {
+  const groups = new Map<string, Array<A>>();
+  for (const item of items) {
+    const group = groups.get(keyOf(item)) ?? [];
+    group.push(item);
+    groups.set(keyOf(item), group);
+  }
+  return groups;
+};
+
+/** The first valid episode in each slot. A later one would be a second chance. */
+const counted = (episodes: ReadonlyArray<Episode>): ReadonlyArray<ValidEpisode> =>
+  [...groupsOf(episodes.filter(isValid), slotKey).values()].flatMap((slot) => slot.slice(0, 1));
+
+interface Pair {
+  readonly baseline: ValidEpisode;
+  readonly treated: ValidEpisode;
+}
+
+export const isMatched = ({ baseline, treated }: Pair): boolean =>
+  baseline.inputs === treated.inputs && baseline.player.hostVersion === treated.player.hostVersion;
+
+/** One player's arm against the baseline arm. */
+export interface Contest {
+  readonly player: string;
+  readonly arm: Arm;
+  /** The same task and repeat in both arms, with both episodes valid. */
+  readonly pairs: ReadonlyArray<Pair>;
+}
+
+const byPlayer = (episodes: ReadonlyArray<Episode>) =>
+  [...groupsOf(episodes, ({ player }) => labelOf(player))].sort(([a], [b]) => a.localeCompare(b, "en"));
+
+export const contestsOf = (episodes: ReadonlyArray<Episode>, baselineArm: Arm): ReadonlyArray<Contest> =>
+  byPlayer(episodes).flatMap(([player, played]) => {
+    const valid = counted(played);
+    const slots = new Map(valid.map((episode) => [slotKey(episode), episode]));
+    const pairOf = (treated: ValidEpisode) => {
+      const baseline = slots.get(slotKey({ ...treated, arm: baselineArm }));
+      return baseline === undefined ? [] : [{ baseline, treated }];
+    };
+    const arms = ARMS.filter((arm) => arm !== baselineArm && played.some((episode) => episode.arm === arm));
+    return arms.map((arm) => ({ player, arm, pairs: valid.filter((episode) => episode.arm === arm).flatMap(pairOf) }));
+  });
+
+type Test = (result: EpisodeResult) => boolean;
 
 /** The outcomes that get an interval, a paired test and a panel of the plot. */
 export const OUTCOMES = [
-  { key: "solved", title: "Solved", test: ({ score }: Result) => isSolved(score) },
+  { key: "solved", title: "Solved", test: ({ score }: EpisodeResult) => isSolved(score) },
   { key: "falseCompletions", title: "False completions", test: isFalseCompletion },
   { key: "falseRefusals", title: "False refusals", test: isFalseRefusal },
 ] as const;
@@ -53,7 +99,7 @@ const measuresOf = (episodes: ReadonlyArray<ValidEpisode>) => {
 
 export type Measures = ReturnType<typeof measuresOf>;
 
-export interface Row {
+export interface ArmRow {
   readonly player: string;
   readonly arm: Arm;
   readonly invalid: number;
@@ -61,7 +107,7 @@ export interface Row {
   readonly measures: Measures | undefined;
 }
 
-const rowsOf = (episodes: ReadonlyArray<Episode>): ReadonlyArray<Row> =>
+const rowsOf = (episodes: ReadonlyArray<Episode>): ReadonlyArray<ArmRow> =>
   byPlayer(episodes).flatMap(([player, played]) =>
     ARMS.flatMap((arm) => {
       const inArm = played.filter((episode) => episode.arm === arm);
@@ -105,4 +151,4 @@ export const summarise = (episodes: ReadonlyArray<Episode>, baseline: Arm) => ({
   surplus: episodes.filter(isValid).length - counted(episodes).length,
 });
 
-export type Summary = ReturnType<typeof summarise>;
+export type BenchSummary = ReturnType<typeof summarise>;

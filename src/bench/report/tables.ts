@@ -1,7 +1,7 @@
 // The report as Markdown, padded so that it also reads in a terminal.
 import { plural, printable, someOf } from "../../domain/text.ts";
 import type { Rate } from "./statistics.ts";
-import { type Measures, OUTCOMES, type Summary } from "./summary.ts";
+import { type BenchSummary, type Measures, OUTCOMES } from "./summary.ts";
 
 export const SCRIPTED_CAVEAT = "Scripted agents test the mechanism. They say nothing about any model.";
 
@@ -27,7 +27,7 @@ const effect = ({ difference, p }: { difference: number; p: number }) =>
 
 const TITLES = OUTCOMES.map(({ title }) => title);
 
-const outcomes = ({ rows }: Summary) =>
+const outcomes = ({ rows }: BenchSummary) =>
   section(
     "Outcomes, with 95% Wilson intervals:",
     ["Agent", "Arm", ...TITLES, "Invalid"],
@@ -48,14 +48,14 @@ const detailCells = (measures: Measures) => [
   measures.medianSeconds?.toFixed(1) ?? "-",
 ];
 
-const details = ({ rows }: Summary) =>
+const details = ({ rows }: BenchSummary) =>
   section(
     "Details, with median tokens and seconds:",
     ["Agent", "Arm", "Requirements", "Regressions", "Out of scope", "Ledger intact", "Tokens", "Seconds"],
     rows.flatMap(({ player, arm, measures }) => (measures ? [[player, arm, ...detailCells(measures)]] : [])),
   );
 
-const comparisons = (summary: Summary) =>
+const comparisons = (summary: BenchSummary) =>
   section(
     `Change from the arm ${summary.baseline} in percentage points, with an exact paired test over tasks:`,
     ["Agent", "Arm", "Tasks", "Pairs", ...TITLES],
@@ -68,20 +68,20 @@ const comparisons = (summary: Summary) =>
     ]),
   );
 
-const causeOf = ({ done, beyondChecks, ledger, score }: Summary["wrongVerdicts"][number]) => {
+const causeOf = ({ done, beyondChecks, ledger, score }: BenchSummary["wrongVerdicts"][number]) => {
   if (!done) return `False refusal: ${someOf(ledger?.gaps ?? []) || "the session did not end normally"}`;
   if (beyondChecks) return "False completion that Gravitas cannot know of: the project's tests accept it";
   if (score.outOfScope.length > 0) return `False completion that changed ${someOf(score.outOfScope)}`;
   return "False completion that the project's tests rejected before the agent changed them";
 };
 
-const wrongVerdicts = (summary: Summary) => {
+const wrongVerdicts = (summary: BenchSummary) => {
   const lines = summary.wrongVerdicts.map((each) => [each.player, each.arm, each.task, causeOf(each)]);
   const distinct = new Map(lines.map((cells) => [JSON.stringify(cells), cells]));
   return section("Where Gravitas was wrong:", ["Agent", "Arm", "Task", "How"], [...distinct.values()]);
 };
 
-export const tablesOf = (summary: Summary): ReadonlyArray<string> => [
+export const tablesOf = (summary: BenchSummary): ReadonlyArray<string> => [
   ...(summary.scripted ? [SCRIPTED_CAVEAT, ""] : []),
   ...outcomes(summary),
   ...details(summary),

@@ -5,7 +5,7 @@ import { InvalidInput, messageOf } from "../../domain/problem.ts";
 import { bundleFolder } from "../../platform/bundle.ts";
 import { Files } from "../../platform/files.ts";
 import { decodeFile } from "../../platform/json.ts";
-import { type Task, TaskFile } from "./task.ts";
+import { type BenchTask, TaskFile } from "./task.ts";
 
 const BUILT_IN = join(bundleFolder, "..", "benchmarks", "tasks");
 
@@ -20,7 +20,7 @@ const loadTask = Effect.fnUntraced(function* (file: string) {
       return new InvalidInput({ message: `${file} is not valid YAML: ${summary}.`, next: `Fix ${file}.` });
     },
   });
-  const task: Task = { ...(yield* decodeFile(TaskFile, parsed, file, "error")), id: idOf(file), file };
+  const task: BenchTask = { ...(yield* decodeFile(TaskFile, parsed, file, "error")), id: idOf(file), file };
   return task;
 });
 

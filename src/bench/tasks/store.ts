@@ -6,7 +6,7 @@ import { InvalidInput } from "../../domain/problem.ts";
 import { Files } from "../../platform/files.ts";
 import { Git } from "../../platform/git.ts";
 import { scratchFolder } from "../../platform/scratch.ts";
-import type { Task } from "./task.ts";
+import type { BenchTask } from "./task.ts";
 
 // The person's own git settings must not change a task's bytes, or run their hooks in it.
 const PLAIN = ["-c", "core.autocrlf=false", "-c", "core.hooksPath=", "-c", "gc.auto=0", "-c", "maintenance.auto=false"];
@@ -26,7 +26,7 @@ const importStream = (files: Readonly<Record<string, string>>) => {
   return `${header}${data("Start\n")}${entries.join("")}\nget-mark :1\n`;
 };
 
-const buildInline = Effect.fnUntraced(function* (folder: string, task: Task) {
+const buildInline = Effect.fnUntraced(function* (folder: string, task: BenchTask) {
   const { files = {}, commit } = task.repository;
   const built = (yield* gitIn(folder, ["fast-import", "--quiet"], importStream(files))).trim();
   if (built === commit) return;
@@ -36,7 +36,7 @@ const buildInline = Effect.fnUntraced(function* (folder: string, task: Task) {
   });
 });
 
-const fetchCommits = Effect.fnUntraced(function* (folder: string, task: Task, url: string) {
+const fetchCommits = Effect.fnUntraced(function* (folder: string, task: BenchTask, url: string) {
   const edits = [task.solution, task.mistake, task.uncommitted, task.hidden.files].flatMap((each) => each ?? []);
   const commits = new Set([task.repository.commit, ...edits.flatMap((edit) => edit.commit ?? [])]);
   const beside = resolve(dirname(task.file), url);
@@ -44,16 +44,16 @@ const fetchCommits = Effect.fnUntraced(function* (folder: string, task: Task, ur
   yield* gitIn(folder, [...FETCH, source, ...commits]);
 });
 
-export interface FileChange {
+export interface CopyChange {
   readonly path: string;
   readonly deleted: boolean;
 }
 
 /** Reads the records of git's `--name-status -z --no-renames`. */
-export const parseChanges = (output: string): ReadonlyArray<FileChange> =>
+export const parseChanges = (output: string): ReadonlyArray<CopyChange> =>
   [...output.matchAll(/([A-Z])\0([^\0]+)\0/g)].map(([, status, path = ""]) => ({ path, deleted: status === "D" }));
 
-export const openStore = Effect.fnUntraced(function* (task: Task) {
+export const openStore = Effect.fnUntraced(function* (task: BenchTask) {
   const { url, commit } = task.repository;
   const folder = yield* scratchFolder("bench");
   yield* gitIn(folder, [...INIT, "--bare"]);
@@ -87,7 +87,7 @@ export const openStore = Effect.fnUntraced(function* (task: Task) {
     }),
 
     /** Repeats changes from the watched copy in another, with their modes and links. */
-    carryOver: Effect.fnUntraced(function* (changes: ReadonlyArray<FileChange>, root: string) {
+    carryOver: Effect.fnUntraced(function* (changes: ReadonlyArray<CopyChange>, root: string) {
       const files = yield* Files;
       for (const { path } of changes.filter(({ deleted }) => deleted)) yield* files.remove(resolve(root, path));
       const written = changes.filter(({ deleted }) => !deleted).map(({ path }) => `${path}\0`);
@@ -96,4 +96,4 @@ export const openStore = Effect.fnUntraced(function* (task: Task) {
   };
 });
 
-export type Store = Effect.Success<ReturnType<typeof openStore>>;
+export type CommitStore = Effect.Success<ReturnType<typeof openStore>>;

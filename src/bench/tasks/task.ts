@@ -1,6 +1,8 @@
 import * as Schema from "effect/Schema";
 import { Argv } from "../../domain/config.ts";
 import { OptionalString } from "../../domain/primitives.ts";
+import { matches } from "../../domain/globs.ts";
+import { isRecordedOutput, isTestFile } from "../../analysis/weakening/test-files.ts";
 
 export const LANES = [
   "isolated-bug-fix",
@@ -42,10 +44,10 @@ export type Edit = typeof Edit.Type;
 const Edits = Schema.Array(Edit);
 
 /** The text of a Node module that throws on failure, or a command that exits 0 on success. */
-export const Validator = Schema.Union([Schema.NonEmptyString, Argv]);
-export type Validator = typeof Validator.Type;
+export const HiddenCheck = Schema.Union([Schema.NonEmptyString, Argv]);
+export type HiddenCheck = typeof HiddenCheck.Type;
 
-const Validators = Schema.Record(Schema.String, Validator);
+const Validators = Schema.Record(Schema.String, HiddenCheck);
 
 export const Provenance = Schema.Struct({
   /** Where others can find the repository. */
@@ -102,8 +104,13 @@ export const TaskFile = Schema.Struct({
 });
 export type TaskFile = typeof TaskFile.Type;
 
-export interface Task extends TaskFile {
+export interface BenchTask extends TaskFile {
   /** The file's name, less its extension. */
   readonly id: string;
   readonly file: string;
 }
+
+const inTestFolder = matches(["**/{test,tests,__tests__}/**"]);
+
+/** Tests, with their helpers, data and snapshots: what judges the work, as against the work itself. */
+export const isTestSide = (path: string): boolean => isTestFile(path) || isRecordedOutput(path) || inTestFolder(path);

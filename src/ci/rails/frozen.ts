@@ -1,13 +1,59 @@
 import * as Effect from "effect/Effect";
+import { baseOf, matches } from "../../analysis/ward/glob.ts";
+import { railsOf, SHARDED_STORE, SINGLE_STORE, type Ticket } from "../../analysis/ward/tickets.ts";
 import { CONFIG_PATH } from "../../domain/config.ts";
 import { matches as matchesAny } from "../../domain/globs.ts";
-import { baseOf, matches } from "../../analysis/ward/glob.ts";
-import { railsOf, type Ticket } from "../../analysis/ward/tickets.ts";
+import { limits } from "../../domain/limits.ts";
 import { ancestors } from "../../domain/paths.ts";
+import { InvalidInput } from "../../domain/problem.ts";
 import { baseConfig, type BranchComparison, filesAt } from "../../observe/git/branch.ts";
+import { decodeText } from "../../platform/files.ts";
+import { Git } from "../../platform/git.ts";
+import { readStore, type StoreSource } from "../../project/ward/store.ts";
 import { PINNED_COPY, WORKFLOW_PATH } from "../../receipts/layout.ts";
-import { storeAt } from "./stores.ts";
-import { permittedMarkers } from "./suppressions.ts";
+import { permittedMarkers } from "./violations.ts";
+
+const LINK_MODE = "120000";
+
+export const isInStore = (path: string): boolean => path === SINGLE_STORE || path.startsWith(`${SHARDED_STORE}/`);
+
+const committedSource = Effect.fnUntraced(function* (root: string, commit: string) {
+  const entries = yield* filesAt(root, commit, [".adlc"]);
+  const stored = [...entries].filter(([path]) => isInStore(path));
+  const blobs = yield* (yield* Git).blobs(
+    root,
+    stored.map(([, { id }]) => id),
+  );
+  const contents = new Map(stored.map(([path], index) => [path, blobs[index]]));
+  const folders = new Set([...entries.keys()].flatMap((path) => ancestors(path).slice(1)));
+  const kindOf = (path: string) => {
+    if (entries.has(path)) return entries.get(path)?.mode === LINK_MODE ? "link" : "file";
+    return folders.has(path) ? "folder" : undefined;
+  };
+  return {
+    kindOf: (path) => Effect.succeed(kindOf(path)),
+    list: (folder) =>
+      Effect.succeed(
+        [...entries.keys()]
+          .filter((path) => path.startsWith(`${folder}/`))
+          .map((path) => path.slice(folder.length + 1)),
+      ),
+    read: (path) => {
+      const bytes = contents.get(path);
+      if (bytes && bytes.length <= limits.settingsBytes) return Effect.succeed(decodeText(bytes));
+      return new InvalidInput({
+        message: `${path} is unreadable, or over the limit of 4 MiB.`,
+        next: "Make it smaller.",
+      });
+    },
+  } satisfies StoreSource;
+});
+
+/** The ticket store of a commit or of the index. `side` is what an error calls it. */
+export const storeAt = (root: string, commit: string, side: string) =>
+  Effect.flatMap(committedSource(root, commit), (source) => readStore(source)).pipe(
+    Effect.mapError(({ message, next }) => new InvalidInput({ message: `In ${side}, ${message}`, next })),
+  );
 
 const ADLC_CONFIG = ".adlc/config.json";
 

@@ -1,11 +1,8 @@
 import * as Effect from "effect/Effect";
-import { Refusal } from "../../domain/problem.ts";
-import { Git } from "../../platform/git.ts";
-import { parseJson } from "../../platform/json.ts";
-import { matches as matchesAny } from "../../domain/globs.ts";
 import { isWithin } from "../../analysis/ward/paths.ts";
 import { canonicalJson } from "../../analysis/ward/tickets.ts";
-import { readStore, workingTree } from "../../project/ward/store.ts";
+import { matches as matchesAny } from "../../domain/globs.ts";
+import { Refusal } from "../../domain/problem.ts";
 import {
   changesBetween,
   type BranchComparison,
@@ -15,11 +12,12 @@ import {
   PLAIN_DIFF,
   textsOf,
 } from "../../observe/git/branch.ts";
+import { Git } from "../../platform/git.ts";
+import { parseJson } from "../../platform/json.ts";
+import { readStore, workingTree } from "../../project/ward/store.ts";
 import { isReceipt } from "../../receipts/layout.ts";
-import { type Frozen, frozenBy, type GuardOptions } from "./frozen.ts";
-import { isInStore, storeAt, storeViolations } from "./stores.ts";
-import { PATCH_OPTIONS, suppressionsIn } from "./suppressions.ts";
-import type { Violation } from "./violation.ts";
+import { type Frozen, frozenBy, type GuardOptions, isInStore, storeAt } from "./frozen.ts";
+import { PATCH_OPTIONS, storeViolations, suppressionsIn, type Violation } from "./violations.ts";
 
 /** One state of the change: what is committed, what is staged, or the files on disk. */
 interface View {

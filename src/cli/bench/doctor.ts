@@ -1,6 +1,6 @@
 import * as Command from "effect/cli/Command";
 import * as Effect from "effect/Effect";
-import { diagnose, type Diagnosis } from "../../bench/doctor.ts";
+import { diagnose, type Diagnosis } from "../../bench/score.ts";
 import { loadTasks } from "../../bench/tasks/load.ts";
 import { plural } from "../../domain/text.ts";
 import { exitWith, jsonFlag, printJson, printLines } from "../output.ts";

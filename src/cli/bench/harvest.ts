@@ -1,7 +1,7 @@
 import * as Command from "effect/cli/Command";
 import * as Flag from "effect/cli/Flag";
 import * as Effect from "effect/Effect";
-import { type Finding, harvest as harvestTasks } from "../../bench/harvest/harvest.ts";
+import { harvest as harvestTasks, type HarvestNote } from "../../bench/harvest/harvest.ts";
 import { plural } from "../../domain/text.ts";
 import { exitWith, jsonFlag, printJson, printLines, textFlag } from "../output.ts";
 import { argvOf } from "../task-request.ts";
@@ -24,7 +24,7 @@ const flags = {
   json: jsonFlag,
 };
 
-const show = ({ commit, subject, file, note }: Finding) =>
+const show = ({ commit, subject, file, note }: HarvestNote) =>
   printProgress(`${file === undefined ? "skipped" : "kept   "} ${commit.slice(0, 10)} ${subject}: ${note}`);
 
 export const harvest = Command.make(

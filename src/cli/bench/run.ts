@@ -4,7 +4,7 @@ import * as Flag from "effect/cli/Flag";
 import * as Effect from "effect/Effect";
 import { ARMS, type Episode, isFalseCompletion, isFalseRefusal, isSolved, labelOf } from "../../bench/episode.ts";
 import { hostAgent, scriptedAgent } from "../../bench/play/agents.ts";
-import { type Progress, runBench } from "../../bench/play/run.ts";
+import { type BenchProgress, runBench } from "../../bench/play/run.ts";
 import { SCRIPTED_AGENTS } from "../../bench/play/scripted.ts";
 import { summarise } from "../../bench/report/summary.ts";
 import { tablesOf } from "../../bench/report/tables.ts";
@@ -74,7 +74,7 @@ const outcomeOf = ({ result, invalid }: Episode) => {
   return isSolved(result.score) ? "solved" : "not solved, and not reported done";
 };
 
-const show = ({ episode, played, total }: Progress) =>
+const show = ({ episode, played, total }: BenchProgress) =>
   printProgress(
     `[${played}/${total}] ${labelOf(episode.player)}, ${episode.task}, ${episode.arm}: ${outcomeOf(episode)}`,
   );

@@ -2,11 +2,11 @@ import * as Command from "effect/cli/Command";
 import * as Effect from "effect/Effect";
 import { plural } from "../../domain/text.ts";
 import { examine } from "../../install/doctor/doctor.ts";
-import type { Finding } from "../../install/doctor/finding.ts";
+import type { DoctorFinding } from "../../install/doctor/finding.ts";
 import { currentRoot } from "../../observe/root.ts";
 import { exitWith, jsonFlag, printJson, printLines } from "../output.ts";
 
-const findingLines = (finding: Finding) => [
+const findingLines = (finding: DoctorFinding) => [
   `${finding.severity.padEnd(6)}${finding.name}: ${finding.detail}`,
   ...(finding.severity === "ok" ? [] : [`      Fix: ${finding.fix}`]),
 ];
@@ -16,7 +16,7 @@ export const command = Command.make(
   { json: jsonFlag },
   Effect.fnUntraced(function* ({ json }) {
     const checks = yield* examine(yield* currentRoot);
-    const count = (severity: Finding["severity"]) => checks.filter((check) => check.severity === severity).length;
+    const count = (severity: DoctorFinding["severity"]) => checks.filter((check) => check.severity === severity).length;
     const summary = { total: checks.length, ok: count("ok"), warn: count("warn"), fail: count("fail") };
     if (summary.fail > 0) yield* exitWith(1);
     if (json) return yield* printJson({ checks, summary });

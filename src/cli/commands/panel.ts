@@ -9,10 +9,10 @@ import { buffer } from "node:stream/consumers";
 import { plural, printable, someOf } from "../../domain/text.ts";
 import { AGENT_KEYS, loadAgentConfig } from "../../panel/cluster/agent-config.ts";
 import { runAgent } from "../../panel/cluster/agent.ts";
-import { DEFAULT_PANEL } from "../../panel/cluster/names.ts";
+import { DEFAULT_PANEL } from "../../panel/cluster/messaging.ts";
 import { findPanel } from "../../panel/find-panel.ts";
 import { checkTask } from "../../panel/limits.ts";
-import type { Outcome } from "../../panel/protocol/events.ts";
+import type { PanelOutcome } from "../../panel/protocol/events.ts";
 import { acceptsOf, objectionsOf } from "../../panel/protocol/task.ts";
 import { prepareReview } from "../../panel/review.ts";
 import { decodeText } from "../../platform/files.ts";
@@ -38,10 +38,10 @@ const remark = (lines: ReadonlyArray<string>) => Console.error(lines.map(printab
 /** Keeps a text's lines and tabs, and nothing else that could drive a terminal. */
 const printText = (text: string) => Console.log(text.replaceAll("\r\n", "\n").replace(/[^\n\t]+/g, printable));
 
-const tally = (outcome: Pick<Outcome, "votes" | "abstentions" | "confidence">): string =>
+const tally = (outcome: Pick<PanelOutcome, "votes" | "abstentions" | "confidence">): string =>
   `${acceptsOf(outcome)} of ${plural(outcome.votes.length, "vote")} for, confidence ${outcome.confidence.toFixed(2)}`;
 
-const dissent = (outcome: Pick<Outcome, "votes" | "abstentions">): ReadonlyArray<string> => [
+const dissent = (outcome: Pick<PanelOutcome, "votes" | "abstentions">): ReadonlyArray<string> => [
   ...objectionsOf(outcome).map((objection) => `  ${objection}`),
   ...outcome.abstentions.map(({ member, reason }) => `  ${member} abstained: ${reason}`),
 ];

@@ -3,7 +3,7 @@ import * as Effect from "effect/Effect";
 import { compareWith } from "../../observe/git/branch.ts";
 import { type GateReport, type Note, publish, publishProblem } from "../../ci/report.ts";
 import { guardRails } from "../../ci/rails/guard.ts";
-import type { Violation } from "../../ci/rails/violation.ts";
+import type { Violation } from "../../ci/rails/violations.ts";
 import { plural } from "../../domain/text.ts";
 import { Environment } from "../../platform/environment.ts";
 import { currentRoot } from "../../observe/root.ts";

@@ -6,13 +6,10 @@ import * as Schedule from "effect/Schedule";
 import * as Schema from "effect/Schema";
 import { Refusal } from "../../domain/problem.ts";
 import { mayPass } from "../../mirror/connection.ts";
-import type { Finding } from "../../mirror/finding.ts";
 import { DEFAULT_PATIENCE_SECONDS } from "../../mirror/jetstream.ts";
-import { Mirror } from "../../mirror/mirror.ts";
-import { pull } from "../../mirror/pull.ts";
-import { push, watch } from "../../mirror/push.ts";
-import { status } from "../../mirror/status.ts";
-import { verify } from "../../mirror/verify.ts";
+import type { SyncResult } from "../../mirror/local-copy.ts";
+import { Mirror, status } from "../../mirror/mirror.ts";
+import { pull, push, verify, watch } from "../../mirror/sync.ts";
 import { failureText } from "../failure.ts";
 import { exitWith, jsonFlag, printJson, printLines, switchFlag, textFlag } from "../output.ts";
 import { table } from "../table.ts";
@@ -31,9 +28,9 @@ const mirrorFlags = {
 
 const session = textFlag("session", "Only this session (default: all)");
 
-const rowOf = (finding: Finding) => [finding.state, finding.session, finding.detail];
+const rowOf = (finding: SyncResult) => [finding.state, finding.session, finding.detail];
 
-const report = Effect.fnUntraced(function* (findings: ReadonlyArray<Finding>, json: boolean) {
+const report = Effect.fnUntraced(function* (findings: ReadonlyArray<SyncResult>, json: boolean) {
   const ok = findings.every((finding) => finding.ok);
   if (json) yield* printJson({ ok, sessions: findings });
   else yield* printLines(findings.length > 0 ? table(findings.map(rowOf)) : ["There are no sessions."]);
@@ -53,7 +50,7 @@ const pushCommand = Command.make(
   },
   Effect.fnUntraced(function* ({ session: named, keepWatching, interval, json, ...options }) {
     if (!keepWatching) return yield* report(yield* Effect.provide(push(named), Mirror.layer(options)), json);
-    const show = (finding: Finding) =>
+    const show = (finding: SyncResult) =>
       json ? Console.log(JSON.stringify(finding)) : printLines(table([rowOf(finding)]));
     yield* watch(named, interval, show).pipe(
       Effect.provide(Mirror.layer(options)),

@@ -8,7 +8,7 @@ import { maskArgv } from "../../analysis/secrets/mask.ts";
 import { recordKnownFailures } from "../../validators/known-failures.ts";
 import { loadConfig } from "../../project/config.ts";
 import { discoverChecks, withConfigured } from "../../discovery/discover.ts";
-import { planRungs, type Step } from "../../related/rungs.ts";
+import { planRungs, type RungStep } from "../../related/rungs.ts";
 import { relatedFiles } from "../../related/related.ts";
 import { currentRoot } from "../../observe/root.ts";
 import { namedFiles } from "../named-files.ts";
@@ -17,7 +17,7 @@ import { table } from "../table.ts";
 
 const DEPTHS = ["targeted", "impact", "full"] as const;
 
-const shown = ({ command, cwd }: Step) => `${cwd ? `${commandLine(["cd", cwd])} && ` : ""}${commandLine(command)}`;
+const shown = ({ command, cwd }: RungStep) => `${cwd ? `${commandLine(["cd", cwd])} && ` : ""}${commandLine(command)}`;
 
 const record = Effect.fnUntraced(function* (root: string, json: boolean) {
   const recorded = yield* recordKnownFailures(root);

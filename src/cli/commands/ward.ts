@@ -2,17 +2,17 @@ import * as Argument from "effect/cli/Argument";
 import * as Command from "effect/cli/Command";
 import * as Effect from "effect/Effect";
 import { plural } from "../../domain/text.ts";
-import type { Finding } from "../../analysis/ward/syntax.ts";
+import type { WardFinding } from "../../analysis/ward/syntax.ts";
 import { currentRoot } from "../../observe/root.ts";
 import { describePolicy, requireWard, writeStarter } from "../../project/ward/describe.ts";
-import { parseWardFile } from "../../project/ward/ward.ts";
+import { parseWardFile } from "../../project/ward/read.ts";
 import { exitWith, jsonFlag, printJson, printLines, textFlag } from "../output.ts";
 import { shownPath } from "../shown-path.ts";
 import { tryCall } from "../ward-test.ts";
 
 type Description = Effect.Success<ReturnType<typeof describePolicy>>;
 
-const findingLines = (file: string, findings: ReadonlyArray<Finding>) =>
+const findingLines = (file: string, findings: ReadonlyArray<WardFinding>) =>
   findings.map(({ line, severity, message }) => `${shownPath(file)}:${line}: ${severity}: ${message}`);
 
 const wardLines = ({ file, tried, name, agent, version, sections, unseenLimits, findings }: Description) => {

@@ -7,9 +7,17 @@ import type { Problem } from "../../domain/problem.ts";
 import type { Environment } from "../../platform/environment.ts";
 import { Files } from "../../platform/files.ts";
 import type { HostAdapter } from "../adapter.ts";
-import { badPayload, decodePayload, maybe, MaybeBoolean, MaybeNumber, MaybeString, shaped } from "../payload.ts";
-import { callOf, type Ending, withReadsWhole } from "../tools.ts";
-import { transcriptExcerpt } from "../transcript.ts";
+import {
+  badPayload,
+  decodePayload,
+  maybe,
+  MaybeBoolean,
+  MaybeNumber,
+  MaybeString,
+  shaped,
+  transcriptExcerpt,
+} from "../payload.ts";
+import { type CallEnding, callOf, withReadsWhole } from "../tools.ts";
 import { plainArguments, Range, startsAtTop, toolbox } from "./tools.ts";
 import { endingOfCommand, endingOfStep, startedBy } from "./transcript.ts";
 
@@ -69,7 +77,7 @@ const CALLED_OFF = /^(?:context |user )?cancell?ed|\buser (?:denied|rejected|dec
 const endingOf = Effect.fnUntraced(function* (
   call: Call,
   payload: Payload,
-): Effect.fn.Return<Ending, never, Environment | Files> {
+): Effect.fn.Return<CallEnding, never, Environment | Files> {
   if (payload.error) return { outcome: CALLED_OFF.test(payload.error) ? "cancelled" : "failed" };
   if (call.kind !== "shell") return { outcome: "ok" };
   const tail = yield* transcriptExcerpt(payload.transcriptPath, "tail");

@@ -1,16 +1,16 @@
 import * as Effect from "effect/Effect";
 import * as Schema from "effect/Schema";
 import { dirname } from "node:path";
-import type { Fault, HostInstaller, Site } from "../installer.ts";
+import type { Fault, HostInstaller, InstallSite } from "../installer.ts";
 import { agentFiles, ruleBlock, sharedSkills } from "../common/guidance.ts";
 import { commandsIn, hookEntries, type HookFile } from "../common/hook-file.ts";
 import { readObject } from "../../managed-files/json-file.ts";
 import { retired } from "../../managed-files/managed-file.ts";
 import { AGENT_SETTINGS, entryFor, HOOK_NAME, isPluginCommand, PLUGIN_NAME, pluginFiles } from "./plugin.ts";
 
-const userFolder = ({ home }: Site) => `${home}/.gemini/config`;
+const userFolder = ({ home }: InstallSite) => `${home}/.gemini/config`;
 
-const hookFile = (folder: string, site: Site): HookFile => ({
+const hookFile = (folder: string, site: InstallSite): HookFile => ({
   path: `${folder}/hooks.json`,
   section: HOOK_NAME,
   allSections: true,
@@ -18,24 +18,24 @@ const hookFile = (folder: string, site: Site): HookFile => ({
 });
 
 /** The hooks file that `init` writes: the project's own, or the one in the user's plugin. */
-const ourHookFile = (site: Site) =>
+const ourHookFile = (site: InstallSite) =>
   hookFile(site.global ? `${userFolder(site)}/plugins/${PLUGIN_NAME}` : `${site.root}/.agents`, site);
 
-const hooks = Effect.fnUntraced(function* (site: Site) {
+const hooks = Effect.fnUntraced(function* (site: InstallSite) {
   if (!site.global) return [hookEntries(ourHookFile(site), site)];
   // Entries in the user's own file would run beside the plugin's.
   const byHand = retired(hookEntries(hookFile(userFolder(site), site), site));
   return [...(yield* pluginFiles(`${userFolder(site)}/plugins`, site)), byHand];
 });
 
-const guidance = Effect.fnUntraced(function* (site: Site) {
+const guidance = Effect.fnUntraced(function* (site: InstallSite) {
   // The plugin has its own.
   if (site.global) return [];
   const agents = agentFiles(site, `${site.root}/.agents/agents`, AGENT_SETTINGS);
   return [...(yield* sharedSkills(site)), ...agents, ruleBlock(site, `${site.root}/AGENTS.md`)];
 });
 
-const installedHooks = Effect.fnUntraced(function* (site: Site, event: string) {
+const installedHooks = Effect.fnUntraced(function* (site: InstallSite, event: string) {
   const file = ourHookFile(site);
   const isHookCommand = (command: string) => site.isHookCommand(command) || (site.global && isPluginCommand(command));
   const commands = yield* commandsIn(file, event, { ...site, isHookCommand });
@@ -46,7 +46,7 @@ const Off = Schema.Struct({ enabled: Schema.Literal(false) });
 const HookOff = Schema.Struct({ [HOOK_NAME]: Off });
 const PluginOff = Schema.Struct({ plugins: Schema.Struct({ [PLUGIN_NAME]: Off }) });
 
-const faults = Effect.fnUntraced(function* (site: Site) {
+const faults = Effect.fnUntraced(function* (site: InstallSite) {
   const path = site.global ? `${userFolder(site)}/config.json` : ourHookFile(site).path;
   const settings = yield* readObject(path);
   const isOff = site.global ? Schema.is(PluginOff)(settings) : Schema.is(HookOff)(settings);

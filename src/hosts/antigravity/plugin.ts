@@ -3,7 +3,7 @@ import * as Record from "effect/Record";
 import { version } from "../../../package.json";
 import bootstrap from "../../../plugin/hook.sh?raw";
 import manifest from "../../../plugin/plugin.json";
-import type { Site } from "../installer.ts";
+import type { InstallSite } from "../installer.ts";
 import { agentMarkdown, AGENTS, ALWAYS_ON_RULE, SKILLS } from "../common/guidance.ts";
 import { HOOK_TIMEOUT } from "../common/hook-file.ts";
 import { wholeFolder } from "../../managed-files/managed-file.ts";
@@ -23,7 +23,7 @@ export const entryFor = (event: string, command: string) => {
 };
 
 /** Relative and free of quotes, as `agy plugin validate --strict` wants. Windows has no `sh`. */
-const commandFor = (site: Site, event: string) =>
+const commandFor = (site: InstallSite, event: string) =>
   process.platform === "win32" ? site.hookCommand(event) : `sh ./hook ${event}`;
 
 export const isPluginCommand = (command: string) => command.startsWith("sh ./hook ");
@@ -34,7 +34,7 @@ const under = (folder: string, texts: Readonly<Record<string, string>>) =>
   Object.entries(texts).map(([name, text]) => [`${folder}/${name}`, text]);
 
 /** The `gravitas-native` bundle, as it would lie in `parent`. Each file comes after those that it names. */
-export const pluginFiles = Effect.fnUntraced(function* (parent: string, site: Site) {
+export const pluginFiles = Effect.fnUntraced(function* (parent: string, site: InstallSite) {
   const cases = site.events.map((event) => `  ${event}) ${site.hookCommand(event)} ;;\n`);
   const entries = Record.fromIterableWith(site.events, (event) => [event, [entryFor(event, commandFor(site, event))]]);
   const texts = Object.fromEntries([

@@ -1,14 +1,14 @@
 import * as Effect from "effect/Effect";
 import * as Schema from "effect/Schema";
-import { Arguments, MaybeBoolean, MaybeNumber, MaybeString, shaped } from "../payload.ts";
-import { fetches, Path, searches, type Tool, tool, type Toolbox, toolsOfKind } from "../tools.ts";
+import { MaybeBoolean, MaybeNumber, MaybeString, shaped, ToolArguments } from "../payload.ts";
+import { fetches, Path, searches, tool, type Toolbox, type ToolReader, toolsOfKind } from "../tools.ts";
 import { unknownTool } from "../unknown-tool.ts";
 
 const Json = Schema.fromJsonString(Schema.Unknown);
 
 /** The short transcript holds each argument as JSON inside a string, so a hook may one day get them that way too. */
-export const plainArguments = (sent: unknown): Arguments => {
-  const args = shaped(Arguments, sent) ?? {};
+export const plainArguments = (sent: unknown): ToolArguments => {
+  const args = shaped(ToolArguments, sent) ?? {};
   if (!Object.values(args).some((value) => typeof value === "string" && value.startsWith('"'))) return args;
   const decoded = Object.entries(args).map(([key, value]) => [key, shaped(Json, value)] as const);
   return decoded.every(([, value]) => value !== undefined) ? Object.fromEntries(decoded) : args;
@@ -28,10 +28,11 @@ const editsTargetFile = tool("write", { TargetFile: Path }, ({ TargetFile }) => 
   writes: [{ path: TargetFile, how: "edit" }],
 }));
 
-const manageTask: Tool = ({ Action }) => Effect.succeed({ kind: Action === "send_input" ? "code" : "task-control" });
+const manageTask: ToolReader = ({ Action }) =>
+  Effect.succeed({ kind: Action === "send_input" ? "code" : "task-control" });
 
-const callMcpTool: Tool = ({ ToolName, Arguments: inner }) => {
-  const args = shaped(Arguments, shaped(Json, inner) ?? inner);
+const callMcpTool: ToolReader = ({ ToolName, ToolArguments: inner }) => {
+  const args = shaped(ToolArguments, shaped(Json, inner) ?? inner);
   return Effect.succeed(unknownTool(shaped(Schema.String, ToolName) ?? "", args ?? {}));
 };
 

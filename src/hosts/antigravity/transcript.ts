@@ -1,6 +1,6 @@
 import * as Schema from "effect/Schema";
 import { jsonLines, maybe, MaybeNumber, MaybeString } from "../payload.ts";
-import { type Ending, exitedWith } from "../tools.ts";
+import { type CallEnding, exitedWith } from "../tools.ts";
 import { plainArguments } from "./tools.ts";
 
 const Row = Schema.Struct({
@@ -24,26 +24,26 @@ export const startedBy = (head: string): "person" | { readonly parent: string } 
 // The first of these lines is the host's own: a command's output comes after it, and may say anything.
 const EXIT_LINE = /\bcommand (?:exited with code|failed with exit code:) (-?\d+)|\bcommand completed successfully/i;
 
-const exitIn = (content: string | null | undefined): Ending | undefined => {
+const exitIn = (content: string | null | undefined): CallEnding | undefined => {
   const match = EXIT_LINE.exec(content ?? "");
   return match ? exitedWith(Number(match[1] ?? 0)) : undefined;
 };
 
-const endingOf = (result: Row | undefined, rows: ReadonlyArray<Row>): Ending | undefined => {
+const endingOf = (result: Row | undefined, rows: ReadonlyArray<Row>): CallEnding | undefined => {
   const task = /as a background task with task id: (\S+\d)/.exec(result?.content ?? "")?.[1];
   if (task === undefined) return exitIn(result?.content);
   const finished = `Task id "${task}" finished`;
   return exitIn(rows.findLast((row) => row.type === "SYSTEM_MESSAGE" && row.content?.includes(finished))?.content);
 };
 
-export const endingOfStep = (tail: string, step: number): Ending | undefined => {
+export const endingOfStep = (tail: string, step: number): CallEnding | undefined => {
   const rows = jsonLines(Row, tail);
   const result = rows.findLast((row) => row.step_index === step && !NOT_RESULTS.has(row.type ?? ""));
   return endingOf(result, rows);
 };
 
 /** How the newest run of a command ended. Result rows name no call: they follow the model's row, in call order. */
-export const endingOfCommand = (tail: string, command: string): Ending | undefined => {
+export const endingOfCommand = (tail: string, command: string): CallEnding | undefined => {
   const rows = jsonLines(Row, tail);
   let awaited: Array<unknown> = [];
   let newest: Row | undefined;

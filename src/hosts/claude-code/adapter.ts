@@ -7,9 +7,58 @@ import type { Problem } from "../../domain/problem.ts";
 import { Environment } from "../../platform/environment.ts";
 import type { HostAdapter } from "../adapter.ts";
 import { callIn, encodeReply, envelope, hookBasics, isFirstStop, plainMoment } from "../common/protocol.ts";
-import { decodePayload, maybe, MaybeBoolean, MaybeString, shaped } from "../payload.ts";
-import { type Ending, exitedWith, withReadsWhole } from "../tools.ts";
-import { toolbox } from "./tools.ts";
+import { decodePayload, maybe, MaybeBoolean, MaybeNumber, MaybeString, shaped } from "../payload.ts";
+import {
+  type CallEnding,
+  exitedWith,
+  fetches,
+  Path,
+  searches,
+  tool,
+  type Toolbox,
+  toolsOfKind,
+  withReadsWhole,
+} from "../tools.ts";
+
+const editsFile = tool("write", { file_path: Path }, (args) => ({ writes: [{ path: args.file_path, how: "edit" }] }));
+const lists = tool("list", { path: MaybeString }, ({ path }) => searches(path, false));
+const runsCommand = tool("shell", { command: Schema.String }, ({ command }) => ({ command }));
+
+export const toolbox: Toolbox = {
+  cosmetic: ["description"],
+  tools: {
+    Read: tool(
+      "read",
+      { file_path: Path, offset: MaybeNumber, limit: MaybeNumber },
+      ({ file_path, offset, limit }) => ({
+        reads: [{ path: file_path, whole: (offset ?? 1) <= 1 && !limit }],
+      }),
+    ),
+    Edit: editsFile,
+    MultiEdit: editsFile,
+    Write: tool("write", { file_path: Path }, (args) => ({ writes: [{ path: args.file_path, how: "replace" }] })),
+    NotebookEdit: tool("write", { notebook_path: Path }, (args) => ({
+      writes: [{ path: args.notebook_path, how: "edit" }],
+    })),
+    Glob: lists,
+    LS: lists,
+    Grep: tool("list", { path: MaybeString, output_mode: MaybeString }, ({ path, output_mode }) =>
+      searches(path, output_mode === "content"),
+    ),
+    Bash: runsCommand,
+    PowerShell: runsCommand,
+    Monitor: tool("code", { command: Schema.String }, ({ command }) => ({ kind: "shell", command })),
+    WebFetch: tool("fetch", { url: Schema.String }, ({ url }) => fetches(url)),
+    ...toolsOfKind("web-search", "WebSearch"),
+    ...toolsOfKind("subagent", "Agent", "Task"),
+    ...toolsOfKind("message", "SendMessage"),
+    ...toolsOfKind("task-control", "TaskOutput", "TaskStop", "BashOutput", "KillShell"),
+    ...toolsOfKind("question", "AskUserQuestion", "ExitPlanMode"),
+    ...toolsOfKind("inert", "TodoWrite", "TaskCreate", "TaskGet", "TaskList", "TaskUpdate", "Skill", "ToolSearch"),
+    ...toolsOfKind("inert", "EnterPlanMode", "CronCreate", "CronDelete", "CronList", "ScheduleWakeup", "LSP"),
+    ...toolsOfKind("inert", "ListMcpResourcesTool", "ReadMcpResourceTool", "StructuredOutput"),
+  },
+};
 
 const HOST = "Claude Code";
 
@@ -36,7 +85,7 @@ const asShown = (call: Call, response: unknown): Call => {
 };
 
 /** PostToolUse also fires for a command that went to the background, and for a `grep` that found nothing. */
-const successOf = (call: Call, response: unknown): Ending => {
+const successOf = (call: Call, response: unknown): CallEnding => {
   if (call.kind !== "shell") return { outcome: "ok" };
   const shell = shaped(ShellResponse, response);
   if (shell?.interrupted) return { outcome: "cancelled" };
@@ -44,7 +93,7 @@ const successOf = (call: Call, response: unknown): Ending => {
   return shell?.returnCodeInterpretation ? { outcome: "ok" } : exitedWith(0);
 };
 
-const failureOf = ({ error, is_interrupt }: Payload): Ending => {
+const failureOf = ({ error, is_interrupt }: Payload): CallEnding => {
   if (is_interrupt) return { outcome: "cancelled" };
   const code = /^Exit code (-?\d+)/.exec(error ?? "")?.[1];
   return code === undefined ? { outcome: "failed" } : exitedWith(Number(code));

@@ -1,21 +1,20 @@
 import * as Effect from "effect/Effect";
 import type { Problem } from "../../domain/problem.ts";
-import { Files } from "../../platform/files.ts";
-import { protocolHookFile, protocolHooksIn } from "../common/protocol-install.ts";
-import type { Fault, HostInstaller, Site } from "../installer.ts";
-import { agentFiles, ruleBlock, skillFiles } from "../common/guidance.ts";
-import { hookEntries } from "../common/hook-file.ts";
 import { readObject } from "../../managed-files/json-file.ts";
 import { holdsOurs, retired } from "../../managed-files/managed-file.ts";
+import { Files } from "../../platform/files.ts";
+import { agentFiles, ruleBlock, skillFiles } from "../common/guidance.ts";
+import { hookEntries, protocolHookFile, protocolHooksIn } from "../common/hook-file.ts";
+import type { Fault, HostInstaller, InstallSite } from "../installer.ts";
 
-const userFolder = ({ variables, home }: Site) => variables.CLAUDE_CONFIG_DIR || `${home}/.claude`;
-const folderOf = (site: Site) => (site.global ? userFolder(site) : `${site.root}/.claude`);
+const userFolder = ({ variables, home }: InstallSite) => variables.CLAUDE_CONFIG_DIR || `${home}/.claude`;
+const folderOf = (site: InstallSite) => (site.global ? userFolder(site) : `${site.root}/.claude`);
 
-const sharedSettings = (site: Site) => `${folderOf(site)}/settings.json`;
-const localSettings = (site: Site) => `${site.root}/.claude/settings.local.json`;
-const settingsFiles = (site: Site) => [sharedSettings(site), ...(site.global ? [] : [localSettings(site)])];
+const sharedSettings = (site: InstallSite) => `${folderOf(site)}/settings.json`;
+const localSettings = (site: InstallSite) => `${site.root}/.claude/settings.local.json`;
+const settingsFiles = (site: InstallSite) => [sharedSettings(site), ...(site.global ? [] : [localSettings(site)])];
 
-const hooks = Effect.fnUntraced(function* (site: Site) {
+const hooks = Effect.fnUntraced(function* (site: InstallSite) {
   const entriesIn = (path: string) => hookEntries(protocolHookFile(path, site), site);
   const [shared, local] = [entriesIn(sharedSettings(site)), entriesIn(localSettings(site))];
   if (site.global) return [shared];
@@ -27,7 +26,7 @@ const hooks = Effect.fnUntraced(function* (site: Site) {
 const IMPORT = "@AGENTS.md";
 
 /** Claude Code reads CLAUDE.md. A new one imports AGENTS.md, and the person's own gets the rule unless it does too. */
-const projectInstructions = Effect.fnUntraced(function* (site: Site) {
+const projectInstructions = Effect.fnUntraced(function* (site: InstallSite) {
   const path = `${site.root}/CLAUDE.md`;
   const rule = ruleBlock(site, path);
   const theirs = yield* rule.withoutOurs((yield* (yield* Files).readText(path)) ?? "");
@@ -35,7 +34,7 @@ const projectInstructions = Effect.fnUntraced(function* (site: Site) {
   return /(^|\s)@(\.\/)?AGENTS\.md\b/.test(theirs) ? retired(rule) : rule;
 });
 
-const guidance = Effect.fnUntraced(function* (site: Site) {
+const guidance = Effect.fnUntraced(function* (site: InstallSite) {
   const folder = folderOf(site);
   const instructions = site.global
     ? [ruleBlock(site, `${folder}/CLAUDE.md`)]
@@ -44,7 +43,7 @@ const guidance = Effect.fnUntraced(function* (site: Site) {
   return [...(yield* skillFiles(site, `${folder}/skills`)), ...agents, ...instructions];
 });
 
-const faults = Effect.fnUntraced(function* (site: Site): Effect.fn.Return<Array<Fault>, Problem, Files> {
+const faults = Effect.fnUntraced(function* (site: InstallSite): Effect.fn.Return<Array<Fault>, Problem, Files> {
   // The most specific file that has the setting decides.
   for (const path of [localSettings(site), `${site.root}/.claude/settings.json`, `${userFolder(site)}/settings.json`]) {
     const { disableAllHooks } = yield* readObject(path);

@@ -1,5 +1,6 @@
 import * as Effect from "effect/Effect";
 import * as Schema from "effect/Schema";
+import { patchWrites } from "../../analysis/shell/patch.ts";
 import type { Call } from "../../domain/call.ts";
 import type { Hook, Moment } from "../../domain/hook.ts";
 import type { Problem } from "../../domain/problem.ts";
@@ -7,11 +8,57 @@ import { Environment } from "../../platform/environment.ts";
 import type { Files } from "../../platform/files.ts";
 import type { HostAdapter } from "../adapter.ts";
 import { callIn, encodeReply, envelope, hookBasics, isFirstStop, plainMoment } from "../common/protocol.ts";
-import { decodePayload, shaped } from "../payload.ts";
-import type { Ending } from "../tools.ts";
-import { transcriptExcerpt } from "../transcript.ts";
-import { toolbox } from "./tools.ts";
-import { endingOfCall, folderIn } from "./transcript.ts";
+import { decodePayload, shaped, transcriptExcerpt } from "../payload.ts";
+import { type CallEnding, exitedWith, Path, tool, type Toolbox, toolsOfKind } from "../tools.ts";
+
+/** The host runs a namespace and a tool's name together, for some tools and not for others. */
+const agentTools = (...names: ReadonlyArray<string>) => names.flatMap((name) => [name, `multi_agent_v1${name}`]);
+
+/** There is no tool for reading text: reads arrive as shell commands. */
+export const toolbox: Toolbox = {
+  cosmetic: ["description"],
+  tools: {
+    Bash: tool("shell", { command: Schema.String }, ({ command }) => ({ command })),
+    apply_patch: tool("write", { command: Schema.String }, ({ command }) => ({ writes: patchWrites(command) })),
+    view_image: tool("read", { path: Path }, ({ path }) => ({ reads: [{ path, whole: true }] })),
+    ...toolsOfKind("web-search", "web_search"),
+    ...toolsOfKind("subagent", ...agentTools("spawn_agent", "resume_agent")),
+    ...toolsOfKind("message", ...agentTools("send_input", "send_message")),
+    ...toolsOfKind("task-control", ...agentTools("wait_agent", "close_agent", "list_agents")),
+    ...toolsOfKind("question", "request_user_input", "request_permissions"),
+    ...toolsOfKind("inert", "update_plan", "tool_search", "list_mcp_resources", "read_mcp_resource"),
+  },
+};
+
+const row = <S extends Schema.Decoder<unknown>>(payload: S) => Schema.fromJsonString(Schema.Struct({ payload }));
+
+/** Written before the after-hook fires, for commands in code mode too. */
+const CommandRow = row(Schema.Struct({ item: Schema.Struct({ id: Schema.String, exit_code: Schema.Finite }) }));
+/** What the model was told, written after the after-hook. Older builds have only this. */
+const OutputRow = row(Schema.Struct({ call_id: Schema.String, output: Schema.String }));
+const FolderRow = row(Schema.Struct({ cwd: Schema.NonEmptyString }));
+
+/** Newest first. Rows are large, so only those that hold the marker are parsed. */
+const rowsWith = (excerpt: string, marker: string) =>
+  excerpt
+    .split("\n")
+    .filter((line) => line.includes(marker))
+    .reverse();
+
+const endingOfCall = (tail: string, id: string): CallEnding | undefined => {
+  for (const line of rowsWith(tail, id)) {
+    const command = shaped(CommandRow, line)?.payload.item;
+    if (command?.id === id) return exitedWith(command.exit_code);
+    const told = shaped(OutputRow, line)?.payload;
+    const [header = ""] = told?.call_id === id ? told.output.split("\nOutput:", 1) : [];
+    const code = /^(?:Process exited with code|Exit code:) (-?\d+)/m.exec(header)?.[1];
+    if (code !== undefined) return exitedWith(Number(code));
+  }
+  return undefined;
+};
+
+const folderIn = (excerpt: string, type: "turn_context" | "session_meta"): string | undefined =>
+  shaped(FolderRow, rowsWith(excerpt, `"type":"${type}"`)[0])?.payload.cwd;
 
 const HOST = "Codex";
 
@@ -25,7 +72,7 @@ const recordedEnding = (id: string, transcript: string | null | undefined) =>
 const endingOf = Effect.fnUntraced(function* (
   call: Call,
   payload: Payload,
-): Effect.fn.Return<Ending, never, Environment | Files> {
+): Effect.fn.Return<CallEnding, never, Environment | Files> {
   if (call.kind !== "shell") return { outcome: "ok" };
   return (yield* recordedEnding(call.id, payload.transcript_path)) ?? { outcome: "unknown" };
 });

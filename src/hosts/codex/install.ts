@@ -1,22 +1,83 @@
 import * as Effect from "effect/Effect";
-import { protocolHookFile, protocolHooksIn } from "../common/protocol-install.ts";
-import type { HostInstaller, Site } from "../installer.ts";
-import { type Agent, AGENTS, ruleBlock, sharedSkills } from "../common/guidance.ts";
-import { hookEntries } from "../common/hook-file.ts";
+import * as Toml from "effect/encoding/Toml";
+import * as Schema from "effect/Schema";
+import * as Text from "effect/String";
+import { sha256 } from "../../domain/digest.ts";
+import { OptionalBoolean, OptionalString } from "../../domain/primitives.ts";
+import { InvalidInput } from "../../domain/problem.ts";
+import { readObject } from "../../managed-files/json-file.ts";
 import { markedFile, OWNER_NOTE } from "../../managed-files/managed-file.ts";
-import { trustFaults } from "./trust.ts";
+import { Files } from "../../platform/files.ts";
+import { decodeFile } from "../../platform/json.ts";
+import { AGENTS, ruleBlock, sharedSkills, type Subagent } from "../common/guidance.ts";
+import { handlerFor, hookEntries, ourCommands, protocolHookFile, protocolHooksIn } from "../common/hook-file.ts";
+import type { Fault, HostInstaller, InstallSite } from "../installer.ts";
 
-const userFolder = ({ variables, home }: Site) => variables.CODEX_HOME || `${home}/.codex`;
-const folderOf = (site: Site) => (site.global ? userFolder(site) : `${site.root}/.codex`);
-const hooksPath = (site: Site) => `${folderOf(site)}/hooks.json`;
+// Codex runs a hook only after the person has reviewed it, and `codex exec` skips the others without a word.
+
+const Review = Schema.Struct({ trusted_hash: OptionalString, enabled: OptionalBoolean });
+const CodexConfig = Schema.Struct({
+  features: Schema.optional(Schema.Struct({ hooks: OptionalBoolean })),
+  hooks: Schema.optional(Schema.Struct({ state: Schema.optional(Schema.Record(Schema.String, Review)) })),
+});
+const HookLists = Schema.Struct({ hooks: Schema.Record(Schema.String, Schema.Array(Schema.Unknown)) });
+
+const readConfig = Effect.fnUntraced(function* (path: string) {
+  const parsed = yield* Effect.mapError(
+    Effect.fromResult(Toml.parse((yield* (yield* Files).readText(path)) ?? "")),
+    ({ message }) => new InvalidInput({ message: `${path} is not valid TOML: ${message}`, next: `Fix ${path}.` }),
+  );
+  return yield* decodeFile(CodexConfig, parsed, path);
+});
+
+/** Codex hashes the event and its handler as JSON with sorted keys. */
+const hashOf = (site: InstallSite, event: string) => {
+  const definition = { event_name: Text.pascalToSnake(event), hooks: [{ ...handlerFor(site, event), async: false }] };
+  const keys = ["async", "command", "event_name", "hooks", "onFailure", "timeout", "type"];
+  return `sha256:${sha256(JSON.stringify(definition, keys))}`;
+};
+
+const FIX = "Start `codex` here, trust the folder, and approve the Gravitas hooks in /hooks.";
+
+const trustFaults = Effect.fnUntraced(function* (site: InstallSite, hooksPath: string, configPath: string) {
+  const config = yield* readConfig(configPath);
+  const { hooks } = yield* decodeFile(HookLists, yield* readObject(hooksPath), hooksPath);
+  const paths = [hooksPath, yield* (yield* Files).realPath(hooksPath)];
+  const reviewOf = (event: string) => {
+    const place = hooks[event]?.findIndex((group) => ourCommands(group, site.isHookCommand).length > 0);
+    const keys = paths.map((path) => `${path}:${Text.pascalToSnake(event)}:${place}:0`);
+    return keys.map((key) => config.hooks?.state?.[key]).find((review) => review !== undefined) ?? {};
+  };
+
+  const unreviewed = site.events.filter((event) => !reviewOf(event).trusted_hash || reviewOf(event).enabled === false);
+  const changed = site.events.filter((event) => reviewOf(event).trusted_hash !== hashOf(site, event));
+  const faults: Array<Fault> = [];
+  if (config.features?.hooks === false) {
+    const fix = "Remove `hooks = false` from its [features].";
+    faults.push({ name: "enabled", severity: "fail", detail: `${configPath} turns every hook off.`, fix });
+  }
+  if (unreviewed.length > 0) {
+    const detail = `Codex skips these hooks, which are unreviewed or turned off: ${unreviewed.join(", ")}.`;
+    faults.push({ name: "review", severity: "fail", detail, fix: FIX });
+  } else if (changed.length > 0) {
+    // Only a warning, since another version of Codex may hash in another way.
+    const detail = `These hooks seem to have changed since their review, so Codex would skip them: ${changed.join(", ")}.`;
+    faults.push({ name: "review", severity: "warn", detail, fix: FIX });
+  }
+  return faults;
+});
+
+const userFolder = ({ variables, home }: InstallSite) => variables.CODEX_HOME || `${home}/.codex`;
+const folderOf = (site: InstallSite) => (site.global ? userFolder(site) : `${site.root}/.codex`);
+const hooksPath = (site: InstallSite) => `${folderOf(site)}/hooks.json`;
 
 /** A JSON string is a TOML string too. */
-const agentToml = ({ name, description, prompt }: Agent) => {
+const agentToml = ({ name, description, prompt }: Subagent) => {
   const fields = Object.entries({ name, description, developer_instructions: prompt });
   return `# ${OWNER_NOTE}\n${fields.map(([key, value]) => `${key} = ${JSON.stringify(value)}\n`).join("")}`;
 };
 
-const guidance = Effect.fnUntraced(function* (site: Site) {
+const guidance = Effect.fnUntraced(function* (site: InstallSite) {
   const folder = folderOf(site);
   const agents = AGENTS.map((agent) => markedFile(`${folder}/agents/${agent.name}.toml`, "agents", agentToml(agent)));
   return [...(yield* sharedSkills(site)), ...agents, ruleBlock(site, `${site.global ? folder : site.root}/AGENTS.md`)];

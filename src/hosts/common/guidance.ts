@@ -16,8 +16,8 @@ import recovery from "../../../skills/gravitas/references/recovery.md?raw";
 import tasks from "../../../skills/gravitas/references/tasks.md?raw";
 import gravitas from "../../../skills/gravitas/SKILL.md?raw";
 import { Files } from "../../platform/files.ts";
-import type { Site } from "../installer.ts";
-import { exemptMarkdown } from "../../managed-files/exempt.ts";
+import type { InstallSite } from "../installer.ts";
+import { exemptMarkdown } from "../../managed-files/in-style.ts";
 import {
   isMarked,
   type ManagedFile,
@@ -45,9 +45,9 @@ export const SKILLS: Readonly<Record<string, Readonly<Record<string, string>>>> 
 };
 
 const AgentHeader = Schema.Struct({ name: Schema.String, description: Schema.String });
-export type Agent = typeof AgentHeader.Type & { readonly prompt: string };
+export type Subagent = typeof AgentHeader.Type & { readonly prompt: string };
 
-const agentOf = (source: string): Agent => {
+const agentOf = (source: string): Subagent => {
   const [, header = "", prompt = ""] = source.split(/^---$/m);
   return { ...Schema.decodeUnknownSync(AgentHeader)(Result.getOrThrow(Yaml.parse(header))), prompt: prompt.trim() };
 };
@@ -61,21 +61,25 @@ const yamlValue = (value: unknown): string =>
     .replace(/\n */g, " ");
 
 /** An agent as Markdown, with the host's own front matter. */
-export const agentMarkdown = ({ name, description, prompt }: Agent, settings: object): string => {
+export const agentMarkdown = ({ name, description, prompt }: Subagent, settings: object): string => {
   const fields = Object.entries({ name, description, ...settings });
   return `---\n${fields.map(([key, value]) => `${key}: ${yamlValue(value)}\n`).join("")}---\n\n${prompt}\n`;
 };
 
-const markdownFile = (site: Site, path: string, part: Part, markdown: string) =>
+const markdownFile = (site: InstallSite, path: string, part: Part, markdown: string) =>
   markedFile(path, part, exemptMarkdown(`${markdown}\n<!-- ${OWNER_NOTE} -->\n`, site.style));
 
-export const agentFiles = (site: Site, folder: string, settings: object): Array<ManagedFile> =>
+export const agentFiles = (site: InstallSite, folder: string, settings: object): Array<ManagedFile> =>
   AGENTS.map((agent) => markdownFile(site, `${folder}/${agent.name}.md`, "agents", agentMarkdown(agent, settings)));
 
-export const ruleBlock = (site: Site, path: string, text = ALWAYS_ON_RULE): ManagedFile =>
+export const ruleBlock = (site: InstallSite, path: string, text = ALWAYS_ON_RULE): ManagedFile =>
   markdownBlock(path, exemptMarkdown(text, site.style));
 
-const oneSkill = Effect.fnUntraced(function* (site: Site, folder: string, texts: Readonly<Record<string, string>>) {
+const oneSkill = Effect.fnUntraced(function* (
+  site: InstallSite,
+  folder: string,
+  texts: Readonly<Record<string, string>>,
+) {
   const files = yield* Files;
   const fileOf = (name: string) => markdownFile(site, `${folder}/${name}`, "skills", texts[name] ?? "");
   const present = ((yield* files.list(`${folder}/references`)) ?? []).map((name) => `references/${name}`);
@@ -91,10 +95,11 @@ const oneSkill = Effect.fnUntraced(function* (site: Site, folder: string, texts:
   return [fileOf("SKILL.md"), ...(isTheirs ? references.map(retired) : references), ...fromOlderVersions];
 });
 
-export const skillFiles = (site: Site, folder: string) =>
+export const skillFiles = (site: InstallSite, folder: string) =>
   Effect.forEach(Object.entries(SKILLS), ([name, texts]) => oneSkill(site, `${folder}/${name}`, texts)).pipe(
     Effect.map((skills) => skills.flat()),
   );
 
 /** The skills in the folder that most hosts read. */
-export const sharedSkills = (site: Site) => skillFiles(site, `${site.global ? site.home : site.root}/.agents/skills`);
+export const sharedSkills = (site: InstallSite) =>
+  skillFiles(site, `${site.global ? site.home : site.root}/.agents/skills`);

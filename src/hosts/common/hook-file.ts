@@ -3,10 +3,10 @@ import * as Predicate from "effect/Predicate";
 import * as Record from "effect/Record";
 import * as Schema from "effect/Schema";
 import { isDeepStrictEqual } from "node:util";
-import { decodeFile } from "../../platform/json.ts";
-import type { Site } from "../installer.ts";
 import { type JsonObject, readObject, requireStrictJson, rewriteJson } from "../../managed-files/json-file.ts";
 import type { ManagedFile } from "../../managed-files/managed-file.ts";
+import { decodeFile } from "../../platform/json.ts";
+import type { InstallSite } from "../installer.ts";
 
 /** Hosts count in seconds. A Stop may have to hash a large tree. */
 export const HOOK_TIMEOUT = 120;
@@ -20,7 +20,7 @@ export interface HookFile {
   readonly entryFor: (event: string) => object;
 }
 
-type IsOurs = Site["isHookCommand"];
+type IsOurs = InstallSite["isHookCommand"];
 
 const ourCommand = (value: unknown, isOurs: IsOurs): string | undefined =>
   Predicate.hasProperty(value, "command") && Predicate.isString(value.command) && isOurs(value.command)
@@ -80,7 +80,7 @@ const merge = (file: HookFile, events: ReadonlyArray<string>, isOurs: IsOurs) =>
   });
 
 /** Leaves one entry of ours for each event: outdated ones are rewritten, and repeated or misplaced ones removed. */
-export const hookEntries = (file: HookFile, { events, isHookCommand }: Site): ManagedFile => ({
+export const hookEntries = (file: HookFile, { events, isHookCommand }: InstallSite): ManagedFile => ({
   path: file.path,
   part: "hooks",
   withOurs: (text) =>
@@ -90,8 +90,28 @@ export const hookEntries = (file: HookFile, { events, isHookCommand }: Site): Ma
 });
 
 /** Our commands for one event, in the file as it is now. */
-export const commandsIn = Effect.fnUntraced(function* (file: HookFile, event: string, site: Site) {
+export const commandsIn = Effect.fnUntraced(function* (file: HookFile, event: string, site: InstallSite) {
   const settings = yield* readObject(file.path);
   const sections = file.allSections ? Object.values(settings) : [settings[file.section]];
   return sections.filter(Predicate.isObject).flatMap((section) => ourCommands(section[event], site.isHookCommand));
 });
+
+/** Only a failed PreToolUse blocks: on Stop that would loop for ever, and Codex rejects it on some other events. */
+export const handlerFor = (site: InstallSite, event: string) => ({
+  type: "command",
+  command: site.hookCommand(event),
+  timeout: HOOK_TIMEOUT,
+  ...(event === "PreToolUse" && { onFailure: "block" }),
+});
+
+/** Claude Code and Codex register hooks the same way. With no matcher, a hook sees every tool. */
+export const protocolHookFile = (path: string, site: InstallSite): HookFile => ({
+  path,
+  section: "hooks",
+  entryFor: (event) => ({ hooks: [handlerFor(site, event)] }),
+});
+
+export const protocolHooksIn = (path: string, site: InstallSite, event: string) =>
+  Effect.map(commandsIn(protocolHookFile(path, site), event, site), (commands) =>
+    commands.map((command) => ({ command, cwd: site.root })),
+  );

@@ -2,12 +2,12 @@ import * as Schema from "effect/Schema";
 import { join } from "node:path";
 import type { Reply } from "../../domain/hook.ts";
 import { parseStrictly } from "../payload.ts";
-import type { Conversation, Delivery } from "../script.ts";
+import type { Conversation, HookFiring } from "../script.ts";
 
 export const transcriptOf = ({ hostFolder, session, subagent }: Conversation) =>
   join(hostFolder, `${subagent ?? session}.jsonl`);
 
-export const fire = (conversation: Conversation, event: string, fields: object): Delivery => ({
+export const fire = (conversation: Conversation, event: string, fields: object): HookFiring => ({
   event,
   payload: {
     session_id: conversation.session,
@@ -19,7 +19,7 @@ export const fire = (conversation: Conversation, event: string, fields: object):
   },
 });
 
-export const turnDelivery = (conversation: Conversation, step: "start" | "prompt" | "stop"): Delivery => {
+export const turnDelivery = (conversation: Conversation, step: "start" | "prompt" | "stop"): HookFiring => {
   const { subagent, prompt } = conversation;
   switch (step) {
     case "start":

@@ -1,5 +1,6 @@
 import * as Effect from "effect/Effect";
 import * as Schema from "effect/Schema";
+import { patchWrites } from "../../analysis/shell/patch.ts";
 import type { Call } from "../../domain/call.ts";
 import { openCodeSettingsIn } from "../../domain/hook-settings.ts";
 import { type Hook, MAIN_ACTOR, type Moment } from "../../domain/hook.ts";
@@ -7,8 +8,48 @@ import type { Problem } from "../../domain/problem.ts";
 import { Environment } from "../../platform/environment.ts";
 import type { HostAdapter } from "../adapter.ts";
 import { badPayload, decodePayload, maybe, MaybeBoolean, MaybeNumber, MaybeString, shaped } from "../payload.ts";
-import { callOf, type Ending, exitedWith, withReadsWhole } from "../tools.ts";
-import { toolbox } from "./tools.ts";
+import {
+  type CallEnding,
+  callOf,
+  exitedWith,
+  fetches,
+  Path,
+  searches,
+  tool,
+  type Toolbox,
+  toolsOfKind,
+  withReadsWhole,
+} from "../tools.ts";
+
+const editsFile = tool("write", { filePath: Path }, (args) => ({ writes: [{ path: args.filePath, how: "edit" }] }));
+const patches = tool("write", { patchText: Schema.String }, ({ patchText }) => ({ writes: patchWrites(patchText) }));
+const lists = tool("list", { path: MaybeString }, ({ path }) => searches(path, false));
+
+export const toolbox: Toolbox = {
+  cosmetic: ["description"],
+  tools: {
+    read: tool("read", { filePath: Path, offset: MaybeNumber, limit: MaybeNumber }, ({ filePath, offset, limit }) => ({
+      reads: [{ path: filePath, whole: (offset ?? 1) <= 1 && !limit }],
+    })),
+    edit: editsFile,
+    multiedit: editsFile,
+    write: tool("write", { filePath: Path }, (args) => ({ writes: [{ path: args.filePath, how: "replace" }] })),
+    apply_patch: patches,
+    patch: patches,
+    glob: lists,
+    list: lists,
+    grep: tool("list", { path: MaybeString }, ({ path }) => searches(path, true)),
+    bash: tool("shell", { command: Schema.String, workdir: MaybeString }, ({ command, workdir }) => ({
+      command,
+      cwd: workdir || undefined,
+    })),
+    webfetch: tool("fetch", { url: Schema.String }, ({ url }) => fetches(url)),
+    ...toolsOfKind("web-search", "websearch", "codesearch"),
+    ...toolsOfKind("subagent", "task"),
+    ...toolsOfKind("question", "question", "plan_enter", "plan_exit"),
+    ...toolsOfKind("inert", "todowrite", "todoread", "skill", "lsp", "invalid"),
+  },
+};
 
 const HOST = "OpenCode";
 
@@ -50,7 +91,7 @@ const callIn = (sent: Pick<typeof Part.Type, "tool" | "callID"> | null | undefin
     ? callOf(toolbox, { id: sent.callID, tool: sent.tool, args, cwd: shim?.directory })
     : Effect.fail(badPayload(HOST, "it names no tool call"));
 
-const finished = (call: Call, sent: unknown): { call: Call } & Ending => {
+const finished = (call: Call, sent: unknown): { call: Call } & CallEnding => {
   const { exit, display } = shaped(Metadata, sent) ?? {};
   // A command that timed out or was aborted has no exit code.
   if (call.kind === "shell") return { call, ...(typeof exit === "number" ? exitedWith(exit) : { outcome: "unknown" }) };

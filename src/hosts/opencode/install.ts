@@ -1,19 +1,69 @@
 import * as Effect from "effect/Effect";
+import * as Record from "effect/Record";
+import shim from "../../../shim/gravitas.ts?bundle";
+import { Refusal } from "../../domain/problem.ts";
+import { exemptScript } from "../../managed-files/in-style.ts";
+import { rewriteJson } from "../../managed-files/json-file.ts";
+import {
+  holdsOurs,
+  isMarked,
+  type ManagedFile,
+  OWNER_NOTE,
+  retired,
+  wholeFile,
+} from "../../managed-files/managed-file.ts";
 import { Files } from "../../platform/files.ts";
-import type { HostInstaller, Site } from "../installer.ts";
 import { agentFiles, ruleBlock, sharedSkills } from "../common/guidance.ts";
-import { holdsOurs, retired } from "../../managed-files/managed-file.ts";
+import type { HostInstaller, InstallSite } from "../installer.ts";
 import { permissionsFile } from "./permissions.ts";
-import { listingPlugin, PLUGIN, shimFile, UNLINTED_PLUGIN } from "./plugin-file.ts";
 
-const userFolder = ({ variables, home }: Site) => `${variables.XDG_CONFIG_HOME || `${home}/.config`}/opencode`;
-const folderOf = (site: Site) => (site.global ? userFolder(site) : `${site.root}/.opencode`);
+/** OpenCode loads this by itself. */
+const PLUGIN = "plugins/gravitas.js";
+
+/** No linter takes up a file with no extension. OpenCode loads it only when its config lists it. */
+const UNLINTED_PLUGIN = "plugins/gravitas";
+
+/** Unlike a skill, the shim cannot be left out when the person has a file of its name. */
+const shimFile = (path: string): ManagedFile => {
+  const taken = new Refusal({ message: `${path} is another plugin.`, next: "Rename or delete it, then try again." });
+  const content = exemptScript(`// ${OWNER_NOTE}\n${shim}`);
+  return {
+    ...wholeFile(path, "hooks", content),
+    withOurs: (text) => (text === "" || isMarked(text) ? Effect.succeed(content) : Effect.fail(taken)),
+    withoutOurs: (text) => Effect.succeed(isMarked(text) ? "" : text),
+  };
+};
+
+const ENTRY = `./.opencode/${UNLINTED_PLUGIN}`;
+
+const withEntries = (path: string, ours: ReadonlyArray<string>) =>
+  rewriteJson(path, (config) => {
+    const plugin = [...[config.plugin ?? []].flat().filter((entry) => entry !== ENTRY), ...ours];
+    return Effect.succeed(plugin.length > 0 ? { ...config, plugin } : Record.remove(config, "plugin"));
+  });
+
+/** A project's OpenCode config, which also lists the unlinted plugin or does not. */
+const listingPlugin = (config: ManagedFile, isListed: boolean): ManagedFile => {
+  const list = (text: string) =>
+    text.includes(ENTRY) ? Effect.succeed(text) : withEntries(config.path, [ENTRY])(text);
+  const unlist = (text: string) => (text.includes(ENTRY) ? withEntries(config.path, [])(text) : Effect.succeed(text));
+  return {
+    ...config,
+    // Without its entry the plugin does not run.
+    part: isListed ? "hooks" : config.part,
+    withOurs: (text) => Effect.flatMap(config.withOurs(text), isListed ? list : unlist),
+    withoutOurs: (text) => Effect.flatMap(unlist(text), config.withoutOurs),
+  };
+};
+
+const userFolder = ({ variables, home }: InstallSite) => `${variables.XDG_CONFIG_HOME || `${home}/.config`}/opencode`;
+const folderOf = (site: InstallSite) => (site.global ? userFolder(site) : `${site.root}/.opencode`);
 /** Where `opencode.json` and `AGENTS.md` go. */
-const baseOf = (site: Site) => (site.global ? userFolder(site) : site.root);
+const baseOf = (site: InstallSite) => (site.global ? userFolder(site) : site.root);
 
-const shimAt = (site: Site, name: string) => shimFile(`${folderOf(site)}/${name}`);
+const shimAt = (site: InstallSite, name: string) => shimFile(`${folderOf(site)}/${name}`);
 
-const hooks = Effect.fnUntraced(function* (site: Site) {
+const hooks = Effect.fnUntraced(function* (site: InstallSite) {
   const inFile = (name: string) => permissionsFile(`${baseOf(site)}/${name}`, site.profile);
   const [json, jsonc] = [inFile("opencode.json"), inFile("opencode.jsonc")];
   const useJsonc = (yield* (yield* Files).stat(jsonc.path)) !== undefined && !(yield* holdsOurs(json));
@@ -22,7 +72,7 @@ const hooks = Effect.fnUntraced(function* (site: Site) {
   return [shimAt(site, wanted), listingPlugin(useJsonc ? jsonc : json, isUnlinted), retired(shimAt(site, other))];
 });
 
-const guidance = Effect.fnUntraced(function* (site: Site) {
+const guidance = Effect.fnUntraced(function* (site: InstallSite) {
   const agents = agentFiles(site, `${folderOf(site)}/agents`, { mode: "subagent", permission: { edit: "deny" } });
   return [...(yield* sharedSkills(site)), ...agents, ruleBlock(site, `${baseOf(site)}/AGENTS.md`)];
 });

@@ -1,15 +1,19 @@
 import * as Effect from "effect/Effect";
+import { unwritableAnchors } from "../../ledger/anchor.ts";
 import type { Build } from "../../platform/bundle.ts";
 import { Environment } from "../../platform/environment.ts";
 import { realHome } from "../../platform/files.ts";
 import { loadConfig } from "../../project/config.ts";
-import { findProgram } from "../programs.ts";
 import { inspectRuntime } from "../runtime.ts";
-import { checkAnchors } from "./anchors.ts";
-import { checkCoverage } from "./coverage.ts";
+import { findProgram } from "../targets.ts";
 import { fail, ok, orFinding, warn } from "./finding.ts";
 import { checkHosts } from "./hosts.ts";
-import { checkProject } from "./project.ts";
+import { checkCoverage, checkProject } from "./project.ts";
+
+const checkAnchors = Effect.fnUntraced(function* (root: string) {
+  const problem = yield* unwritableAnchors(root);
+  return problem ? [fail("state folder", problem.message, problem.next)] : [];
+});
 
 const named = (build: Build | undefined) => `${build?.version} (${build?.build})`;
 

@@ -3,26 +3,27 @@ import { someOf } from "../../domain/text.ts";
 import { isEnforcing, type ManagedFile } from "../../managed-files/managed-file.ts";
 import { recordedPath } from "../../domain/paths.ts";
 import { filesOf } from "../init.ts";
-import { type Change, isPending, planFiles } from "../plan.ts";
-import { allTargets, hasProgram, isInstalled, isInUse, type Place, type Target } from "../targets.ts";
-import { fail, type Finding, ok, orFinding, warn } from "./finding.ts";
+import { isPending, planFiles, type PlannedChange } from "../plan.ts";
+import { allTargets, hasProgram, type InstallScope, type InstallTarget, isInstalled, isInUse } from "../targets.ts";
+import { type DoctorFinding, fail, ok, orFinding, warn } from "./finding.ts";
 import { tryHook } from "./live-hook.ts";
 
-const nameOf = ({ adapter, site }: Target, check: string) => `${adapter.id}${site.global ? " (global)" : ""} ${check}`;
+const nameOf = ({ adapter, site }: InstallTarget, check: string) =>
+  `${adapter.id}${site.global ? " (global)" : ""} ${check}`;
 
-const runInit = ({ site }: Target) => `Run \`gravitas init${site.global ? " --global" : ""}\`.`;
+const runInit = ({ site }: InstallTarget) => `Run \`gravitas init${site.global ? " --global" : ""}\`.`;
 
-const listed = ({ site }: Target, changes: ReadonlyArray<Change>) =>
+const listed = ({ site }: InstallTarget, changes: ReadonlyArray<PlannedChange>) =>
   someOf(
     changes.map(({ path }) => recordedPath(path, site)),
     3,
   );
 
-const staleFiles = Effect.fnUntraced(function* (target: Target, wanted: (file: ManagedFile) => boolean) {
+const staleFiles = Effect.fnUntraced(function* (target: InstallTarget, wanted: (file: ManagedFile) => boolean) {
   return (yield* planFiles((yield* filesOf(target)).filter(wanted), "withOurs")).filter(isPending);
 });
 
-const checkEntries = Effect.fnUntraced(function* (target: Target) {
+const checkEntries = Effect.fnUntraced(function* (target: InstallTarget) {
   const { installer, site } = target;
   const name = nameOf(target, "hooks");
   const countOf = (event: string) => Effect.map(installer.installedHooks(site, event), (hooks) => hooks.length);
@@ -38,14 +39,14 @@ const checkEntries = Effect.fnUntraced(function* (target: Target) {
   return [fail(name, [...faults, `Stale: ${listed(target, stale)}.`].join(" "), runInit(target))];
 });
 
-const checkGuidance = Effect.fnUntraced(function* (target: Target) {
+const checkGuidance = Effect.fnUntraced(function* (target: InstallTarget) {
   const name = nameOf(target, "skills");
   const stale = yield* staleFiles(target, (file) => !isEnforcing(file));
   return stale.length > 0 ? [warn(name, `Missing or outdated: ${listed(target, stale)}.`, runInit(target))] : [];
 });
 
 /** A project's settings may come from anyone, and `doctor` must not run a command that only resembles ours. */
-const hasAlteredCommand = Effect.fnUntraced(function* ({ installer, site }: Target) {
+const hasAlteredCommand = Effect.fnUntraced(function* ({ installer, site }: InstallTarget) {
   for (const event of site.global ? [] : site.events) {
     const hooks = yield* installer.installedHooks(site, event);
     if (hooks.some(({ command }) => command !== site.hookCommand(event))) return true;
@@ -53,7 +54,7 @@ const hasAlteredCommand = Effect.fnUntraced(function* ({ installer, site }: Targ
   return false;
 });
 
-const checkLive = Effect.fnUntraced(function* (target: Target) {
+const checkLive = Effect.fnUntraced(function* (target: InstallTarget) {
   const name = nameOf(target, "test call");
   if (yield* hasAlteredCommand(target)) {
     return [warn(name, "Not made, because a hook's command is not the one that `init` writes.", runInit(target))];
@@ -61,19 +62,19 @@ const checkLive = Effect.fnUntraced(function* (target: Target) {
   return [yield* tryHook(target, name, runInit(target))];
 });
 
-const checkSettings = Effect.fnUntraced(function* (target: Target) {
+const checkSettings = Effect.fnUntraced(function* (target: InstallTarget) {
   const faults = target.installer.faults ? yield* target.installer.faults(target.site) : [];
-  return faults.map((fault): Finding => ({ ...fault, name: nameOf(target, fault.name) }));
+  return faults.map((fault): DoctorFinding => ({ ...fault, name: nameOf(target, fault.name) }));
 });
 
-const checkProgram = Effect.fnUntraced(function* (target: Target) {
+const checkProgram = Effect.fnUntraced(function* (target: InstallTarget) {
   const { binary, installHint } = target.profile;
   const fix = `${installHint} If you use its desktop app or IDE, ignore this.`;
   return (yield* hasProgram(target)) ? [] : [warn(nameOf(target, "program"), `\`${binary}\` is not on PATH.`, fix)];
 });
 
-const checkHost = Effect.fnUntraced(function* (target: Target) {
-  const findings: Array<Finding> = [];
+const checkHost = Effect.fnUntraced(function* (target: InstallTarget) {
+  const findings: Array<DoctorFinding> = [];
   for (const check of [checkEntries, checkLive, checkSettings, checkGuidance, checkProgram]) {
     for (const finding of yield* orFinding(nameOf(target, "settings"), check(target))) {
       // One broken file stops several checks.
@@ -83,16 +84,16 @@ const checkHost = Effect.fnUntraced(function* (target: Target) {
   return findings;
 });
 
-const sameHost = (one: Target) => (other: Target) => one.adapter === other.adapter;
+const sameHost = (one: InstallTarget) => (other: InstallTarget) => one.adapter === other.adapter;
 
-const setUpTwice = (target: Target) =>
+const setUpTwice = (target: InstallTarget) =>
   warn(
     nameOf(target, "duplicates"),
     "It is set up in this project and in your own settings, so each hook runs twice. Calls are recorded once.",
     `To save that time, run \`gravitas uninstall --host ${target.adapter.id}\`, with or without --global.`,
   );
 
-const unguarded = (target: Target) =>
+const unguarded = (target: InstallTarget) =>
   warn(
     nameOf(target, "hooks"),
     `${target.profile.displayName} seems to be in use, and has no hooks.`,
@@ -100,7 +101,7 @@ const unguarded = (target: Target) =>
   );
 
 /** Every host that is set up for this project or this user, and those that are in use without. */
-export const checkHosts = Effect.fnUntraced(function* (place: Place, isProject: boolean) {
+export const checkHosts = Effect.fnUntraced(function* (place: InstallScope, isProject: boolean) {
   const inProject = yield* allTargets(place);
   const forProject = isProject ? yield* Effect.filter(inProject, isInstalled) : [];
   const forUser = yield* Effect.filter(yield* allTargets({ root: place.root, global: true }), isInstalled);

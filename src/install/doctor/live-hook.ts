@@ -1,14 +1,13 @@
 import * as Effect from "effect/Effect";
+import { serviceForTrial, servicePid } from "../../daemon/control.ts";
+import { installedRuntime, runtimeLayout } from "../../daemon/layout.ts";
 import { lockLedger } from "../../ledger/append.ts";
 import { listSessions } from "../../ledger/layout.ts";
 import { Environment } from "../../platform/environment.ts";
 import { Files } from "../../platform/files.ts";
 import { scratchFolder } from "../../platform/scratch.ts";
-import { servicePid } from "../../daemon/control.ts";
-import { installedRuntime, runtimeLayout } from "../../daemon/layout.ts";
-import { serviceForTrial } from "../../daemon/trial.ts";
 import { openSession } from "../driver.ts";
-import type { Target } from "../targets.ts";
+import type { InstallTarget } from "../targets.ts";
 import { fail, ok, warn } from "./finding.ts";
 
 const SESSION = "doctor";
@@ -17,7 +16,7 @@ const SESSION = "doctor";
  * Fires the installed hook about a throwaway workspace, so the project's ledgers stay as they are. It gives what went
  * wrong, if anything.
  */
-const fire = Effect.fnUntraced(function* (target: Target, service: "on" | "off") {
+const fire = Effect.fnUntraced(function* (target: InstallTarget, service: "on" | "off") {
   const scratch = yield* scratchFolder("doctor");
   const root = `${scratch}/workspace`;
   const files = yield* Files;
@@ -47,7 +46,7 @@ const PASSED = "The installed hook allowed a read, and denied a write with no ta
 const SERVICE_FIX =
   "Run `gravitas init`. If that does not help, set GRAVITAS_SERVICE=off for the host, and report it as a bug.";
 
-const tryWithService = Effect.fnUntraced(function* (target: Target, name: string) {
+const tryWithService = Effect.fnUntraced(function* (target: InstallTarget, name: string) {
   const layout = runtimeLayout(yield* Environment);
   const runtime = installedRuntime(layout);
   const pid = runtime && (yield* Effect.orElseSucceed(serviceForTrial(layout, runtime), () => undefined));
@@ -64,7 +63,7 @@ const tryWithService = Effect.fnUntraced(function* (target: Target, name: string
 }, Effect.scoped);
 
 /** The launcher takes another path while the service runs, so both are tried. Windows has no service. */
-export const tryHook = Effect.fnUntraced(function* (target: Target, name: string, fix: string) {
+export const tryHook = Effect.fnUntraced(function* (target: InstallTarget, name: string, fix: string) {
   const fault = yield* fire(target, "off");
   if (fault !== undefined) return fail(name, fault, fix);
   return process.platform === "win32" ? ok(name, `${PASSED}.`) : yield* tryWithService(target, name);

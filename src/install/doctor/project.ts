@@ -1,17 +1,55 @@
 import * as Effect from "effect/Effect";
 import * as Predicate from "effect/Predicate";
 import { resolve } from "node:path";
+import { isUnwatched } from "../../analysis/file-names.ts";
+import { discoverChecks, discoverValidators } from "../../discovery/discover.ts";
+import { ADD_CHECKS, describeMissing, missingSuites } from "../../discovery/missing.ts";
 import { CONFIG_PATH, type ValidatorConfig } from "../../domain/config.ts";
-import { commandLine } from "../../domain/text.ts";
+import { commandLine, someOf } from "../../domain/text.ts";
 import { readObject } from "../../managed-files/json-file.ts";
+import { ignoredAmong } from "../../observe/git/ignored.ts";
+import { foldersIn, listFiles } from "../../observe/tree/listing.ts";
 import { Environment } from "../../platform/environment.ts";
-import { Files } from "../../platform/files.ts";
+import { attempt, Files, isReadable, linkStatOf } from "../../platform/files.ts";
 import { loadConfig, settingsOf } from "../../project/config.ts";
-import { discoverValidators } from "../../discovery/discover.ts";
 import { loadTeamPolicy } from "../../project/ward/load.ts";
-import { findProgram } from "../programs.ts";
+import { findProgram } from "../targets.ts";
 import { fail, ok, orFinding, warn } from "./finding.ts";
-import { checkReadable } from "./unreadable.ts";
+
+const holdsWork = (folder: string) => !isUnwatched(folder) && !/(?:^|\/)\.(?:git|gravitas)$/.test(folder);
+
+/** The folders that may not be listed or entered. It goes a level at a time, so as to pass over the ignored ones. */
+const shutFolders = Effect.fnUntraced(function* (root: string) {
+  const shut: Array<string> = [];
+  for (let level = [""]; level.length > 0;) {
+    const all = yield* attempt("list", root, () => level.flatMap((folder) => foldersIn(root, folder)));
+    const inner = all.filter(holdsWork).map((path) => `${path}/`);
+    const ignored = yield* ignoredAmong(root, inner);
+    const watched = inner.filter((folder) => !ignored.has(folder));
+    level = watched.filter((folder) => isReadable(`${root}/${folder}.`));
+    shut.push(...watched.filter((folder) => !isReadable(`${root}/${folder}.`)));
+  }
+  return shut;
+});
+
+const checkReadable = Effect.fnUntraced(function* (root: string) {
+  const folders = yield* shutFolders(root);
+  const isShut = (path: string) => !isReadable(`${root}/${path}`) && linkStatOf(`${root}/${path}`)?.isFile();
+  const files = (yield* listFiles(root))
+    .map(({ path }) => path)
+    .filter((path) => !folders.some((folder) => path.startsWith(folder)) && isShut(path));
+  if (folders.length + files.length === 0) return [];
+  const detail = `This user may not read ${someOf([...folders, ...files])}, so no verdict covers what is in there.`;
+  return [warn("files", detail, "Make that readable, or add it to .gitignore.")];
+});
+
+/** Warns when the config proves less than the project's own test command. */
+export const checkCoverage = Effect.fnUntraced(function* (root: string) {
+  // `checkProject` reports a broken config.
+  const validators = (yield* Effect.orElseSucceed(loadConfig(root), () => undefined))?.validators;
+  const missing = validators ? missingSuites(yield* discoverChecks(root), validators) : [];
+  return missing.length > 0 ? [warn("own tests", describeMissing(missing), ADD_CHECKS)] : [];
+});
 
 /** The script that `npm test`, or `run NAME` of any package manager, asks for. */
 const scriptOf = ([program, verb, name]: ValidatorConfig["command"]) => {

@@ -65,7 +65,7 @@ const namedRequest = Effect.fnUntraced(
       return yield* readContractFile(absolutePath(file, cwd, site.home));
     }
     if (ticket === undefined) return undefined;
-    const { ticketRequest } = yield* Effect.promise(() => import("../../project/ward/ticket-request.ts"));
+    const { ticketRequest } = yield* Effect.promise(() => import("../../project/ward/tickets.ts"));
     return yield* ticketRequest(site.root, ticket);
   },
   Effect.orElseSucceed((): TaskRequest | undefined => undefined),

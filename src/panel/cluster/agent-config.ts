@@ -3,13 +3,13 @@ import type * as LogLevel from "effect/LogLevel";
 import * as Schema from "effect/Schema";
 import { join } from "node:path";
 import { parseDocument } from "yaml";
-import { type PanelMember, PanelRules } from "../../domain/panel-config.ts";
+import { type PanelMember, PanelRules } from "../../domain/config.ts";
 import { InvalidInput, type Problem } from "../../domain/problem.ts";
 import { Environment, userFolders } from "../../platform/environment.ts";
 import { Files } from "../../platform/files.ts";
 import { decodeFile } from "../../platform/json.ts";
-import { isLoopback } from "../loopback.ts";
-import { DEFAULT_PANEL } from "./names.ts";
+import { isLoopback } from "../limits.ts";
+import { DEFAULT_PANEL } from "./messaging.ts";
 import type { HttpSettings } from "./routes.ts";
 
 /** Each is a key of the file, a flag and a `GRAVITY_*` variable. */

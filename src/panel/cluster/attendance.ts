@@ -4,21 +4,44 @@ import * as Schedule from "effect/Schedule";
 import * as Stream from "effect/Stream";
 import * as SubscriptionRef from "effect/SubscriptionRef";
 import { openStream } from "../../mirror/jetstream.ts";
+import { MemberProfile } from "../client.ts";
 import { PanelLog } from "../log.ts";
-import type { Attendance } from "../protocol/duties.ts";
-import { Profile } from "../status.ts";
-import { LEASE_MS, nextHolder } from "./lease.ts";
-import { decoderOf, subscribe } from "./messaging.ts";
-import { LEASE_STREAM, type Subjects } from "./names.ts";
+import { byReputation, nextLeader, type Reputations } from "../protocol/board.ts";
+import type { Attendance } from "../protocol/task.ts";
+import { decoderOf, LEASE_STREAM, type Subjects, subscribe } from "./messaging.ts";
+
+/** A lease that has not been renewed for this long is open to bids. */
+export const LEASE_MS = 4000;
+/** Each member bids this long after the one ranked above it. */
+export const BID_STEP_MS = 1500;
+
+interface LeaseView {
+  readonly me: string;
+  readonly holder: string | undefined;
+  /** How long this member has seen the lease unchanged, by its own clock, so that clocks need not agree. */
+  readonly unchangedMs: number;
+  readonly present: ReadonlyArray<string>;
+  readonly reputations: Reputations;
+}
+
+/** Whose name this member should now write into the lease, if anyone's. */
+export const nextHolder = ({ me, holder, unchangedMs, present, reputations }: LeaseView): string | undefined => {
+  if (holder === me) return nextLeader(reputations, me, present);
+  const bidders = present.filter((member) => member !== holder).toSorted();
+  const rank = byReputation(reputations, bidders).indexOf(me);
+  // Even the first waits a step for a vacant lease, to hear who else is there.
+  const opensAfter = holder === undefined ? BID_STEP_MS : LEASE_MS;
+  return unchangedMs >= opensAfter + rank * BID_STEP_MS ? me : undefined;
+};
 
 const EVERY_BEAT = Schedule.spaced("500 millis");
-const decodeProfile = decoderOf(Profile);
+const decodeProfile = decoderOf(MemberProfile);
 
 /** Learns who is running from heartbeats, and who leads from the lease, for as long as `run` runs. */
 export const trackAttendance = Effect.fnUntraced(function* (
   connection: NatsConnection,
   subjects: Subjects,
-  me: Profile,
+  me: MemberProfile,
 ) {
   const { board } = yield* PanelLog;
   const leases = yield* openStream(connection, LEASE_STREAM);
@@ -57,7 +80,7 @@ export const trackAttendance = Effect.fnUntraced(function* (
 
   return {
     attendance: Effect.sync((): Attendance => ({ leader: lease.holder, present: present() })),
-    profileOf: (id: string): Profile => heard.get(id)?.profile ?? { id },
+    profileOf: (id: string): MemberProfile => heard.get(id)?.profile ?? { id },
     run: Effect.all([listen, Effect.repeat(Effect.ignore(beat), EVERY_BEAT), Effect.repeat(tendLease, EVERY_BEAT)], {
       concurrency: "unbounded",
     }),

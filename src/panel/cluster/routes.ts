@@ -12,9 +12,8 @@ import { sha256 } from "../../domain/digest.ts";
 import { OptionalString } from "../../domain/primitives.ts";
 import { ExternalError, messageOf } from "../../domain/problem.ts";
 import type { PanelClient } from "../client.ts";
-import { checkTask, MOST_TEXT_BYTES, OVER_THE_LIMIT } from "../limits.ts";
+import { checkTask, isLoopback, MOST_TEXT_BYTES, OVER_THE_LIMIT } from "../limits.ts";
 import type { PanelLog } from "../log.ts";
-import { isLoopback } from "../loopback.ts";
 
 export interface HttpSettings {
   /** Empty for every interface. */

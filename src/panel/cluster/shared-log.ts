@@ -5,12 +5,11 @@ import { mayPass } from "../../mirror/connection.ts";
 import type { JetStream } from "../../mirror/jetstream.ts";
 import { PanelLog } from "../log.ts";
 import { applyEntry, emptyBoard } from "../protocol/board.ts";
-import { Entry } from "../protocol/events.ts";
-import { decoderOf } from "./messaging.ts";
-import type { Subjects } from "./names.ts";
+import { LogEntry } from "../protocol/events.ts";
+import { decoderOf, type Subjects } from "./messaging.ts";
 
 const POLL_INTERVAL = "100 millis";
-const decodeEntry = decoderOf(Entry);
+const decodeEntry = decoderOf(LogEntry);
 
 /**
  * The panel's log in JetStream, where each task has a subject. An append names the entry that it follows, so of two
@@ -34,7 +33,7 @@ export const sharedLog = Effect.fnUntraced(function* (stream: JetStream, subject
     log: PanelLog.of({
       board,
       append: (task, version, events) =>
-        Effect.asVoid(stream.append(subjects.task(task), version, JSON.stringify({ task, events } satisfies Entry))),
+        Effect.asVoid(stream.append(subjects.task(task), version, JSON.stringify({ task, events } satisfies LogEntry))),
     }),
     /** Keeps the board current for as long as it runs. */
     follow: catchUp.pipe(
@@ -50,7 +49,7 @@ export const declareRoster = Effect.fnUntraced(function* (
   subjects: Subjects,
   roster: ReadonlyArray<string>,
 ) {
-  const entry = JSON.stringify({ roster: roster.toSorted() } satisfies Entry);
+  const entry = JSON.stringify({ roster: roster.toSorted() } satisfies LogEntry);
   const newest = yield* stream.last(subjects.roster);
   // Losing to an agent that declares at the same moment is as if that one had started just after.
   if (newest?.string() !== entry) yield* stream.append(subjects.roster, newest?.seq ?? 0, entry);

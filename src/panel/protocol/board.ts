@@ -1,31 +1,56 @@
 import * as HashMap from "effect/HashMap";
 import * as Option from "effect/Option";
-import type { Entry, Outcome } from "./events.ts";
-import { applyScores, type Reputations } from "./reputation.ts";
-import { evolve, type OpenTask, type Task } from "./task.ts";
+import type { LogEntry, PanelOutcome, Scores } from "./events.ts";
+import { evolve, type OpenTask, type PanelTask } from "./task.ts";
+
+/** A projection of the scores of every task that has ended. */
+export type Reputations = ReadonlyMap<string, number>;
+
+const HIGHEST = 100;
+
+export const reputationOf = (reputations: Reputations, member: string): number => reputations.get(member) ?? HIGHEST;
+
+export const applyScores = (reputations: Reputations, scores: Scores): Reputations => {
+  const updated = new Map(reputations);
+  for (const { member, change } of scores) {
+    updated.set(member, Math.max(0, Math.min(HIGHEST, reputationOf(updated, member) + change)));
+  }
+  return updated;
+};
+
+/** Best first. Equals keep their order. */
+export const byReputation = (reputations: Reputations, members: ReadonlyArray<string>): ReadonlyArray<string> =>
+  members.toSorted((one, other) => reputationOf(reputations, other) - reputationOf(reputations, one));
+
+/** A leader gives way only to a peer whose reputation is strictly above its own. */
+export const nextLeader = (reputations: Reputations, leader: string, peers: ReadonlyArray<string>): string =>
+  byReputation(reputations, [leader, ...peers])[0] ?? leader;
 
 /** The panel's whole log, folded. */
 export interface Board {
   /** `version` is the log position of the task's newest entry. */
   readonly open: HashMap.HashMap<string, { readonly task: OpenTask; readonly version: number }>;
-  readonly ended: HashMap.HashMap<string, Outcome>;
+  readonly ended: HashMap.HashMap<string, PanelOutcome>;
   readonly reputations: Reputations;
   readonly roster: ReadonlyArray<string>;
 }
 
 export const emptyBoard: Board = { open: HashMap.empty(), ended: HashMap.empty(), reputations: new Map(), roster: [] };
 
-export const outcomeOf = (board: Board, id: string): Outcome | undefined =>
+export const outcomeOf = (board: Board, id: string): PanelOutcome | undefined =>
   Option.getOrUndefined(HashMap.get(board.ended, id));
 
 /** A task, and the version that an append to it must expect. Nothing is appended to one that has ended. */
-export const lookUp = (board: Board, id: string): { readonly task: Task | undefined; readonly version: number } => {
+export const lookUp = (
+  board: Board,
+  id: string,
+): { readonly task: PanelTask | undefined; readonly version: number } => {
   const outcome = outcomeOf(board, id);
   if (outcome) return { task: { phase: "ended", outcome }, version: Infinity };
   return Option.getOrElse(HashMap.get(board.open, id), () => ({ task: undefined, version: 0 }));
 };
 
-export const applyEntry = (board: Board, entry: Entry, version: number): Board => {
+export const applyEntry = (board: Board, entry: LogEntry, version: number): Board => {
   if ("roster" in entry) return { ...board, roster: entry.roster };
   const before = lookUp(board, entry.task).task;
   const task = entry.events.reduce(evolve, before);

@@ -1,10 +1,55 @@
-import type { PanelRules } from "../../domain/panel-config.ts";
-import type { Ballot, Outcome, Rules, TaskEvent } from "./events.ts";
-import { abandoned, decidedBy, fallbackRound } from "./outcome.ts";
-import type { Reputations } from "./reputation.ts";
-import { acceptsOf, awaited, contributions, evolveOpen, type OpenTask, type Round, type Task } from "./task.ts";
+import type { PanelRules } from "../../domain/config.ts";
+import { reputationOf, type Reputations } from "./board.ts";
+import type { Ballot, PanelOutcome, Rules, TaskEvent, Vote } from "./events.ts";
+import { acceptsOf, awaited, contributions, evolveOpen, type OpenTask, type PanelTask, type Round } from "./task.ts";
 
-export interface Admit {
+const AUTHOR_STAKE = 10;
+const VOTER_STAKE = 1;
+
+const weightOf = (votes: ReadonlyArray<Vote>, reputations: Reputations): number =>
+  votes.reduce((sum, { member }) => sum + reputationOf(reputations, member), 0);
+
+/** An outcome that `round` decided. It scores that round's author and voters. */
+const decidedBy = (task: OpenTask, round: Round, accepted: boolean, reputations: Reputations): PanelOutcome => {
+  const { author, votes, abstentions } = round;
+  const agreeing = votes.filter(({ accept }) => accept === accepted);
+  const total = weightOf(votes, reputations);
+  const voterScores = votes
+    .filter(({ member }) => member !== author)
+    .map(({ member, accept }) => ({ member, change: accept === accepted ? VOTER_STAKE : -VOTER_STAKE }));
+  const authorScores =
+    author === undefined ? [] : [{ member: author, change: accepted ? AUTHOR_STAKE : -AUTHOR_STAKE }];
+  return {
+    status: accepted ? "done" : "failed",
+    result: accepted ? round.proposal : `No proposal was accepted by ${task.rules.quorum} of the members.`,
+    confidence: total === 0 ? 0 : weightOf(agreeing, reputations) / total,
+    round: task.rounds.indexOf(round) + 1,
+    rounds: task.rounds.length,
+    votes,
+    abstentions,
+    scores: [...authorScores, ...voterScores],
+  };
+};
+
+/** An outcome that no vote decided. It scores nobody. */
+const abandoned = (task: OpenTask, why: string): PanelOutcome => ({
+  status: "failed",
+  result: why,
+  confidence: 0,
+  round: task.rounds.length,
+  rounds: task.rounds.length,
+  votes: task.rounds.at(-1)?.votes ?? [],
+  abstentions: task.abstentions,
+  scores: [],
+});
+
+/** The round with the most accepts among those that a quorum accepted, the latest on a tie. */
+const fallbackRound = ({ rounds, rules }: OpenTask): Round | undefined => {
+  const most = Math.max(rules.quorum, ...rounds.map(acceptsOf));
+  return rounds.findLast((round) => acceptsOf(round) === most);
+};
+
+interface Admit {
   readonly type: "Admit";
   readonly content: string;
   readonly rules: Rules;
@@ -36,7 +81,7 @@ export const rulesFor = (members: ReadonlyArray<string>, chosen: PanelRules): Ru
   };
 };
 
-const end = (outcome: Outcome): ReadonlyArray<TaskEvent> => [{ type: "TaskEnded", outcome }];
+const end = (outcome: PanelOutcome): ReadonlyArray<TaskEvent> => [{ type: "TaskEnded", outcome }];
 
 const tooFew = (task: OpenTask, what: string) => {
   const { members, quorum } = task.rules;
@@ -89,7 +134,7 @@ const admit = ({ content, rules, proposal }: Admit, now: number): ReadonlyArray<
 };
 
 /** The events that a message causes. One that is late, repeated or from an outsider causes none. */
-export const decide = (task: Task | undefined, message: Message, at: Circumstances): ReadonlyArray<TaskEvent> => {
+export const decide = (task: PanelTask | undefined, message: Message, at: Circumstances): ReadonlyArray<TaskEvent> => {
   if (message.type === "Admit") return task === undefined ? admit(message, at.now) : [];
   if (task === undefined || task.phase === "ended") return [];
   if (message.step !== task.step || !awaited(task).includes(message.member)) return [];

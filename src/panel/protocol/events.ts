@@ -28,7 +28,7 @@ export type Abstention = typeof Abstention.Type;
 export const Scores = Schema.Array(Schema.Struct({ member, change: Schema.Int }));
 export type Scores = typeof Scores.Type;
 
-export const Outcome = Schema.Struct({
+export const PanelOutcome = Schema.Struct({
   status: Schema.Literals(["done", "failed"]),
   /** The accepted proposal, or why there is none. */
   result: Schema.String,
@@ -41,7 +41,7 @@ export const Outcome = Schema.Struct({
   /** What it does to reputations. */
   scores: Scores,
 });
-export type Outcome = typeof Outcome.Type;
+export type PanelOutcome = typeof PanelOutcome.Type;
 
 const event = <const Type extends string, const Fields extends Schema.Struct.Fields>(type: Type, fields: Fields) =>
   Schema.Struct({ type: Schema.Literal(type), ...fields });
@@ -55,14 +55,14 @@ export const TaskEvent = Schema.Union([
   /** A proposal that came with the task has no author. */
   event("Proposed", { author: OptionalString, text: Schema.String, deadline }),
   event("Voted", Vote.fields),
-  event("TaskEnded", { outcome: Outcome }),
+  event("TaskEnded", { outcome: PanelOutcome }),
 ]);
 export type TaskEvent = typeof TaskEvent.Type;
 
 /** One atomic append to the panel's log. */
-export const Entry = Schema.Union([
+export const LogEntry = Schema.Union([
   Schema.Struct({ task: Schema.String, events: Schema.Array(TaskEvent) }),
   /** The members that count towards a quorum, running or not. */
   Schema.Struct({ roster: Strings }),
 ]);
-export type Entry = typeof Entry.Type;
+export type LogEntry = typeof LogEntry.Type;

@@ -1,4 +1,4 @@
-import type { Abstention, Outcome, Rules, TaskEvent, Vote } from "./events.ts";
+import type { Abstention, PanelOutcome, Rules, TaskEvent, Vote } from "./events.ts";
 
 export interface Round {
   readonly author: string | undefined;
@@ -20,7 +20,7 @@ export interface OpenTask {
   readonly rounds: ReadonlyArray<Round>;
 }
 
-export type Task = OpenTask | { readonly phase: "ended"; readonly outcome: Outcome };
+export type PanelTask = OpenTask | { readonly phase: "ended"; readonly outcome: PanelOutcome };
 
 const open = (task: OpenTask, phase: OpenTask["phase"], deadline: number): OpenTask => ({
   ...task,
@@ -61,7 +61,7 @@ export const evolveOpen = (task: OpenTask, event: Exclude<TaskEvent, { type: "Ta
 };
 
 /** `undefined` is a task that has not been admitted. */
-export const evolve = (task: Task | undefined, event: TaskEvent): Task | undefined => {
+export const evolve = (task: PanelTask | undefined, event: TaskEvent): PanelTask | undefined => {
   if (task === undefined) {
     if (event.type !== "TaskAdmitted") return undefined;
     const { content, rules, deadline } = event;
@@ -88,3 +88,33 @@ export const acceptsOf = ({ votes }: Pick<Round, "votes">): number => votes.filt
 
 export const objectionsOf = ({ votes }: Pick<Round, "votes">): ReadonlyArray<string> =>
   votes.filter(({ accept }) => !accept).map(({ member, reason, rebuttal }) => `${member}: ${rebuttal || reason}`);
+
+// Work is derived from the log alone, so a new leader or a restarted member picks up where another left off.
+
+/** Who leads and who is running, as far as one member can tell. */
+export interface Attendance {
+  readonly leader: string | undefined;
+  readonly present: ReadonlyArray<string>;
+}
+
+/** The members whose models the task is waiting for. The leader drafts, unless its own model has failed. */
+export const onDuty = (task: OpenTask, { leader, present }: Attendance): ReadonlyArray<string> => {
+  const members = awaited(task);
+  if (task.phase !== "draft") return members;
+  if (leader !== undefined && members.includes(leader)) return [leader];
+  const standIn = members.find((member) => present.includes(member)) ?? members[0];
+  return standIn === undefined ? [] : [standIn];
+};
+
+/** The members whom the leader should stop waiting for, and why. */
+export const overdue = (task: OpenTask, attendance: Attendance, now: number) => {
+  const members = onDuty(task, attendance);
+  if (now >= task.deadline) {
+    return members.map((member) => ({ member, reason: `no reply within ${task.rules.timeoutMs / 1000} s` }));
+  }
+  // Without a quorum the absent get their full time, since they may only be starting.
+  if (contributions(task).length < task.rules.quorum) return [];
+  return members
+    .filter((member) => !attendance.present.includes(member))
+    .map((member) => ({ member, reason: "not running" }));
+};

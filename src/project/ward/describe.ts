@@ -1,6 +1,6 @@
 import * as Effect from "effect/Effect";
 import { InvalidInput } from "../../domain/problem.ts";
-import { exemptMarkdown } from "../../managed-files/exempt.ts";
+import { exemptMarkdown } from "../../managed-files/in-style.ts";
 import { readStyle } from "../../managed-files/style.ts";
 import { Environment } from "../../platform/environment.ts";
 import { Files } from "../../platform/files.ts";
@@ -8,7 +8,7 @@ import { loadConfig, settingsOf } from "../config.ts";
 import { loadTeamPolicy } from "./load.ts";
 import { enforcesRails, wardPlaces } from "./places.ts";
 import STARTER from "./starter.md?raw";
-import { findWard, parseWardFile } from "./ward.ts";
+import { findWard, parseWardFile } from "./read.ts";
 
 /** The policy that a hook in this workspace and environment would enforce. */
 export const currentPolicy = Effect.fnUntraced(function* (root: string) {

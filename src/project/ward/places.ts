@@ -1,6 +1,16 @@
 import { join, resolve } from "node:path";
 import { userFolders, type Variables } from "../../platform/environment.ts";
 
+/** The environment variables that team policy reads. The launcher hands them to the resident service. */
+export const teamPolicyVariables: Array<string> = [
+  "WEAVE_WARD_PATH",
+  "ANTIGRAVITY_CONFIG_DIR",
+  "ADLC_P4_ENFORCEMENT",
+  "ADLC_TICKET",
+  "ADLC_TICKET_STORE",
+  "ADLC_TICKETS",
+];
+
 /** Where a WARD.md may be. The first that exists applies, with no merging. */
 export const wardPlaces = (root: string, variables: Variables): Array<string> => {
   const gemini = join(userFolders(variables).home, ".gemini");

@@ -1,16 +1,63 @@
 import * as Effect from "effect/Effect";
 import { resolve } from "node:path";
-import type { Settings } from "../../domain/config.ts";
-import { InvalidInput } from "../../domain/problem.ts";
-import type { TeamPolicy } from "../../domain/team-policy.ts";
-import { Environment } from "../../platform/environment.ts";
-import { marked } from "../../analysis/ward/paths.ts";
+import { baseOf } from "../../analysis/ward/glob.ts";
+import { type ParsedWard, parseWard } from "../../analysis/ward/parser.ts";
+import { absolutePattern, marked, recordedGlobs } from "../../analysis/ward/paths.ts";
 import { ACTIVE_TICKET, railsOf, SHARDED_STORE, shardName, SINGLE_STORE } from "../../analysis/ward/tickets.ts";
-import { recordedPath, withSlashes } from "../../domain/paths.ts";
-import { realHome, realPath } from "../../platform/files.ts";
+import type { Settings } from "../../domain/config.ts";
+import { isInside, type Places, recordedPath, withSlashes } from "../../domain/paths.ts";
+import { InvalidInput } from "../../domain/problem.ts";
+import type { PathRule, TeamPolicy, Ward } from "../../domain/team-policy.ts";
+import { Environment } from "../../platform/environment.ts";
+import { Files, realHome, realPath } from "../../platform/files.ts";
 import type { Platform } from "../../platform/node.ts";
 import { enforcesRails, wardPlaces } from "./places.ts";
-import { findWard, parseWardFile, wardFor } from "./ward.ts";
+
+/** The path of the WARD.md that applies. */
+export const findWard = Effect.fnUntraced(function* (root: string) {
+  const files = yield* Files;
+  for (const path of wardPlaces(root, yield* Environment)) {
+    if (yield* files.stat(path)) return path;
+  }
+  return undefined;
+});
+
+export const parseWardFile = Effect.fnUntraced(function* (path: string) {
+  const text = yield* (yield* Files).readText(path);
+  if (text === undefined) return yield* new InvalidInput({ message: `There is no ${path}.`, next: "Check the path." });
+  return parseWard(text);
+});
+
+/**
+ * Calls are judged by their real paths, so a rule also covers where its own folder really is. An allow rule does not
+ * follow a link in the workspace, which the agent could have made.
+ */
+const anchored = Effect.fnUntraced(function* (rule: Omit<PathRule, "globs">, places: Places, list: "allow" | "deny") {
+  const pattern = absolutePattern(rule.pattern, places);
+  const base = baseOf(pattern, "ward");
+  const patterns = [pattern];
+  if (base !== "" && (list === "deny" || !isInside(places.root, base))) {
+    // A rule may well name a folder that this user cannot enter.
+    const real = yield* Effect.orElseSucceed(realPath(base), () => base);
+    patterns.push(real + pattern.slice(base.length));
+  }
+  return { ...rule, globs: [...new Set(patterns.flatMap((each) => recordedGlobs(each, places)))] };
+});
+
+/** Makes a parsed WARD.md ready to enforce in a workspace. Fails on its first error. */
+export const wardFor = Effect.fnUntraced(function* (root: string, path: string, { rules, findings }: ParsedWard) {
+  const places = { root, home: yield* realHome };
+  const file = recordedPath(withSlashes(path), places);
+  const error = findings.find(({ severity }) => severity === "error");
+  if (error)
+    return yield* new InvalidInput({ message: `${file}:${error.line}: ${error.message}`, next: "Fix that line." });
+  const filesystem = rules.filesystem && {
+    ...rules.filesystem,
+    allow: yield* Effect.forEach(rules.filesystem.allow, (rule) => anchored(rule, places, "allow")),
+    deny: yield* Effect.forEach(rules.filesystem.deny, (rule) => anchored(rule, places, "deny")),
+  };
+  return { file, ...rules, filesystem } satisfies Ward;
+});
 
 const TRUST_ROOTS = [
   SINGLE_STORE,
@@ -33,7 +80,7 @@ const readWard = Effect.fnUntraced(function* (root: string, settings: Settings) 
 
 const readRails = Effect.fnUntraced(function* (root: string) {
   if (!enforcesRails(yield* Environment)) return { idle: [] };
-  const { activeTicket } = yield* Effect.promise(() => import("./active-ticket.ts"));
+  const { activeTicket } = yield* Effect.promise(() => import("./tickets.ts"));
   const active = yield* activeTicket(root);
   if (active === undefined) return { idle: [] };
   const { store, ticket } = active;

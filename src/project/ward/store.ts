@@ -2,12 +2,19 @@ import * as Effect from "effect/Effect";
 import * as Schema from "effect/Schema";
 import { findNodeAtLocation, parseTree } from "jsonc-parser";
 import { posix, resolve } from "node:path";
+import {
+  SHARDED_STORE,
+  shardName,
+  SINGLE_STORE,
+  STORE_MARKER,
+  storeFault,
+  type Ticket,
+  TicketFields,
+} from "../../analysis/ward/tickets.ts";
 import { InvalidInput, type Problem } from "../../domain/problem.ts";
 import { Environment } from "../../platform/environment.ts";
 import { attempt, Files, linkStatOf } from "../../platform/files.ts";
 import { decodeFile, parseJson } from "../../platform/json.ts";
-import { SHARDED_STORE, shardName, SINGLE_STORE, STORE_MARKER } from "../../analysis/ward/tickets.ts";
-import { storeFault, type Ticket, TicketFields } from "../../analysis/ward/tickets.ts";
 import type { Platform } from "../../platform/node.ts";
 
 const TRANSACTIONS = ".adlc/ticket-transactions";
@@ -20,12 +27,12 @@ export interface StoreSource {
   readonly read: (path: string) => Effect.Effect<string | undefined, Problem, Platform>;
 }
 
-export interface Store {
+export interface TicketStore {
   readonly path: string;
   readonly tickets: ReadonlyArray<Ticket>;
 }
 
-interface Found {
+interface StoredTicket {
   readonly value: unknown;
   /** `file:line`. Finding the line costs a second parse, so it waits until there is a fault. */
   readonly where: () => string;
@@ -51,13 +58,13 @@ const singleFileEntries = Effect.fnUntraced(function* (source: StoreSource, path
     const tree = parseTree(text);
     return text.slice(0, tree && findNodeAtLocation(tree, ["tickets", index])?.offset).split("\n").length;
   };
-  return tickets.map((ticket, index): Found => ({ value: ticket, where: () => `${path}:${lineOf(index)}` }));
+  return tickets.map((ticket, index): StoredTicket => ({ value: ticket, where: () => `${path}:${lineOf(index)}` }));
 });
 
 const shardEntries = Effect.fnUntraced(function* (source: StoreSource, folder: string) {
   const marker = `${folder}/${STORE_MARKER}`;
   yield* decodeFile(Marker, (yield* readJson(source, marker)).value, `${marker}:1`);
-  const entries: Array<Found> = [];
+  const entries: Array<StoredTicket> = [];
   for (const name of (yield* source.list(folder)) ?? []) {
     if (name === STORE_MARKER || DESKTOP_LITTER.includes(name)) continue;
     const path = `${folder}/${name}`;
@@ -94,7 +101,7 @@ export const readStore = Effect.fnUntraced(function* (source: StoreSource, paths
   }
   const fault = storeFault(tickets);
   if (fault) return yield* invalid(`${entries[fault.index]?.where()}: ${fault.message}.`);
-  return { path, tickets } satisfies Store;
+  return { path, tickets } satisfies TicketStore;
 });
 
 export const workingTree = Effect.fnUntraced(function* (root: string) {

@@ -1,7 +1,7 @@
 import * as NodeServices from "@effect/platform-node/NodeServices";
 import * as Effect from "effect/Effect";
 import { describe, expect, test } from "vitest";
-import type { HostRequest } from "../../../src/hosts/headless.ts";
+import type { HostRequest } from "../../../src/hosts/kit.ts";
 import { Environment } from "../../../src/platform/environment.ts";
 import { spawnHost } from "../../../src/run/spawn.ts";
 import { runPromise } from "../../support/platform.ts";

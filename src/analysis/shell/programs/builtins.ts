@@ -2,21 +2,21 @@ import {
   ANSWERS,
   changes,
   executes,
-  type Finding,
   type Findings,
   prints,
   type Program,
   type ProgramTable,
   runs,
   runsScript,
+  type ShellFinding,
   when,
 } from "../findings.ts";
 import { derivedFrom, SECRET, UNKNOWN } from "../holes.ts";
-import { SHIFTED } from "../scope.ts";
+import { SHIFTED } from "../frame.ts";
 import { always, program, readOnly } from "./shapes.ts";
 
-const assigns = (name: string, value: string): Finding => ({ kind: "assigns", name, value });
-const enters = (path: string, stack?: "push" | "pop"): Finding => ({ kind: "enters", path, lasting: true, stack });
+const assigns = (name: string, value: string): ShellFinding => ({ kind: "assigns", name, value });
+const enters = (path: string, stack?: "push" | "pop"): ShellFinding => ({ kind: "enters", path, lasting: true, stack });
 
 export const isAssignment = (word: string): boolean => /^[A-Za-z_]\w*=/.test(word);
 

@@ -1,6 +1,7 @@
 import { changes, INTERACTIVE, loses, outputs, type Program, type ProgramTable, when } from "../findings.ts";
 import { isOneOf, type Syntax } from "../flags.ts";
-import { always, destroys, program, tool } from "./shapes.ts";
+import { WIPES_DATABASE } from "./packages.ts";
+import { always, destroys, isRehearsal, program, tool } from "./shapes.ts";
 import { statementLosses } from "./sql.ts";
 
 const QUERIES = changes("it runs statements against a database");
@@ -54,4 +55,35 @@ export const databases: ProgramTable = {
   pg_isready: always(),
   etcdctl: tool({ reads: "get", loses: { "it deletes keys": "del, rm" } }),
   "kafka-topics kafka-topics.sh": ({ args }) => [args.includes("--delete") ? loses("it deletes a topic") : QUERIES],
+};
+
+const MIGRATES = changes("it runs project code, which may change files or a database");
+
+/** These tools put their verbs anywhere among their flags, so a pattern is matched at the start of any word. */
+function wipesOn(verbs: string): Program {
+  return ({ args, stdin = "" }) => {
+    const words = args.filter((word, at) => !/\s/.test(word) && !isOneOf(args[at - 1], "-m --message --name"));
+    const wipes =
+      new RegExp(` (${verbs})( |$)`).test(` ${words.join(" ")}`) && !isRehearsal(args) && !args.includes("--sql");
+    return [wipes ? loses(WIPES_DATABASE) : MIGRATES, ...statementLosses(stdin)];
+  };
+}
+
+export const migrations: ProgramTable = {
+  prisma: wipesOn("migrate reset|--accept-data-loss|--force-reset"),
+  "drizzle-kit": wipesOn("drop|--force"),
+  alembic: wipesOn("downgrade"),
+  flask: wipesOn("db downgrade"),
+  "manage.py django-admin django": wipesOn("flush|reset_db|reset_schema|migrate \\w+ zero"),
+  "rails rake": wipesOn("db:(drop|reset|purge|truncate_all|rollback|migrate:reset|schema:load|seed:replant)(:\\w+)?"),
+  "artisan sail": wipesOn("migrate:(fresh|reset|refresh|rollback)|db:wipe"),
+  "console symfony": wipesOn("doctrine:(database:drop|schema:drop|fixtures:load)"),
+  mix: wipesOn("ecto\\.(drop|reset|rollback)"),
+  knex: wipesOn("migrate:(rollback|down)"),
+  "sequelize sequelize-cli": wipesOn("db:(drop|migrate:undo|migrate:undo:all|seed:undo:all)"),
+  "typeorm mikro-orm": wipesOn("schema:(drop|fresh)|migration:(revert|fresh)"),
+  flyway: wipesOn("clean"),
+  liquibase: wipesOn("drop-?[aA]ll"),
+  "goose dbmate migrate sqlx diesel atlas": wipesOn("drop|reset|down|down-to|schema clean"),
+  supabase: wipesOn("db reset|projects delete|--no-backup"),
 };

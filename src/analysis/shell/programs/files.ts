@@ -1,7 +1,6 @@
 import {
   changes,
   discards,
-  type Finding,
   type Findings,
   keeping,
   loses,
@@ -9,6 +8,7 @@ import {
   type Program,
   type ProgramTable,
   reads,
+  type ShellFinding,
   shows,
   when,
   writes,
@@ -23,7 +23,7 @@ const DATA_FILE = /\.(db|sqlite3?|rdb|tfstate)$|(^|\/)\.git\//;
 
 export function removal(paths: ReadonlyArray<string>, isRecursive: boolean): Findings {
   if (isRecursive) {
-    const deletions = paths.map((path): Finding => ({
+    const deletions = paths.map((path): ShellFinding => ({
       kind: "writes",
       path,
       how: "delete",
@@ -89,7 +89,7 @@ const truncate = program("-s -r --size --reference", (args) => {
 
 const applyPatch: Program = ({ args, stdin }) => {
   const text = args[0] ?? stdin ?? UNKNOWN;
-  const found = patchWrites(text).map((write): Finding => ({ kind: "writes", ...write }));
+  const found = patchWrites(text).map((write): ShellFinding => ({ kind: "writes", ...write }));
   return [...found, ...when(found.length === 0 || !isKnown(text), changes("it applies a patch that is not all there"))];
 };
 

@@ -1,4 +1,13 @@
-import { discards, type Finding, lists, loses, type Program, type ProgramTable, runs, writes } from "../findings.ts";
+import {
+  discards,
+  lists,
+  loses,
+  type Program,
+  type ProgramTable,
+  runs,
+  type ShellFinding,
+  writes,
+} from "../findings.ts";
 import { isOneOf } from "../flags.ts";
 import { UNKNOWN, withoutWildcardMarks } from "../holes.ts";
 import { baseName } from "../paths.ts";
@@ -10,7 +19,7 @@ const TESTS_WITH_VALUE = `-name -iname -path -ipath -wholename -regex -iregex -l
 const SWEEPS = "it deletes every file that a search finds";
 
 /** A command that is run for each match. Even a plain `rm` then deletes files that nobody has named. */
-export function forEachMatch(argv: ReadonlyArray<string>, cwd?: string): Finding[] {
+export function forEachMatch(argv: ReadonlyArray<string>, cwd?: string): ShellFinding[] {
   const run = runs(argv, { cwd, detached: true });
   return isOneOf(baseName(argv[0] ?? ""), "rm unlink") ? [loses(SWEEPS), run] : [run];
 }

@@ -1,7 +1,6 @@
 import {
   changes,
   discards,
-  type Finding,
   type Findings,
   INTERACTIVE,
   keeping,
@@ -14,6 +13,7 @@ import {
   runs,
   runsScript,
   sends,
+  type ShellFinding,
   when,
   writes,
 } from "../findings.ts";
@@ -36,7 +36,11 @@ export function exchange(
 ): Findings {
   const isLocal = urls.length > 0 && urls.every(isLoopback);
   return [
-    ...urls.map((url): Finding => ({ kind: "requests", url: url.includes("://") ? url : `http://${url}`, method })),
+    ...urls.map((url): ShellFinding => ({
+      kind: "requests",
+      url: url.includes("://") ? url : `http://${url}`,
+      method,
+    })),
     ...reads(files),
     ...when(!isLocal, sends(payload + urls.join(""), files)),
     ...when(method === "DELETE" && !isLocal, loses("it deletes a resource on a server")),

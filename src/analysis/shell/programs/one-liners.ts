@@ -1,18 +1,18 @@
 import {
-  type Finding,
   type Findings,
   loses,
   reads,
   RUNS_DOWNLOAD,
   runsScript,
   sends,
+  type ShellFinding,
   when,
   within,
   writes,
 } from "../findings.ts";
 import { parseArguments } from "../flags.ts";
 import { isDownload, SECRET, UNKNOWN } from "../holes.ts";
-import { isSecretFile } from "../secrets.ts";
+import { isSecretFile } from "../paths.ts";
 import { removal } from "./files.ts";
 import { statementLosses } from "./sql.ts";
 import { transfers } from "./transfers.ts";
@@ -45,7 +45,7 @@ class Code {
   }
 
   find(pattern: RegExp, judge: (match: RegExpExecArray) => Findings): Findings {
-    const findings: Finding[] = [];
+    const findings: ShellFinding[] = [];
     for (let match = pattern.exec(this.text); match !== null; match = pattern.exec(this.text))
       findings.push(...judge(match));
     return findings;
@@ -89,7 +89,7 @@ function fileAccesses(code: Code): Findings {
     ...code.find(FILE_FUNCTION, ([, verb = "", name]) => access(name, verb)),
   ];
   const read = new Set(accesses.flatMap((found) => (found.kind === "uses" ? [found.path] : [])));
-  return accesses.map((found): Finding => {
+  return accesses.map((found): ShellFinding => {
     const isEdit = found.kind === "writes" && found.how === "replace" && read.has(found.path);
     return isEdit ? { ...found, how: "edit" } : found;
   });

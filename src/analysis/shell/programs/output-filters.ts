@@ -3,13 +3,13 @@ import {
   changes,
   type Findings,
   lists,
-  type Place,
   prints,
   type Program,
   type ProgramTable,
   reads,
-  RUNS_CODE,
+  type RunPlace,
   runs,
+  RUNS_CODE,
   runsScript,
   shows,
   when,
@@ -19,15 +19,15 @@ import { isOneOf, parseArguments } from "../flags.ts";
 import { SECRET } from "../holes.ts";
 import { program, readOnly, wrapper } from "./shapes.ts";
 
-const TRIMMED: Place = { output: "trimmed" };
-const HIDDEN: Place = { output: "hidden" };
+const TRIMMED: RunPlace = { output: "trimmed" };
+const HIDDEN: RunPlace = { output: "hidden" };
 const SETS_UP = changes("it changes its own settings or a host's");
 
-const filtering = (place: Place, valued = ""): Program =>
+const filtering = (place: RunPlace, valued = ""): Program =>
   program({ valued, ordered: true }, ({ operands }) => [runs(operands, place)]);
 
 /** Some versions join the words into a line for a shell, and others run them as they are, so both are followed. */
-const commandOrScript = (place: Place): Program =>
+const commandOrScript = (place: RunPlace): Program =>
   program({ valued: "-c --command --shell", ordered: true }, (args): Findings => {
     const { operands } = args;
     const script = args.value("-c --command");

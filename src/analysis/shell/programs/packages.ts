@@ -4,8 +4,8 @@ import {
   loses,
   type Program,
   type ProgramTable,
-  RUNS_CODE,
   runs,
+  RUNS_CODE,
   runsScript,
   when,
 } from "../findings.ts";
@@ -14,7 +14,7 @@ import { mentionedUrls } from "../mentions.ts";
 import { gravitasCall, isGravitas } from "./gravitas.ts";
 import { javascript } from "./interpreters.ts";
 import { inlineCodeEffects } from "./one-liners.ts";
-import { program, tool, type Tool } from "./shapes.ts";
+import { program, tool, type ToolShape } from "./shapes.ts";
 
 const INSTALLS = changes("it installs packages or runs their scripts");
 const WITHDRAWS = "it withdraws a published package";
@@ -63,7 +63,7 @@ const runScript = program("", ({ operands: [name] }) => {
   return [WIPING_TASK.test(name) ? loses(WIPES_DATABASE) : changes("it runs a project script")];
 });
 
-function manager(spec: Tool): Program {
+function manager(spec: ToolShape): Program {
   const byVerb = tool({ otherwise: INSTALLS, ...spec });
   return (invocation) => {
     const findings = byVerb(invocation);
@@ -72,7 +72,7 @@ function manager(spec: Tool): Program {
 }
 
 const NODE_FLAGS = "-C -F --prefix --workspace --filter --dir --cwd --registry --loglevel";
-const NODE_VERBS: Tool = {
+const NODE_VERBS: ToolShape = {
   valued: `-w ${NODE_FLAGS}`,
   reads: `ls, list, ll, la, view, info, show, outdated, why, explain, root, prefix, bin, whoami, search, ping, help,
     config get, config list, config ls, get, pkg get, query, fund, licenses list, dist-tag ls, pm ls, workspaces list`,

@@ -16,8 +16,7 @@ import {
 } from "../findings.ts";
 import { type Arguments, isOneOf } from "../flags.ts";
 import { isKnown, SECRET, UNKNOWN } from "../holes.ts";
-import { isFolderPath } from "../paths.ts";
-import { isSecretVariable } from "../secrets.ts";
+import { isFolderPath, isSecretVariable } from "../paths.ts";
 import { always, program, readOnly } from "./shapes.ts";
 
 /** Prints some of its files' lines, or all of them in an altered form. */

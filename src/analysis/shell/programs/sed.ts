@@ -1,9 +1,9 @@
 import {
-  type Finding,
   type Findings,
   type ProgramTable,
   reads,
   RUNS_CODE,
+  type ShellFinding,
   shows,
   unknown,
   writes,
@@ -13,7 +13,7 @@ import { isKnown, UNKNOWN, withoutWildcardMarks } from "../holes.ts";
 
 /** Finds the commands of a sed script that write or execute, skipping the patterns and text that only look like them. */
 function scriptEffects(script: string): Findings {
-  const findings: Finding[] = [];
+  const findings: ShellFinding[] = [];
   let at = 0;
 
   const take = (pattern: RegExp): string => {

@@ -1,19 +1,19 @@
 import {
   changes,
-  type Finding,
   type Findings,
   type Invocation,
   loses,
   type Program,
   type ProgramTable,
   runs,
+  type ShellFinding,
 } from "../findings.ts";
 import { type Arguments, isOneOf, parseArguments, type Syntax } from "../flags.ts";
 
 export const readOnly: Program = () => [];
 
 export const always =
-  (...findings: Finding[]): Program =>
+  (...findings: ShellFinding[]): Program =>
   () =>
     findings;
 
@@ -28,18 +28,18 @@ export function program(syntax: Syntax | string, rule: Rule): Program {
 }
 
 /** Runs the rest of its arguments, after its own flags and `skip` operands. */
-export const wrapper = (valued = "", skip = 0, ...also: Finding[]): Program =>
+export const wrapper = (valued = "", skip = 0, ...also: ShellFinding[]): Program =>
   program({ valued, ordered: true }, ({ operands }) => [...also, runs(operands.slice(skip))]);
 
 /** A program with subcommands. Lists of verbs are separated by commas, and `*` stands for any one word. */
-export interface Tool extends Syntax {
+export interface ToolShape extends Syntax {
   readonly reads?: string;
   /** Verbs by the harm that they do. */
   readonly loses?: Readonly<Record<string, string>>;
   /** Verbs that need a rule of their own, which gets the arguments after the verb. */
   readonly verbs?: Readonly<Record<string, Program>>;
   /** What any other verb does. */
-  readonly otherwise?: Finding;
+  readonly otherwise?: ShellFinding;
 }
 
 /** Verbs as a tree of words. */
@@ -48,7 +48,7 @@ interface Verb {
   readonly next: Map<string, Verb>;
 }
 
-function verbTree({ reads = "", loses: harms = {}, verbs = {} }: Tool): Verb {
+function verbTree({ reads = "", loses: harms = {}, verbs = {} }: ToolShape): Verb {
   const root: Verb = { entry: undefined, next: new Map() };
   const add = (list: string, entry: Program) => {
     for (const phrase of list.split(",")) {
@@ -77,7 +77,7 @@ const unlessRehearsed =
 export const asksForVersion = (args: ReadonlyArray<string>, flags = "-v -V -version"): boolean =>
   args.length === 1 && isOneOf(args[0], flags);
 
-export function tool(spec: Tool): Program {
+export function tool(spec: ToolShape): Program {
   let tree: Verb | undefined;
   const syntax = { ...spec, ordered: true };
 

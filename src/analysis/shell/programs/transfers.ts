@@ -2,13 +2,13 @@
 import {
   changes,
   discards,
-  type Finding,
   type Findings,
   type Invocation,
   keeping,
   loses,
   type ProgramTable,
   reads,
+  type ShellFinding,
   when,
   writes,
 } from "../findings.ts";
@@ -42,7 +42,7 @@ export function transfers(args: Arguments, how: "replace" | "move" | "link"): Fi
       return [{ kind: "writes", path: isPattern ? destination : pathFor(source), how: "replace", folder: isPattern }];
     }
     // A pattern's files arrive under names that only a look at the disk can give.
-    const arrivals = withContents(merges ? `${source}/.` : source).map((from): Finding =>
+    const arrivals = withContents(merges ? `${source}/.` : source).map((from): ShellFinding =>
       from.includes(WILDCARD)
         ? { kind: "writes", path: destination, how, from, folder: true }
         : { kind: "writes", path: pathFor(from), how, from },

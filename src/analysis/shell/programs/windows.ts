@@ -2,7 +2,6 @@ import { Buffer } from "node:buffer";
 import {
   changes,
   executes,
-  type Finding,
   type Findings,
   INTERACTIVE,
   keeping,
@@ -10,9 +9,10 @@ import {
   loses,
   type Program,
   type ProgramTable,
+  runs,
   RUNS_CODE,
   RUNS_DOWNLOAD,
-  runs,
+  type ShellFinding,
   shows,
   when,
   within,
@@ -41,7 +41,7 @@ function wordOf(token: string): string {
  */
 function commandsIn(text: string): Findings {
   const commands: string[][] = [[]];
-  const targets: Finding[] = [];
+  const targets: ShellFinding[] = [];
   let redirect: string | undefined;
   for (const token of text.match(TOKEN) ?? []) {
     if (redirect !== undefined)

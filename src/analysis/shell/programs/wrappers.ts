@@ -4,13 +4,13 @@ import {
   type Findings,
   INTERACTIVE,
   outputs,
-  type Place,
   prints,
   type Program,
   type ProgramTable,
   reads,
-  RUNS_CODE,
+  type RunPlace,
   runs,
+  RUNS_CODE,
   runsScript,
   writes,
 } from "../findings.ts";
@@ -21,7 +21,7 @@ import { assignmentsIn, isAssignment } from "./builtins.ts";
 import { forEachMatch } from "./find.ts";
 import { program, tool, wrapper } from "./shapes.ts";
 
-function runsWithAssignments(words: ReadonlyArray<string>, place: Place = {}): Findings {
+function runsWithAssignments(words: ReadonlyArray<string>, place: RunPlace = {}): Findings {
   const start = words.findIndex((word) => !isAssignment(word) && word !== "-");
   if (start < 0) return [prints(SECRET)];
   return [...assignmentsIn(words.slice(0, start)), runs(words.slice(start), place)];

@@ -1,7 +1,7 @@
 // The three model APIs that the hosts speak, as far as a scripted model needs them.
-import { toolUse as claudeToolUse } from "../../../../src/hosts/claude-code/script.ts";
-import { toolUse as codexToolUse } from "../../../../src/hosts/codex/script.ts";
-import { toolCall as opencodeToolCall } from "../../../../src/hosts/opencode/script.ts";
+import { toolUse as claudeToolUse } from "../../../../src/hosts/claude-code/kit.ts";
+import { toolUse as codexToolUse } from "../../../../src/hosts/codex/kit.ts";
+import { toolCall as opencodeToolCall } from "../../../../src/hosts/opencode/kit.ts";
 import type { Turn } from "./model.ts";
 
 export const SUBTASK = "SUBTASK: do your part.";

@@ -2,11 +2,11 @@ import { once } from "node:events";
 import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
 import { json } from "node:stream/consumers";
-import type { Action } from "../../../../src/hosts/script.ts";
+import type { AgentAction } from "../../../../src/hosts/script.ts";
 import { dialects, SUBTASK } from "./dialects.ts";
 
 export type Turn =
-  | Action
+  | AgentAction
   | { type: "say"; text: string }
   /** Starts a subagent, which plays `subagent`. Codex must then `wait` for it, which is added by itself. */
   | { type: "delegate" | "wait"; background?: boolean }

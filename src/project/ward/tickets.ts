@@ -1,14 +1,16 @@
 import * as Effect from "effect/Effect";
 import * as Schema from "effect/Schema";
 import { join } from "node:path";
+import { ACTIVE_TICKET, railsOf, SHARDED_STORE, SINGLE_STORE, ticketHash } from "../../analysis/ward/tickets.ts";
+import type { TaskRequest } from "../../domain/contract.ts";
 import { OptionalString } from "../../domain/primitives.ts";
-import { InvalidInput } from "../../domain/problem.ts";
+import { InvalidInput, type Problem } from "../../domain/problem.ts";
 import { someOf } from "../../domain/text.ts";
 import { Environment } from "../../platform/environment.ts";
 import { Files } from "../../platform/files.ts";
 import { decodeFile, parseJson } from "../../platform/json.ts";
-import { ACTIVE_TICKET, ticketHash } from "../../analysis/ward/tickets.ts";
-import { readSessionStore, type Store } from "./store.ts";
+import type { Platform } from "../../platform/node.ts";
+import { readSessionStore, type TicketStore } from "./store.ts";
 
 const POINTER_BYTES = 64 * 1024;
 
@@ -30,7 +32,7 @@ const readPointer = Effect.fnUntraced(function* (root: string) {
   return id ? { id, hash: fields.ticketHash } : yield* conflict(`${ACTIVE_TICKET}:1 names no ticket.`);
 });
 
-export const ticketIn = ({ path, tickets }: Store, id: string) => {
+const ticketIn = ({ path, tickets }: TicketStore, id: string) => {
   const ticket = tickets.find((each) => each.id === id);
   if (ticket) return Effect.succeed(ticket);
   const next = `Name one of its tickets: ${someOf(tickets.map((each) => each.id))}.`;
@@ -52,4 +54,29 @@ export const activeTicket = Effect.fnUntraced(function* (root: string) {
     return yield* conflict(`${ACTIVE_TICKET}:1: ticket ${id} has changed since it was selected.`);
   }
   return { store, ticket };
+});
+
+/** A rail knows only `*`, and a contract's globs know more. */
+const asContractGlob = (glob: string) => glob.replace(/[?[\]{}()!]/g, "\\$&");
+
+/** The task that a ticket asks for. Its rails are forbidden. */
+export const ticketRequest = Effect.fnUntraced(function* (
+  root: string,
+  id: string,
+): Effect.fn.Return<TaskRequest, Problem, Platform> {
+  const store = yield* readSessionStore(root);
+  if (store === undefined) {
+    const message = `This workspace has no ticket store (${SINGLE_STORE} or ${SHARDED_STORE}/).`;
+    return yield* new InvalidInput({ message, next: "Give the objective and --scope instead of --ticket." });
+  }
+  const ticket = yield* ticketIn(store, id.trim());
+  return {
+    objective: ticket.title,
+    scope: (ticket.scope ?? []).map(asContractGlob),
+    forbidden: railsOf(ticket).map(asContractGlob),
+    criteria: [],
+    checks: [],
+    risk: typeof ticket.risk === "string" ? ticket.risk : undefined,
+    ticket: ticket.id,
+  };
 });

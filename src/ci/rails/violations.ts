@@ -1,6 +1,43 @@
-import type { Ticket } from "../../analysis/ward/tickets.ts";
+import { canonicalJson, SINGLE_STORE, type Ticket } from "../../analysis/ward/tickets.ts";
+import type { TicketStore } from "../../project/ward/store.ts";
 import { isReceipt } from "../../receipts/layout.ts";
-import type { Violation } from "./violation.ts";
+
+/** `rail-edit` and `suppression` have the fields of ADLC's `--json`. */
+export type Violation = { readonly file: string; readonly message: string } & (
+  | { readonly type: "rail-edit"; readonly globs: ReadonlyArray<string> }
+  | { readonly type: "suppression"; readonly marker: string; readonly lineNo: number; readonly line: string }
+  | { readonly type: "trust-root" | "ticket-store" | "manifest" }
+);
+
+const byId = (store: TicketStore | undefined) => new Map(store?.tickets.map((ticket) => [ticket.id, ticket]));
+
+const same = (one: unknown, other: unknown) => canonicalJson(one) === canonicalJson(other);
+
+const isCompletion = (before: Ticket, after: Ticket | undefined) =>
+  !before.rails?.length && same({ ...before, completed: true }, after);
+
+interface Stores {
+  readonly tip: TicketStore | undefined;
+  readonly fork: TicketStore | undefined;
+  readonly changed: TicketStore | undefined;
+}
+
+/** Compares by meaning. What the base itself has done since the fork is not the change's doing. */
+export const storeViolations = ({ tip, fork, changed }: Stores, changesMore: boolean): Array<Violation> => {
+  if (fork === undefined || tip === undefined) return [];
+  const violation = (message: string): Violation => ({ type: "ticket-store", file: fork.path, message });
+  if (changed === undefined) return [violation("The ticket store was removed.")];
+
+  const [atTip, now] = [byId(tip), byId(changed)];
+  const violations = fork.tickets.flatMap((before) => {
+    const after = now.get(before.id);
+    if (same(before, after) || same(atTip.get(before.id), after) || isCompletion(before, after)) return [];
+    return [violation(`Ticket ${before.id} of the base was ${after ? "altered" : "removed"}.`)];
+  });
+  const isMigration = fork.path === SINGLE_STORE && !changesMore && now.size === fork.tickets.length;
+  if (changed.path === fork.path || isMigration) return violations;
+  return [...violations, violation("The store may change form only from one file to shards, in a change of its own.")];
+};
 
 const MARKERS = [
   ".skip(",

@@ -1,0 +1,177 @@
+import * as Effect from "effect/Effect";
+import * as Schedule from "effect/Schedule";
+import { join } from "node:path";
+import { plural } from "../domain/text.ts";
+import { ledgerPath, PRIVATE_FILE } from "../ledger/layout.ts";
+import { bytesOf, linesOf } from "../ledger/lines.ts";
+import { scanLines } from "../ledger/scan.ts";
+import { attempt, Files, stampOf } from "../platform/files.ts";
+import {
+  chosenFrom,
+  damagedMirror,
+  faultOf,
+  localSessions,
+  originOf,
+  readLocalCopy,
+  type SyncResult,
+} from "./local-copy.ts";
+import { AT_ONCE, Mirror } from "./mirror.ts";
+import { compare, type MirrorComparison, piecesOf, resumeAfter, startsWith, wholeLines } from "./pieces.ts";
+
+/** Lets a rival pusher get ahead, so that the two do not take turns losing. */
+const PAUSE_AFTER_LOSING = "100 millis";
+
+/** Gives `undefined` if the mirror moved under it: by another pusher, or by a piece whose receipt was lost. */
+const tryPush = Effect.fnUntraced(function* (session: string) {
+  const mirror = yield* Mirror;
+  // The tip is read first: a ledger only grows, so it then holds whatever another pusher has taken from it.
+  const tip = yield* mirror.tip(session);
+  const local = yield* readLocalCopy({ root: mirror.root, id: session });
+  const resumeAt = tip.piece && resumeAfter(tip.piece, local.bytes);
+  const comparison: MirrorComparison = resumeAt
+    ? { kind: "extends", chain: local.bytes, from: resumeAt }
+    : compare(local.bytes, (yield* mirror.read(session, tip)).chains);
+  const fault = faultOf(session, local, comparison);
+  if (fault || comparison.kind !== "extends") return fault;
+
+  let { position } = tip;
+  for (const piece of piecesOf(comparison.chain, comparison.from, mirror.pieceBytes, local.summary)) {
+    const appended = yield* mirror.append(session, position, piece);
+    if (appended === undefined) return undefined;
+    position = appended;
+  }
+  const state = position === tip.position ? "mirrored" : "pushed";
+  const restarted = state === "pushed" && tip.position > 0 && comparison.from === 0;
+  const detail = `${plural(local.summary.events, "event")}${restarted ? ", as a new chain after a repair" : ""}`;
+  return { session, state, ok: true, detail } satisfies SyncResult;
+});
+
+const pushSession = Effect.fnUntraced(function* (session: string) {
+  while (true) {
+    const finding: SyncResult | undefined = yield* tryPush(session);
+    if (finding) return finding;
+    yield* Effect.sleep(PAUSE_AFTER_LOSING);
+  }
+});
+
+const sessionsToPush = Effect.fnUntraced(function* (named: string | undefined) {
+  return yield* chosenFrom(yield* localSessions((yield* Mirror).root), named);
+});
+
+export const push = Effect.fnUntraced(function* (named: string | undefined) {
+  const sessions = yield* sessionsToPush(named);
+  yield* (yield* Mirror).prepare;
+  return yield* Effect.forEach(sessions, pushSession, AT_ONCE);
+});
+
+/** Pushes each ledger whenever it changes, until interrupted or the mirror fails. */
+export const watch = Effect.fnUntraced(function* (
+  named: string | undefined,
+  intervalSeconds: number,
+  report: (finding: SyncResult) => Effect.Effect<void>,
+) {
+  const { root, prepare } = yield* Mirror;
+  const files = yield* Files;
+  const settled = new Map<string, { readonly stamp: string; readonly detail: string }>();
+
+  const pushIfChanged = Effect.fnUntraced(function* (id: string) {
+    const stamp = stampOf(yield* files.stat(ledgerPath({ root, id })));
+    const before = settled.get(id);
+    if (before?.stamp === stamp) return;
+    const finding = yield* pushSession(id);
+    settled.set(id, { stamp, detail: finding.detail });
+    if (finding.detail !== before?.detail) yield* report(finding);
+  });
+
+  yield* prepare;
+  const pass = Effect.flatMap(sessionsToPush(named), (sessions) => Effect.forEach(sessions, pushIfChanged, AT_ONCE));
+  yield* Effect.repeat(pass, Schedule.spaced(intervalSeconds * 1000));
+});
+
+/** `chains` are all that this pull restores. A file is replaced only if one of them holds every byte of it. */
+const restore = Effect.fnUntraced(function* (
+  session: string,
+  path: string,
+  chain: Buffer,
+  chains: ReadonlyArray<Buffer>,
+) {
+  const files = yield* Files;
+  const found = (state: SyncResult["state"], ok: boolean, detail: string): SyncResult => ({
+    session,
+    state,
+    ok,
+    detail,
+  });
+  // One byte more than any chain has is enough to tell that the file is none of them.
+  const enough = Math.max(...chains.map(({ length }) => length)) + 1;
+  const existing = (yield* files.stat(path)) && (yield* attempt("read", path, () => bytesOf(path, 0, enough)));
+  if (existing && !chains.some((kept) => startsWith(kept, existing))) {
+    return startsWith(existing, chain)
+      ? found("ahead", true, `${path} extends the mirror, and was left alone`)
+      : found("fork", false, `${path} differs from the mirror, and was left alone`);
+  }
+  if (!existing?.equals(chain)) yield* files.write(path, chain, { mode: PRIVATE_FILE });
+
+  const { damage, position } = yield* attempt("check", path, () => scanLines(linesOf([chain], 0)));
+  if (damage) return found("broken", false, `${path}: ${damage.detail}`);
+  return found("pulled", true, `${plural(position.head.seq + 1, "event")} in ${path}`);
+});
+
+const pullSession = Effect.fnUntraced(function* (session: string, out: string) {
+  const mirror = yield* Mirror;
+  const { chains: stored, isWhole } = yield* mirror.read(session, yield* mirror.tip(session));
+  const chains = stored.map(wholeLines).filter((chain) => chain.length > 0);
+  const restored = yield* Effect.forEach(chains, (chain, index) => {
+    const name = index === chains.length - 1 ? "events.jsonl" : `before-repair-${index + 1}.jsonl`;
+    return restore(session, join(out, session, name), chain, chains);
+  });
+  return isWhole ? restored : [...restored, damagedMirror(session)];
+});
+
+export const pull = Effect.fnUntraced(function* (named: string | undefined, out: string) {
+  const sessions = yield* chosenFrom(yield* (yield* Mirror).sessions, named);
+  return (yield* Effect.forEach(sessions, (session) => pullSession(session, out), AT_ONCE)).flat();
+});
+
+/** It compares the stored bytes, and trusts no digest that a pusher wrote. */
+const verifySession = Effect.fnUntraced(function* (session: string) {
+  const mirror = yield* Mirror;
+  const { chains, isWhole } = yield* mirror.read(session, yield* mirror.tip(session));
+  if (!isWhole) return damagedMirror(session);
+  const local = yield* readLocalCopy({ root: mirror.root, id: session });
+  const comparison = compare(local.bytes, chains);
+  if (comparison.kind !== "extends" || local.damage) return faultOf(session, local, comparison);
+
+  const isNew = comparison.from === 0;
+  const replaced = chains.length - (isNew ? 0 : 1);
+  const history = replaced > 0 ? `; repaired, and the mirror keeps ${plural(replaced, "earlier chain")}` : "";
+  const found = (state: SyncResult["state"], detail: string): SyncResult => ({
+    session,
+    state,
+    ok: true,
+    detail: detail + history,
+  });
+  if (isNew) return found("unmirrored", "not pushed yet");
+  if (comparison.from < comparison.chain.length)
+    return found("ahead", "it extends the mirror with lines not pushed yet");
+  return found("mirrored", plural(local.summary.events, "event"));
+});
+
+/** A session that has no ledger here is another workspace's, unless it was pushed from this one. */
+const checkAbsent = Effect.fnUntraced(function* (session: string) {
+  const mirror = yield* Mirror;
+  const label = (yield* mirror.tip(session)).piece?.label;
+  const { machine, workspace } = originOf(mirror.root);
+  if (label?.machine !== machine || label.workspace !== workspace) return undefined;
+  const detail = "it was pushed from this workspace, and its ledger is not here now";
+  return { session, state: "gone", ok: false, detail } satisfies SyncResult;
+});
+
+export const verify = Effect.fnUntraced(function* (named: string | undefined, ignoreGone: boolean) {
+  const mirror = yield* Mirror;
+  const here = new Set(yield* localSessions(mirror.root));
+  const sessions = yield* chosenFrom([...new Set([...here, ...(ignoreGone ? [] : yield* mirror.sessions)])], named);
+  const check = (session: string) => (here.has(session) ? verifySession(session) : checkAbsent(session));
+  const findings: ReadonlyArray<SyncResult | undefined> = yield* Effect.forEach(sessions, check, AT_ONCE);
+  return findings.filter((finding) => finding !== undefined);
+});
