@@ -1,6 +1,6 @@
 import * as Schema from "effect/Schema";
 import { GravitasUse } from "./gravitas-use.ts";
-import { OptionalBoolean, OptionalNumber, OptionalString, OptionalStrings } from "./primitives.ts";
+import { OptionalBoolean, OptionalNumber, OptionalString, OptionalStrings, Strings } from "./primitives.ts";
 import { Change } from "./verdict.ts";
 
 export const Level = Schema.Literals(["none", "write", "mutation", "unknown", "destructive"]);
@@ -64,7 +64,7 @@ export interface Call {
 export const Outcome = Schema.Literals(["ok", "failed", "unknown", "cancelled", "running"]);
 export type Outcome = typeof Outcome.Type;
 
-/** `free` is a temp, artifact, plan or memory folder. `protected` belongs to Gravitas or to the host's hook settings. */
+/** `free` is a temp, artifact, plan or memory folder. Only lines of earlier releases say `protected`. */
 export const Zone = Schema.Literals(["workspace", "outside", "free", "protected"]);
 export type Zone = typeof Zone.Type;
 
@@ -83,31 +83,84 @@ export const Access = Schema.Struct({
 });
 export type Access = typeof Access.Type;
 
-/** A write, with what was at its path just before the call. */
+/** A file as it is on disk. `changedAt` is its ctime, in milliseconds. */
+export const FileOnDisk = Schema.Struct({ path: Schema.String, content: OptionalString, changedAt: OptionalNumber });
+export type FileOnDisk = typeof FileOnDisk.Type;
+
+/** A write, with what was at its path just before the call. A fact that is costly to learn is there only where it matters. */
 export const Target = Schema.Struct({
   ...Write.fields,
   ...located,
+  ...FileOnDisk.fields,
   found: Schema.Literals(["file", "folder", "nothing"]),
-  content: OptionalString,
-  /** The file's ctime, in milliseconds. */
-  changedAt: OptionalNumber,
-  conflicted: OptionalBoolean,
   /** The command makes a folder here. */
   folder: OptionalBoolean,
-  /** It is not in the task's baseline, and it appeared during one of the session's commands. */
-  madeBySession: OptionalBoolean,
-  /** It seems only to clear away a stray change or an output, so Scope leaves it to Destructive. */
-  tidies: OptionalBoolean,
   /** It is written only if nothing is there, or what is there is kept under another name. */
   keepsExisting: OptionalBoolean,
-  /** Its name or its time suggests a throwaway file, but nothing shows that it is one. */
-  precious: OptionalBoolean,
-  /** For a workspace's lock file: a package's manifest that is in scope. */
+  /** What was at `from`. */
+  source: Schema.optional(Schema.Struct({ zone: Zone, content: OptionalString })),
+  /** The folder or settings file of Gravitas's or a host's that it lies in. */
+  partOf: OptionalString,
+  /** Those that lie in it. */
+  holds: OptionalStrings,
+  /** What the task's baseline has at this path, beside what is there now. */
+  baseline: Schema.optional(Schema.Literals(["absent", "same", "different"])),
+  /** The files of a folder that the baseline lacks. */
+  files: Schema.optional(Schema.Array(FileOnDisk)),
+  /** Git has it as an unresolved conflict. */
+  conflicted: OptionalBoolean,
+  ignored: OptionalBoolean,
+  /** It is untracked, and lies where a tool can make it again. */
+  isOutput: OptionalBoolean,
+  /** For a workspace's lock file: a package's manifest that lies below it and has no lock of its own. */
   follows: OptionalString,
 });
 export type Target = typeof Target.Type;
 
-/** Everything that the rules need to know of a call. It is recorded, so that replay can decide again. */
+/** `all` is `rm -r`, `changes` is `git checkout --`, `untracked` is `git clean`, and `ignored` is what `-x` adds. */
+export const DiscardKind = Schema.Literals(["all", "changes", "untracked", "ignored"]);
+export type DiscardKind = typeof DiscardKind.Type;
+
+/** A path at or under which a destructive segment discards files. */
+export const DiscardedPlace = Schema.Struct({
+  ...located,
+  what: DiscardKind,
+  /** How many files it takes, outputs aside. Absent where they were not counted. */
+  count: OptionalNumber,
+  /** The files of Gravitas's or a host's that go with them. */
+  holds: OptionalStrings,
+});
+export type DiscardedPlace = typeof DiscardedPlace.Type;
+
+/** A destructive segment of a command. With neither `discards` nor `lease`, its harm is not confined to known paths. */
+export const Hazard = Schema.Struct({
+  /** The harm, as a clause: "it discards uncommitted changes". */
+  reason: Schema.String,
+  discards: Schema.optional(Schema.Array(DiscardedPlace)),
+  /** For `git push --force-with-lease`. */
+  lease: Schema.optional(Schema.Struct({ branches: Strings, defaultBranch: OptionalString })),
+});
+export type Hazard = typeof Hazard.Type;
+
+/** A file that a call would take, that is no output, and whose content HEAD does not have. Git's side is in blob ids. */
+export const UncommittedFile = Schema.Struct({
+  path: Schema.String,
+  content: OptionalString,
+  committed: OptionalString,
+  /** One blob, or each side of a conflict. */
+  staged: OptionalStrings,
+  /** It is untouched since it was staged. */
+  asStaged: OptionalBoolean,
+  /** It is what git makes of `committed`, so only the index differs. */
+  asCommitted: OptionalBoolean,
+  /** Present for an unresolved conflict. */
+  conflict: Schema.optional(Schema.Struct({ hasMarkers: Schema.Boolean })),
+  /** A content that it had earlier in the session, and that HEAD has under another name. */
+  copyOf: OptionalString,
+});
+export type UncommittedFile = typeof UncommittedFile.Type;
+
+/** All that the rules know of a call. It holds no conclusion, so that a replay can decide again. */
 export const CallFacts = Schema.Struct({
   id: Schema.String,
   actor: Schema.String,
@@ -123,8 +176,13 @@ export const CallFacts = Schema.Struct({
   programs: OptionalStrings,
   /** It may change files beyond its targets. `gravitas` and delivery segments do not count. */
   opaque: OptionalBoolean,
-  /** What would be lost for good. Absent when nothing would. */
-  loss: OptionalString,
+  hazards: Schema.optional(Schema.Array(Hazard)),
+  /** Among all that its hazards and targets would take. */
+  uncommitted: Schema.optional(Schema.Array(UncommittedFile)),
+  /** Why those are not known. */
+  unexamined: Schema.optional(Schema.Literals(["too-many-files", "unreadable"])),
+  /** The host cannot put a question to the person, or the run is unattended. Earlier releases did not record it. */
+  nobodyToAsk: OptionalBoolean,
   /** A shell or REPL whose later input the host does not show to hooks. */
   unhookedInput: OptionalBoolean,
   /** Exit code 1 is an answer, as from an empty `grep`. */

@@ -1,4 +1,4 @@
-import type { Level, Read, Request, Write } from "./call.ts";
+import type { DiscardKind, Level, Read, Request, Write } from "./call.ts";
 
 /** What the classifier may assume. It does no I/O. */
 export interface ShellContext {
@@ -27,8 +27,7 @@ export interface ShellWrite extends Write {
 
 /** Local files that a destructive segment discards at or under a path. */
 export interface Discard extends Named {
-  /** `all` is `rm -r`, `changes` is `git checkout --`, `untracked` is `git clean`, and `ignored` is what `-x` adds. */
-  readonly what: "all" | "changes" | "untracked" | "ignored";
+  readonly what: DiscardKind;
   /** As with `git reset --hard`: `path` is only where git runs, and the whole work tree around it is affected. */
   readonly wholeTree?: boolean | undefined;
 }

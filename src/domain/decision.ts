@@ -1,21 +1,10 @@
 import * as Schema from "effect/Schema";
 
-const Rule = Schema.Literals([
-  "ledger",
-  "task",
-  "mode",
-  "protected",
-  "scope",
-  "read-first",
-  "destructive",
-  "retry",
-  "consent",
-  "team-policy",
-]);
-
+/** What a rule has against a call. */
 export const Objection = Schema.Struct({
   answer: Schema.Literals(["ask", "deny"]),
-  rule: Rule,
+  /** Any name, so that a ledger stays whole when a later release adds a rule. */
+  rule: Schema.String,
   /** Names the path or command. */
   reason: Schema.String,
   /** Holds one ready-to-run command. */
@@ -23,5 +12,7 @@ export const Objection = Schema.Struct({
 });
 export type Objection = typeof Objection.Type;
 
-/** `undefined` is no objection. */
-export type Decision = Objection | undefined;
+/** What becomes of a call. An objection that asks is a denial where nobody can be asked. */
+export type Decision =
+  | { readonly answer: "allow"; readonly objection?: undefined }
+  | { readonly answer: "ask" | "deny"; readonly objection: Objection };

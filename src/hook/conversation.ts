@@ -5,7 +5,7 @@ import { MAIN_ACTOR, type Moment, type Reply } from "../domain/hook.ts";
 import { briefing } from "../policy/briefing.ts";
 import { isTwin } from "../projections/deliveries.ts";
 import type { State } from "../projections/state.ts";
-import { type Delivery, record, SILENT } from "./delivery.ts";
+import { type SessionHook, record, SILENT } from "./session-hook.ts";
 import { forgetReminders, noteMissedPrompt } from "./reminders.ts";
 import { cliSpelling } from "./spelling.ts";
 
@@ -15,19 +15,19 @@ type Prompt = Extract<Moment, { readonly type: "prompt" }>;
 const isFromPerson = ({ from, text }: Prompt, { stops }: State): boolean =>
   from === "person" || (from === "unsure" && (stops.resting || digested(text).sha256 !== stops.promptDigest));
 
-const draftFor = ({ hook: { actor, moment }, event, payload }: Delivery, state: State): Draft => {
+const draftFor = ({ hook: { actor, moment }, event, payload }: SessionHook, state: State): Draft => {
   if (moment.type === "subagent-stop") return { type: "SubagentStopped", actor, payload };
   if (moment.type !== "prompt" || actor !== MAIN_ACTOR) return { type: "HookReceived", actor, event, payload };
   return { type: "PromptReceived", prompt: digested(moment.text), fromPerson: isFromPerson(moment, state), payload };
 };
 
-const recordAndBrief = Effect.fnUntraced(function* (delivery: Delivery, briefs: boolean) {
-  const { hook, site } = delivery;
+const recordAndBrief = Effect.fnUntraced(function* (inSession: SessionHook, briefs: boolean) {
+  const { hook, site } = inSession;
   const { actor, moment } = hook;
   const gravitas = briefs && hook.takesContext ? yield* cliSpelling({ ...site, cwd: site.root }) : undefined;
 
-  return yield* record(delivery, (newest) => {
-    const draft = draftFor(delivery, newest);
+  return yield* record(inSession, (newest) => {
+    const draft = draftFor(inSession, newest);
     if (isTwin(newest.deliveries, draft)) return { drafts: [], result: SILENT };
 
     const text = gravitas && briefing(newest, actor, gravitas);
@@ -40,12 +40,12 @@ const recordAndBrief = Effect.fnUntraced(function* (delivery: Delivery, briefs: 
 });
 
 /** Records a delivery that is neither a call nor a Stop, and briefs the agent if what it must know has changed. */
-export const conversation = Effect.fnUntraced(function* (delivery: Delivery, briefs: boolean) {
-  const { moment, actor } = delivery.hook;
-  if (delivery.damage) return yield* Effect.as(noteMissedPrompt({ ...delivery, state: undefined }), SILENT);
-  const isNewTurn = moment.type === "prompt" && actor === MAIN_ACTOR && isFromPerson(moment, delivery.state);
-  return yield* recordAndBrief(delivery, briefs).pipe(
-    Effect.tap(() => (isNewTurn ? forgetReminders(delivery) : Effect.void)),
-    Effect.tapError(() => noteMissedPrompt(delivery)),
+export const conversation = Effect.fnUntraced(function* (inSession: SessionHook, briefs: boolean) {
+  const { moment, actor } = inSession.hook;
+  if (inSession.damage) return yield* Effect.as(noteMissedPrompt({ ...inSession, state: undefined }), SILENT);
+  const isNewTurn = moment.type === "prompt" && actor === MAIN_ACTOR && isFromPerson(moment, inSession.state);
+  return yield* recordAndBrief(inSession, briefs).pipe(
+    Effect.tap(() => (isNewTurn ? forgetReminders(inSession) : Effect.void)),
+    Effect.tapError(() => noteMissedPrompt(inSession)),
   );
 });

@@ -5,24 +5,24 @@ import type { Call } from "../domain/call.ts";
 import { digested } from "../domain/digest.ts";
 import type { Reply } from "../domain/hook.ts";
 import { limits } from "../domain/limits.ts";
-import { InvalidInput, isProblem, messageOf, type Problem, Refusal } from "../domain/problem.ts";
+import { InvalidInput, isProblem, messageOf, type Problem } from "../domain/problem.ts";
 import type { HostAdapter } from "../hosts/adapter.ts";
 import { adapterFor } from "../hosts/registry.ts";
 import type { Platform } from "../platform/node.ts";
+import { isOptedOut } from "../policy/scope.ts";
 import { placeSandboxCli, SANDBOX_CLI } from "./sandbox-cli.ts";
 import { keptTask } from "../ledger/kept-task.ts";
 import type { SessionRef } from "../ledger/layout.ts";
 import { Environment, userFolders } from "../platform/environment.ts";
 import { withPathsResolvedOnce } from "../platform/files.ts";
-import { wording } from "../policy/decide.ts";
+import { decide } from "../policy/decide.ts";
 import { initialState } from "../projections/state.ts";
-import { isOptedOut } from "../observe/settings.ts";
 import { after } from "./after.ts";
-import { before, decideUnrecorded } from "./before.ts";
-import { type Delivery, deliveryAt, type Received, SILENT } from "./delivery.ts";
-import { classifyAt, observeCall } from "../observe/call/call.ts";
+import { before, replyFor } from "./before.ts";
+import { observeHookCall, openSession, type ReceivedHook, type SessionHook, SILENT } from "./session-hook.ts";
+import { classifyCall } from "../observe/call/call.ts";
 import { siteOf } from "../observe/call/site.ts";
-import type { Turn } from "./reminders.ts";
+import type { RemindedHook } from "./reminders.ts";
 import { route } from "./route.ts";
 
 interface HookRequest {
@@ -54,24 +54,24 @@ const parsePayload = (payload: string) => {
 
 /** A call's hooks are the frequent ones, and do not load the gate. */
 const answerMoment = Effect.fnUntraced(function* (
-  delivery: Delivery,
+  inSession: SessionHook,
   briefs: boolean,
 ): Effect.fn.Return<Reply, Problem, Platform> {
-  const { moment } = delivery.hook;
+  const { moment } = inSession.hook;
   switch (moment.type) {
     case "before":
-      return yield* before(delivery, moment.call);
+      return yield* before(inSession, moment.call);
     case "after":
-      return yield* after(delivery, moment);
+      return yield* after(inSession, moment);
     case "stop":
-      return yield* (yield* Effect.promise(() => import("./stop.ts"))).stop(delivery, moment);
+      return yield* (yield* Effect.promise(() => import("./stop.ts"))).stop(inSession, moment);
     default:
-      return yield* (yield* Effect.promise(() => import("./conversation.ts"))).conversation(delivery, briefs);
+      return yield* (yield* Effect.promise(() => import("./conversation.ts"))).conversation(inSession, briefs);
   }
 });
 
 /** A ledger that cannot be read fails a call's hook, but must not let go of a session that had a task. */
-const answerUnread = Effect.fnUntraced(function* (turn: Turn, problem: Problem) {
+const answerUnread = Effect.fnUntraced(function* (turn: RemindedHook, problem: Problem) {
   const { moment } = turn.hook;
   if ("call" in moment || (yield* keptTask(turn.session)) === undefined) return yield* problem;
   if (moment.type === "stop") {
@@ -81,34 +81,29 @@ const answerUnread = Effect.fnUntraced(function* (turn: Turn, problem: Problem) 
   return SILENT;
 });
 
-const answerAt = Effect.fnUntraced(function* (received: Received, session: SessionRef, index: number) {
-  const read = yield* Effect.result(deliveryAt(received, session));
+const answerAt = Effect.fnUntraced(function* (received: ReceivedHook, session: SessionRef, index: number) {
+  const read = yield* Effect.result(openSession(received, session));
   if (Result.isFailure(read)) return yield* answerUnread({ ...received, session }, read.failure);
-  const delivery = read.success;
-  if (!delivery.damage && isOptedOut(delivery.state)) return SILENT;
-  const reply = yield* answerMoment(delivery, index === 0);
+  const inSession = read.success;
+  if (!inSession.damage && isOptedOut(inSession.state)) return SILENT;
+  const reply = yield* answerMoment(inSession, index === 0);
   // Under a global install, nothing else has put the copy there.
   if ("text" in reply && reply.text.includes(SANDBOX_CLI)) yield* Effect.ignore(placeSandboxCli(session.root));
   return reply;
 });
 
-/** With no workspace there is no ledger, so only what needs no task goes on. */
-const beforeWithoutWorkspace = Effect.fnUntraced(function* ({ hook, adapter }: Received, call: Call) {
-  const site = yield* siteOf(`${userFolders(yield* Environment).state}/no-workspace`, call.cwd, hook);
-  const facts = yield* observeCall(site, initialState, call, {
-    actor: hook.actor,
-    hooksTypedInput: adapter.hooksTypedInput,
-  });
-  const problem = new Refusal({
+/** With no workspace there is no ledger, so only what changes nothing goes on. */
+const beforeWithoutWorkspace = Effect.fnUntraced(function* (received: ReceivedHook, sent: Call) {
+  const site = yield* siteOf(`${userFolders(yield* Environment).state}/no-workspace`, sent.cwd, received.hook);
+  const call = { ...(yield* observeHookCall({ ...received, site, state: initialState }, sent)), nobodyToAsk: true };
+  const unrecordable = {
     message: "The host named no workspace, and the call names none that exists.",
     next: "Read a file of the project by its absolute path, then try again.",
-  });
-  const objection = decideUnrecorded(facts, initialState, "gravitas", problem);
-  const reply: Reply = objection ? { type: "deny", text: wording(objection, false) } : SILENT;
-  return reply;
+  };
+  return replyFor(decide({ call, state: initialState, now: Date.now(), gravitas: "gravitas", unrecordable }));
 });
 
-const answer = Effect.fnUntraced(function* (received: Received) {
+const answer = Effect.fnUntraced(function* (received: ReceivedHook) {
   const sessions = yield* route(received.hook);
   const { moment } = received.hook;
   if (sessions.length === 0 && moment.type === "before") return yield* beforeWithoutWorkspace(received, moment.call);
@@ -121,9 +116,9 @@ const answer = Effect.fnUntraced(function* (received: Received) {
   return reply;
 });
 
-const onlyReads = Effect.fnUntraced(function* ({ kind, command }: Call) {
+const onlyReads = Effect.fnUntraced(function* ({ id, kind, command }: Call) {
   if (command === undefined) return !["write", "code", "unknown"].includes(kind);
-  return (yield* classifyAt(command, { cwd: "/", home: "/" })).level === "none";
+  return (yield* classifyCall(id, command, { cwd: "/", home: "/" }, {})).level === "none";
 });
 
 /** When Gravitas itself fails, reads pass and everything else is denied. */

@@ -8,12 +8,12 @@ import { limits } from "../domain/limits.ts";
 import { besideAnchor } from "../ledger/anchor.ts";
 import { PRIVATE_FILE, PRIVATE_FOLDER, sessionFolder, type SessionRef } from "../ledger/layout.ts";
 import { Environment, userFolders } from "../platform/environment.ts";
-import { attempt, Files } from "../platform/files.ts";
+import { attempt, Files, orIfUnreadable } from "../platform/files.ts";
 import type { State } from "../projections/state.ts";
-import type { Received } from "./delivery.ts";
+import type { ReceivedHook } from "./session-hook.ts";
 
 /** A hook in one of its session's workspaces. `state` is missing where the ledger is broken or cannot be read. */
-export interface Turn extends Received {
+export interface RemindedHook extends ReceivedHook {
   readonly session: SessionRef;
   readonly state?: State | undefined;
 }
@@ -27,7 +27,7 @@ const UNRECORDED = marksNamed("unrecorded");
 const OUTDATED = marksNamed("outdated");
 
 /** Where a mark may lie. A broken ledger has marks of its own, so that the count starts again after a repair. */
-const pathsOf = Effect.fnUntraced(function* ({ session, hook, state }: Turn, mark: string) {
+const pathsOf = Effect.fnUntraced(function* ({ session, hook, state }: RemindedHook, mark: string) {
   const key = sha256(JSON.stringify([session.root, session.id, hook.latestPrompt, state === undefined]));
   const stems = [
     yield* besideAnchor(session, "stops"),
@@ -37,10 +37,10 @@ const pathsOf = Effect.fnUntraced(function* ({ session, hook, state }: Turn, mar
   return stems.map((stem) => `${stem}-${key.slice(0, 16)}-${mark}`);
 });
 
-const isMarked = Effect.fnUntraced(function* (turn: Turn, mark: string) {
+const isMarked = Effect.fnUntraced(function* (turn: RemindedHook, mark: string) {
   const files = yield* Files;
   for (const path of yield* pathsOf(turn, mark)) {
-    if (yield* Effect.orElseSucceed(files.stat(path), () => undefined)) return true;
+    if (yield* files.stat(path).pipe(orIfUnreadable(undefined))) return true;
   }
   return false;
 });
@@ -52,29 +52,29 @@ const createEmpty = (path: string) =>
   });
 
 /** False when no folder takes it. */
-const leaveMark = Effect.fnUntraced(function* (turn: Turn, mark: string) {
+const leaveMark = Effect.fnUntraced(function* (turn: RemindedHook, mark: string) {
   const paths = yield* pathsOf(turn, mark);
   return yield* Effect.isSuccess(Effect.firstSuccessOf(paths.map(createEmpty)));
 });
 
-export const recordedCount = ({ state }: Turn) => state?.stops.sendBacks ?? 0;
+export const recordedCount = ({ state }: RemindedHook) => state?.stops.sendBacks ?? 0;
 
 /** What to add to the ledger's count of reminders, to get the number that this prompt has had. */
-export const countCorrection = Effect.fnUntraced(function* (turn: Turn) {
+export const countCorrection = Effect.fnUntraced(function* (turn: RemindedHook) {
   const unrecorded = yield* Effect.filter(UNRECORDED, (mark) => isMarked(turn, mark));
   const outdated = yield* Effect.filter(OUTDATED, (mark) => isMarked(turn, mark));
   return unrecorded.length - Math.min(outdated.length, recordedCount(turn));
 });
 
 /** Counts one more reminder. False when it could not be counted. */
-export const countReminder = Effect.fnUntraced(function* (turn: Turn) {
+export const countReminder = Effect.fnUntraced(function* (turn: RemindedHook) {
   for (const mark of UNRECORDED) {
     if (!(yield* isMarked(turn, mark))) return yield* leaveMark(turn, mark);
   }
   return false;
 });
 
-export const forgetReminders = Effect.fnUntraced(function* (turn: Turn) {
+export const forgetReminders = Effect.fnUntraced(function* (turn: RemindedHook) {
   const files = yield* Files;
   for (const mark of [...UNRECORDED, ...OUTDATED]) {
     for (const path of yield* pathsOf(turn, mark)) yield* Effect.ignore(files.remove(path));
@@ -82,7 +82,7 @@ export const forgetReminders = Effect.fnUntraced(function* (turn: Turn) {
 });
 
 /** Starts the count again if a hook that could not be recorded is surely the person's prompt, and no wake-up. */
-export const noteMissedPrompt = Effect.fnUntraced(function* (turn: Turn) {
+export const noteMissedPrompt = Effect.fnUntraced(function* (turn: RemindedHook) {
   const { moment } = turn.hook;
   if (moment.type !== "prompt" || moment.from !== "person") return;
   yield* forgetReminders(turn);

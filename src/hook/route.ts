@@ -3,12 +3,13 @@ import type { Call } from "../domain/call.ts";
 import type { Hook } from "../domain/hook.ts";
 import { anchoredRoots } from "../ledger/anchor.ts";
 import { Environment } from "../platform/environment.ts";
-import { Files, realHome, realPath } from "../platform/files.ts";
+import { Files, orIfUnreadable, realHome, realPath } from "../platform/files.ts";
+import { configFacts } from "../project/config.ts";
 import { recentSessions } from "../sessions/find.ts";
 import { isLinkedWorktree } from "../observe/git/repository.ts";
 import { absolutePath, isInside } from "../domain/paths.ts";
 import { nearestWith, workspaceRoot } from "../observe/root.ts";
-import { classifyAt } from "../observe/call/call.ts";
+import { classifyCall } from "../observe/call/call.ts";
 
 const isFolder = Effect.fnUntraced(function* (path: string) {
   return (yield* (yield* Files).stat(path))?.isDirectory() === true;
@@ -25,9 +26,12 @@ const hostRoots = Effect.fnUntraced(function* (hook: Hook, home: string) {
 });
 
 /** The paths that say where a call belongs, the most telling first. */
-const placesOf = Effect.fnUntraced(function* (call: Call, fallback: string, home: string) {
-  const cwd = absolutePath(call.cwd ?? fallback, fallback, home);
-  const named = call.command === undefined ? undefined : yield* classifyAt(call.command, { cwd, home });
+const placesOf = Effect.fnUntraced(function* (call: Call, likelyRoot: string, home: string) {
+  const cwd = yield* realPath(absolutePath(call.cwd ?? likelyRoot, likelyRoot, home));
+  // Under the settings of the workspace that it is most likely in, so that the decision can use the same result.
+  const settings = Effect.map(configFacts(likelyRoot), (config) => config.settings).pipe(orIfUnreadable({}));
+  const named =
+    call.command === undefined ? undefined : yield* classifyCall(call.id, call.command, { cwd, home }, yield* settings);
   const { writes = [], reads = [] } = named ?? call;
   const paths = [
     ...(named?.gravitas.map((use) => use.cwd) ?? []),
@@ -85,7 +89,7 @@ const parentOf = Effect.fnUntraced(function* (hook: Hook, root: string) {
   return parent?.state.activity.session ?? parent?.id ?? hook.session;
 });
 
-/** The ledgers that a delivery goes to: one for a call, and all of the session's for a prompt or a Stop. */
+/** The ledgers that a hook goes to: one for a call, and all of the session's for a prompt or a Stop. */
 export const route = Effect.fnUntraced(function* (hook: Hook) {
   const home = yield* realHome;
   const pinned = (yield* Environment).GRAVITAS_SESSION;

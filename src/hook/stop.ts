@@ -9,8 +9,8 @@ import { judge } from "../policy/verdict.ts";
 import type { State } from "../projections/state.ts";
 import { survey } from "../observe/tree/survey.ts";
 import { unverifiedFor } from "../task/status.ts";
-import { type Delivery, record, SILENT } from "./delivery.ts";
-import { countCorrection, countReminder, recordedCount, type Turn } from "./reminders.ts";
+import { type SessionHook, record, SILENT } from "./session-hook.ts";
+import { countCorrection, countReminder, recordedCount, type RemindedHook } from "./reminders.ts";
 import { cliSpelling } from "./spelling.ts";
 
 const replyWith = (message: string | undefined): Reply =>
@@ -31,7 +31,7 @@ const reminderFor = (state: State, verdict: Verdict | undefined, sendBacks: numb
  * Sends the agent back while the ledger takes nothing. A reminder that cannot be counted either is given only where
  * the host says that it is the turn's first.
  */
-const remindUnrecorded = Effect.fnUntraced(function* (turn: Turn, verdict: Verdict) {
+const remindUnrecorded = Effect.fnUntraced(function* (turn: RemindedHook, verdict: Verdict) {
   const message = sendBack(verdict, recordedCount(turn) + (yield* countCorrection(turn)));
   if (message === undefined) return SILENT;
   const isBounded = (yield* countReminder(turn)) || turn.adapter.isFirstStop?.(turn.parsed) === true;
@@ -39,17 +39,17 @@ const remindUnrecorded = Effect.fnUntraced(function* (turn: Turn, verdict: Verdi
 });
 
 /** Without a ledger to read, no work can be verified. */
-export const stopWithoutLedger = (turn: Turn, { finished, pending }: Stop, problem: Problem) =>
+export const stopWithoutLedger = (turn: RemindedHook, { finished, pending }: Stop, problem: Problem) =>
   finished && pending !== "subagent"
     ? remindUnrecorded({ ...turn, state: undefined }, unverifiedFor(problem))
     : Effect.succeed(SILENT);
 
-const recordAnswer = Effect.fnUntraced(function* (delivery: Delivery, stop: Stop, seen: Seen, gravitas: string) {
-  const { state, payload } = delivery;
+const recordAnswer = Effect.fnUntraced(function* (inSession: SessionHook, stop: Stop, seen: Seen, gravitas: string) {
+  const { state, payload } = inSession;
   const unjudged = answerUnjudged(state, stop);
-  const correction = yield* countCorrection(delivery);
+  const correction = yield* countCorrection(inSession);
 
-  return yield* record(delivery, (newest) => {
+  return yield* record(inSession, (newest) => {
     const { last, sendBacks } = newest.stops;
     // A twin that arrives together with this one gets the same answer, and one after a release has nothing to add.
     const isTwin = last?.payload.sha256 === payload.sha256 && newest.deliveries?.seq === last.seq;
@@ -68,20 +68,20 @@ const recordAnswer = Effect.fnUntraced(function* (delivery: Delivery, stop: Stop
   });
 });
 
-export const stop = Effect.fnUntraced(function* (delivery: Delivery, moment: Stop) {
-  const { session, state, damage } = delivery;
-  const gravitas = yield* cliSpelling(delivery.site);
-  if (damage) return yield* stopWithoutLedger(delivery, moment, brokenLedger(damage, gravitas));
+export const stop = Effect.fnUntraced(function* (inSession: SessionHook, moment: Stop) {
+  const { session, state, damage } = inSession;
+  const gravitas = yield* cliSpelling(inSession.site);
+  if (damage) return yield* stopWithoutLedger(inSession, moment, brokenLedger(damage, gravitas));
 
   const seen: Seen =
     answerUnjudged(state, moment) === undefined && state.task
       ? yield* Effect.catch(survey(session, state, state.task), (problem) => Effect.succeed({ problem }))
       : undefined;
 
-  return yield* Effect.catch(recordAnswer(delivery, moment, seen, gravitas), (problem) => {
+  return yield* Effect.catch(recordAnswer(inSession, moment, seen, gravitas), (problem) => {
     const verdict = verdictOf(state, seen, gravitas);
     if (verdict === undefined || reminderFor(state, verdict, 0) === undefined) return Effect.succeed(SILENT);
     // No gap can be closed until the ledger takes lines again, so that comes first.
-    return remindUnrecorded(delivery, { ...verdict, gaps: [...unverifiedFor(problem).gaps, ...verdict.gaps] });
+    return remindUnrecorded(inSession, { ...verdict, gaps: [...unverifiedFor(problem).gaps, ...verdict.gaps] });
   });
 });

@@ -7,7 +7,7 @@ import { codex } from "./codex/adapter.ts";
 import { opencode } from "./opencode/adapter.ts";
 
 /** Every hook loads this list, so an adapter imports nothing that a hook does not need. */
-export const adapters: ReadonlyArray<HostAdapter> = [antigravity, opencode, claudeCode, codex];
+export const adapters: readonly [HostAdapter, ...Array<HostAdapter>] = [antigravity, opencode, claudeCode, codex];
 
 export const adapterFor = (id: string): Effect.Effect<HostAdapter, Problem> => {
   const adapter = adapters.find((known) => known.id === id);

@@ -40,7 +40,3 @@ export const readSync = Effect.fnUntraced(function* (root: string, state: State,
 });
 
 export const synced = (state: State, sync: Sync): State => anticipate(state, sync(state), new Date().toISOString());
-
-/** `"enabled": false` takes hold from the next task, so that it cannot end one that is under way. */
-export const isOptedOut = ({ inForce, task }: State): boolean =>
-  inForce.settings.enabled === false && (task === undefined || task.optedOut || task.settled);

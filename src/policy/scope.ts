@@ -2,6 +2,7 @@ import * as HashMap from "effect/HashMap";
 import { posix } from "node:path";
 import { type Contract, isReadOnly } from "../domain/contract.ts";
 import type { Footprint } from "../projections/footprint.ts";
+import type { State } from "../projections/state.ts";
 import type { Task } from "../projections/task.ts";
 import { type Matcher, matches } from "../domain/globs.ts";
 import { manifestsOfLock } from "../analysis/file-names.ts";
@@ -40,3 +41,7 @@ export const inScope = (
 /** Whether a change may stand at the gate. Going over to a read-only mode does not outlaw the work before it. */
 export const mayStand = ({ contract, hasWritingMode }: Task, footprint: Footprint, judged?: Judged): Matcher =>
   inScope(hasWritingMode ? { ...contract, mode: "implement" } : contract, footprint, judged);
+
+/** `"enabled": false` takes hold from the next task, so that it cannot end one that is under way. */
+export const isOptedOut = ({ inForce, task }: State): boolean =>
+  inForce.settings.enabled === false && (task === undefined || task.optedOut || task.settled);

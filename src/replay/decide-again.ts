@@ -1,7 +1,9 @@
 import * as Effect from "effect/Effect";
-import type { CallFacts } from "../domain/call.ts";
+import { version } from "../../package.json";
+import type { CallFacts, Hazard } from "../domain/call.ts";
+import type { Loss } from "../domain/classification.ts";
 import type { Settings } from "../domain/config.ts";
-import type { Decision } from "../domain/decision.ts";
+import type { Decision, Objection } from "../domain/decision.ts";
 import { InvalidInput, type Problem } from "../domain/problem.ts";
 import type { Ward } from "../domain/team-policy.ts";
 import { Files, realPath } from "../platform/files.ts";
@@ -17,12 +19,14 @@ import { callText } from "./describe.ts";
 import { type Step, walk } from "./walk.ts";
 
 /** A config or a WARD.md to put in place of the one that was in force. */
-export interface Trial {
+export interface Substitute {
   readonly settings?: Settings;
   readonly ward?: Ward;
 }
 
-export const loadTrial = Effect.fnUntraced(function* (file: string): Effect.fn.Return<Trial, Problem, Platform> {
+export const loadSubstitute = Effect.fnUntraced(function* (
+  file: string,
+): Effect.fn.Return<Substitute, Problem, Platform> {
   const text = yield* (yield* Files).readText(file);
   if (text === undefined)
     return yield* new InvalidInput({ message: `There is no ${file}.`, next: "Name a config or a WARD.md." });
@@ -31,22 +35,29 @@ export const loadTrial = Effect.fnUntraced(function* (file: string): Effect.fn.R
   return { ward: yield* wardFor(yield* currentRoot, yield* realPath(file), yield* parseWardFile(file)) };
 });
 
-const under = (state: State, { settings, ward }: Trial): State => {
+const under = (state: State, { settings, ward }: Substitute): State => {
   const { inForce } = state;
   const withWard = ward ? { ...inForce, policy: { ...inForce.policy, ward, broken: undefined } } : inForce;
   return { ...state, inForce: settings ? { ...withWard, settings, problem: undefined } : withWard };
 };
 
-/** The project's own commands change what a command is, so the recorded text is classified with them and without. */
-const reclassified = (call: CallFacts, commands: Settings["commands"]): CallFacts => {
-  if (commands === undefined || call.command === undefined) return call;
-  const where = { cwd: "/workspace", home: "/home" };
-  const [plain, own] = [classify(call.command, where), classify(call.command, { ...where, ...commands })];
-  if (own.losses.length > plain.losses.length) return { ...call, loss: call.loss ?? own.reason };
-  return own.level === "none" && plain.level !== "none" ? { ...call, level: "none", opaque: undefined } : call;
+/** The project's own commands change what a command is, so the recorded text is classified under both lists. */
+const reclassified = (call: CallFacts, recorded: Settings["commands"], tried: Settings["commands"]): CallFacts => {
+  const { command, hazards = [] } = call;
+  if (command === undefined || JSON.stringify(recorded) === JSON.stringify(tried)) return call;
+  const classifyWith = (commands: Settings["commands"]) =>
+    classify(command, { cwd: "/workspace", home: "/home", ...commands });
+  const [before, now] = [classifyWith(recorded), classifyWith(tried)];
+  const isAmong = (losses: ReadonlyArray<Hazard | Loss>) => (one: Hazard | Loss) =>
+    losses.some(({ reason }) => reason === one.reason);
+  const kept = hazards.filter((hazard) => isAmong(now.losses)(hazard) || !isAmong(before.losses)(hazard));
+  const added = now.losses.filter((loss) => !isAmong(before.losses)(loss)).map(({ reason }) => ({ reason }));
+  const opaque = now.opaque === before.opaque ? call.opaque : now.opaque;
+  return { ...call, level: now.level, opaque, hazards: [...kept, ...added] };
 };
 
-export interface Difference {
+/** One recorded decision, and what today's rules make of the same facts. */
+export interface Redecision {
   readonly seq: number;
   readonly subject: string;
   readonly recorded: string;
@@ -54,39 +65,45 @@ export interface Difference {
   readonly reason: string | undefined;
 }
 
-const nameOf = (decision: Decision) => (decision ? `${decision.answer} (${decision.rule})` : "allow");
+const nameOf = (answer: Decision["answer"], objection: Objection | undefined) =>
+  objection ? `${answer} (${objection.rule})` : answer;
 
-const decidedAgain = ({ event, before }: Step, trial: Trial): Difference | undefined => {
-  const state = under(before, trial);
+const ANSWERS = { CallAllowed: "allow", CallAsked: "ask", CallDenied: "deny" } as const;
+
+const decidedAgain = ({ event, before }: Step, substitute: Substitute): Redecision | undefined => {
+  const state = under(before, substitute);
+  const { seq } = event;
   if (event.type === "VerdictReached") {
     const { verdict, gaps } = judge(state, event.observed);
-    return {
-      seq: event.seq,
-      subject: "the verdict",
-      recorded: event.verdict.verdict,
-      now: verdict,
-      reason: gaps[0]?.message,
-    };
+    return { seq, subject: "the verdict", recorded: event.verdict.verdict, now: verdict, reason: gaps[0]?.message };
   }
   if (event.type !== "CallAllowed" && event.type !== "CallAsked" && event.type !== "CallDenied") return undefined;
-  const call = reclassified(event.call, trial.settings?.commands);
-  const decision = decide({ call, state, now: Date.parse(event.at), gravitas: "gravitas" });
-  const recorded = nameOf("objection" in event ? event.objection : undefined);
-  return { seq: event.seq, subject: callText(call), recorded, now: nameOf(decision), reason: decision?.reason };
+  const call = reclassified(event.call, before.inForce.settings.commands, state.inForce.settings.commands);
+  const { answer, objection } = decide({ call, state, now: Date.parse(event.at), gravitas: "gravitas" });
+  const recorded = nameOf(ANSWERS[event.type], "objection" in event ? event.objection : undefined);
+  return { seq, subject: callText(call), recorded, now: nameOf(answer, objection), reason: objection?.reason };
 };
 
-/** A verdict that nothing vouches for is tried too, so that an edited one shows as a difference. */
-const isTried = ({ discounted }: Step) => discounted !== "forged";
+/** Rules change between releases. That is no drift, and no effect of the substitute, unless the line may be edited. */
+const isUpToRelease = (step: Step, { now }: Redecision): boolean =>
+  step.before.activity.release !== version && step.discounted === undefined && decidedAgain(step, {})?.now === now;
 
 /** Runs the rules and the gate over the recorded facts. Each is decided on the history as it really went. */
-export const decideAgain = Effect.fnUntraced(function* (path: string, trial: Trial, until: number | undefined) {
-  const differences: Array<Difference> = [];
+export const decideAgain = Effect.fnUntraced(function* (
+  path: string,
+  substitute: Substitute,
+  until: number | undefined,
+) {
+  const differences: Array<Redecision> = [];
+  const byOtherRelease: Array<Redecision> = [];
   let decisions = 0;
   const visit = (step: Step) => {
-    const decided = isTried(step) ? decidedAgain(step, trial) : undefined;
-    if (decided) decisions += 1;
-    if (decided && decided.now !== decided.recorded) differences.push(decided);
+    // A verdict that nothing vouches for is tried too, so that an edited one shows as a difference.
+    const decided = step.discounted === "forged" ? undefined : decidedAgain(step, substitute);
+    if (decided === undefined) return;
+    decisions += 1;
+    if (decided.now !== decided.recorded) (isUpToRelease(step, decided) ? byOtherRelease : differences).push(decided);
   };
   const { damage, state } = yield* walk(path, { visit, until });
-  return { decisions, differences, damage, recordedBy: state.activity.session };
+  return { decisions, differences, byOtherRelease, damage, recordedBy: state.activity.session };
 });

@@ -24,6 +24,7 @@ import {
 import { matches } from "../domain/globs.ts";
 import { deriveSignals, plan } from "../policy/planning.ts";
 import { maskArgv, maskSecrets } from "../analysis/secrets/mask.ts";
+import { isOptedOut } from "../policy/scope.ts";
 import { judge } from "../policy/verdict.ts";
 import { failuresInARow } from "../projections/evidence.ts";
 import { initial as noRetries, longestStreak } from "../projections/retries.ts";
@@ -39,7 +40,7 @@ import { type Snapshot, takeSnapshot } from "../observe/tree/snapshot.ts";
 import { obtainConsent } from "./consent.ts";
 import { bearsOnChecks, survey } from "../observe/tree/survey.ts";
 import { readState, readTask, requester } from "../sessions/find.ts";
-import { isOptedOut, readSync, type Sync, synced } from "../observe/settings.ts";
+import { readSync, type Sync, synced } from "../observe/settings.ts";
 
 export const loadProject = Effect.fnUntraced(function* (root: string) {
   const config = yield* loadConfig(root);

@@ -1,14 +1,19 @@
 import * as Command from "effect/cli/Command";
+import type { NonEmptyReadonlyArray } from "effect/Array";
 import * as Effect from "effect/Effect";
 import { text } from "node:stream/consumers";
 import type { Call } from "../../domain/call.ts";
+import { digested } from "../../domain/digest.ts";
 import { type Hook, MAIN_ACTOR } from "../../domain/hook.ts";
 import { InvalidInput } from "../../domain/problem.ts";
+import { openSession } from "../../hook/session-hook.ts";
 import type { HostAdapter } from "../../hosts/adapter.ts";
 import { adapterFor, adapters } from "../../hosts/registry.ts";
+import type { SessionRef } from "../../ledger/layout.ts";
+import { readLedger } from "../../ledger/read.ts";
 import { parseJson } from "../../platform/json.ts";
 import { wording } from "../../policy/decide.ts";
-import { dryRun } from "../../hook/guard.ts";
+import { dryRun } from "../../hook/before.ts";
 import { route } from "../../hook/route.ts";
 import { findSession, type Found } from "../../sessions/find.ts";
 import { exitWith, jsonFlag, printJson, printLines, sessionFlag, textFlag } from "../output.ts";
@@ -36,9 +41,48 @@ const noCall = (message: string) =>
 /** A payload from stdin, read by the first of these hosts that can. */
 const pipedHook = Effect.fnUntraced(function* (hosts: ReadonlyArray<HostAdapter>) {
   if (process.stdin.isTTY) return yield* noCall("There is no call to decide.");
-  const payload = yield* parseJson(yield* Effect.promise(() => text(process.stdin)), "stdin");
-  const attempts = hosts.map((adapter) => adapter.decode(adapter.beforeEvents[0] ?? "", payload));
+  const parsed = yield* parseJson(yield* Effect.promise(() => text(process.stdin)), "stdin");
+  const attempts = hosts.map((adapter) =>
+    Effect.map(adapter.decode(adapter.beforeEvents[0] ?? "", parsed), (hook) => ({ adapter, hook, parsed })),
+  );
   return yield* Effect.firstSuccessOf(attempts);
+});
+
+/** A typed call is decided as the session's own host would have it. */
+const typedHook = Effect.fnUntraced(function* (
+  call: Call,
+  session: SessionRef,
+  hosts: NonEmptyReadonlyArray<HostAdapter>,
+) {
+  const { host } = (yield* readLedger(session)).state.activity;
+  const adapter = hosts.find(({ id }) => id === host) ?? hosts[0];
+  const moment = { type: "before", call } as const;
+  const hook: Hook = {
+    session: session.id,
+    actor: MAIN_ACTOR,
+    roots: [],
+    freeFolders: [],
+    takesContext: false,
+    moment,
+  };
+  return { adapter, hook, parsed: undefined };
+});
+
+/** The call, from the flags or else from stdin, as its session's hook would meet it. */
+const receive = Effect.fnUntraced(function* (
+  typed: Call | undefined,
+  host: string | undefined,
+  id: string | undefined,
+) {
+  const hosts = host === undefined ? adapters : ([yield* adapterFor(host)] as const);
+  if (typed) {
+    const session = yield* findSession({ id });
+    return { session, received: yield* typedHook(typed, session, hosts) };
+  }
+  const received = yield* pipedHook(hosts);
+  const [routed] = id ? [] : yield* route(received.hook);
+  const session: Found = routed ? { ...routed, how: "named", others: [] } : yield* findSession({ id });
+  return { session, received };
 });
 
 export const command = Command.make(
@@ -52,34 +96,23 @@ export const command = Command.make(
     json: jsonFlag,
   },
   Effect.fnUntraced(function* (flags) {
-    const hosts = flags.host === undefined ? adapters : [yield* adapterFor(flags.host)];
-    const call = typedCall(flags);
-    const hook: Hook = call
-      ? {
-          session: "",
-          actor: MAIN_ACTOR,
-          roots: [],
-          freeFolders: [],
-          takesContext: false,
-          moment: { type: "before", call },
-        }
-      : yield* pipedHook(hosts);
-    if (hook.moment.type !== "before") return yield* noCall("That payload holds no tool call.");
+    const { session, received } = yield* receive(typedCall(flags), flags.host, flags.session);
+    const { moment } = received.hook;
+    if (moment.type !== "before") return yield* noCall("That payload holds no tool call.");
 
-    const [routed] = call || flags.session ? [] : yield* route(hook);
-    const session: Found = routed ? { ...routed, how: "named", others: [] } : yield* findSession({ id: flags.session });
-    const hooksTypedInput = hosts.some((host) => host.hooksTypedInput);
-    const { state, objection } = yield* dryRun(session, hook, hook.moment.call, hooksTypedInput);
+    const inSession = yield* openSession({ ...received, event: "guard", payload: digested("") }, session);
+    const decision = yield* dryRun(inSession, moment.call);
+    const { answer, objection } = decision;
     yield* flags.json
       ? printJson({
           session: session.how === "new" ? null : session.id,
-          decision: objection?.answer ?? "allow",
-          state: stateName(state),
+          decision: answer,
+          state: stateName(inSession.state),
           rule: objection?.rule,
           reason: objection?.reason,
           next: objection?.next,
         })
-      : printLines([objection ? `${objection.answer}: ${wording(objection, false)}` : "allow: no objection."]);
+      : printLines([`${answer}: ${decision.objection ? wording(decision) : "no objection."}`]);
     yield* saySession(session, flags.json);
     yield* exitWith(objection ? 1 : 0);
   }),

@@ -6,7 +6,7 @@ import { InvalidInput } from "../../domain/problem.ts";
 import { namesType, rowFilter } from "../../replay/filter.ts";
 import { verdictOf, walk } from "../../replay/walk.ts";
 import { Event } from "../../domain/event.ts";
-import { plural } from "../../domain/text.ts";
+import { plural, someOf } from "../../domain/text.ts";
 import { ledgerPath, listSessions, PRIVATE_FILE } from "../../ledger/layout.ts";
 import { Files, realPath } from "../../platform/files.ts";
 import { findSession } from "../../sessions/find.ts";
@@ -93,10 +93,10 @@ const showDecisions = Effect.fnUntraced(function* (
   file: string | undefined,
   json: boolean,
 ) {
-  const { decideAgain, loadTrial } = yield* Effect.promise(() => import("../../replay/decide-again.ts"));
-  const { decisions, differences, damage, recordedBy } = yield* decideAgain(
+  const { decideAgain, loadSubstitute } = yield* Effect.promise(() => import("../../replay/decide-again.ts"));
+  const { decisions, differences, byOtherRelease, damage, recordedBy } = yield* decideAgain(
     path,
-    file === undefined ? {} : yield* loadTrial(file),
+    file === undefined ? {} : yield* loadSubstitute(file),
     until,
   );
   const lines = differences.flatMap(({ seq, subject, recorded, now, reason }) => [
@@ -105,10 +105,15 @@ const showDecisions = Effect.fnUntraced(function* (
   ]);
   const total = `${differences.length} of ${plural(decisions, "decision")} would differ${file === undefined ? "" : ` under ${file}`}.`;
   yield* json
-    ? printJson({ session: recordedBy ?? session?.id ?? null, decisions, differences, damage })
+    ? printJson({ session: recordedBy ?? session?.id ?? null, decisions, differences, byOtherRelease, damage })
     : printLines([
         ...lines,
         total,
+        ...(byOtherRelease.length > 0
+          ? [
+              `Another release recorded this ledger, and its rules differed at event ${someOf(byOtherRelease.map(({ seq }) => String(seq)))}.`,
+            ]
+          : []),
         ...(damage ? [`The chain is broken, so later ones were not tried: ${damage.detail}.`] : []),
       ]);
   if (session) yield* saySession(session, json);

@@ -12,12 +12,12 @@ import type { State } from "../../projections/state.ts";
 import { scopeEntries } from "../scope-entries.ts";
 import { GravitasFlags } from "../../analysis/shell/gravitas-flags.ts";
 import { absolutePath, relativeInside } from "../../domain/paths.ts";
-import type { Site } from "./site.ts";
+import type { CallSite } from "./site.ts";
 
 type Invoked = Classification["gravitas"][number];
 
 /** A file that the agent could have written earns no exemption by being called `gravitas`. */
-const isGenuine = (site: Site, { program, cwd }: Invoked): boolean => {
+const isGenuine = (site: CallSite, { program, cwd }: Invoked): boolean => {
   const inWorkspace = program.includes("/")
     ? relativeInside(site.root, absolutePath(program, cwd, site.home))
     : undefined;
@@ -58,7 +58,7 @@ const standingConsent = (flags: GravitasFlags): string | undefined => {
 
 /** The contract that `--file` or `--ticket` names. One that cannot be read is the CLI's to refuse. */
 const namedRequest = Effect.fnUntraced(
-  function* (site: Site, flags: GravitasFlags, cwd: string) {
+  function* (site: CallSite, flags: GravitasFlags, cwd: string) {
     const [[file], [ticket]] = [flags.values("file"), flags.values("ticket")];
     if (file !== undefined) {
       const { readContractFile } = yield* Effect.promise(() => import("../../project/contract-file.ts"));
@@ -72,7 +72,7 @@ const namedRequest = Effect.fnUntraced(
 );
 
 const contractWaivers = Effect.fnUntraced(function* (
-  site: Site,
+  site: CallSite,
   state: State,
   flags: GravitasFlags,
   cwd: string,
@@ -94,7 +94,7 @@ const contractWaivers = Effect.fnUntraced(function* (
 });
 
 /** What a `gravitas` segment does: the consent that it needs, and the commands that it will run. */
-const gravitasUse = Effect.fnUntraced(function* (site: Site, state: State, { argv, cwd }: Invoked) {
+const gravitasUse = Effect.fnUntraced(function* (site: CallSite, state: State, { argv, cwd }: Invoked) {
   const flags = new GravitasFlags(argv);
   if (flags.asksForHelp) return { use: { subcommand: "help", argv: argvDigest(argv) } satisfies GravitasUse, runs: [] };
 
@@ -127,7 +127,11 @@ const UNVOUCHED = "unvouched";
  * The `gravitas` segments of a command. One that may be another program still needs consent, since
  * `$(which gravitas) uninstall` is the real one, and it makes the command opaque.
  */
-export const gravitasUses = Effect.fnUntraced(function* (site: Site, state: State, invoked: ReadonlyArray<Invoked>) {
+export const gravitasUses = Effect.fnUntraced(function* (
+  site: CallSite,
+  state: State,
+  invoked: ReadonlyArray<Invoked>,
+) {
   const uses: Array<{ readonly use: GravitasUse; readonly runs: ReadonlyArray<string> }> = [];
   for (const each of invoked) {
     const { use, runs } = yield* gravitasUse(site, state, each);

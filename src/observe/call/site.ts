@@ -1,59 +1,61 @@
 import * as Effect from "effect/Effect";
+import type { Stats } from "node:fs";
 import { posix } from "node:path";
 import picomatch from "picomatch/posix.js";
 import type { Zone } from "../../domain/call.ts";
-import { HOOK_SETTINGS } from "../../domain/hook-settings.ts";
 import type { Hook } from "../../domain/hook.ts";
 import { Environment, userFolders } from "../../platform/environment.ts";
-import { Files, realHome, realPath } from "../../platform/files.ts";
+import { attempt, Files, linkStatOf, orIfUnreadable, realHome, realPath } from "../../platform/files.ts";
 import { absolutePath, isInside, type Places, recordedPath, relativeInside, withSlashes } from "../../domain/paths.ts";
+import { OWN_PATHS } from "../../policy/rules/protected.ts";
+import { walk } from "../tree/listing.ts";
 
 /** Where a call takes place: what a path has to be compared with to find its zone. */
-export interface Site extends Places {
+export interface CallSite extends Places {
   readonly cwd: string;
   readonly hook: Pick<Hook, "freeFolders" | "protectedPaths">;
 }
 
-export interface Located {
-  /** The real, absolute path. */
+interface LocatedPath {
+  /** Absolute, as the call spells it and with links resolved. */
+  readonly written: string;
   readonly real: string;
+  /** In the recorded form. */
   readonly path: string;
   readonly zone: Zone;
   readonly alias: string | undefined;
 }
 
-export const siteOf = Effect.fnUntraced(function* (root: string, cwd: string | undefined, hook: Site["hook"]) {
+export const siteOf = Effect.fnUntraced(function* (root: string, cwd: string | undefined, hook: CallSite["hook"]) {
   const home = yield* realHome;
-  const site: Site = { root, home, hook, cwd: cwd ? yield* realPath(absolutePath(cwd, root, home)) : root };
+  const site: CallSite = { root, home, hook, cwd: cwd ? yield* realPath(absolutePath(cwd, root, home)) : root };
   return site;
 });
 
-const PROTECTED = [".gravitas", ".git/info/exclude", ...HOOK_SETTINGS];
-
-const protectedPaths = Effect.fnUntraced(function* ({ root, home, hook }: Site) {
+/** Where the folders and settings of Gravitas and the hosts are, for this user and this conversation. */
+const ownPathsAt = Effect.fnUntraced(function* ({ root, home, hook }: CallSite) {
   const { data, state } = userFolders(yield* Environment);
-  const own = yield* Effect.forEach([data, state, ...(hook.protectedPaths ?? [])], (path) =>
-    realPath(absolutePath(path, root, home)),
-  );
-  return [...own, ...PROTECTED.map((path) => (path.startsWith("~/") ? home + path.slice(1) : `${root}/${path}`))];
+  const named = OWN_PATHS.map((path) => (path.startsWith("~/") ? home + path.slice(1) : `${root}/${path}`));
+  const folders = [data, state, ...(hook.protectedPaths ?? [])];
+  return [...named, ...(yield* Effect.forEach(folders, (path) => realPath(absolutePath(path, root, home))))];
 });
 
-/** Letter case is ignored, since on most desktop file systems `.Gravitas` is the same folder. */
-const isProtected = Effect.fnUntraced(function* (site: Site, paths: ReadonlyArray<string>, removes: boolean) {
-  const candidates = paths.map((path) => path.toLowerCase());
-  if (paths.some((path) => /(?:^|\/)\.gravitas(?:\/|$)/i.test(relativeInside(site.root, path) ?? path))) return true;
+/** The one of those that a path lies in, and those that lie in it. Most desktop file systems ignore letter case. */
+export const ownPathsAround = Effect.fnUntraced(function* (site: CallSite, { real, written }: LocatedPath) {
+  const spellings = [real.toLowerCase(), written.toLowerCase()];
+  const ownPaths = yield* ownPathsAt(site);
+  const above = ownPaths.find((own) => spellings.some((path) => isInside(own.toLowerCase(), path)));
+  if (above !== undefined) return { partOf: recordedPath(above, site) };
+
   const files = yield* Files;
-  for (const guarded of yield* protectedPaths(site)) {
-    const lowered = guarded.toLowerCase();
-    if (candidates.some((path) => isInside(lowered, path))) return true;
-    if (removes && candidates.some((path) => isInside(path, lowered)) && (yield* files.stat(guarded))) return true;
-  }
-  return false;
+  const below = ownPaths.filter((own) => spellings.some((path) => isInside(path, own.toLowerCase())));
+  const held = yield* Effect.filter(below, (own) => Effect.map(files.stat(own), Boolean));
+  return { holds: held.length > 0 ? held.map((own) => recordedPath(own, site)) : undefined };
 });
 
 const SHARED_TEMP_FOLDERS = ["/tmp", "/private/tmp", "/var/tmp", "/private/var/tmp", "/dev/shm"];
 
-const isFree = Effect.fnUntraced(function* ({ root, home, hook }: Site, path: string) {
+const isFree = Effect.fnUntraced(function* ({ root, home, hook }: CallSite, path: string) {
   const real = (folder: string) => realPath(absolutePath(folder, root, home));
   for (const folder of hook.freeFolders) if (isInside(yield* real(folder), path)) return true;
 
@@ -66,30 +68,33 @@ const isFree = Effect.fnUntraced(function* ({ root, home, hook }: Site, path: st
   });
 });
 
-interface Intent {
-  /** The call changes what is there. Reading a protected file is anyone's right. */
-  readonly writes?: boolean;
-  /** It takes the path away: a link itself and not its target, and a folder with all that it holds. */
-  readonly removes?: boolean;
-}
-
-export const locate = Effect.fnUntraced(function* (
-  site: Site,
-  sent: string,
-  { writes = false, removes = false }: Intent = {},
-) {
+/** With `removes`, the call takes the path away, and so means a link itself and not its target. */
+export const locate = Effect.fnUntraced(function* (site: CallSite, sent: string, { removes = false } = {}) {
   const written = absolutePath(sent, site.cwd, site.home);
   const real = removes
     ? posix.join(yield* realPath(posix.dirname(written)), posix.basename(written))
     : yield* realPath(written);
-  const path = recordedPath(real, site);
   const alias = written !== real && isInside(site.root, written) ? recordedPath(written, site) : undefined;
-  const located = (zone: Zone): Located => ({ real, path, zone, alias });
-
-  if (writes && (yield* isProtected(site, [real, written], removes))) return located("protected");
-  if (isInside(site.root, real)) return located("workspace");
-  return located((yield* isFree(site, real)) ? "free" : "outside");
+  const inZone = (zone: Zone): LocatedPath => ({ written, real, path: recordedPath(real, site), zone, alias });
+  if (isInside(site.root, real)) return inZone("workspace");
+  return inZone((yield* isFree(site, real)) ? "free" : "outside");
 });
+
+const MOST_FILES = 5000;
+
+/** The files at or under a path, or `undefined` when there are too many to vouch for. */
+export const filesUnder = (root: string, path: string, skip: (path: string, isFolder: boolean) => boolean) =>
+  attempt("list", path, () => {
+    const stats = linkStatOf(`${root}/${path}`);
+    if (!stats?.isDirectory()) return stats ? [{ path, stats }] : [];
+    const files: Array<{ readonly path: string; readonly stats: Stats }> = [];
+    for (const file of walk(root, path === "." ? "" : `${path}/`, skip)) {
+      const fileStats = linkStatOf(`${root}/${file}`);
+      if (fileStats) files.push({ path: file, stats: fileStats });
+      if (files.length > MOST_FILES) return undefined;
+    }
+    return files;
+  });
 
 export const MOST_MATCHES = 1000;
 
@@ -102,7 +107,7 @@ const expandGlob = Effect.fnUntraced(function* (pattern: string) {
     const isMatch = /[*?[]/.test(segment) ? picomatch(segment, { noglobstar: true, nonegate: true }) : undefined;
     const next: Array<string> = [];
     for (const folder of found) {
-      const listed = isMatch && (yield* Effect.orElseSucceed(files.list(`${folder}/`), () => undefined));
+      const listed = isMatch && (yield* files.list(`${folder}/`).pipe(orIfUnreadable(undefined)));
       const names = isMatch ? (listed ?? []).filter((name) => name === segment || isMatch(name)) : [segment];
       for (const name of names) next.push(`${folder}/${name}`);
     }

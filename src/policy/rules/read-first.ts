@@ -2,29 +2,21 @@ import { posix } from "node:path";
 import type { CallFacts, Target } from "../../domain/call.ts";
 import { EMPTY_CONTENT } from "../../domain/digest.ts";
 import { commandLine, plural } from "../../domain/text.ts";
-import { seenBy } from "../../projections/read-set.ts";
 import type { State } from "../../projections/state.ts";
-import * as Windows from "../../projections/windows.ts";
 import { isOutside } from "../../domain/globs.ts";
 import { isInconsequential } from "../../analysis/file-names.ts";
+import { knowledgeOf, seemsMadeBySession } from "../ownership.ts";
 import { boundTargets, type Rule } from "./rule.ts";
 
-/** `shifted`: it was read, and then changed while one of the actor's own commands ran, as a formatter changes it. */
-type Knowledge = "whole" | "part" | "shifted" | "outdated" | "none";
+/** A log, or a file that the session seems to have made. Neither its name nor its time shows that it is nobody's work. */
+export const looksThrowaway = (state: State, target: Target): boolean =>
+  target.how === "replace" && (seemsMadeBySession(state, target) || isInconsequential(target.path));
 
-/** What an actor knows of a target's present content. */
-export const knowledgeOf = (state: State, actor: string, { path, content, changedAt }: Target): Knowledge => {
-  const seen = seenBy(state.readSet, actor, path);
-  if (seen === undefined) return "none";
-  if (seen.content === content) return seen.whole ? "whole" : "part";
-  return changedAt !== undefined && Windows.mayHaveWrittenAt(state.windows, changedAt, actor) ? "shifted" : "outdated";
-};
-
-const needsRead = ({ found, how, content, path, madeBySession, precious }: Target, call: CallFacts): boolean => {
-  const replaces = how === "replace";
-  if (found !== "file" || content === EMPTY_CONTENT || !(replaces || how === "edit")) return false;
-  // A command that sends its output to a log, or to a file that the session made, loses nothing unseen.
-  return !(replaces && call.kind === "shell" && !precious && (madeBySession || isInconsequential(path)));
+const needsRead = (state: State, call: CallFacts, target: Target): boolean => {
+  const { found, how, content, isOutput } = target;
+  if (found !== "file" || content === EMPTY_CONTENT || (how !== "replace" && how !== "edit")) return false;
+  // A command that sends its output to such a file loses nothing unseen, unless git shows that it is no output.
+  return call.kind !== "shell" || !looksThrowaway(state, target) || isOutput === false;
 };
 
 const fromCwd = ({ cwd = "." }: CallFacts, path: string): string => {
@@ -44,7 +36,7 @@ const MOST_NAMED = 50;
 /** One refusal names every file, so that one read lifts it. */
 export const readFirstRule: Rule = ({ call, state }) => {
   const unread = boundTargets(call).flatMap((target) => {
-    const knowledge = needsRead(target, call) ? knowledgeOf(state, call.actor, target) : "whole";
+    const knowledge = needsRead(state, call, target) ? knowledgeOf(state, call.actor, target) : "whole";
     // An edit leaves the rest of the file alone, and that may hold a save that the person made during a command.
     const isEnough = target.how === "edit" && (knowledge === "part" || knowledge === "shifted");
     if (knowledge === "whole" || isEnough) return [];

@@ -1,5 +1,6 @@
 import type { CallFacts, Target } from "../../domain/call.ts";
-import type { Decision } from "../../domain/decision.ts";
+import type { Objection } from "../../domain/decision.ts";
+import type { Problem } from "../../domain/problem.ts";
 import type { State } from "../../projections/state.ts";
 import { childOf } from "../../projections/task.ts";
 import type { Bounds } from "../scope.ts";
@@ -11,9 +12,11 @@ export interface Situation {
   readonly now: number;
   /** How the agent has to spell the CLI. */
   readonly gravitas: string;
+  /** Why the call cannot be recorded, if it cannot. */
+  readonly unrecordable?: Pick<Problem, "message" | "next"> | undefined;
 }
 
-export type Rule = (situation: Situation) => Decision;
+export type Rule = (situation: Situation) => Objection | undefined;
 
 /** The targets that lie outside the free folders. */
 export const boundTargets = (call: CallFacts): Array<Target> => call.targets.filter(({ zone }) => zone !== "free");

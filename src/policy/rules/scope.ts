@@ -4,14 +4,15 @@ import { namedAs } from "../../projections/footprint.ts";
 import type { State } from "../../projections/state.ts";
 import { amendCommand } from "../gaps.ts";
 import { type Matcher, matches } from "../../domain/globs.ts";
+import { seemsMadeBySession, undoesOwnChange } from "../ownership.ts";
 import { type Bounds, inScope } from "../scope.ts";
-import { isScratchName } from "../../analysis/file-names.ts";
+import { isRebuildable, isScratchName } from "../../analysis/file-names.ts";
 import { boundsOf, boundTargets, type Rule } from "./rule.ts";
 
 const isScratch = (target: Target, state: State, isInScope: Matcher): boolean => {
   const named = namedAs(state.footprint, target.path);
   const isNew = named ? named.first === undefined : target.found === "nothing";
-  return (isNew || target.madeBySession === true) && isScratchName(target.path, state.inForce.settings, isInScope);
+  return (isNew || seemsMadeBySession(state, target)) && isScratchName(target.path, state.inForce.settings, isInScope);
 };
 
 const isConflicted = (target: Target, state: State): boolean =>
@@ -22,13 +23,18 @@ const leavesContentAlone = ({ found, how, zone, folder, from }: Target): boolean
   (how === "delete" && found === "nothing") ||
   (zone === "workspace" && how !== "delete" && from === undefined && (found === "folder" || folder === true));
 
+/** Whether it really is an output is for Destructive to say. */
+const clearsOutput = ({ path, how, baseline }: Target): boolean =>
+  how === "delete" && baseline === "absent" && isRebuildable(path);
+
 const strays = (targets: ReadonlyArray<Target>, bounds: Bounds, state: State): Array<string> => {
   const isInScope = inScope(bounds, state.footprint, targets);
   const isForbidden = matches(bounds.forbidden);
   const isAllowed = (target: Target) =>
     isInScope(target.path) ||
     ((target.found === "folder" || target.folder) && isInScope(`${target.path}/any`)) ||
-    target.tidies ||
+    undoesOwnChange(state, target) ||
+    clearsOutput(target) ||
     leavesContentAlone(target) ||
     (!isForbidden(target.path) && (isConflicted(target, state) || isScratch(target, state, isInScope)));
   return targets.filter((target) => !isAllowed(target)).map(({ path }) => path);

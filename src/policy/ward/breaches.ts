@@ -1,5 +1,5 @@
 import type { CallFacts, Request } from "../../domain/call.ts";
-import type { Decision, Objection } from "../../domain/decision.ts";
+import type { Objection } from "../../domain/decision.ts";
 import type { Limit, TeamPolicy, UrlRule, Ward } from "../../domain/team-policy.ts";
 import { isOutside } from "../../domain/globs.ts";
 import { capabilityHoldback, isSearch } from "./capabilities.ts";
@@ -71,7 +71,7 @@ const accessorOf = (call: CallFacts) => {
   return call.kind === "shell" ? "shell" : "tool";
 };
 
-const whileBroken = ({ call, mutates, gravitas }: Input, broken: string): Decision => {
+const whileBroken = ({ call, mutates, gravitas }: Input, broken: string): Objection | undefined => {
   const usesNetwork = Boolean(call.requests?.length) || call.kind === "fetch" || call.kind === "web-search";
   const readsOutside = call.accesses.some(({ zone, path }) => zone !== "free" && isOutside(path));
   if (!mutates && !usesNetwork && !readsOutside) return undefined;
@@ -84,7 +84,7 @@ const whileBroken = ({ call, mutates, gravitas }: Input, broken: string): Decisi
 };
 
 /** The strictest of the capability, limit, path and URL checks, from recorded facts alone. */
-export const teamPolicyRule = (input: Input): Decision => {
+export const teamPolicyRule = (input: Input): Objection | undefined => {
   const { call, policy, gravitas } = input;
   if (policy.broken !== undefined) return whileBroken(input, policy.broken);
   const breaches = [

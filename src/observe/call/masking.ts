@@ -1,14 +1,33 @@
-/**
- * Masks a command's secrets in what the command names. The classifier takes a password with a slash or a dot in it for
- * a path, a URL or a program.
- */
+// Keeps secrets and file bodies out of what the ledger holds of a command.
 import * as Effect from "effect/Effect";
 import { posix } from "node:path";
 import type { Classification } from "../../domain/classification.ts";
-import { Files } from "../../platform/files.ts";
-import { MASK, secretsIn } from "../../analysis/secrets/mask.ts";
+import { digested } from "../../domain/digest.ts";
+import { Files, orIfUnreadable } from "../../platform/files.ts";
+import { MASK, maskSecrets, secretsIn } from "../../analysis/secrets/mask.ts";
 import { isInside } from "../../domain/paths.ts";
-import type { Site } from "./site.ts";
+import type { CallSite } from "./site.ts";
+
+const MOST_RECORDED_CHARACTERS = 2000;
+
+const elided = (text: string): string => {
+  const { bytes, sha256: digest } = digested(text);
+  return `[${bytes} bytes, sha256 ${digest}]`;
+};
+
+/** The command as the ledger holds it: bodies as digest and length, and secrets masked before it is cut. */
+export const recordedCommand = (command: string, { bodies }: Classification): string => {
+  let [text, from] = ["", 0];
+  for (const { start, end } of bodies) {
+    const body = command.slice(start, end);
+    text += `${command.slice(from, start)}${elided(body)}${body.endsWith("\n") ? "\n" : ""}`;
+    from = end;
+  }
+  const masked = maskSecrets(text + command.slice(from));
+  return masked.length <= MOST_RECORDED_CHARACTERS
+    ? masked
+    : `${masked.slice(0, MOST_RECORDED_CHARACTERS)}… ${elided(command)}`;
+};
 
 /** Each is looked for in every name, so their number bounds the work. */
 const MOST_SECRETS = 64;
@@ -34,23 +53,26 @@ const hiddenProgram = (name: string, secrets: ReadonlyArray<string>): string => 
 };
 
 /** The part of a path that the command may have written. */
-const writtenPart = ({ cwd, root, home }: Site, path: string): string => {
+const writtenPart = ({ cwd, root, home }: CallSite, path: string): string => {
   const folder = [cwd, root, home].find((each) => isInside(each, path));
   return folder === undefined ? path : path.slice(folder.length + 1);
 };
 
 /** A path that exists is kept, since the rules need it and it is no secret. */
-const hiddenPath = Effect.fnUntraced(function* (site: Site, path: string, secrets: ReadonlyArray<string>) {
+const hiddenPath = Effect.fnUntraced(function* (site: CallSite, path: string, secrets: ReadonlyArray<string>) {
   const written = writtenPart(site, path);
   const hidden = hiddenIn(written, secrets);
   if (hidden === written) return path;
-  const stats = yield* Effect.orElseSucceed((yield* Files).stat(path), () => undefined);
+  const stats = yield* (yield* Files).stat(path).pipe(orIfUnreadable(undefined));
   return stats ? path : path.slice(0, -written.length) + hidden;
 });
 
-/** `shown` is what the ledger keeps of the command. If it shows every name anyway, no secret need be looked for. */
+/**
+ * Masks a command's secrets in what it names: the classifier takes a password with a slash or a dot in it for a path,
+ * a URL or a program. `shown` is what the ledger keeps of the command. If that has every name, none is a secret.
+ */
 export const withoutSecrets = Effect.fnUntraced(function* (
-  site: Site,
+  site: CallSite,
   command: string,
   classified: Classification,
   shown = "",
