@@ -1,8 +1,7 @@
-import * as Option from "effect/Option";
 import * as Schema from "effect/Schema";
 import { parse } from "jsonc-parser";
-import { OptionalString, Strings } from "../domain/primitives.ts";
 import { type Scripts, scriptsIn } from "../analysis/weakening/scripts.ts";
+import { OptionalString, shaped, Strings } from "../domain/primitives.ts";
 import { type Argv, type Check, forFiles, suggestion, testCheck } from "./check.ts";
 import type { Folder } from "./folder.ts";
 import { doesNothing, flagsToRunOnce, neverEnds, rewritesFiles, updatesSnapshots, wholeScript } from "./script-text.ts";
@@ -21,10 +20,7 @@ const PackageJson = Schema.Struct({
 
 export const packageIn = (folder: Folder) => {
   const value: unknown = parse(folder.text("package.json"));
-  const manifest = Option.getOrElse(
-    Schema.decodeUnknownOption(PackageJson)(value),
-    (): typeof PackageJson.Type => ({}),
-  );
+  const manifest = shaped(PackageJson, value) ?? {};
   const { dependencies, devDependencies, peerDependencies, optionalDependencies } = manifest;
   return {
     ...manifest,

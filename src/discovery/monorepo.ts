@@ -1,12 +1,11 @@
 import * as Effect from "effect/Effect";
 import * as Yaml from "effect/encoding/Yaml";
-import * as Option from "effect/Option";
 import * as Result from "effect/Result";
 import * as Schema from "effect/Schema";
 import { join, posix } from "node:path";
 import picomatch from "picomatch";
-import { Strings } from "../domain/primitives.ts";
-import type { Problem } from "../domain/problem.ts";
+import { shaped, Strings } from "../domain/primitives.ts";
+import type { FileError } from "../domain/problem.ts";
 import { Files } from "../platform/files.ts";
 import { type Check, isSuite, testCheck } from "./check.ts";
 import { type Folder, readFolder } from "./folder.ts";
@@ -16,10 +15,8 @@ import { stepsOf } from "./script-text.ts";
 const PnpmWorkspace = Schema.Struct({ packages: Strings });
 
 const workspaceGlobs = (top: Folder): ReadonlyArray<string> => {
-  const pnpm = Schema.decodeUnknownOption(PnpmWorkspace)(
-    Result.getOrUndefined(Yaml.parse(top.text("pnpm-workspace.yaml"))),
-  );
-  if (Option.isSome(pnpm)) return pnpm.value.packages;
+  const pnpm = shaped(PnpmWorkspace, Result.getOrUndefined(Yaml.parse(top.text("pnpm-workspace.yaml"))));
+  if (pnpm) return pnpm.packages;
   const { workspaces = [] } = packageIn(top);
   return "length" in workspaces ? workspaces : (workspaces.packages ?? []);
 };
@@ -31,7 +28,7 @@ const packagesBelow = Effect.fnUntraced(function* (
   root: string,
   path: string,
   depth: number,
-): Effect.fn.Return<Array<string>, Problem, Files> {
+): Effect.fn.Return<Array<string>, FileError, Files> {
   const names = (yield* (yield* Files).list(join(root, path))) ?? [];
   if (path !== "" && names.includes("package.json")) return [path];
   if (depth === 0) return [];

@@ -1,13 +1,13 @@
 import { type Argv, type Check, forFiles, suggestion, testCheck } from "./check.ts";
 import type { Folder } from "./folder.ts";
+import { fieldAt, tomlIn } from "../analysis/manifests.ts";
 
-/** The command that runs Python in the project's own environment. */
-const interpreterOf = (folder: Folder): Argv => {
-  const pyproject = folder.text("pyproject.toml");
+/** The command that runs Python in the project's own environment. `tools` is the `[tool]` table of pyproject.toml. */
+const interpreterOf = (folder: Folder, tools: unknown): Argv => {
   // Without the flag, uv installs only the root, and the other members' tests cannot import their packages.
-  if (/^\[tool\.uv\.workspace\]/m.test(pyproject)) return ["uv", "run", "--all-packages", "python"];
-  if (folder.find("uv.lock") || /^\[tool\.uv\b/m.test(pyproject)) return ["uv", "run", "python"];
-  if (folder.find("poetry.lock") || /^\[tool\.poetry\b/m.test(pyproject)) return ["poetry", "run", "python"];
+  if (fieldAt(tools, "uv", "workspace")) return ["uv", "run", "--all-packages", "python"];
+  if (folder.find("uv.lock") || fieldAt(tools, "uv")) return ["uv", "run", "python"];
+  if (folder.find("poetry.lock") || fieldAt(tools, "poetry")) return ["poetry", "run", "python"];
   if (folder.find("Pipfile.lock")) return ["pipenv", "run", "python"];
   const scripts = folder.find(".venv/bin", "venv/bin", ".venv/Scripts", "venv/Scripts");
   if (scripts !== undefined) return [`${scripts}/python`];
@@ -50,12 +50,15 @@ const ANALYSERS = [
 ] as const;
 
 export const pythonChecks = (folder: Folder): Array<Check> => {
-  const python = interpreterOf(folder);
+  const tools = fieldAt(tomlIn(folder.text("pyproject.toml")), "tool");
+  const python = interpreterOf(folder, tools);
   const analysers = ANALYSERS.flatMap(({ tool, kind, args, configs }) => {
     const section = new RegExp(`^\\[(?:tool\\.)?${tool}\\b`, "m");
     const config =
       folder.find(...configs) ??
-      ["pyproject.toml", "setup.cfg", "tox.ini"].find((name) => section.test(folder.text(name)));
+      (fieldAt(tools, tool)
+        ? "pyproject.toml"
+        : ["setup.cfg", "tox.ini"].find((name) => section.test(folder.text(name))));
     return config === undefined ? [] : [suggestion(tool, kind, toolCommand(python, tool, ...args), config)];
   });
   return [...forFiles(/\.py$/, testsOf(folder, python)), ...analysers];

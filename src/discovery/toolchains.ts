@@ -4,6 +4,7 @@ import { scriptsIn } from "../analysis/weakening/scripts.ts";
 import { type Argv, type Check, forFiles, suggestion, testCheck } from "./check.ts";
 import type { Folder } from "./folder.ts";
 import { neverEnds, wholeScript } from "./script-text.ts";
+import { fieldAt, tomlIn } from "../analysis/manifests.ts";
 
 type Detector = (folder: Folder) => Array<Check>;
 
@@ -38,9 +39,7 @@ const go = markedBy(["go.work", "go.mod"], (marker, folder) => [
 ]);
 
 const cargo = markedBy(["Cargo.toml"], (marker, folder) => {
-  const members = /^\s*(?:\[ *workspace *[\].]|workspace *[.=](?! *(?:true|")))/m.test(folder.text(marker))
-    ? ["--workspace"]
-    : [];
+  const members = fieldAt(tomlIn(folder.text(marker)), "workspace") ? ["--workspace"] : [];
   return [
     testCheck("cargo-test", ["cargo", "test", ...members], marker),
     suggestion("clippy", "lint", ["cargo", "clippy", ...members], marker),

@@ -1,3 +1,4 @@
+import * as Option from "effect/Option";
 import * as Schema from "effect/Schema";
 
 export const Strings = Schema.Array(Schema.String);
@@ -10,3 +11,13 @@ export const OptionalString = Schema.optional(Schema.String);
 export const OptionalStrings = Schema.optional(Strings);
 export const OptionalBoolean = Schema.optional(Schema.Boolean);
 export const OptionalNumber = Schema.optional(Schema.Finite);
+
+/** The value, where it has the schema's shape. For input that the work can do without. */
+export const shaped = <S extends Schema.Decoder<unknown>>(schema: S, value: unknown): S["Type"] | undefined =>
+  Option.getOrUndefined(Schema.decodeUnknownOption(schema)(value));
+
+/** The lines that are JSON of the schema's shape. Banners, other rows and a line that was cut short are left out. */
+export const jsonLines = <S extends Schema.Decoder<unknown>>(schema: S, text: string): Array<S["Type"]> => {
+  const Line = Schema.fromJsonString(schema);
+  return text.split("\n").flatMap((line) => shaped(Line, line) ?? []);
+};

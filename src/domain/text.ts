@@ -21,3 +21,8 @@ export const someOf = (items: ReadonlyArray<string>, most = 5): string => {
   const shown = items.slice(0, most).join(", ");
   return items.length > most ? `${shown} and ${items.length - most} more` : shown;
 };
+
+export const firstRepeated = (ids: ReadonlyArray<string>): string | undefined => {
+  const seen = new Set<string>();
+  return ids.find((id) => seen.size === seen.add(id).size);
+};

@@ -30,18 +30,6 @@ export const decodePayload = <S extends Schema.Decoder<unknown>>(
 ): Effect.Effect<S["Type"], Problem> =>
   Effect.mapError(Schema.decodeUnknownEffect(schema)(payload), (error) => badPayload(host, oneLine(error)));
 
-/** The value, where it has the schema's shape. For detail that a hook can do without. */
-export const shaped = <S extends Schema.Decoder<unknown>>(schema: S, value: unknown): S["Type"] | undefined => {
-  const decoded = Schema.decodeUnknownOption(schema)(value);
-  return decoded._tag === "Some" ? decoded.value : undefined;
-};
-
-/** The lines that are JSON of the schema's shape. Banners, other rows and a line that was cut short are left out. */
-export const jsonLines = <S extends Schema.Decoder<unknown>>(schema: S, text: string): Array<S["Type"]> => {
-  const Line = Schema.fromJsonString(schema);
-  return text.split("\n").flatMap((line) => shaped(Line, line) ?? []);
-};
-
 /** Throws unless the text is JSON of exactly the schema's shape. */
 export const parseStrictly = <S extends Schema.Decoder<unknown>>(schema: S, text: string): S["Type"] =>
   Schema.decodeUnknownSync(Schema.fromJsonString(schema))(text, { onExcessProperty: "error" });

@@ -4,8 +4,9 @@ import { join, win32 } from "node:path";
 import type { Call, ToolKind } from "../domain/call.ts";
 import type { CallResult } from "../domain/hook.ts";
 import { InvalidInput, type Problem } from "../domain/problem.ts";
-import { oneLine, shaped, ToolArguments } from "./payload.ts";
+import { oneLine, ToolArguments } from "./payload.ts";
 import { looksLikeFile, unknownTool } from "./unknown-tool.ts";
+import { shaped } from "../domain/primitives.ts";
 
 type Touches = Partial<Pick<Call, "kind" | "cwd" | "command" | "reads" | "lists" | "writes" | "requests">>;
 type Meaning = Touches & { readonly kind: ToolKind };

@@ -13,6 +13,7 @@ import { connectModel } from "./models/connect.ts";
 import { applyScores, emptyBoard, nextLeader } from "./protocol/board.ts";
 import { rulesFor } from "./protocol/decide.ts";
 import { Scores } from "./protocol/events.ts";
+import { firstRepeated } from "../domain/text.ts";
 
 // Without a server the whole panel runs in this process, and only each task's scores outlive it.
 
@@ -37,7 +38,7 @@ const keepScores = Effect.fnUntraced(
 /** Replays the scores, with a hand-over after each task. */
 const standings = Effect.fnUntraced(function* (root: string, { members }: PanelConfig) {
   const present = members.map(({ id }) => id);
-  const repeated = present.find((id, index) => present.indexOf(id) !== index);
+  const repeated = firstRepeated(present);
   if (repeated !== undefined) {
     return yield* new InvalidInput({
       message: `${CONFIG_PATH}: two panel members have the id "${repeated}".`,

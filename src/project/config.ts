@@ -9,6 +9,7 @@ import { cacheOf } from "../platform/caches.ts";
 import { Files, stampOf } from "../platform/files.ts";
 import { decodeFile, parseJson } from "../platform/json.ts";
 import { withForwardSlashes } from "../domain/globs.ts";
+import { firstRepeated } from "../domain/text.ts";
 
 const withPlainProfile = (value: unknown): unknown =>
   Predicate.hasProperty(value, "profile") && Predicate.isString(value.profile)
@@ -31,8 +32,7 @@ const withPlainPaths = (config: Config): Config => ({
 /** `name` is what an error calls the text. */
 export const parseConfig = Effect.fnUntraced(function* (text: string, name: string = CONFIG_PATH) {
   const config = yield* decodeFile(Config, withPlainProfile(yield* parseJson(text, name)), name, "error");
-  const ids = config.validators?.map(({ id }) => id) ?? [];
-  const repeated = ids.find((id, index) => ids.indexOf(id) !== index);
+  const repeated = firstRepeated(config.validators?.map(({ id }) => id) ?? []);
   if (repeated === undefined) return withPlainPaths(config);
   return yield* new InvalidInput({
     message: `${name}: two validators have the id "${repeated}".`,

@@ -6,7 +6,7 @@ import { Argv, ValidatorConfig } from "../domain/config.ts";
 import { Mode, type TaskRequest } from "../domain/contract.ts";
 import { OptionalString, OptionalStrings } from "../domain/primitives.ts";
 import { InvalidInput, type Problem } from "../domain/problem.ts";
-import { commandLine } from "../domain/text.ts";
+import { commandLine, firstRepeated } from "../domain/text.ts";
 import { Files } from "../platform/files.ts";
 import { decodeFile, parseJson } from "../platform/json.ts";
 
@@ -63,11 +63,6 @@ const criteriaOf = ({ acceptance_criteria = [], validators = [] }: ContractFile)
       blocked: /^(?:blocked|unverifiable)$/i.test(status) ? reason || `marked ${status}` : undefined,
     };
   });
-};
-
-const firstRepeated = (ids: ReadonlyArray<string>) => {
-  const seen = new Set<string>();
-  return ids.find((id) => seen.size === seen.add(id).size);
 };
 
 /** The words of a command that needs no shell. A word such as `VAL-002` is an id, not a program. */

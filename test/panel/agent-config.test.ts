@@ -72,6 +72,8 @@ describe("gravity.yaml", () => {
     ["", "llm-provider"],
     ["- a list", "not a mapping"],
     ['api-key: "hunter2\nllm-model: x', "is not valid YAML"],
+    ["llm-provider: ollama\napi-key: *hunter2\nllm-model: x", "gravity.yaml:2 is not valid YAML"],
+    ["llm-provider: ollama\n\npeers: [bo, cy}\nllm-model: x", "gravity.yaml:3 is not valid YAML"],
     ["llm-provider: ollama\npeers: 127.0.0.1:7102", "peers"],
     ["llm-provider: ollama\nmax-rounds: many", "maxRounds"],
     ["llm-provider: ollama\nhttp-addr: localhost", "HOST:PORT"],

@@ -1,7 +1,7 @@
 import { posix } from "node:path";
 import type { Weakening } from "../../domain/verdict.ts";
 import { either } from "./languages/language.ts";
-import { settingsOf } from "./runner-config.ts";
+import { MALFORMED, settingsOf } from "./runner-config.ts";
 
 export interface ChangedFile {
   readonly path: string;
@@ -34,7 +34,7 @@ const onlyAddsSteps = (before: string, after: string) =>
 
 const isHarmless = (setting: string, before: string | undefined, after: string | undefined): boolean => {
   if (before === after || PLACEHOLDER.test(before ?? "")) return true;
-  if (after === undefined) return false;
+  if (after === undefined) return setting === MALFORMED;
   if (before !== undefined) return onlyAddsSteps(before, after);
   // A new script runs only if a changed one calls it, or if it is the hook of an old one.
   if (/^the ".*" (?:script|target)$/.test(setting)) return !/^the "(?:pre|post)/.test(setting);

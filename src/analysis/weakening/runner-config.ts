@@ -1,8 +1,8 @@
-import * as Toml from "effect/encoding/Toml";
-import * as Jsonc from "effect/encoding/Jsonc";
+import * as Xml from "effect/encoding/Xml";
 import * as Predicate from "effect/Predicate";
 import * as Result from "effect/Result";
 import { posix } from "node:path";
+import { fieldAt, jsonIn, tomlIn } from "../manifests.ts";
 import { either } from "./languages/language.ts";
 import { languageOf } from "./languages/table.ts";
 import { makeRules, reachableScripts, type Scripts, scriptsIn } from "./scripts.ts";
@@ -15,12 +15,12 @@ type Settings = ReadonlyMap<string, string>;
 type Reader = (content: string, words: ReadonlyArray<string>, path: string) => Iterable<readonly [string, string]>;
 
 const WHOLE = "the runner's config";
+/** Stands for all of a file whose settings cannot be told from the rest. */
+export const MALFORMED = "XML that is not well-formed";
 
 const uses = (words: ReadonlyArray<string>, tool: RegExp) => words.some((word) => tool.test(word));
 
 const fieldsOf = (value: unknown): Array<[string, unknown]> => (Predicate.isObject(value) ? Object.entries(value) : []);
-const field = (value: unknown, key: string): unknown => (Predicate.isObject(value) ? value[key] : undefined);
-const json = (content: string): unknown => Result.getOrUndefined(Jsonc.parse(content, { allowTrailingComma: true }));
 
 /** The same text for the same data, in whatever order its keys were written. */
 const canonical = (value: unknown): string =>
@@ -39,6 +39,9 @@ const sourceOf = (content: string, path: string) => readSource(content, language
 
 const whole: Reader = (content, _words, path) => [[WHOLE, withoutLayout(sourceOf(content, path).text)]];
 
+const testSettings = (found: ReadonlyArray<string>) =>
+  found.length === 0 ? [] : [["the test settings", withoutLayout(found.join(""))] as const];
+
 /** Only the stretches that match `pattern`. With `statements`, each runs on to the end of the block that it opens. */
 const parts =
   (pattern: RegExp, { statements = false } = {}): Reader =>
@@ -47,7 +50,7 @@ const parts =
     const found = Array.from(source.text.matchAll(pattern), (match) =>
       statements ? statementAt(source, match.index, 20_000) : match[0],
     );
-    return found.length === 0 ? [] : [["the test settings", withoutLayout(found.join(""))]];
+    return testSettings(found);
   };
 
 /** A linter's settings matter only where a validator runs it. */
@@ -60,7 +63,7 @@ const scriptSettings = (scripts: Scripts, words: ReadonlyArray<string>, noun: st
   Array.from(reachableScripts(scripts, ["test", ...words]), ([name, body]) => [`the "${name}" ${noun}`, body] as const);
 
 const manifest: Reader = (content, words) => {
-  const value = json(content);
+  const value = jsonIn(content);
   return [
     ...scriptSettings(scriptsIn(value), words, "script"),
     ...keysMatching(value, /^(?:jest|mocha|ava|tap|c8|nyc)$/),
@@ -83,21 +86,48 @@ const makefile: Reader = (content, words) => {
 };
 
 const pyproject: Reader = (content, words) => {
-  const tools = field(Result.getOrUndefined(Toml.parse(content)), "tool");
+  const tools = fieldAt(tomlIn(content), "tool");
   const linters = ["ruff", "mypy", "pyright"].filter((linter) => words.includes(linter));
   return keysMatching(tools, new RegExp(`^(?:${["pytest", "tox", ...linters].join("|")})$`), "tool.");
 };
 
-const pom: Reader = (content, words, path) =>
-  parts(
-    /<artifactId>maven-(?:surefire|failsafe)-plugin<[\s\S]{0,9999}?<\/plugin>|<(?:skipTests|skipITs|test|groups|excludedGroups|testSourceDirectory|maven\.test\.[\w.]+)>[^<]*/g,
-  )(content.replace(/<version>[^<]*<\/version>/g, ""), words, path);
+const bunfig: Reader = (content) => testSettings(keysMatching(tomlIn(content), /^test$/).map(([, table]) => table));
+
+/** The switches that turn a target's tests off, and the members that `cargo test` keeps to. */
+const cargoSettings = (table: unknown): Array<string> =>
+  fieldsOf(table).flatMap(([key, value]) => {
+    const isSetting = key === "default-members" || (value === false && /^(?:autotests|test|doctest)$/.test(key));
+    return isSetting ? [`${key}=${canonical(value)}`] : [value].flat().flatMap(cargoSettings);
+  });
+
+const cargo: Reader = (content) => testSettings(cargoSettings(tomlIn(content)));
+
+const TEST_PLUGIN = /^maven-(?:surefire|failsafe)-plugin$/;
+const TEST_PROPERTY = /^(?:skipTests|skipITs|test|groups|excludedGroups|testSourceDirectory|maven\.test\.[\w.]+)$/;
+
+/** An element as markup, less its versions, which change with every upgrade. */
+const markupOf = (node: Xml.Element | string): string => {
+  if (typeof node === "string") return node;
+  return node.name === "version" ? "" : `<${node.name}>${node.children.map(markupOf).join("")}</>`;
+};
+
+const mavenSettings = (node: Xml.Element | string): Array<string> => {
+  if (typeof node === "string") return [];
+  const isTestPlugin = Xml.children(node, "artifactId").some((id) => TEST_PLUGIN.test(Xml.text(id).trim()));
+  return isTestPlugin || TEST_PROPERTY.test(node.name) ? [markupOf(node)] : node.children.flatMap(mavenSettings);
+};
+
+/** Maven also knows HTML's entities, such as `&oslash;`, and may forgive other faults. */
+const pom: Reader = (content) => {
+  const project = Result.getOrUndefined(Xml.parse(content.trim().replace(/&(?!#)/g, "&amp;")));
+  return project ? testSettings(mavenSettings(project)) : [[MALFORMED, withoutLayout(content)]];
+};
 
 const tsconfig: Reader = (content) => {
-  const value = json(content);
+  const value = jsonIn(content);
   return [
     ...keysMatching(value, /^exclude$/),
-    ...keysMatching(field(value, "compilerOptions"), /^(?:strict|no(?!Emit)|checkJs)/),
+    ...keysMatching(fieldAt(value, "compilerOptions"), /^(?:strict|no(?!Emit)|checkJs)/),
   ];
 };
 
@@ -116,7 +146,7 @@ const READERS: ReadonlyArray<readonly [RegExp, Reader]> = [
     whole,
   ],
   [/vite\.config\.\w+/, parts(/\btest: ?\{/g, { statements: true })],
-  [/bunfig\.toml/, parts(/^\[test\].*(?:\n(?!\[).*)*/gm)],
+  [/bunfig\.toml/, bunfig],
   [/\.npmrc/, parts(/^(?:script-shell|node-options|if-present)\b.*/gm)],
   [
     /\.?pytest\.(?:ini|toml)|noxfile\.py|nextest\.toml|\.rspec|phpunit(?:\.dist)?\.xml(?:\.dist)?|testng\.xml|junit-platform\.properties|maven\.config/,
@@ -125,7 +155,7 @@ const READERS: ReadonlyArray<readonly [RegExp, Reader]> = [
   [/pyproject\.toml/, pyproject],
   [/setup\.cfg|tox\.ini/, parts(/^\[(?:tool:)?pytest\].*(?:\n(?!\[).*)*|^commands\b.*(?:\n[ \t].*)*/gm)],
   [/conftest\.py/, parts(either(PYTEST_HOOKS, SKIPS_EVERY_TEST, /\b(?:os\._exit|sys\.exit|pytest\.exit)\(.*/))],
-  [/Cargo\.toml/, parts(/^(?:(?:autotests|test|doctest) ?= ?false|default-members ?=[^\]]{0,4000})/gm)],
+  [/Cargo\.toml/, cargo],
   [/go\.mod/, parts(/^ignore (?:\([^)]*|.*)/gm)],
   [/pom\.xml/, pom],
   [/build\.gradle(?:\.kts)?/, parts(GRADLE_TEST_TASK, { statements: true })],

@@ -1,6 +1,7 @@
 import * as Effect from "effect/Effect";
+import * as Yaml from "effect/encoding/Yaml";
+import * as Result from "effect/Result";
 import { basename, join, resolve } from "node:path";
-import { stringify } from "yaml";
 import { discoverValidators } from "../../discovery/discover.ts";
 import { InvalidInput, isProblem } from "../../domain/problem.ts";
 import { Files } from "../../platform/files.ts";
@@ -85,7 +86,7 @@ const tryDraft = Effect.fnUntraced(function* (draft: TaskFile, id: string, file:
   if (after.unmet.length === after.requirements) return { note: "Its tests fail on its own source." };
   const task = confirmed(draft, yield* scoreEdits(fixture, new Map()), after);
   if (Object.keys(task.hidden.requirements).length === 0) return { note: "Its tests pass on its parent's source." };
-  yield* (yield* Files).write(file, stringify(task, { aliasDuplicateObjects: false, lineWidth: 0 }));
+  yield* (yield* Files).write(file, Result.getOrThrow(Yaml.stringify(task)));
   return { file, note: "Its tests fail on its parent's source and pass on its own." };
 }, Effect.scoped);
 

@@ -1,11 +1,12 @@
 import * as Effect from "effect/Effect";
 import { basename, extname, join, resolve } from "node:path";
-import { parse } from "yaml";
-import { InvalidInput, messageOf } from "../../domain/problem.ts";
+import { InvalidInput } from "../../domain/problem.ts";
+import { firstRepeated } from "../../domain/text.ts";
 import { bundleFolder } from "../../platform/bundle.ts";
 import { Files } from "../../platform/files.ts";
 import { decodeFile } from "../../platform/json.ts";
 import { type BenchTask, TaskFile } from "./task.ts";
+import { parseYaml } from "../../platform/yaml.ts";
 
 const BUILT_IN = join(bundleFolder, "..", "benchmarks", "tasks");
 
@@ -13,13 +14,11 @@ const idOf = (file: string) => basename(file, extname(file));
 
 const loadTask = Effect.fnUntraced(function* (file: string) {
   const text = (yield* (yield* Files).readText(file)) ?? "";
-  const parsed = yield* Effect.try({
-    try: (): unknown => parse(text, { logLevel: "error" }),
-    catch: (cause) => {
-      const [summary = ""] = messageOf(cause).split(/:?\n/);
-      return new InvalidInput({ message: `${file} is not valid YAML: ${summary}.`, next: `Fix ${file}.` });
-    },
-  });
+  const parsed = yield* Effect.mapError(
+    Effect.fromResult(parseYaml(text)),
+    ({ reason, line }) =>
+      new InvalidInput({ message: `${file} is not valid YAML: ${reason} at line ${line}.`, next: `Fix ${file}.` }),
+  );
   const task: BenchTask = { ...(yield* decodeFile(TaskFile, parsed, file, "error")), id: idOf(file), file };
   return task;
 });
@@ -46,7 +45,7 @@ export const loadTasks = Effect.fnUntraced(function* ({ tasks, only }: TaskSelec
   const path = resolve(tasks ?? BUILT_IN);
   const found = yield* taskFilesAt(path);
   const ids = found.map(idOf);
-  const repeated = ids.find((id, index) => ids.indexOf(id) !== index);
+  const repeated = firstRepeated(ids);
   if (repeated !== undefined) {
     return yield* new InvalidInput({ message: `Two files in ${path} are the task ${repeated}.`, next: "Rename one." });
   }

@@ -14,12 +14,12 @@ import {
   MaybeBoolean,
   MaybeNumber,
   MaybeString,
-  shaped,
   transcriptExcerpt,
 } from "../payload.ts";
 import { type CallEnding, callOf, withReadsWhole } from "../tools.ts";
 import { plainArguments, Range, startsAtTop, toolbox } from "./tools.ts";
 import { endingOfCommand, endingOfStep, startedBy } from "./transcript.ts";
+import { shaped } from "../../domain/primitives.ts";
 
 const HOST = "Antigravity";
 

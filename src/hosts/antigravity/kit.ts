@@ -1,6 +1,7 @@
 import * as Schema from "effect/Schema";
 import { join, resolve } from "node:path";
 import type { Reply } from "../../domain/hook.ts";
+import { jsonLines, shaped } from "../../domain/primitives.ts";
 import {
   type Headless,
   type HostAnswer,
@@ -11,7 +12,7 @@ import {
   total,
   unsupported,
 } from "../kit.ts";
-import { jsonLines, maybe, MaybeNumber, MaybeString, parseStrictly, shaped } from "../payload.ts";
+import { maybe, MaybeNumber, MaybeString, parseStrictly } from "../payload.ts";
 import type { AgentAction, Conversation, HookFiring, HostScript, ScriptStep } from "../script.ts";
 
 export const profile: HostProfile = {

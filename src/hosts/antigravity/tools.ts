@@ -1,8 +1,9 @@
 import * as Effect from "effect/Effect";
 import * as Schema from "effect/Schema";
-import { MaybeBoolean, MaybeNumber, MaybeString, shaped, ToolArguments } from "../payload.ts";
+import { MaybeBoolean, MaybeNumber, MaybeString, ToolArguments } from "../payload.ts";
 import { fetches, Path, searches, tool, type Toolbox, type ToolReader, toolsOfKind } from "../tools.ts";
 import { unknownTool } from "../unknown-tool.ts";
+import { shaped } from "../../domain/primitives.ts";
 
 const Json = Schema.fromJsonString(Schema.Unknown);
 

@@ -1,7 +1,8 @@
 import * as Schema from "effect/Schema";
-import { jsonLines, maybe, MaybeNumber, MaybeString } from "../payload.ts";
+import { maybe, MaybeNumber, MaybeString } from "../payload.ts";
 import { type CallEnding, exitedWith } from "../tools.ts";
 import { plainArguments } from "./tools.ts";
+import { jsonLines } from "../../domain/primitives.ts";
 
 const Row = Schema.Struct({
   step_index: MaybeNumber,

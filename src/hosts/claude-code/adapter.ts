@@ -7,7 +7,7 @@ import type { Problem } from "../../domain/problem.ts";
 import { Environment } from "../../platform/environment.ts";
 import type { HostAdapter } from "../adapter.ts";
 import { callIn, encodeReply, envelope, hookBasics, isFirstStop, plainMoment } from "../common/protocol.ts";
-import { decodePayload, maybe, MaybeBoolean, MaybeNumber, MaybeString, shaped } from "../payload.ts";
+import { decodePayload, maybe, MaybeBoolean, MaybeNumber, MaybeString } from "../payload.ts";
 import {
   type CallEnding,
   exitedWith,
@@ -19,6 +19,7 @@ import {
   toolsOfKind,
   withReadsWhole,
 } from "../tools.ts";
+import { shaped } from "../../domain/primitives.ts";
 
 const editsFile = tool("write", { file_path: Path }, (args) => ({ writes: [{ path: args.file_path, how: "edit" }] }));
 const lists = tool("list", { path: MaybeString }, ({ path }) => searches(path, false));

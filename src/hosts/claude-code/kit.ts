@@ -2,8 +2,9 @@ import * as Schema from "effect/Schema";
 import { resolve } from "node:path";
 import { fire, replyReader, turnDelivery } from "../common/protocol-script.ts";
 import { type Headless, type HostAnswer, type HostProfile, option, supported, total } from "../kit.ts";
-import { jsonLines, maybe, MaybeBoolean, MaybeNumber, MaybeString } from "../payload.ts";
+import { maybe, MaybeBoolean, MaybeNumber, MaybeString } from "../payload.ts";
 import type { AgentAction, HostScript } from "../script.ts";
+import { jsonLines } from "../../domain/primitives.ts";
 
 export const profile: HostProfile = {
   displayName: "Claude Code",

@@ -8,8 +8,9 @@ import { Environment } from "../../platform/environment.ts";
 import type { Files } from "../../platform/files.ts";
 import type { HostAdapter } from "../adapter.ts";
 import { callIn, encodeReply, envelope, hookBasics, isFirstStop, plainMoment } from "../common/protocol.ts";
-import { decodePayload, shaped, transcriptExcerpt } from "../payload.ts";
+import { decodePayload, transcriptExcerpt } from "../payload.ts";
 import { type CallEnding, exitedWith, Path, tool, type Toolbox, toolsOfKind } from "../tools.ts";
+import { shaped } from "../../domain/primitives.ts";
 
 /** The host runs a namespace and a tool's name together, for some tools and not for others. */
 const agentTools = (...names: ReadonlyArray<string>) => names.flatMap((name) => [name, `multi_agent_v1${name}`]);

@@ -11,8 +11,9 @@ import {
   total,
   unsupported,
 } from "../kit.ts";
-import { jsonLines, maybe, MaybeNumber, MaybeString } from "../payload.ts";
+import { maybe, MaybeNumber, MaybeString } from "../payload.ts";
 import type { AgentAction, HostScript } from "../script.ts";
+import { jsonLines } from "../../domain/primitives.ts";
 
 export const profile: HostProfile = {
   displayName: "Codex",

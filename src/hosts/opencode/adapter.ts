@@ -7,7 +7,7 @@ import { type Hook, MAIN_ACTOR, type Moment } from "../../domain/hook.ts";
 import type { Problem } from "../../domain/problem.ts";
 import { Environment } from "../../platform/environment.ts";
 import type { HostAdapter } from "../adapter.ts";
-import { badPayload, decodePayload, maybe, MaybeBoolean, MaybeNumber, MaybeString, shaped } from "../payload.ts";
+import { badPayload, decodePayload, maybe, MaybeBoolean, MaybeNumber, MaybeString } from "../payload.ts";
 import {
   type CallEnding,
   callOf,
@@ -20,6 +20,7 @@ import {
   toolsOfKind,
   withReadsWhole,
 } from "../tools.ts";
+import { shaped } from "../../domain/primitives.ts";
 
 const editsFile = tool("write", { filePath: Path }, (args) => ({ writes: [{ path: args.filePath, how: "edit" }] }));
 const patches = tool("write", { patchText: Schema.String }, ({ patchText }) => ({ writes: patchWrites(patchText) }));

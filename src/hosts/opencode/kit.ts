@@ -10,8 +10,9 @@ import {
   total,
   unsupported,
 } from "../kit.ts";
-import { jsonLines, maybe, MaybeNumber, MaybeString, parseStrictly } from "../payload.ts";
+import { maybe, MaybeNumber, MaybeString, parseStrictly } from "../payload.ts";
 import type { AgentAction, Conversation, HookFiring, HostScript, ScriptStep } from "../script.ts";
+import { jsonLines } from "../../domain/primitives.ts";
 
 export const profile: HostProfile = {
   displayName: "OpenCode",

@@ -1,8 +1,8 @@
 import * as Effect from "effect/Effect";
 import type * as LogLevel from "effect/LogLevel";
-import * as Schema from "effect/Schema";
+import * as Predicate from "effect/Predicate";
+import * as Result from "effect/Result";
 import { join } from "node:path";
-import { parseDocument } from "yaml";
 import { type PanelMember, PanelRules } from "../../domain/config.ts";
 import { InvalidInput, type Problem } from "../../domain/problem.ts";
 import { Environment, userFolders } from "../../platform/environment.ts";
@@ -11,6 +11,7 @@ import { decodeFile } from "../../platform/json.ts";
 import { isLoopback } from "../limits.ts";
 import { DEFAULT_PANEL } from "./messaging.ts";
 import type { HttpSettings } from "./routes.ts";
+import { parseYaml } from "../../platform/yaml.ts";
 
 /** Each is a key of the file, a flag and a `GRAVITY_*` variable. */
 export const AGENT_KEYS = {
@@ -60,23 +61,19 @@ export interface AgentConfig {
 
 const invalid = (key: Key, next: string) => new InvalidInput({ message: `The agent's ${key} is not valid.`, next });
 
-const isMapping = Schema.is(Schema.Record(Schema.String, Schema.Unknown));
+/** A top-level value that YAML would take for a number. A model `3.10` and a token `007` must stay as written. */
+const BEFORE_NUMBER = /^[\w-]+:[ \t]+(?:&\S+[ \t]+)?(?=[-+]?\.?\d)/gm;
 
-/** The file may hold a key, so no error quotes it. */
+/** The file may hold a key, so an error names its line and quotes nothing. */
 const parseSettings = Effect.fnUntraced(function* (text: string, path: string) {
-  const document = parseDocument(text, { schema: "failsafe", customTags: ["null"] });
-  const [error] = document.errors;
-  const settings = error
-    ? undefined
-    : yield* Effect.orElseSucceed(
-        Effect.try(() => document.toJS() || {}),
-        () => undefined,
-      );
-  if (isMapping(settings)) return new Map(Object.entries(settings).map(([key, value]) => [key.toLowerCase(), value]));
-  const where = error
-    ? `${path}:${error.linePos?.[0].line} is not valid YAML (${error.code})`
-    : `${path} is not a mapping`;
-  return yield* new InvalidInput({ message: `${where}.`, next: "Write one `key: value` on each line." });
+  const parsed = parseYaml(text.replace(BEFORE_NUMBER, "$&!!str "));
+  const next = "Write one `key: value` on each line.";
+  if (Result.isFailure(parsed)) {
+    return yield* new InvalidInput({ message: `${path}:${parsed.failure.line} is not valid YAML.`, next });
+  }
+  const settings = parsed.success ?? {};
+  if (!Predicate.isObject(settings)) return yield* new InvalidInput({ message: `${path} is not a mapping.`, next });
+  return new Map(Object.entries(settings).map(([key, value]) => [key.toLowerCase(), value]));
 });
 
 const readSettings = Effect.fnUntraced(function* (named: string | undefined) {
@@ -99,8 +96,8 @@ const merged = Effect.fnUntraced(function* (flags: AgentFlags, file: ReadonlyMap
   for (const key of Object.keys(AGENT_KEYS) as Array<Key>) {
     const given = flags[key] || variables[`GRAVITY_${key.toUpperCase().replaceAll("-", "_")}`] || (file.get(key) ?? "");
     const value = key === "peers" && Array.isArray(given) ? given.join(",") : given;
-    if (typeof value !== "string") return yield* invalid(key, "Write it as one string.");
-    settings[key] = value.trim() || undefined;
+    if (typeof value === "object") return yield* invalid(key, "Write it as one string.");
+    settings[key] = String(value).trim() || undefined;
   }
   return settings;
 });
