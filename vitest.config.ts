@@ -14,6 +14,8 @@ export default defineConfig({
           name: "main",
           include: ["test/**/*.test.ts"],
           exclude: ["test/external/**", "test/fixtures/**"],
+          // No test replaces a module, so a worker keeps what it has loaded from one file to the next.
+          isolate: false,
           testTimeout: 120_000,
           hookTimeout: 120_000,
         },

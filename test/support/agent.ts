@@ -1,6 +1,7 @@
 import { spawnSync } from "node:child_process";
 import { appendFileSync, chmodSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { dirname, isAbsolute, join } from "node:path";
+import { parse } from "shell-quote";
 import { CLI, FIXED_CART, type Project } from "./project.ts";
 
 interface Answer {
@@ -17,6 +18,13 @@ interface Options {
   /** Fields to put in every payload. */
   payload?: object;
 }
+
+/** The arguments of a lone `gravitas` call in which the shell has nothing to expand. */
+const gravitasArguments = (command: string) => {
+  if (!command.startsWith("gravitas ") || /[$`~{[\n]/.test(command)) return undefined;
+  const words = parse(command).slice(1);
+  return words.every((word) => typeof word === "string") ? words : undefined;
+};
 
 /**
  * A scripted Antigravity agent. Each call goes through the built CLI's hooks and then really happens, unless a hook
@@ -79,6 +87,13 @@ export function agent(shop: Project, { id = "conversation-1", parent, sandboxed 
     return { decision, reason };
   };
 
+  const shell = (command: string) => {
+    const args = shop.cold ? undefined : gravitasArguments(command);
+    if (args !== undefined) return shop.gravitas(args, { env: shellEnv });
+    const { status, ...output } = spawnSync("sh", ["-c", command], { cwd: shop.root, env: shellEnv, encoding: "utf8" });
+    return { code: status, ...output };
+  };
+
   const run = (command: string, { approve = false } = {}) => {
     const {
       decision,
@@ -88,19 +103,15 @@ export function agent(shop: Project, { id = "conversation-1", parent, sandboxed 
     } = begin("run_command", { CommandLine: command, toolSummary: `Step ${step}` });
     if (decision === "deny" || (decision === "force_ask" && !approve))
       return { decision, reason, code: null, output: "" };
-    const { status, stdout, stderr } = spawnSync("sh", ["-c", command], {
-      cwd: shop.root,
-      env: shellEnv,
-      encoding: "utf8",
-    });
+    const { code, stdout, stderr } = shell(command);
     transcribe({
       step_index: stepIndex,
       type: "GENERIC",
       status: "DONE",
-      content: `Command exited with code ${status}.`,
+      content: `Command exited with code ${code}.`,
     });
     finish();
-    return { decision, reason, code: status, output: stdout + stderr };
+    return { decision, reason, code, output: stdout + stderr };
   };
 
   const read = (file: string, range: object = {}) =>

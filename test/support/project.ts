@@ -4,6 +4,7 @@ import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { onTestFinished } from "vitest";
+import { runWarm } from "./warm.ts";
 
 export const CLI = fileURLToPath(new URL("../../dist/gravitas.js", import.meta.url));
 
@@ -28,8 +29,14 @@ test("rounds to cents", () => {
 export const FIXED_CART =
   "export const total = (prices) => Math.round(prices.reduce((sum, price) => sum + price, 0) * 100) / 100;\n";
 
-/** A scratch workspace with its own HOME and temp folder, removed when the test ends. */
-export function project(files: Record<string, string> = SHOP, { git: useGit = true, name = "shop" } = {}) {
+/**
+ * A scratch workspace with its own HOME and temp folder, removed when the test ends. With `cold`, each hook and command
+ * has a process of its own, as it has in every test under `GRAVITAS_TEST_COLD=1`.
+ */
+export function project(
+  files: Record<string, string> = SHOP,
+  { git: useGit = true, name = "shop", cold = process.env.GRAVITAS_TEST_COLD === "1" } = {},
+) {
   const base = realpathSync(mkdtempSync(join(tmpdir(), "gravitas-")));
   const [root, home, temp] = [join(base, name), join(base, "home"), join(base, "tmp")];
   for (const folder of [root, home, temp]) mkdirSync(folder);
@@ -59,13 +66,11 @@ export function project(files: Record<string, string> = SHOP, { git: useGit = tr
 
   /** Runs the built CLI. */
   const gravitas = (args: string[], options: { input?: string | Buffer; env?: object; cwd?: string } = {}) => {
-    const { status, stdout, stderr } = spawnSync(process.execPath, [CLI, ...args], {
-      cwd: options.cwd ?? root,
-      env: { ...env, ...options.env },
-      input: options.input,
-      encoding: "utf8",
-      maxBuffer: Infinity,
-    });
+    const launch = { cwd: options.cwd ?? root, env: { ...env, ...options.env }, input: options.input };
+    const { status, stdout, stderr } =
+      cold || "NODE_OPTIONS" in launch.env
+        ? spawnSync(process.execPath, [CLI, ...args], { ...launch, encoding: "utf8", maxBuffer: Infinity })
+        : runWarm(CLI, args, launch);
     return { code: status, stdout, stderr, json: () => JSON.parse(stdout) };
   };
 
@@ -76,7 +81,7 @@ export function project(files: Record<string, string> = SHOP, { git: useGit = tr
   }
   const read = (file: string) => readFileSync(path(file), "utf8");
   const exists = (file: string) => existsSync(path(file));
-  return { base, root, home, temp, env, path, write, read, exists, git, commit, gravitas };
+  return { base, root, home, temp, env, cold, path, write, read, exists, git, commit, gravitas };
 }
 
 export type Project = ReturnType<typeof project>;
