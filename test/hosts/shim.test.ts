@@ -1,9 +1,8 @@
 import { afterEach, describe, expect, test, vi } from "vitest";
 import plugin from "../../shim/gravitas.ts";
-import { askGravitas, askGravitasBlocking } from "../../src/daemon/client.ts";
+import * as daemon from "../../src/daemon/client.ts";
 
-vi.mock("../../src/daemon/client.ts");
-afterEach(() => vi.resetAllMocks());
+afterEach(() => vi.restoreAllMocks());
 
 const MODEL = { providerID: "mock", modelID: "scripted" };
 
@@ -16,8 +15,8 @@ const load = async (replies: Record<string, object> = {}, parents: Record<string
     if (reply instanceof Error) throw reply;
     return reply ? JSON.stringify(reply) : "";
   };
-  vi.mocked(askGravitas).mockImplementation(async (request) => answer(request));
-  vi.mocked(askGravitasBlocking).mockImplementation(answer);
+  vi.spyOn(daemon, "askGravitas").mockImplementation(async (request) => answer(request));
+  vi.spyOn(daemon, "askGravitasBlocking").mockImplementation(answer);
 
   const prompt = vi.fn(async (_request) => {});
   const get = async ({ path }) => ({ data: { parentID: parents[path.id] } });

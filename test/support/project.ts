@@ -68,7 +68,7 @@ export function project(
   const gravitas = (args: string[], options: { input?: string | Buffer; env?: object; cwd?: string } = {}) => {
     const launch = { cwd: options.cwd ?? root, env: { ...env, ...options.env }, input: options.input };
     const { status, stdout, stderr } =
-      cold || "NODE_OPTIONS" in launch.env
+      cold
         ? spawnSync(process.execPath, [CLI, ...args], { ...launch, encoding: "utf8", maxBuffer: Infinity })
         : runWarm(CLI, args, launch);
     return { code: status, stdout, stderr, json: () => JSON.parse(stdout) };
