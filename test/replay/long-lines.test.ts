@@ -1,4 +1,5 @@
 import * as Effect from "effect/Effect";
+import { spawnSync } from "node:child_process";
 import { appendFileSync, readFileSync, statSync, truncateSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
@@ -8,7 +9,7 @@ import { chain, closingLine, GENESIS } from "../../src/ledger/line.ts";
 import { Environment } from "../../src/platform/environment.ts";
 import { agent } from "../support/agent.ts";
 import { runPromise } from "../support/platform.ts";
-import { type Project, project } from "../support/project.ts";
+import { CLI, type Project, project } from "../support/project.ts";
 
 const MIB = 1024 * 1024;
 const AT = "2027-01-02T00:00:00.000Z";
@@ -22,8 +23,16 @@ function measured(shop: Project, args: string[]) {
   const [preload, report] = [join(shop.temp, "peak.cjs"), join(shop.temp, "peak")];
   const save = `require("fs").writeFileSync(${JSON.stringify(report)}, String(process.resourceUsage().maxRSS))`;
   writeFileSync(preload, `process.on("exit", () => ${save});`);
-  const result = shop.gravitas(args, { env: { NODE_OPTIONS: `--require ${JSON.stringify(preload)}` } });
-  return { ...result, peakBytes: Number(readFileSync(report, "utf8")) * 1024 };
+  // A process counts the peak of the one that forked it as its own, so a shell stands between it and this test.
+  const command = ["-c", '"$@"; exit $?', "sh", process.execPath, "--require", preload, CLI, ...args];
+  const { status, stdout, stderr } = spawnSync("sh", command, { cwd: shop.root, env: shop.env, encoding: "utf8" });
+  return {
+    code: status,
+    stdout,
+    stderr,
+    json: () => JSON.parse(stdout),
+    peakBytes: Number(readFileSync(report, "utf8")) * 1024,
+  };
 }
 
 test.each([

@@ -67,10 +67,9 @@ export function project(
   /** Runs the built CLI. */
   const gravitas = (args: string[], options: { input?: string | Buffer; env?: object; cwd?: string } = {}) => {
     const launch = { cwd: options.cwd ?? root, env: { ...env, ...options.env }, input: options.input };
-    const { status, stdout, stderr } =
-      cold
-        ? spawnSync(process.execPath, [CLI, ...args], { ...launch, encoding: "utf8", maxBuffer: Infinity })
-        : runWarm(CLI, args, launch);
+    const { status, stdout, stderr } = cold
+      ? spawnSync(process.execPath, [CLI, ...args], { ...launch, encoding: "utf8", maxBuffer: Infinity })
+      : runWarm(CLI, args, launch);
     return { code: status, stdout, stderr, json: () => JSON.parse(stdout) };
   };
 
