@@ -4,7 +4,15 @@ import { InvalidInput } from "../domain/problem.ts";
 import { commandLine } from "../domain/text.ts";
 import { type Anchor, anchorOfLedger, isMissed, lostSessions } from "../ledger/anchor.ts";
 import { ledgerPath, listSessions, receiptsFolder } from "../ledger/layout.ts";
-import { type Damage, MISSING, scanFile, type Scanned } from "../ledger/scan.ts";
+import { fileLines } from "../ledger/lines.ts";
+import {
+  type ChainStatus,
+  chainStatusOf,
+  type Damage,
+  type GoodLine,
+  scanLines,
+  scanOfAbsent,
+} from "../ledger/scan.ts";
 import { attempt, Files, realPath } from "../platform/files.ts";
 import type { Platform } from "../platform/node.ts";
 
@@ -35,8 +43,8 @@ export const recordsAt = Effect.fnUntraced(function* (path: string) {
 export interface RecordCheck {
   readonly path: string;
   readonly kind: "ledger" | "receipt";
-  /** `unanchored` is intact as far as can be told without an anchor. `unchecked` has a `problem`. */
-  readonly status: "intact" | "unanchored" | "broken" | "unchecked";
+  /** One that is `unchecked` has a `problem`. */
+  readonly status: ChainStatus | "unchecked";
   readonly events: number;
   /** The hash of the last good line. */
   readonly head?: string | undefined;
@@ -47,7 +55,7 @@ export interface RecordCheck {
   readonly problem?: string | undefined;
 }
 
-const nextStep = (damage: Damage, anchor: Anchor | undefined, isReceipt = false): string => {
+const nextStep = (damage: Damage, anchor: Anchor | undefined, isReceipt: boolean): string => {
   if (isReceipt) return "Seal again, or delete it.";
   if (anchor === undefined) return "Get a whole copy, or run `gravitas repair` in its workspace.";
   const repair = `To go on with that session, run \`${commandLine(["gravitas", "repair", "--session", anchor.session])}\`.`;
@@ -57,39 +65,28 @@ const nextStep = (damage: Damage, anchor: Anchor | undefined, isReceipt = false)
 const check = Effect.fnUntraced(function* (path: string, onProgress: (share: number) => void) {
   const anchor = yield* anchorOfLedger(path);
   const stats = yield* (yield* Files).stat(path);
-  if (stats === undefined && anchor === undefined) {
+  const onEvent = ({ seq }: Event, { position }: GoodLine) => {
+    if (stats && seq > 0 && seq % EVENTS_PER_PROGRESS === 0) onProgress(position.offset / stats.size);
+  };
+  const scan = stats
+    ? yield* attempt("read", path, () => scanLines(fileLines(path), { anchor, onEvent }))
+    : scanOfAbsent(anchor);
+  if (!stats && !scan.damage) {
     return yield* new InvalidInput({ message: "There is no such file.", next: "Check the path." });
   }
-  if (stats === undefined) {
-    const next = nextStep(MISSING, anchor);
-    return {
-      path,
-      kind: "ledger",
-      status: "broken",
-      events: 0,
-      damage: MISSING,
-      next,
-      notes: [],
-    } satisfies RecordCheck;
-  }
 
-  const onEvent = ({ seq }: Event, { position }: Scanned) => {
-    if (seq > 0 && seq % EVENTS_PER_PROGRESS === 0) onProgress(position.offset / stats.size);
-  };
-  const scan = yield* attempt("read", path, () => scanFile(path, { anchor, onEvent }));
   const { head } = scan.position;
-  const beyond = anchor ? head.seq - anchor.seq : 0;
-  const whole = anchor || scan.isReceipt ? "intact" : "unanchored";
+  const pastAnchor = head.seq - (scan.anchored ?? head).seq;
   return {
     path,
     kind: scan.isReceipt ? "receipt" : "ledger",
-    status: scan.damage ? "broken" : whole,
+    status: chainStatusOf(scan),
     events: head.seq + 1,
-    head: head.hash,
+    head: stats && head.hash,
     damage: scan.damage,
     next: scan.damage && nextStep(scan.damage, anchor, scan.isReceipt),
     notes: [
-      ...(beyond > 0 ? [`the anchor does not yet vouch for the last ${beyond}`] : []),
+      ...(pastAnchor > 0 ? [`the anchor does not yet vouch for the last ${pastAnchor}`] : []),
       ...(scan.torn ? ["the last line is unfinished, as a crash leaves it"] : []),
     ],
   } satisfies RecordCheck;

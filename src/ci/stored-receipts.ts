@@ -25,7 +25,7 @@ const replayLarge = Effect.fnUntraced(function* (root: string, { path, blob }: S
     return !isTooLong(lineBytes);
   };
   yield* (yield* Git).streamBlob(root, blob, keep);
-  return yield* attempt("read", path, () => replayLines(fileLines(copy)));
+  return yield* attempt("read", path, () => replayLines((offset) => fileLines(copy, offset)));
 }, Effect.scoped);
 
 /** Replays receipts as git has them, which the working tree may not. */

@@ -6,8 +6,9 @@ import { freshnessLanes } from "../replay/freshness.ts";
 import { projectionLines, projectionsOf } from "../replay/projections.ts";
 import type { Row } from "../replay/row.ts";
 import { timeline } from "../replay/timeline.ts";
-import { type Step, verdictOf, walk, type Walked } from "../replay/walk.ts";
+import { verdictOf, walk, type Walked } from "../replay/walk.ts";
 import { plural, unicodeEscape } from "../domain/text.ts";
+import type { ReadEvent } from "../ledger/fold.ts";
 import type { Found } from "../sessions/find.ts";
 import { printLines } from "./output.ts";
 import { otherSessionLines, saySession } from "./session.ts";
@@ -56,7 +57,7 @@ const breakLines = ({ damage }: Walked) =>
 
 const timelineOf = ({ filter, all }: View) => {
   const lines = timeline(!all && filter === undefined);
-  const visit = (step: Step) => {
+  const visit = (step: ReadEvent) => {
     const row = rowOf(step);
     lines.add(row, filter?.(row) ?? true);
   };
@@ -65,7 +66,7 @@ const timelineOf = ({ filter, all }: View) => {
 
 export const showText = Effect.fnUntraced(function* (view: View) {
   const [lines, freshness] = [timelineOf(view), freshnessLanes()];
-  const visit = (step: Step) => {
+  const visit = (step: ReadEvent) => {
     lines.visit(step);
     freshness.visit(step);
   };
@@ -90,7 +91,7 @@ const RAW_CONTROLS = /[\u007f-\u009f\u202a-\u202e\u2066-\u2069]/g;
 const write = (text: string) => process.stdout.write(text.replace(RAW_CONTROLS, unicodeEscape));
 
 /** JSON gives a line as it is, so one that nothing vouches for is left out: it would read as evidence. */
-const isListed = (step: Step, filter: View["filter"]): boolean =>
+const isListed = (step: ReadEvent, filter: View["filter"]): boolean =>
   step.discounted !== "unvouched" && (filter?.(rowOf(step)) ?? true);
 
 /** The events are streamed as the ledger has them, so the summary follows them. Nothing in it depends on this machine. */
@@ -99,7 +100,7 @@ export const showJson = Effect.fnUntraced(function* ({ path, session, until, fil
   const freshness = freshnessLanes();
   let pending = '{"events":[\n';
   let separator = "";
-  const visit = (step: Step) => {
+  const visit = (step: ReadEvent) => {
     freshness.visit(step);
     if (!isListed(step, filter)) return;
     pending += separator + step.text;
@@ -127,18 +128,23 @@ const POLL_MS = 250;
 /** Runs until it is interrupted or the chain breaks. With `json`, each event is one line. */
 export const follow = Effect.fnUntraced(function* (view: View, json: boolean) {
   const lines = timelineOf(view);
-  const visit = (step: Step) => {
+  let lastShown = -1;
+  const visit = (step: ReadEvent) => {
+    // Lines past the anchor are read again at each poll. A last pass waits there for the line that vouches for it.
+    const isAwaited = step.discounted === "unvouched" && step.event.type === "ValidatorRan";
+    if (step.event.seq <= lastShown || isAwaited) return;
+    lastShown = step.event.seq;
     if (!json) return lines.visit(step);
     if (isListed(step, view.filter)) write(`${step.text}\n`);
   };
-  let walked = yield* walk(view.path, { visit, live: true });
+  let walked = yield* walk(view.path, { visit });
   if (!json) yield* printLines(headerLines(walked, view.session));
   while (true) {
     const taken = lines.take();
     if (taken.length > 0) yield* printLines(taken);
     if (walked.damage || walked.isReceipt) break;
     yield* Effect.sleep(POLL_MS);
-    walked = yield* walk(view.path, { visit, live: true, from: walked });
+    walked = yield* walk(view.path, { visit, from: walked.settled });
   }
   if (walked.damage) yield* Console.error(breakLines(walked).join("\n"));
   return walked;

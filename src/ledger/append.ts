@@ -6,7 +6,7 @@ import { type Draft, FORMAT_VERSION } from "../domain/event.ts";
 import { limits } from "../domain/limits.ts";
 import { LedgerError, type Problem } from "../domain/problem.ts";
 import { thisBuild } from "../platform/bundle.ts";
-import { attempt, Files, stampOf, statOf } from "../platform/files.ts";
+import { attempt, Files, orIfUnreadable, stampOf, statOf } from "../platform/files.ts";
 import type { Platform } from "../platform/node.ts";
 import { evolve, type State } from "../projections/state.ts";
 import { endsWindow } from "../projections/windows.ts";
@@ -24,7 +24,7 @@ import {
 import { chain, type Chained, GENESIS } from "./line.ts";
 import { OVER_THE_LIMIT } from "./lines.ts";
 import { acquireLock, type Lock } from "./lock.ts";
-import { checkpointIfDue, type Ledger, readLedger, remember } from "./read.ts";
+import { checkpointIfDue, type Ledger, readLedger, rememberAppend } from "./read.ts";
 import type { Damage } from "./scan.ts";
 
 /** Runs the end of an append: sync, anchor, unlock. The resident service puts it off until it has answered. */
@@ -57,20 +57,19 @@ export const sessionStarted = ({ id, host }: Writer): Draft => ({
   release: thisBuild().version,
 });
 
-const tornFile = ({ scan }: Ledger) => `torn-after-${scan.position.head.seq}.txt`;
+const tornFile = ({ position }: Ledger) => `torn-after-${position.head.seq}.txt`;
 
 /** What must be said about the ledger itself before anything is added. */
 const preamble = (writer: Writer, ledger: Ledger, anchors: boolean): Array<Draft> => {
-  const { anchor, foreign, scan } = ledger;
-  const to = scan.position.head.seq;
+  const { anchored = GENESIS, forged, position, torn } = ledger;
+  const to = position.head.seq;
   const drafts: Array<Draft> = [];
   if (to === GENESIS.seq) {
     drafts.push(sessionStarted(writer));
-  } else if (anchors && (anchor === undefined || foreign.length > 0)) {
-    const rejected = foreign.filter(({ counts }) => !counts).map(({ event }) => event.seq);
-    drafts.push({ type: "LinesAdopted", from: foreign[0]?.event.seq ?? 0, to, rejected });
+  } else if (anchors && to > anchored.seq) {
+    drafts.push({ type: "LinesAdopted", from: anchored.seq + 1, to, rejected: forged.map(({ seq }) => seq) });
   }
-  if (scan.torn) drafts.push({ type: "TornLineSetAside", file: tornFile(ledger), line: digested(scan.torn) });
+  if (torn) drafts.push({ type: "TornLineSetAside", file: tornFile(ledger), line: digested(torn) });
   return drafts;
 };
 
@@ -86,12 +85,12 @@ const tooLongToRecord = () =>
   });
 
 /** Gives the open file and its new stamp, or `undefined` if the ledger is no longer as it was read. */
-const write = (path: string, { scan, stamp }: Ledger, text: string) => {
+const write = (path: string, { position, torn, unended, stamp }: Ledger, text: string) => {
   if (stampOf(statOf(path)) !== stamp) return undefined;
   const descriptor = openSync(path, "a", PRIVATE_FILE);
   try {
-    if (scan.torn) ftruncateSync(descriptor, scan.position.offset);
-    writeFileSync(descriptor, scan.unended ? `\n${text}` : text);
+    if (torn) ftruncateSync(descriptor, position.offset);
+    writeFileSync(descriptor, unended ? `\n${text}` : text);
     return { descriptor, stats: fstatSync(descriptor) };
   } catch (cause) {
     closeSync(descriptor);
@@ -109,26 +108,26 @@ const stillHas = (writer: Writer, stamp: string) => () => stampOf(statOf(ledgerP
 const announce = Effect.fnUntraced(function* (writer: Writer, ledger: Ledger, { head: next }: Chained) {
   const isHook = writer.host !== undefined;
   // A sandbox may have a HOME of its own, and an anchor made there would vouch for nothing.
-  if (ledger.anchor === undefined && !isHook && ledger.scan.position.head.seq > GENESIS.seq) return false;
+  if (ledger.anchor === undefined && !isHook && ledger.position.head.seq > GENESIS.seq) return false;
   const hooked = isHook || ledger.anchor?.hooked === true;
-  const anchor = { ...ledger.anchored.position.head, next, hooked };
+  const anchor = { ...(ledger.anchored ?? ledger.position.head), next, hooked };
   const announced = Effect.as(writeAnchor(writer, anchor, stillHas(writer, ledger.stamp)), true);
   // A hook that went on past an anchor that it cannot move would have its own lines rejected.
-  return yield* isHook && ledger.anchor ? announced : Effect.orElseSucceed(announced, () => false);
+  return yield* isHook && ledger.anchor ? announced : announced.pipe(orIfUnreadable(false));
 });
 
 /** Appends, and gives the work that is left: sync and anchor. Gives `undefined` when another writer got in between. */
 const commit = Effect.fnUntraced(function* (writer: Writer, ledger: Ledger, drafts: ReadonlyArray<Draft>, lock: Lock) {
   const path = ledgerPath(writer);
   const chained = (anchors: boolean) =>
-    chain(ledger.scan.position.head, [...preamble(writer, ledger, anchors), ...drafts], lock.at);
+    chain(ledger.position.head, [...preamble(writer, ledger, anchors), ...drafts], lock.at);
   const anchoring = chained(true);
   if (hasLineOverLimit(anchoring.text)) return yield* tooLongToRecord();
   const anchors = yield* announce(writer, ledger, anchoring);
   const { events, text, head } = anchors ? anchoring : chained(false);
 
-  if (ledger.scan.torn) {
-    yield* (yield* Files).write(`${sessionFolder(writer)}/${tornFile(ledger)}`, ledger.scan.torn, {
+  if (ledger.torn) {
+    yield* (yield* Files).write(`${sessionFolder(writer)}/${tornFile(ledger)}`, ledger.torn, {
       mode: PRIVATE_FILE,
     });
   }
@@ -137,12 +136,8 @@ const commit = Effect.fnUntraced(function* (writer: Writer, ledger: Ledger, draf
 
   const state = events.reduce(evolve, ledger.state);
   const stamp = stampOf(written.stats);
-  const rejecting = events
-    .filter((event) => event.type === "LinesAdopted")
-    .filter(({ rejected }) => rejected.length > 0);
-  const position = { head, offset: written.stats.size, line: ledger.scan.position.line + events.length };
-  const folded = { state, position, adoptions: [...ledger.anchored.adoptions, ...rejecting] };
-  if (anchors) yield* Effect.ignore(attempt("read", path, () => remember(path, folded, stamp)));
+  const position = { head, offset: written.stats.size, line: ledger.position.line + events.length };
+  if (anchors) yield* rememberAppend(path, { state, position }, stamp);
   if (endsWindow(ledger.state.windows, state.windows)) yield* lock.outlast;
 
   const settle = Effect.gen(function* () {
@@ -150,7 +145,7 @@ const commit = Effect.fnUntraced(function* (writer: Writer, ledger: Ledger, draf
     const hooked = writer.host !== undefined || ledger.anchor?.hooked === true;
     const anchor = { ...head, hooked, clear: !mayBeUnverified(state) };
     if (!anchors || !(yield* writeAnchor(writer, anchor, stillHas(writer, stamp)))) return;
-    if (state.task && state.task.contract !== ledger.anchored.state.task?.contract) yield* keepTask(writer, state.task);
+    if (state.task && state.task.contract !== ledger.settled.state.task?.contract) yield* keepTask(writer, state.task);
     yield* checkpointIfDue(writer);
   });
   return Effect.ensuring(

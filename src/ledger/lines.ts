@@ -90,5 +90,8 @@ export function* linesOf(
   yield { bytes: withoutMarks(joinedWith(Buffer.alloc(0)), lineStart === 0), end: chunkStart, ended: false };
 }
 
+/** The lines of one ledger or receipt from a byte offset on, as often as they are asked for. */
+export type LineSource = (offset: number) => Iterable<Line>;
+
 export const fileLines = (path: string, start = 0): Generator<Line> =>
   linesOf(chunksOf(path, start), start, (from, to) => bytesOf(path, from, to));

@@ -5,7 +5,7 @@ import { Event, FORMAT_VERSION } from "../domain/event.ts";
 import { FileError } from "../domain/problem.ts";
 import { upgraded } from "./earlier-events.ts";
 import { closingLine, GENESIS, type Head, sameHead } from "./line.ts";
-import { fileLines, type Line, OVER_THE_LIMIT } from "./lines.ts";
+import { type Line, OVER_THE_LIMIT } from "./lines.ts";
 
 export interface Damage {
   readonly kind: "missing" | "empty" | "unreadable" | "edited" | "reordered" | "cut" | "rewritten";
@@ -15,7 +15,7 @@ export interface Damage {
   readonly detail: string;
 }
 
-export const MISSING: Damage = { kind: "missing", line: 1, detail: "its file is gone, although it has an anchor" };
+const MISSING: Damage = { kind: "missing", line: 1, detail: "its file is gone, although it has an anchor" };
 
 /** A place in a ledger: just after the line that `head` names. */
 export interface Position {
@@ -29,16 +29,34 @@ export const START: Position = { head: GENESIS, offset: 0, line: 0 };
 export interface Scan {
   /** After the last good line. The line before any damage is not one, since nothing vouches for it. */
   readonly position: Position;
+  /** The anchor's head, or that of the append which it announced, if that landed. */
+  readonly anchored: Head | undefined;
   readonly damage?: Damage | undefined;
   /** An unfinished last line, as a crash leaves it. */
   readonly torn?: Buffer | undefined;
   /** The last good line has no line end. */
   readonly unended?: boolean | undefined;
-  readonly isReceipt?: boolean | undefined;
+  readonly isReceipt: boolean;
 }
 
-/** A good line. */
-export interface Scanned {
+/** `unanchored` is intact as far as can be told without an anchor. */
+export type ChainStatus = "intact" | "unanchored" | "broken";
+
+export const chainStatusOf = ({ damage, anchored, isReceipt }: Scan): ChainStatus => {
+  if (damage) return "broken";
+  return anchored || isReceipt ? "intact" : "unanchored";
+};
+
+/** A file that is not there is damage only if its anchor says that it once held a line. */
+export const scanOfAbsent = (anchor: Head | undefined): Scan => ({
+  position: START,
+  anchored: anchor && GENESIS,
+  damage: anchor && anchor.seq > GENESIS.seq ? MISSING : undefined,
+  isReceipt: false,
+});
+
+/** A line that is an event and follows the one before it. */
+export interface GoodLine {
   readonly position: Position;
   /** Without the line end. */
   readonly text: string;
@@ -46,11 +64,11 @@ export interface Scanned {
   vouched: boolean;
 }
 
-export interface ScanOptions {
+interface ScanOptions {
   readonly from?: Position | undefined;
-  /** The chain must extend this head. */
-  readonly anchor?: Head | undefined;
-  readonly onEvent?: ((event: Event, line: Scanned) => void) | undefined;
+  /** The chain must extend this head. It need not reach `next`, since a writer may have crashed before it wrote that. */
+  readonly anchor?: (Head & { readonly next?: Head | undefined }) | undefined;
+  readonly onEvent?: ((event: Event, line: GoodLine) => void) | undefined;
 }
 
 const isEvent = Schema.is(Event);
@@ -107,6 +125,8 @@ const damageTo = (
 };
 
 const shortfall = ({ head, line }: Position, anchor: Head | undefined): Damage | undefined => {
+  // The very first append anchors an empty ledger, and may crash before it writes.
+  if (anchor?.seq === GENESIS.seq) return undefined;
   if (head.seq === GENESIS.seq) return { kind: "empty", line: 1, detail: "it holds no event" };
   if (anchor === undefined || head.seq >= anchor.seq) return undefined;
   const detail = `it ends at event ${head.seq}, and its anchor is at event ${anchor.seq}, so its tail was cut`;
@@ -126,7 +146,7 @@ const unclosed = (line: number): Damage => ({
 });
 
 /** The newest line, which is held back until it is known whether the chain goes on from it. */
-interface Held extends Scanned {
+interface Held extends GoodLine {
   readonly event: Event;
 }
 
@@ -143,6 +163,7 @@ const closes = (previous: Held | undefined, { type }: Event, head: Head): boolea
 export const scanLines = (lines: Iterable<Line>, { from = START, anchor, onEvent }: ScanOptions = {}): Scan => {
   let position = from;
   let passedOn = from;
+  let anchored = sameHead(from.head, anchor?.next) ? from.head : anchor && { seq: anchor.seq, hash: anchor.hash };
   let held: Held | undefined;
   let line = from.line;
   let unended = false;
@@ -155,7 +176,7 @@ export const scanLines = (lines: Iterable<Line>, { from = START, anchor, onEvent
   };
   const broken = (damage: Damage): Scan => {
     if (held?.vouched) passOn(held);
-    return { position: passedOn, damage, isReceipt };
+    return { position: passedOn, anchored, damage, isReceipt };
   };
 
   for (const { bytes, end, ended, tooLong } of lines) {
@@ -178,8 +199,8 @@ export const scanLines = (lines: Iterable<Line>, { from = START, anchor, onEvent
 
     const event = upgraded(value as Event);
     const head = { seq: event.seq, hash: sha256(bytes) };
-    const isAnchored = head.seq === anchor?.seq;
-    if (isAnchored && head.hash !== anchor.hash) return broken(rewritten(line));
+    if (head.seq === anchor?.seq && head.hash !== anchor.hash) return broken(rewritten(line));
+    if (sameHead(head, anchor?.next)) anchored = head;
     if (event.type === "SessionStarted" && event.seq === 0) isReceipt = event.receiptOf !== undefined;
     if (held) {
       held.vouched = true;
@@ -187,16 +208,12 @@ export const scanLines = (lines: Iterable<Line>, { from = START, anchor, onEvent
     }
     position = { head, offset: end, line };
     unended = !ended;
-    held = { event, position, text, vouched: isAnchored || (isReceipt && closes(held, event, head)) };
+    held = { event, position, text, vouched: head.seq === anchored?.seq || (isReceipt && closes(held, event, head)) };
   }
 
   const isOpenReceipt = isReceipt && (torn !== undefined || !held?.vouched);
   const damage = shortfall(position, anchor) ?? (isOpenReceipt ? unclosed(position.line) : undefined);
   if (damage) return { ...broken(damage), torn };
   if (held) passOn(held);
-  return { position, damage, torn, unended, isReceipt };
+  return { position, anchored, damage, torn, unended, isReceipt };
 };
-
-/** Blocking. Call it through `attempt`, which turns what it throws into a Problem. */
-export const scanFile = (path: string, options: ScanOptions = {}): Scan =>
-  scanLines(fileLines(path, options.from?.offset), options);

@@ -5,9 +5,8 @@ import { sha256 } from "../domain/digest.ts";
 import { InvalidInput } from "../domain/problem.ts";
 import { ledgerPath, listSessions, sessionKey, type SessionRef } from "../ledger/layout.ts";
 import { bytesOf, fileLines } from "../ledger/lines.ts";
-import { type Ledger, readLedger, unvouchedSeq } from "../ledger/read.ts";
+import { type Ledger, readLedger } from "../ledger/read.ts";
 import { attempt, Files } from "../platform/files.ts";
-import { standsAlone } from "../replay/unvouched.ts";
 import type { MirrorComparison, PushSummary } from "./pieces.ts";
 
 export const originOf = (root: string) => ({ machine: hostname(), workspace: sha256(root).slice(0, 16) });
@@ -33,18 +32,15 @@ export const chosenFrom = (keys: ReadonlyArray<string>, named: string | undefine
 /** The last recorded verdict, unless the session has gone on working since. */
 const verdictOf = (ledger: Ledger): string => {
   const { lastVerdict, task, footprint } = ledger.state;
+  if (ledger.unvouched) return "unverified";
   if (lastVerdict === undefined) return task ? "unverified" : "idle";
-  if (lastVerdict.seq === unvouchedSeq(ledger) && !standsAlone(ledger.state, lastVerdict)) return "unverified";
   const startedSince = task !== undefined && task.since > Date.parse(lastVerdict.at);
   const wroteSince = HashMap.some(footprint.named, ({ seq }) => seq > lastVerdict.seq);
   return startedSince || wroteSince ? "unverified" : lastVerdict.verdict.verdict;
 };
 
 /** A copy has no anchor to expose a forged line, so that line waits until a later one has recorded its rejection. */
-const endOfShared = ({ anchored, foreign, scan }: Ledger) => {
-  const forged = foreign.findIndex(({ counts }) => !counts);
-  return forged === -1 ? scan.position : (foreign[forged - 1] ?? anchored).position;
-};
+const endOfShared = ({ forged, position }: Ledger) => forged[0]?.start ?? position;
 
 /** Where the file ends, or a line starts that is too long to read. */
 const endOfReadable = (path: string): number => {
@@ -57,7 +53,7 @@ const bytesToShare = (path: string, ledger: Ledger): Buffer => {
   if (ledger.damage) return bytesOf(path, 0, endOfReadable(path));
   const { offset } = endOfShared(ledger);
   const bytes = bytesOf(path, 0, offset);
-  const lacksLineEnd = ledger.scan.unended && offset === ledger.scan.position.offset;
+  const lacksLineEnd = ledger.unended && offset === ledger.position.offset;
   return lacksLineEnd ? Buffer.concat([bytes, Buffer.from("\n")]) : bytes;
 };
 
@@ -67,7 +63,7 @@ export const readLocalCopy = Effect.fnUntraced(function* (session: SessionRef) {
   const path = ledgerPath(session);
   while (true) {
     const before = yield* files.stat(path);
-    const ledger = yield* readLedger(session);
+    const ledger = yield* readLedger(session, { toAppend: false });
     const bytes = before ? yield* attempt("read", path, () => bytesToShare(path, ledger)) : Buffer.alloc(0);
     // Appends leave the checked bytes as they were, but a repair puts another file in their place.
     if (before?.ino !== (yield* files.stat(path))?.ino) continue;

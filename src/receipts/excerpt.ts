@@ -1,18 +1,11 @@
 /** What a receipt keeps of a ledger: the tasks and their evidence, and none of the calls, reads and prompts. */
 import type { Contract } from "../domain/contract.ts";
-import type { Draft, Event, EventOf, EventType } from "../domain/event.ts";
+import type { Draft, EventOf } from "../domain/event.ts";
+import { kindOf, type ReceiptEvent } from "../domain/event-kinds.ts";
 import { chain, closingLine, GENESIS } from "../ledger/line.ts";
 
 /** A draft that keeps the time of the event that it came from. */
 export type Timed = Draft & { readonly at: string };
-
-const SESSION_WIDE: ReadonlyArray<EventType> = ["SessionStarted", "ChainRepaired", "ConfigLoaded"];
-
-export const KEPT: ReadonlyArray<EventType> = [
-  ...SESSION_WIDE,
-  ...(["TaskStarted", "TaskAmended", "TaskDelegated", "TaskHandedOff", "FileWritten"] as const),
-  ...(["ValidatorRan", "ReproRan", "ProbeRan", "ReviewRecorded", "VerdictReached"] as const),
-];
 
 /** A variable's value is a secret as often as not, whatever it looks like. */
 const withoutVariables = (contract: Contract): Contract => ({
@@ -32,7 +25,8 @@ const withoutOthersChanges = (event: VerdictDraft): VerdictDraft => {
   };
 };
 
-export const timed = ({ seq: _seq, prev: _prev, ...event }: Event): Timed => {
+/** An event as a receipt holds it: out of its chain, and without what is only the person's business. */
+export const timed = ({ seq: _seq, prev: _prev, ...event }: ReceiptEvent): Timed => {
   switch (event.type) {
     case "TaskStarted":
     case "TaskAmended":
@@ -41,7 +35,15 @@ export const timed = ({ seq: _seq, prev: _prev, ...event }: Event): Timed => {
       return { ...event, byProducts: undefined, left: undefined };
     case "ReproRan":
       return { ...event, byProducts: undefined };
-    default:
+    case "SessionStarted":
+    case "ChainRepaired":
+    case "ConfigLoaded":
+    case "FileWritten":
+    case "TaskDelegated":
+    case "TaskHandedOff":
+    case "ProbeRan":
+    case "ReviewRecorded":
+    case "VerdictReached":
       return event;
   }
 };
@@ -68,7 +70,7 @@ export const verifiedTasks = (events: ReadonlyArray<Timed>): Array<Timed> =>
       task.slice(0, end).flatMap((event) => (event.type === "FileWritten" ? [[event.path, event]] : [])),
     );
     const kept = task.filter((event, index) => {
-      if (index > end) return SESSION_WIDE.includes(event.type);
+      if (index > end) return kindOf(event).receipt === "always";
       if (event.type === "FileWritten") return changed.has(event.path) && lastWrites.get(event.path) === event;
       return !isVerdict(event) || event === last;
     });

@@ -1,8 +1,8 @@
-import type { Event, EventOf } from "../domain/event.ts";
-import { type Line, linesOf } from "../ledger/lines.ts";
-import { scanLines } from "../ledger/scan.ts";
+import type { EventOf } from "../domain/event.ts";
+import type { Verdict } from "../domain/verdict.ts";
+import { foldLines, type ReadEvent } from "../ledger/fold.ts";
+import { linesOf, type LineSource } from "../ledger/lines.ts";
 import { judge } from "../policy/verdict.ts";
-import { evolve, initialState } from "../projections/state.ts";
 
 export type ProvenFile = EventOf<"FilesProven">["files"][number];
 
@@ -11,16 +11,15 @@ export type Replayed =
   | { readonly fault: string; readonly line?: number | undefined };
 
 /** Judges each of a receipt's tasks again. The verdict that it states counts for nothing. Throws for a newer format. */
-export const replayLines = (lines: Iterable<Line>): Replayed => {
-  let state = initialState;
+export const replayLines = (lines: LineSource): Replayed => {
   let files: ReadonlyArray<ProvenFile> | undefined;
-  const verdicts: Array<ReturnType<typeof judge>> = [];
-  const onEvent = (event: Event) => {
-    if (event.type === "VerdictReached") verdicts.push(judge(state, event.observed));
+  const verdicts: Array<Verdict> = [];
+  const visit = ({ event, discounted, before }: ReadEvent) => {
+    if (discounted) return;
+    if (event.type === "VerdictReached") verdicts.push(judge(before, event.observed));
     if (event.type === "FilesProven") files = event.files;
-    state = evolve(state, event);
   };
-  const { damage, isReceipt } = scanLines(lines, { onEvent });
+  const { damage, isReceipt } = foldLines(lines, { visit });
   if (damage) return { fault: `It is broken (${damage.kind}): ${damage.detail}.`, line: damage.line };
   if (!isReceipt || files === undefined || verdicts.length === 0)
     return { fault: "It is not a receipt that `seal` wrote." };
@@ -30,4 +29,5 @@ export const replayLines = (lines: Iterable<Line>): Replayed => {
   return { files, waivers: verdicts.flatMap(({ waivers }) => waivers) };
 };
 
-export const replayReceipt = (bytes: Buffer): Replayed => replayLines(linesOf([bytes], 0));
+export const replayReceipt = (bytes: Buffer): Replayed =>
+  replayLines((offset) => linesOf([bytes.subarray(offset)], offset));

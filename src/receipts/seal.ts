@@ -1,18 +1,19 @@
 import * as Effect from "effect/Effect";
 import * as HashMap from "effect/HashMap";
+import { isKeptInReceipt } from "../domain/event-kinds.ts";
 import { type Problem, Refusal } from "../domain/problem.ts";
 import type { Change, Verdict } from "../domain/verdict.ts";
+import { readAnchor } from "../ledger/anchor.ts";
+import { brokenLedger } from "../ledger/append.ts";
+import { foldFile, type ReadEvent } from "../ledger/fold.ts";
 import { ledgerPath, sessionKey, type SessionRef } from "../ledger/layout.ts";
-import { readLedger } from "../ledger/read.ts";
-import { scanFile } from "../ledger/scan.ts";
 import { Environment, userFolders } from "../platform/environment.ts";
-import { attempt, Files, realHome } from "../platform/files.ts";
+import { attempt, Files, orIfUnreadable, realHome } from "../platform/files.ts";
 import { Git } from "../platform/git.ts";
 import type { Platform } from "../platform/node.ts";
 import { isSurelyOutput } from "../policy/by-products.ts";
 import { isReport } from "../analysis/file-names.ts";
 import { judge } from "../policy/verdict.ts";
-import { rejectedLines } from "../projections/adoption.ts";
 import type { ByProducts } from "../projections/evidence.ts";
 import { standingOf } from "../task/status.ts";
 import { hasGit } from "../observe/git/repository.ts";
@@ -20,33 +21,26 @@ import { withSlashes } from "../domain/paths.ts";
 import { excludeReports } from "../observe/git/personal-ignores.ts";
 import type { Snapshot } from "../observe/tree/snapshot.ts";
 import { RECEIPTS_FOLDER } from "./layout.ts";
-import { KEPT, provenContent, receiptText, type Timed, timed, verifiedTasks } from "./excerpt.ts";
+import { provenContent, receiptText, type Timed, timed, verifiedTasks } from "./excerpt.ts";
 import { type ProvenFile, replayReceipt } from "./replay.ts";
 import { type Machine, scrubbed } from "./scrub.ts";
 
 const machineOf = Effect.fnUntraced(function* (root: string) {
   const homes = [yield* realHome, withSlashes(userFolders(yield* Environment).home)];
-  const topFolders = yield* Effect.orElseSucceed((yield* Files).list("/"), () => undefined);
+  const topFolders = yield* (yield* Files).list("/").pipe(orIfUnreadable(undefined));
   return { root, homes, topFolders: [...(topFolders ?? []), "home", "Users"] } satisfies Machine;
 });
 
 /** The events that count and that a receipt may keep. The first names the head that they were taken at. */
 const keptEvents = Effect.fnUntraced(function* (session: SessionRef) {
-  const { anchored, foreign, scan } = yield* readLedger(session);
-  const rejected = new Set(rejectedLines(anchored.adoptions));
-  for (const { event, counts } of foreign) if (!counts) rejected.add(event.seq);
-  const { head } = scan.position;
+  const [anchor, path] = [yield* readAnchor(session), ledgerPath(session)];
   const events: Array<Timed> = [];
-  const path = ledgerPath(session);
-  yield* attempt("read", path, () =>
-    scanFile(path, {
-      onEvent: (event) => {
-        if (event.seq > head.seq || rejected.has(event.seq) || !KEPT.includes(event.type)) return;
-        events.push(timed(event.type === "SessionStarted" ? { ...event, receiptOf: head } : event));
-      },
-    }),
-  );
-  return events;
+  const visit = ({ event, discounted }: ReadEvent) => {
+    if (!discounted && isKeptInReceipt(event)) events.push(timed(event));
+  };
+  const { position, damage } = yield* attempt("read", path, () => foldFile(path, { anchor, visit }));
+  if (damage) return yield* brokenLedger(damage);
+  return events.map((event) => (event.type === "SessionStarted" ? { ...event, receiptOf: position.head } : event));
 });
 
 const quotedForGit = (path: string) =>

@@ -6,6 +6,7 @@ import type { Settings } from "../domain/config.ts";
 import type { Decision, Objection } from "../domain/decision.ts";
 import { InvalidInput, type Problem } from "../domain/problem.ts";
 import type { Ward } from "../domain/team-policy.ts";
+import type { ReadEvent } from "../ledger/fold.ts";
 import { Files, realPath } from "../platform/files.ts";
 import type { Platform } from "../platform/node.ts";
 import { decide } from "../policy/decide.ts";
@@ -16,7 +17,7 @@ import { parseConfig, settingsOf } from "../project/config.ts";
 import { currentRoot } from "../observe/root.ts";
 import { parseWardFile, wardFor } from "../project/ward/read.ts";
 import { callText } from "./describe.ts";
-import { type Step, walk } from "./walk.ts";
+import { walk } from "./walk.ts";
 
 /** A config or a WARD.md to put in place of the one that was in force. */
 export interface Substitute {
@@ -70,7 +71,7 @@ const nameOf = (answer: Decision["answer"], objection: Objection | undefined) =>
 
 const ANSWERS = { CallAllowed: "allow", CallAsked: "ask", CallDenied: "deny" } as const;
 
-const decidedAgain = ({ event, before }: Step, substitute: Substitute): Redecision | undefined => {
+const decidedAgain = ({ event, before }: ReadEvent, substitute: Substitute): Redecision | undefined => {
   const state = under(before, substitute);
   const { seq } = event;
   if (event.type === "VerdictReached") {
@@ -85,7 +86,7 @@ const decidedAgain = ({ event, before }: Step, substitute: Substitute): Redecisi
 };
 
 /** Rules change between releases. That is no drift, and no effect of the substitute, unless the line may be edited. */
-const isUpToRelease = (step: Step, { now }: Redecision): boolean =>
+const isUpToRelease = (step: ReadEvent, { now }: Redecision): boolean =>
   step.before.activity.release !== version && step.discounted === undefined && decidedAgain(step, {})?.now === now;
 
 /** Runs the rules and the gate over the recorded facts. Each is decided on the history as it really went. */
@@ -97,7 +98,7 @@ export const decideAgain = Effect.fnUntraced(function* (
   const differences: Array<Redecision> = [];
   const byOtherRelease: Array<Redecision> = [];
   let decisions = 0;
-  const visit = (step: Step) => {
+  const visit = (step: ReadEvent) => {
     // A verdict that nothing vouches for is tried too, so that an edited one shows as a difference.
     const decided = step.discounted === "forged" ? undefined : decidedAgain(step, substitute);
     if (decided === undefined) return;

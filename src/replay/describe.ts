@@ -1,10 +1,10 @@
 import type { CallFacts } from "../domain/call.ts";
 import type { Event, EventOf } from "../domain/event.ts";
 import { commandLine, plural, someOf } from "../domain/text.ts";
+import type { ReadEvent } from "../ledger/fold.ts";
 import { find } from "../projections/open-calls.ts";
 import type { State } from "../projections/state.ts";
 import type { Row, Tone } from "./row.ts";
-import type { Step } from "./walk.ts";
 
 type Words = Pick<Row, "tone" | "label" | "text" | "detail" | "paths">;
 
@@ -208,7 +208,7 @@ const actorOf = (event: Event): string | undefined => {
   return "call" in event ? event.call.actor : undefined;
 };
 
-export const rowOf = ({ event, discounted, before }: Step): Row => {
+export const rowOf = ({ event, discounted, before }: ReadEvent): Row => {
   const words = wordsFor(event, before);
   const row = { seq: event.seq, at: event.at, type: event.type, actor: actorOf(event), ...words };
   if (discounted === undefined) return row;

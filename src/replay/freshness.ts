@@ -1,8 +1,9 @@
 import type { Contract } from "../domain/contract.ts";
 import type { Event } from "../domain/event.ts";
 import type { Status } from "../domain/verdict.ts";
+import type { ReadEvent } from "../ledger/fold.ts";
 import { isInputOf, validatorsFor, worstOf } from "../policy/evidence.ts";
-import type { Step, Walked } from "./walk.ts";
+import type { Walked } from "./walk.ts";
 
 export interface Turn {
   readonly seq: number;
@@ -57,7 +58,7 @@ export const freshnessLanes = () => {
     }
   };
 
-  const visit = ({ event, discounted, before: { task } }: Step) => {
+  const visit = ({ event, discounted, before: { task } }: ReadEvent) => {
     if (discounted === "unvouched") outdatePasses(event.seq, "a line came that nothing vouches for");
     if (discounted) return;
     if (event.type === "TaskStarted" && !event.inherits) {

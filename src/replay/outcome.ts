@@ -1,6 +1,8 @@
 import { mayChangeWork } from "../domain/call.ts";
-import type { Event } from "../domain/event.ts";
+import type { Event, EventOf } from "../domain/event.ts";
+import { type EventWith, hasTrait } from "../domain/event-kinds.ts";
 import type { Gap, Verdict } from "../domain/verdict.ts";
+import type { ReadEvent } from "../ledger/fold.ts";
 import type { Damage } from "../ledger/scan.ts";
 import { unverified, withoutTask } from "../policy/verdict.ts";
 import type { State } from "../projections/state.ts";
@@ -8,15 +10,15 @@ import type { State } from "../projections/state.ts";
 // A replay has no files to look at. Its verdict is the last one recorded, for as long as nothing after it could have
 // changed the answer.
 
-export interface Outcome {
-  readonly recorded: { readonly seq: number; readonly verdict: Verdict } | undefined;
+export interface RecordedOutcome {
+  readonly recorded: EventOf<"VerdictReached"> | undefined;
   /** The first event since then, or since the task began, that may have changed the answer. */
   readonly outdatedAt: number | undefined;
 }
 
-export const initial: Outcome = { recorded: undefined, outdatedAt: undefined };
+export const initial: RecordedOutcome = { recorded: undefined, outdatedAt: undefined };
 
-const mayChangeVerdict = (event: Event): boolean => {
+const mayChangeVerdict = (event: EventWith<"outdates">): boolean => {
   switch (event.type) {
     case "CallAllowed":
     case "CallAsked":
@@ -25,25 +27,29 @@ const mayChangeVerdict = (event: Event): boolean => {
       return event.inherits === true || event.carriedSince !== undefined;
     case "ValidatorRan":
       return event.result !== "PASS";
-    default:
-      return event.type === "FileWritten" || event.type === "TaskAmended" || event.type === "TaskDelegated";
+    case "FileWritten":
+    case "TaskAmended":
+    case "TaskDelegated":
+      return true;
   }
 };
 
-export const evolve = (outcome: Outcome, event: Event): Outcome => {
-  if (event.type === "VerdictReached")
-    return { recorded: { seq: event.seq, verdict: event.verdict }, outdatedAt: undefined };
+const outdatedBy = (outcome: RecordedOutcome, { seq }: Event): RecordedOutcome =>
+  outcome.outdatedAt === undefined ? { ...outcome, outdatedAt: seq } : outcome;
+
+export const evolve = (outcome: RecordedOutcome, { event, discounted }: ReadEvent): RecordedOutcome => {
+  // A line that nothing vouches for may have been a failure before someone changed it.
+  if (discounted) return discounted === "unvouched" ? outdatedBy(outcome, event) : outcome;
+  if (event.type === "VerdictReached") return { recorded: event, outdatedAt: undefined };
   const current = event.type === "TaskStarted" && !event.inherits ? initial : outcome;
-  return current.outdatedAt === undefined && mayChangeVerdict(event) ? { ...current, outdatedAt: event.seq } : current;
+  return hasTrait("outdates", event) && mayChangeVerdict(event) ? outdatedBy(current, event) : current;
 };
 
-/** A line that nothing vouches for may have been a failure before someone changed it. */
-export const doubt = (outcome: Outcome, { seq }: Event): Outcome => ({
-  ...outcome,
-  outdatedAt: outcome.outdatedAt ?? seq,
-});
-
-export const verdictOf = ({ recorded, outdatedAt }: Outcome, state: State, damage: Damage | undefined): Verdict => {
+export const verdictOf = (
+  { recorded, outdatedAt }: RecordedOutcome,
+  state: State,
+  damage: Damage | undefined,
+): Verdict => {
   if (damage) {
     return unverified({
       kind: "ledger",

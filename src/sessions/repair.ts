@@ -1,5 +1,4 @@
 import * as Effect from "effect/Effect";
-import { createHash } from "node:crypto";
 import { renameSync } from "node:fs";
 import type { Draft } from "../domain/event.ts";
 import { besideAnchor, writeAnchor } from "../ledger/anchor.ts";
@@ -7,8 +6,7 @@ import { lockLedger, sessionStarted, type Writer } from "../ledger/append.ts";
 import { keepTask, keptTask, restoreBaseline } from "../ledger/kept-task.ts";
 import { ledgerPath, PRIVATE_FILE, sessionFolder } from "../ledger/layout.ts";
 import { chain, GENESIS } from "../ledger/line.ts";
-import { chunksOf } from "../ledger/lines.ts";
-import { type Ledger, readLedger } from "../ledger/read.ts";
+import { hashBytes, type Ledger, readLedger } from "../ledger/read.ts";
 import { attempt, Files } from "../platform/files.ts";
 import { loadManifestText } from "../observe/tree/manifest.ts";
 
@@ -20,10 +18,9 @@ const setAside = Effect.fnUntraced(function* (writer: Writer, at: string) {
   if (stats === undefined) return { keptAs: undefined };
   const keptAs = `damaged-${at.replace(/\W/g, "")}.jsonl`;
   return yield* attempt("set aside", path, () => {
-    const hash = createHash("sha256");
-    for (const chunk of chunksOf(path, 0)) hash.update(chunk);
+    const sha256 = hashBytes(path).digest("hex");
     renameSync(path, `${sessionFolder(writer)}/${keptAs}`);
-    return { keptAs, damaged: { sha256: hash.digest("hex"), bytes: stats.size } };
+    return { keptAs, damaged: { sha256, bytes: stats.size } };
   });
 });
 

@@ -3,11 +3,10 @@ import type { Problem } from "../domain/problem.ts";
 import type { Verdict } from "../domain/verdict.ts";
 import { brokenLedger } from "../ledger/append.ts";
 import type { SessionRef } from "../ledger/layout.ts";
-import { type Ledger, readLedger, unvouchedSeq } from "../ledger/read.ts";
-import type { Damage } from "../ledger/scan.ts";
+import { type Ledger, readLedger } from "../ledger/read.ts";
+import { type ChainStatus, chainStatusOf, type Damage } from "../ledger/scan.ts";
 import type { Platform } from "../platform/node.ts";
 import { judge, unverified, withoutTask } from "../policy/verdict.ts";
-import { runsOf } from "../projections/evidence.ts";
 import type { State } from "../projections/state.ts";
 import { type Survey, survey } from "../observe/tree/survey.ts";
 import { readSync, synced } from "../observe/settings.ts";
@@ -15,7 +14,7 @@ import { readSync, synced } from "../observe/settings.ts";
 interface Standing {
   readonly state: State;
   readonly verdict: Verdict;
-  readonly chain: "intact" | "unanchored" | "broken" | "none";
+  readonly chain: ChainStatus | "none";
   /** Absent when there is no task, or its files could not be judged. */
   readonly survey: Survey | undefined;
 }
@@ -29,12 +28,8 @@ export const brokenVerdict = (damage: Damage): Verdict => {
   return unverified({ kind: "ledger", message, next: next + orForget });
 };
 
-/** `prove` records a verdict after its runs, so a pass in a last line that no anchor names is unfinished or edited. */
-export const endsInUnvouchedPass = (ledger: Ledger): boolean => {
-  const { task, evidence } = ledger.state;
-  const runs = task?.contract.validators.flatMap(({ definition }) => runsOf(evidence, definition)) ?? [];
-  return runs.some(({ seq, result }) => result === "PASS" && seq === unvouchedSeq(ledger));
-};
+/** Such a pass does not count, but any further line would vouch for it. So it has to be earned again first. */
+export const endsInUnvouchedPass = ({ unvouched }: Ledger): boolean => unvouched?.type === "ValidatorRan";
 
 const UNVOUCHED_PASS = unverified({
   kind: "ledger",
@@ -46,12 +41,11 @@ const UNVOUCHED_PASS = unverified({
 export const standingOf = Effect.fnUntraced(function* (
   session: SessionRef,
 ): Effect.fn.Return<Standing, Problem, Platform> {
-  const ledger = yield* readLedger(session, { thorough: true });
+  const ledger = yield* readLedger(session, { thorough: true, toAppend: false });
   const state = synced(ledger.state, yield* readSync(session.root, ledger.state, "cli"));
   if (ledger.damage) return { state, chain: "broken", verdict: brokenVerdict(ledger.damage), survey: undefined };
 
-  const anchored = ledger.anchor ? "intact" : "unanchored";
-  const chain = ledger.scan.position.line === 0 ? "none" : anchored;
+  const chain = ledger.position.line === 0 ? "none" : chainStatusOf(ledger);
   if (state.task === undefined) return { state, chain, verdict: withoutTask(state, "gravitas"), survey: undefined };
   if (endsInUnvouchedPass(ledger)) return { state, chain, verdict: UNVOUCHED_PASS, survey: undefined };
   return yield* Effect.match(survey(session, state, state.task), {

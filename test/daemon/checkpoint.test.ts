@@ -23,10 +23,11 @@ test("a session's checkpoint folds on to the same state as its ledger, and hides
   ada.prove();
   ada.begin("run_command", { CommandLine: "npm run dev" });
 
-  const whole = foldFile(ada.ledgerPath).folded;
+  const { position, state } = foldFile(ada.ledgerPath);
+  const whole = { position, state };
   const saved = runSync(Effect.provideService(loadCheckpoint({ root: shop.root, id: ada.id }), Environment, shop.env));
   expect(saved.folded.position.line).toBeGreaterThan(10);
-  expect(foldFile(ada.ledgerPath, { from: saved.folded }).folded).toEqual(whole);
+  expect(foldFile(ada.ledgerPath, { from: saved.folded }).state).toEqual(state);
   expect(checkpointIn(checkpointText({ folded: whole, digest: "d" }, "b"), "b").folded).toEqual(whole);
 
   writeFileSync(ada.ledgerPath, readFileSync(ada.ledgerPath, "utf8").replace("Round the total", "Round the tally"));

@@ -19,8 +19,8 @@ function ledger() {
     run(append(writer, started("overtaking")));
   };
   const actors = () => {
-    const { foreign, state } = run(readLedger(writer));
-    expect(foreign).toEqual([]);
+    const { anchored, position, state } = run(readLedger(writer));
+    expect(anchored).toEqual(position.head);
     return state.activity.subagents.map(({ actor }) => actor).sort();
   };
   run(append(writer, started("first")));

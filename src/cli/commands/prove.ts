@@ -21,7 +21,7 @@ export const command = Command.make(
   },
   Effect.fnUntraced(function* ({ ids, force, session: id, json }) {
     const session = yield* useSession({ id, writes: true }, json);
-    const ledger = yield* readLedger(session);
+    const ledger = yield* readLedger(session, { toAppend: false });
     if (ledger.damage) {
       const verdict = brokenVerdict(ledger.damage);
       return yield* Effect.andThen(
@@ -42,9 +42,7 @@ export const command = Command.make(
       ({ id, status }) => status !== "PASS" && runs.some((run) => run.validator === id && run.result === "PASS"),
     );
     const unwritable =
-      isUncounted &&
-      (yield* readLedger(session)).foreign.some(({ counts }) => !counts) &&
-      (yield* unwritableAnchors(session.root));
+      isUncounted && (yield* readLedger(session)).forged.length > 0 && (yield* unwritableAnchors(session.root));
     if (unwritable) return yield* unwritable;
 
     const mustSeal = verdict.verdict === "verified" && state.inForce.settings.requireReceipts;

@@ -1,11 +1,12 @@
 import * as Effect from "effect/Effect";
 import type { EventOf } from "../../domain/event.ts";
 import type { Verdict } from "../../domain/verdict.ts";
+import type { ReadEvent } from "../../ledger/fold.ts";
 import { mayStand } from "../../policy/scope.ts";
 import { rowOf } from "../describe.ts";
 import { freshnessLanes, type Lane } from "../freshness.ts";
 import type { Row } from "../row.ts";
-import { type Step, verdictOf, walk, type Walked } from "../walk.ts";
+import { verdictOf, walk, type Walked } from "../walk.ts";
 
 export interface FileUse {
   readonly path: string;
@@ -30,7 +31,7 @@ export interface Report {
 
 const fileUses = () => {
   const files = new Map<string, FileUse>();
-  const visit = ({ event, before: { task, footprint } }: Step) => {
+  const visit = ({ event, before: { task, footprint } }: ReadEvent) => {
     const use = (path: string): FileUse => {
       const found = files.get(path) ?? { path, reads: 0, writes: 0, refusals: 0, inScope: false };
       found.inScope = task !== undefined && mayStand(task, footprint)(path);
@@ -51,7 +52,7 @@ export const reportOf = Effect.fnUntraced(function* (path: string, until: number
   const [freshness, uses] = [freshnessLanes(), fileUses()];
   const rows: Array<Row> = [];
   const runs: Array<EventOf<"ValidatorRan">> = [];
-  const visit = (step: Step) => {
+  const visit = (step: ReadEvent) => {
     rows.push(rowOf(step));
     if (step.discounted) return;
     freshness.visit(step);
