@@ -6,10 +6,11 @@ import { type Config, CONFIG_PATH } from "../domain/config.ts";
 import { Refusal } from "../domain/problem.ts";
 import { someOf } from "../domain/text.ts";
 import { baseConfig, changesBetween, type BranchComparison, type GitChange, textsOf } from "../observe/git/branch.ts";
-import { declaredReports } from "../observe/git/personal-ignores.ts";
+import { declaredReports } from "../policy/by-products.ts";
 import { isInputOf } from "../policy/evidence.ts";
 import { isReceipt } from "../receipts/layout.ts";
 import type { Replayed } from "../receipts/replay.ts";
+import { judgeRun } from "../policy/runs.ts";
 import { runValidator } from "../validators/run.ts";
 import { replayStored } from "./stored-receipts.ts";
 
@@ -41,7 +42,9 @@ const rerunValidators = Effect.fnUntraced(function* (
     applying,
     Effect.fnUntraced(function* (validator) {
       yield* onRun(validator.id);
-      const { passed, exitCode, durationMs, note, tail } = yield* runValidator(root, validator);
+      const run = yield* runValidator(root, validator);
+      const { exitCode, durationMs, tail } = run;
+      const { passed, note } = judgeRun(validator, run);
       return { id: validator.id, command: maskArgv(validator.command), passed, exitCode, durationMs, note, tail };
     }),
   );

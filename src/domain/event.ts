@@ -4,6 +4,7 @@ import { Settings } from "./config.ts";
 import { ChildTask, Contract, Plan } from "./contract.ts";
 import { Objection } from "./decision.ts";
 import { Digested, OptionalBoolean, OptionalNumber, OptionalString, OptionalStrings, Strings } from "./primitives.ts";
+import { RunFacts } from "./run.ts";
 import { TeamPolicy } from "./team-policy.ts";
 import { Observation, Verdict } from "./verdict.ts";
 
@@ -151,6 +152,8 @@ export const Event = Schema.Union([
     /** Files other than by-products that changed during the run. */
     disturbed: OptionalStrings,
     knownFailures: OptionalStrings,
+    /** What `result` follows from, with `exitCode`. A receipt leaves it out. */
+    facts: Schema.optional(RunFacts),
   }),
   event("ReproRan", {
     reproducer: Schema.String,
@@ -196,3 +199,4 @@ type WithoutEnvelope<Each> = Each extends Event ? Omit<Each, "seq" | "at" | "pre
 
 /** An event before the ledger gives it a place in the chain. */
 export type Draft = WithoutEnvelope<Event>;
+export type DraftOf<Type extends EventType> = WithoutEnvelope<EventOf<Type>>;

@@ -17,6 +17,25 @@ export type Change = typeof Change.Type;
 export const Weakening = Schema.Struct({ path: Schema.String, reason: Schema.String });
 export type Weakening = typeof Weakening.Type;
 
+/** Places in the observation's `changes`, counted from 0. Paths would double the size of a large one. */
+const ChangeIndexes = Schema.optional(Schema.Array(Schema.Int));
+
+/** What an observation's `by` and `policyBreaches` follow from. */
+const ChangeFacts = Schema.Struct({
+  /** When the baseline was taken, in milliseconds. */
+  since: Schema.Finite,
+  /** For each change, the milliseconds from `since` to the file's ctime or, once it is deleted, its nearest folder's. */
+  changedAfter: Schema.Array(Schema.Int),
+  /** The changes that a git command brought about. */
+  fromGit: ChangeIndexes,
+  /** The changes that another session recorded as its own writes. Its ledger is read only where that may matter. */
+  writtenElsewhere: ChangeIndexes,
+  withoutGit: OptionalBoolean,
+  /** The ignore lists that no snapshot holds, if their rules differ from the baseline's. */
+  ignoreLists: Schema.optional(Schema.Array(Schema.Struct({ name: Schema.String, changedAt: Schema.Finite }))),
+});
+export type ChangeFacts = typeof ChangeFacts.Type;
+
 /** What the gate saw of the files. With the ledger, it decides the verdict. */
 export const Observation = Schema.Struct({
   /** Digest of the whole tree, less by-products. */
@@ -33,6 +52,8 @@ export const Observation = Schema.Struct({
   changedExpectations: Strings,
   /** Changes of the session's that team policy forbids, or that touch a host's hook settings. */
   policyBreaches: Schema.Array(Schema.Struct({ path: Schema.String, reason: Schema.String })),
+  /** Without them, as in a receipt, `by` and `policyBreaches` stand as they are recorded. */
+  facts: Schema.optional(ChangeFacts),
 });
 export type Observation = typeof Observation.Type;
 

@@ -1,32 +1,48 @@
 // A by-product is an untracked file that a validator's run wrote, and that is neither source nor test. It lies outside
 // the digest and the scope only while it is exactly as the run left it.
-import type { ByProduct } from "../domain/event.ts";
-import type { ByProducts } from "../projections/evidence.ts";
-import { lookup } from "../projections/string-map.ts";
+import * as HashMap from "effect/HashMap";
+import { posix } from "node:path";
+import { isCode, isInconsequential, isLockFile, isReport, leavesEvidenceFresh } from "../analysis/file-names.ts";
 import { guardsChecks } from "../analysis/weakening/weakening.ts";
-import { isCode, isInconsequential, isLockFile, isReport } from "../analysis/file-names.ts";
-
-interface File {
-  readonly content: string;
-  readonly tracked: boolean;
-}
+import type { ValidatorConfig } from "../domain/config.ts";
+import type { ByProduct } from "../domain/event.ts";
+import { relativeInside } from "../domain/paths.ts";
+import type { FileVersion, RunFacts, TouchedFile } from "../domain/run.ts";
+import type { ByProducts } from "../projections/evidence.ts";
+import { namedAs } from "../projections/footprint.ts";
+import type { State } from "../projections/state.ts";
+import { lookup } from "../projections/string-map.ts";
+import type { Task } from "../projections/task.ts";
+import { mayStand } from "./scope.ts";
 
 /** A report can change no result, so it stays a by-product even if `git add -A` has swept it up. */
-export const isByProduct = (byProducts: ByProducts, path: string, file: File | undefined): boolean => {
+const isByProduct = (byProducts: ByProducts, path: string, file: FileVersion | undefined): boolean => {
   const left = lookup(byProducts, path);
   if (left === undefined) return false;
   return file === undefined || (file.content === left.content && (!file.tracked || isReport(path)));
 };
 
 /** One that was there before any run wrote it may be read by the tests too, so it stays in the digest. */
-export const isOutsideDigest = (byProducts: ByProducts, path: string, file: File | undefined): boolean =>
+export const isOutsideDigest = (byProducts: ByProducts, path: string, file: FileVersion | undefined): boolean =>
   isByProduct(byProducts, path, file) && lookup(byProducts, path)?.wasInput !== true;
 
-/** A file that was written or removed while a validator ran. Anyone may have done that. */
-export interface Touched {
-  readonly path: string;
-  readonly before: File | undefined;
-  readonly after: File | undefined;
+/** Tells the differences from the baseline that are by-products. One in scope that a validator only reformats is work. */
+export const leftByRuns = ({ evidence, footprint }: State, task: Task) => {
+  const isInScope = mayStand(task, footprint);
+  return (path: string, file: FileVersion | undefined): boolean =>
+    (isInScope(path) ? isOutsideDigest : isByProduct)(evidence.byProducts, path, file);
+};
+
+/** The places in the workspace where validators say that they write their JUnit reports. */
+export const declaredReports = (validators: ReadonlyArray<ValidatorConfig>): Array<string> => {
+  const places = validators.flatMap(({ report, cwd = "." }) =>
+    report === undefined ? [] : [posix.resolve("/root", cwd, report), posix.resolve("/root", report)],
+  );
+  const inWorkspace = places.flatMap((place) => relativeInside("/root", place) ?? []);
+  return [...new Set(inWorkspace)].filter((path) => /^.+\.xml$/i.test(path));
+};
+
+interface Candidate extends TouchedFile {
   /** Git tracks it, the session wrote it by name, or, without git, the baseline has it. */
   readonly isKept: boolean;
   /** The validator names it as its report. */
@@ -41,7 +57,7 @@ const isBuilt = (path: string): boolean => {
   return isInconsequential(sourceFrom === -1 ? path : path.slice(0, sourceFrom));
 };
 
-const isWork = ({ path, after, isKept, isDeclared }: Touched, isKnown: boolean): boolean => {
+const isWork = ({ path, after, isKept, isDeclared }: Candidate, isKnown: boolean): boolean => {
   if (isDeclared || isReport(path)) return false;
   if (isKept) return true;
   // A compiler's output is code too, and a build may clear its folder first.
@@ -50,24 +66,17 @@ const isWork = ({ path, after, isKept, isDeclared }: Touched, isKnown: boolean):
 };
 
 /** A file among the sources, or one that git tracks, may only be named like a report. */
-const isSurelyReport = ({ path, isKept, isDeclared }: Touched): boolean =>
+const isSurelyReport = ({ path, isKept, isDeclared }: Candidate): boolean =>
   isDeclared || (isReport(path) && !isKept && !IN_SOURCE_FOLDER.test(path));
 
-/**
- * What a touched file is to be recorded as, or `undefined` when it is someone's work. `justWritten` are the files that
- * the same validator's run before this one wrote.
- */
-export const asByProduct = (
-  byProducts: ByProducts,
-  touched: Touched,
-  justWritten: ReadonlySet<string>,
-): ByProduct | undefined => {
-  const { path, before, after } = touched;
+/** What a touched file is to be recorded as, or `undefined` when it is someone's work. */
+const asByProduct = (byProducts: ByProducts, touched: Candidate): ByProduct | undefined => {
+  const { path, before, after, leftByLastRun } = touched;
   const earlier = lookup(byProducts, path);
   if (isWork(touched, earlier !== undefined)) return undefined;
   const wasMadeByRun = before === undefined || isOutsideDigest(byProducts, path, before);
   const wasInput = after !== undefined && !wasMadeByRun && !isSurelyReport(touched);
-  const recurs = earlier?.recurs === true || justWritten.has(path) || (earlier !== undefined && isBuilt(path));
+  const recurs = earlier?.recurs || leftByLastRun || (earlier !== undefined && isBuilt(path));
   return { path, content: after?.content, wasInput: wasInput || undefined, recurs: recurs || undefined };
 };
 
@@ -75,9 +84,41 @@ export const asByProduct = (
  * Whether a by-product may just as well be someone's save, which the tests have not seen. Its run then counts only once
  * the validator has passed again with that file in place.
  */
-export const needsAnotherRun = (byProduct: ByProduct, { before, after, isDeclared }: Touched): boolean =>
+const needsAnotherRun = (byProduct: ByProduct, { before, after, isDeclared }: Candidate): boolean =>
   after !== undefined && after.content !== before?.content && !isDeclared && !isSurelyOutput(byProduct);
 
 /** It is known to be a run's doing. Any other by-product may be a file that someone saved while the tests ran. */
 export const isSurelyOutput = ({ path, recurs }: ByProduct): boolean =>
   recurs === true || isReport(path) || isLockFile(path);
+
+const hasChanged = ({ before, after }: TouchedFile): boolean =>
+  before?.content !== after?.content || before?.mode !== after?.mode;
+
+/**
+ * Sorts the files that were touched during a run. `left` are its by-products, of which the `unconfirmed` need another
+ * run, and `disturbed` are changes to the work.
+ */
+export const sortTouched = (state: State, validator: ValidatorConfig, facts: RunFacts) => {
+  const { touched = [], namedMeanwhile = [] } = facts;
+  const known = state.evidence.byProducts;
+  const reports = declaredReports([validator]);
+  const candidateOf = (file: TouchedFile): Candidate => {
+    const { path, before, after, inBaseline } = file;
+    const isTracked = (after ?? before)?.tracked || (inBaseline && !HashMap.has(known, path));
+    const isKept = isTracked || namedAs(state.footprint, path)?.last !== undefined;
+    return { ...file, isKept, isDeclared: reports.includes(path) };
+  };
+
+  const left: Array<ByProduct> = [];
+  const unconfirmed: Array<string> = [];
+  // The run may have seen even an edit that the agent undid again.
+  const disturbed = new Set(namedMeanwhile.filter((path) => !leavesEvidenceFresh(path)));
+  for (const file of touched) {
+    const candidate = candidateOf(file);
+    const byProduct = disturbed.has(file.path) ? undefined : asByProduct(known, candidate);
+    if (byProduct) left.push(byProduct);
+    else if (hasChanged(file)) disturbed.add(file.path);
+    if (byProduct && needsAnotherRun(byProduct, candidate)) unconfirmed.push(file.path);
+  }
+  return { left, unconfirmed, disturbed: [...disturbed] };
+};

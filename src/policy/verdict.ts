@@ -2,8 +2,10 @@ import type { Criterion, Validator } from "../domain/contract.ts";
 import { plural, someOf } from "../domain/text.ts";
 import type { Gap, Observation, Verdict } from "../domain/verdict.ts";
 import type { State } from "../projections/state.ts";
+import { concludedAgain } from "./attribution.ts";
 import { freshRun, isInputOf, validatorsFor, validatorStatus, wentRedToGreen, worstOf } from "./evidence.ts";
 import { type GateCase, childGaps, configGaps, evidenceGap, reviewGaps, scopeGaps, weakeningGaps } from "./gaps.ts";
+import { reproFinding } from "./runs.ts";
 import { mayStand } from "./scope.ts";
 
 const NOTHING: Verdict = {
@@ -29,15 +31,11 @@ export const withoutTask = (state: State, gravitas: string): Verdict => ({
 });
 
 /** The reproducers that failed on other content and pass on this. */
-const fixedRepros = ({ evidence: { repros } }: State, observed: Observation) =>
-  repros.filter(
-    (run) =>
-      run.passed &&
-      run === repros.findLast(({ definition, tree }) => definition === run.definition && tree === observed.tree) &&
-      repros.some(
-        (red) => red.definition === run.definition && !red.passed && red.exitCode !== null && red.tree !== run.tree,
-      ),
-  );
+const fixedRepros = (state: State, observed: Observation) => {
+  const onThisTree = state.evidence.repros.filter(({ tree }) => tree === observed.tree);
+  const newest = new Map(onThisTree.map((run) => [run.definition, run]));
+  return [...newest.values()].filter((run) => reproFinding(state, run) === "fixed");
+};
 
 const support = (state: State, observed: Observation): Array<string> => {
   const lines = fixedRepros(state, observed).map(
@@ -83,10 +81,11 @@ const criterionGaps = ({ task, gravitas }: GateCase, judged: Verdict["criteria"]
 };
 
 /** The verdict follows from the ledger's state and from what was seen of the files, and from nothing else. */
-export const judge = (state: State, observed: Observation, gravitas = "gravitas"): Verdict => {
+export const judge = (state: State, seen: Observation, gravitas = "gravitas"): Verdict => {
   const { task } = state;
   if (task === undefined) return withoutTask(state, gravitas);
   const { contract } = task;
+  const observed = concludedAgain(state, task, seen);
   const judged: GateCase = { state, task, observed, gravitas };
 
   const isInScope = mayStand(task, state.footprint, observed.changes);

@@ -15,13 +15,17 @@ const withoutVariables = (contract: Contract): Contract => ({
 
 type VerdictDraft = Omit<EventOf<"VerdictReached">, "seq" | "prev">;
 
-/** What else lay in the working tree may never be committed, and even its name is the person's own. */
+/**
+ * What else lay in the working tree may never be committed, and even its name is the person's own.
+ * The facts go too, since a receipt has none of the calls that their times are compared with.
+ */
 const withoutOthersChanges = (event: VerdictDraft): VerdictDraft => {
   const own = new Set(event.verdict.changed);
+  const changes = event.observed.changes.filter(({ path }) => own.has(path));
   return {
     ...event,
     verdict: { ...event.verdict, changedByOthers: [] },
-    observed: { ...event.observed, changes: event.observed.changes.filter(({ path }) => own.has(path)) },
+    observed: { ...event.observed, changes, facts: undefined },
   };
 };
 
@@ -32,7 +36,7 @@ export const timed = ({ seq: _seq, prev: _prev, ...event }: ReceiptEvent): Timed
     case "TaskAmended":
       return { ...event, contract: withoutVariables(event.contract) };
     case "ValidatorRan":
-      return { ...event, byProducts: undefined, left: undefined };
+      return { ...event, byProducts: undefined, left: undefined, facts: undefined };
     case "ReproRan":
       return { ...event, byProducts: undefined };
     case "SessionStarted":

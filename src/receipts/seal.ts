@@ -100,7 +100,8 @@ export const sealSession = Effect.fnUntraced(function* (
   const { root } = session;
   const { state, survey, verdict: standing } = yield* standingOf(session);
   if (survey === undefined) return { verdict: standing, files: [] };
-  const observed = { ...survey.observed, changes: [...survey.observed.changes, ...unseen.map(asChange)] };
+  const changes = [...survey.observed.changes, ...unseen.map(asChange)];
+  const observed = { ...survey.observed, changes, facts: undefined };
   const verdict = judge(state, observed);
   if (verdict.verdict === "unverified") return { verdict, files: [] };
 

@@ -1,6 +1,6 @@
 import * as Effect from "effect/Effect";
 import { type ChildTask, isReadOnly, type Mode } from "../domain/contract.ts";
-import { type Problem, Refusal } from "../domain/problem.ts";
+import { Refusal } from "../domain/problem.ts";
 import { someOf } from "../domain/text.ts";
 import { append, transact } from "../ledger/append.ts";
 import type { SessionRef } from "../ledger/layout.ts";
@@ -23,7 +23,7 @@ interface Delegation {
 const refuse = (message: string, next: string) => Effect.fail(new Refusal({ message, next }));
 
 /** A child stays within its parent's scope, mode and criteria. */
-const childOf = ({ contract, children }: Task, wanted: Delegation): Effect.Effect<ChildTask, Problem> => {
+const childOf = ({ contract, children }: Task, wanted: Delegation): Effect.Effect<ChildTask, Refusal> => {
   const mode = wanted.mode ?? contract.mode;
   if (isReadOnly(contract.mode) && !isReadOnly(mode)) {
     return refuse(`A task in ${contract.mode} mode cannot delegate a change.`, "Leave out --mode.");

@@ -4,6 +4,7 @@ import { Refusal } from "../domain/problem.ts";
 import { append } from "../ledger/append.ts";
 import type { SessionRef } from "../ledger/layout.ts";
 import { Files } from "../platform/files.ts";
+import { judgeRun } from "../policy/runs.ts";
 import { judge } from "../policy/verdict.ts";
 import { isTestFile } from "../analysis/weakening/weakening.ts";
 import { unmasked } from "../validators/run.ts";
@@ -48,7 +49,7 @@ const undoingsOf = Effect.fnUntraced(function* (root: string, snapshot: Snapshot
 
 const firstToFail = Effect.fnUntraced(function* (copy: TreeCopy, validators: ReadonlyArray<ValidatorConfig>) {
   for (const validator of validators) {
-    if (!(yield* copy.run(validator)).passed) return validator.id;
+    if (!judgeRun(validator, yield* copy.run(validator)).passed) return validator.id;
   }
   return undefined;
 });

@@ -1,13 +1,14 @@
 import * as Effect from "effect/Effect";
 import type { Validator } from "../domain/contract.ts";
-import type { Draft, EventOf } from "../domain/event.ts";
+import type { Draft, DraftOf } from "../domain/event.ts";
 import { InvalidInput } from "../domain/problem.ts";
 import { someOf } from "../domain/text.ts";
 import type { Change, Gap, Verdict } from "../domain/verdict.ts";
 import { append, transact } from "../ledger/append.ts";
 import type { SessionRef } from "../ledger/layout.ts";
-import { isInputOf } from "../policy/evidence.ts";
+import { judgeEvidence } from "../policy/runs.ts";
 import { judge } from "../policy/verdict.ts";
+import { withByProducts } from "../projections/evidence.ts";
 import { namedAs } from "../projections/footprint.ts";
 import { anticipate, type State } from "../projections/state.ts";
 import type { Task } from "../projections/task.ts";
@@ -19,7 +20,7 @@ import { readSync, synced } from "../observe/settings.ts";
 import { tryWithoutChange } from "../trials/without-change.ts";
 import { watchedRun } from "./watched-run.ts";
 
-export type RunDraft = Omit<EventOf<"ValidatorRan">, "seq" | "at" | "prev">;
+type RunDraft = DraftOf<"ValidatorRan">;
 
 export type ProveProgress =
   | { readonly type: "running" | "trying"; readonly validator: Validator }
@@ -42,7 +43,8 @@ const CHEAP_FAILINGS: ReadonlyArray<Gap["kind"]> = ["scope", "scratch", "weakene
 const hasCheapFailing = (state: State, { observed, snapshot }: Survey): boolean => {
   const mayBeByProduct = ({ path }: Change) =>
     snapshot.get(path)?.tracked === false && namedAs(state.footprint, path)?.last === undefined;
-  const { gaps } = judge(state, { ...observed, changes: observed.changes.filter((change) => !mayBeByProduct(change)) });
+  const changes = observed.changes.filter((change) => !mayBeByProduct(change));
+  const { gaps } = judge(state, { ...observed, changes, facts: undefined });
   return gaps.some(({ kind }) => CHEAP_FAILINGS.includes(kind));
 };
 
@@ -76,13 +78,7 @@ const chosen = ({ contract }: Task, verdict: Verdict, names: ReadonlyArray<strin
 const statusOf = (verdict: Verdict, validator: Validator) =>
   verdict.validators.find(({ id }) => id === validator.id)?.status;
 
-/** Why a run proves nothing, if it does not. */
-const voidNote = (changed: ReadonlyArray<string>, appeared: ReadonlyArray<string>): string | undefined => {
-  if (changed.length > 0) return `${someOf(changed)} changed while it ran, so it proves nothing`;
-  return appeared.length > 0 ? `${someOf(appeared)} was written while it ran, so it runs once more` : undefined;
-};
-
-interface Turn {
+interface RunRequest {
   readonly validator: Validator;
   readonly before: Snapshot;
   readonly checkFiles: string | undefined;
@@ -90,36 +86,16 @@ interface Turn {
   readonly earlier: ReadonlyArray<RunDraft>;
 }
 
-/** What turns up in this many runs in a row is taken to be the validator's own, under a new name each time. */
-const MOST_RUNS = 3;
-
-const runOne = Effect.fnUntraced(function* (session: SessionRef, { validator, before, checkFiles, earlier }: Turn) {
+const runOne = Effect.fnUntraced(function* (session: SessionRef, request: RunRequest) {
+  const { validator, before, checkFiles, earlier } = request;
   const runnable = yield* unmasked(session.root, validator);
-  const watched = yield* watchedRun(session, runnable, before, new Set(earlier.at(-1)?.byProducts));
-  const { ran, after, left, unconfirmed, disturbed, byProducts } = watched;
-  const changed = disturbed.filter(isInputOf(validator));
-  const appeared = ran.passed && earlier.length + 1 < MOST_RUNS ? unconfirmed.filter(isInputOf(validator)) : [];
-  const whyVoid = voidNote(changed, appeared);
-  const outcome = ran.passed ? "PASS" : "FAIL";
-  const run: RunDraft = {
-    type: "ValidatorRan",
-    validator: validator.id,
-    definition: validator.definition,
-    command: validator.command,
-    exitCode: ran.exitCode,
-    durationMs: ran.durationMs,
-    output: ran.output,
-    result: whyVoid === undefined ? outcome : "VOID",
-    note: whyVoid ?? ran.note,
-    inputs: digestsOf(after, [validator], byProducts).inputs[validator.definition] ?? "",
-    checkFiles,
-    byProducts: left.length > 0 ? left.map(({ path }) => path) : undefined,
-    left: left.length > 0 ? left : undefined,
-    disturbed: disturbed.length > 0 ? disturbed : undefined,
-    knownFailures: ran.knownFailures,
-  };
-  yield* append(session, [run]);
-  return { run, after, tail: ran.tail, runsAgain: changed.length === 0 && appeared.length > 0 };
+  const { run, after, state } = yield* watchedRun(session, runnable, before, new Set(earlier.at(-1)?.byProducts));
+  const { recorded, runsAgain } = judgeEvidence(state, validator, { ...run, repeats: earlier.length });
+  const byProducts = withByProducts(state.evidence.byProducts, recorded.left ?? []);
+  const inputs = digestsOf(after, [validator], byProducts).inputs[validator.definition] ?? "";
+  const draft: RunDraft = { ...recorded, durationMs: run.durationMs, output: run.output, inputs, checkFiles };
+  yield* append(session, [draft]);
+  return { run: draft, after, tail: run.tail, runsAgain };
 });
 
 /** Runs the validators that are not fresh, and records the verdict. */
@@ -139,8 +115,8 @@ export const prove = Effect.fnUntraced(function* (session: SessionRef, options: 
       const earlier: Array<RunDraft> = [];
       while (true) {
         yield* onProgress({ type: "running", validator });
-        const turn = { validator, before: snapshot, checkFiles, earlier };
-        const { run, after, tail, runsAgain } = yield* runOne(session, turn);
+        const request = { validator, before: snapshot, checkFiles, earlier };
+        const { run, after, tail, runsAgain } = yield* runOne(session, request);
         yield* onProgress({ type: "ran", run, tail: runsAgain ? "" : tail });
         snapshot = after;
         (runsAgain ? earlier : runs).push(run);
@@ -162,7 +138,7 @@ export const prove = Effect.fnUntraced(function* (session: SessionRef, options: 
   );
   for (const validator of unproven) {
     yield* onProgress({ type: "trying", validator });
-    const { finding, drafts } = yield* tryWithoutChange(session.root, validator, now.seen);
+    const { finding, drafts } = yield* tryWithoutChange(session.root, now.state, validator, now.seen);
     yield* append(session, drafts);
     yield* onProgress({ type: "tried", validator, finding });
   }

@@ -1,15 +1,15 @@
 import * as Effect from "effect/Effect";
-import * as HashMap from "effect/HashMap";
 import { posix } from "node:path";
 import type { ValidatorConfig } from "../domain/config.ts";
 import type { Contract, Reproducer } from "../domain/contract.ts";
 import { sha256 } from "../domain/digest.ts";
-import type { EventOf } from "../domain/event.ts";
-import { InvalidInput, type Problem } from "../domain/problem.ts";
+import type { DraftOf } from "../domain/event.ts";
+import { InvalidInput } from "../domain/problem.ts";
 import { someOf } from "../domain/text.ts";
 import { append } from "../ledger/append.ts";
 import type { SessionRef } from "../ledger/layout.ts";
 import { pin } from "../policy/contract.ts";
+import { judgeRepro, reproFinding } from "../policy/runs.ts";
 import { mayStand } from "../policy/scope.ts";
 import { wordsOf } from "../analysis/weakening/validator-commands.ts";
 import { isTestFile, namedByValidator } from "../analysis/weakening/weakening.ts";
@@ -19,14 +19,9 @@ import { digestsOf } from "../observe/tree/survey.ts";
 import { readTask } from "../sessions/find.ts";
 import { watchedRun } from "./watched-run.ts";
 
-/** `void`: the run says nothing, because it could not finish or the files changed under it. */
-export type ReproFinding = "reproduced" | "not-reproduced" | "fixed" | "still-failing" | "flaky" | "void";
-
 interface ReproRequest extends Reproducer {
   readonly cwd?: string | undefined;
 }
-
-type ReproDraft = Omit<EventOf<"ReproRan">, "seq" | "at" | "prev">;
 
 /** The command that was typed, else the contract's reproducers. */
 export const chooseReproducers = (
@@ -37,7 +32,7 @@ export const chooseReproducers = (
     criteria: ReadonlyArray<string>;
     cwd: string | undefined;
   },
-): Effect.Effect<ReadonlyArray<ReproRequest>, Problem> => {
+): Effect.Effect<ReadonlyArray<ReproRequest>, InvalidInput> => {
   const { id, command, criteria, cwd } = typed;
   const known = contract.criteria.map((criterion) => criterion.id);
   const unknown = criteria.find((criterion) => !known.includes(criterion));
@@ -70,48 +65,30 @@ const definitionOf = (reproducer: ReproRequest, snapshot: Snapshot): string => {
   return sha256(JSON.stringify([pinned.definition, scripts.map((path) => snapshot.get(path)?.content)])).slice(0, 32);
 };
 
-const findingOf = (run: ReproDraft, earlier: ReadonlyArray<ReproDraft>): ReproFinding => {
-  if (run.exitCode === null) return "void";
-  const reds = earlier.filter(
-    ({ definition, passed, exitCode }) => definition === run.definition && !passed && exitCode !== null,
-  );
-  const failedOnOtherFiles = reds.some(({ tree }) => tree !== run.tree);
-  if (!run.passed) return failedOnOtherFiles ? "still-failing" : "reproduced";
-  if (failedOnOtherFiles) return "fixed";
-  return reds.length > 0 ? "flaky" : "not-reproduced";
-};
-
 /** Runs a reproducer on the files as they are, records the run, and says what it shows beside the earlier ones. */
 export const reproduce = Effect.fnUntraced(function* (session: SessionRef, reproducer: ReproRequest) {
   const { state, task } = yield* readTask(session);
   const before = yield* takeSnapshot(session.root);
-  const changes = yield* changesSince(session, state, task, before);
-  const { ran, left, disturbed } = yield* watchedRun(session, reproducer, before);
+  const { changes } = yield* changesSince(session, state, task, before);
+  const watched = yield* watchedRun(session, reproducer, before);
+  const { recorded, note } = judgeRepro(watched.state, reproducer, watched.run);
+  const { durationMs, output, tail } = watched.run;
 
   // A scratch script has to be gone by the gate, and removing it must not void what it showed.
   const isInScope = mayStand(task, state.footprint);
-  const scratch = new Set(
-    changes
-      .filter(({ path, kind, by }) => kind === "added" && by === "session" && !isInScope(path))
-      .map(({ path }) => path),
-  );
-  const written = left.map(({ path }) => path).filter((path) => !HashMap.has(state.evidence.byProducts, path));
-  const note = disturbed.length > 0 ? `${someOf(disturbed)} changed while it ran` : ran.note;
-  const run: ReproDraft = {
+  const scratch = changes.filter(({ path, kind, by }) => kind === "added" && by === "session" && !isInScope(path));
+  const leftOut = new Set([...scratch.map(({ path }) => path), ...(recorded.byProducts ?? [])]);
+  const run: DraftOf<"ReproRan"> = {
     type: "ReproRan",
     reproducer: reproducer.id,
     definition: definitionOf(reproducer, before),
     criteria: reproducer.criteria,
     command: pin(reproducer, "agent").command,
-    // Without an exit code, a run counts as neither red nor green.
-    exitCode: note === undefined ? ran.exitCode : null,
-    durationMs: ran.durationMs,
-    output: ran.output,
-    passed: ran.passed && note === undefined,
-    tree: digestsOf(before, [], state.evidence.byProducts, (path) => written.includes(path) || scratch.has(path)).tree,
-    byProducts: written.length > 0 ? written : undefined,
-    disturbed: disturbed.length > 0 ? disturbed : undefined,
+    durationMs,
+    output,
+    tree: digestsOf(before, [], state.evidence.byProducts, (path) => leftOut.has(path)).tree,
+    ...recorded,
   };
   yield* append(session, [run]);
-  return { run, finding: findingOf(run, state.evidence.repros), note, tail: ran.tail };
+  return { run, finding: reproFinding(state, run), note, tail };
 });

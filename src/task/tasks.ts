@@ -35,12 +35,13 @@ import { loadConfig } from "../project/config.ts";
 import { discoverValidators } from "../discovery/discover.ts";
 import { historyMark } from "../observe/git/history.ts";
 import { storeManifest } from "../observe/tree/manifest.ts";
-import { copyPersonalRules, declaredReports, excludeReports } from "../observe/git/personal-ignores.ts";
+import { copyPersonalRules, excludeReports } from "../observe/git/personal-ignores.ts";
 import { type Snapshot, takeSnapshot } from "../observe/tree/snapshot.ts";
 import { obtainConsent } from "./consent.ts";
 import { bearsOnChecks, survey } from "../observe/tree/survey.ts";
 import { readState, readTask, requester } from "../sessions/find.ts";
 import { readSync, type Sync, synced } from "../observe/settings.ts";
+import { declaredReports } from "../policy/by-products.ts";
 
 export const loadProject = Effect.fnUntraced(function* (root: string) {
   const config = yield* loadConfig(root);

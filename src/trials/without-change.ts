@@ -2,6 +2,8 @@ import * as Effect from "effect/Effect";
 import type { Validator } from "../domain/contract.ts";
 import { sha256 } from "../domain/digest.ts";
 import type { Draft } from "../domain/event.ts";
+import { judgeEvidence, judgeRun } from "../policy/runs.ts";
+import type { State } from "../projections/state.ts";
 import { unmasked } from "../validators/run.ts";
 import { contentsOf } from "../observe/tree/baseline.ts";
 import { type TreeCopy, temporaryCopy } from "./copy/copy.ts";
@@ -32,6 +34,7 @@ const takeBack = Effect.fnUntraced(function* (root: string, copy: TreeCopy, chan
  */
 export const tryWithoutChange = Effect.fnUntraced(function* (
   root: string,
+  state: State,
   validator: Validator,
   { snapshot, changes, observed }: Survey,
 ) {
@@ -40,30 +43,19 @@ export const tryWithoutChange = Effect.fnUntraced(function* (
   const undone = changesUnderTest(changes, [validator]);
   yield* takeBack(root, copy, undone);
   const without = yield* copy.run(runnable);
-  if (without.passed) return { finding: "it passes without the change too", drafts: [] };
+  if (judgeRun(validator, without).passed) return { finding: "it passes without the change too", drafts: [] };
 
   for (const { path } of undone) yield* copy.reset(path);
-  if (!(yield* copy.run(runnable)).passed) {
+  if (!judgeRun(validator, yield* copy.run(runnable)).passed) {
     return { finding: "it does not work in a copy of the tree: run it once with the change undone", drafts: [] };
   }
-  const { exitCode, durationMs, output, note } = without;
-  const { id, definition, command } = validator;
-  const inputs = sha256(`without the change ${observed.tree}`);
-  const drafts: Array<Draft> = [
-    {
-      type: "ValidatorRan",
-      validator: id,
-      definition,
-      command,
-      exitCode,
-      durationMs,
-      output,
-      result: "FAIL",
-      note,
-      inputs,
-      checkFiles: observed.checkFiles?.[definition],
-      withoutChange: true,
-    },
-  ];
-  return { finding: "it fails without the change, as it should", drafts };
+  const failure: Draft = {
+    ...judgeEvidence(state, validator, without).recorded,
+    durationMs: without.durationMs,
+    output: without.output,
+    inputs: sha256(`without the change ${observed.tree}`),
+    checkFiles: observed.checkFiles?.[validator.definition],
+    withoutChange: true,
+  };
+  return { finding: "it fails without the change, as it should", drafts: [failure] };
 }, Effect.scoped);

@@ -5,24 +5,29 @@ import { editJson } from "../managed-files/json-file.ts";
 import { readStyle } from "../managed-files/style.ts";
 import { Files } from "../platform/files.ts";
 import { parseJson } from "../platform/json.ts";
+import { judgeRun } from "../policy/runs.ts";
 import { parseConfig } from "../project/config.ts";
 import { runValidator } from "./run.ts";
 
 const failuresOf = Effect.fnUntraced(function* (root: string, validator: ValidatorConfig) {
-  const { failedTests, exitCode, note } = yield* runValidator(root, { ...validator, knownFailures: [] });
+  const run = yield* runValidator(root, validator);
+  const { passed, note } = judgeRun({ ...validator, knownFailures: run.report?.failed }, run);
   const refusal = (cause: string, next: string) =>
     new Refusal({ message: `${validator.id} ${cause}, so nothing was recorded.`, next });
   if (note !== undefined) return yield* refusal(`gave no result (${note})`, "Get it to run, then try again.");
-  if (failedTests === undefined) {
+  if (run.report === undefined) {
     return yield* refusal(
       `wrote no JUnit report to ${validator.report}`,
       "Add the runner's JUnit option to its command.",
     );
   }
-  if (exitCode !== 0 && failedTests.length === 0) {
-    return yield* refusal(`exited ${exitCode} with no failed test in its report`, "Fix what fails outside the tests.");
+  if (!passed) {
+    return yield* refusal(
+      `exited ${run.exitCode} with no failed test in its report`,
+      "Fix what fails outside the tests.",
+    );
   }
-  return [...new Set(failedTests)];
+  return [...new Set(run.report.failed)];
 });
 
 /** Runs each validator that names a report, and lists in the config the tests that fail now. Its comments are kept. */

@@ -8,12 +8,13 @@ import { InvalidInput } from "../../domain/problem.ts";
 import { commandLine } from "../../domain/text.ts";
 import { realPath } from "../../platform/files.ts";
 import { readTask } from "../../sessions/find.ts";
-import { chooseReproducers, type ReproFinding, reproduce } from "../../task/repro.ts";
+import { chooseReproducers, reproduce } from "../../task/repro.ts";
 import { relativeInside } from "../../domain/paths.ts";
 import { exitWith, jsonFlag, printJson, printLines, repeatedFlag, sessionFlag, textFlag } from "../output.ts";
 import { tailLines } from "../progress.ts";
 import { useSession } from "../session.ts";
 import { argvOf } from "../task-request.ts";
+import type { ReproFinding } from "../../policy/runs.ts";
 
 const SENTENCES: Record<ReproFinding, string> = {
   reproduced: "it fails, and that is recorded. After the fix, run the same command again.",

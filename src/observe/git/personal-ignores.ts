@@ -1,14 +1,12 @@
 // The ignore rules that are in no snapshot: the person's global file, and the repository's `info/exclude`.
 import * as Effect from "effect/Effect";
-import { posix } from "node:path";
-import type { ValidatorConfig } from "../../domain/config.ts";
 import { sha256 } from "../../domain/digest.ts";
 import { ensureGravitasFolder, gravitasFolder, PRIVATE_FILE } from "../../ledger/layout.ts";
 import { Environment, userFolders } from "../../platform/environment.ts";
 import { Files, orIfUnreadable } from "../../platform/files.ts";
 import { Git } from "../../platform/git.ts";
 import { isReport } from "../../analysis/file-names.ts";
-import { absolutePath, relativeInside } from "../../domain/paths.ts";
+import { absolutePath } from "../../domain/paths.ts";
 import { excludeFile, hasGit } from "./repository.ts";
 
 /** A sandbox cannot see the person's HOME, and must list the same files as the hooks. So both go by this copy. */
@@ -60,15 +58,6 @@ export const privateRuleFiles = Effect.fnUntraced(function* (root: string) {
     ),
   );
 });
-
-/** The places in the workspace where validators say that they write their JUnit reports. */
-export const declaredReports = (validators: ReadonlyArray<ValidatorConfig>): Array<string> => {
-  const places = validators.flatMap(({ report, cwd = "." }) =>
-    report === undefined ? [] : [posix.resolve("/root", cwd, report), posix.resolve("/root", report)],
-  );
-  const inWorkspace = places.flatMap((place) => relativeInside("/root", place) ?? []);
-  return [...new Set(inWorkspace)].filter((path) => /^.+\.xml$/i.test(path));
-};
 
 /** Keeps test reports out of `git add -A`, in this clone only. A sandbox may forbid that. */
 export const excludeReports = Effect.fnUntraced(

@@ -5,7 +5,7 @@ import { Files, isReadable } from "../../platform/files.ts";
 import { Git } from "../../platform/git.ts";
 import { isUtf8Name } from "../../platform/names.ts";
 import type { Platform } from "../../platform/node.ts";
-import { attribution, committedBySession, type FileDifference, isNamed } from "../../policy/attribution.ts";
+import { byOwnLedger, committedBySession, type FileDifference, isNamed } from "../../policy/attribution.ts";
 import { guardsChecks } from "../../analysis/weakening/weakening.ts";
 import type { State } from "../../projections/state.ts";
 import type { Task } from "../../projections/task.ts";
@@ -19,14 +19,14 @@ import { isAsStaged, isCheckoutOf, stagedFiles } from "../git/staged.ts";
 /** A file that differs from the baseline. */
 export interface BaselineDifference extends FileDifference {
   readonly before: ManifestEntry | undefined;
-  /** Git brought it about, and yet it is kept as someone else's change: the checks may be the weaker for it. */
-  readonly isOthers?: boolean;
+  /** Git brought it about. It is reported all the same where the checks may be weaker, or an earlier edit is in it. */
+  readonly fromGit?: boolean;
 }
 
 const pathsOf = (found: ReadonlyArray<BaselineDifference>) => found.map(({ path }) => path);
 
-const setAside = (difference: BaselineDifference): Array<BaselineDifference> =>
-  guardsChecks(difference.path) ? [{ ...difference, isOthers: true }] : [];
+const keptIfCheck = (difference: BaselineDifference): Array<BaselineDifference> =>
+  guardsChecks(difference.path) ? [{ ...difference, fromGit: true }] : [];
 
 /** The paths that commits made in this working tree have changed since the task began, by whose commits they are. */
 const committedHere = Effect.fnUntraced(function* (
@@ -70,7 +70,7 @@ const lessHistory = Effect.fnUntraced(function* (
     (committed.has(path) || merging.has(path)) && !here.bySession.has(path);
   if (!found.some(isMoved)) return found;
   const index = yield* stagedFiles(root, pathsOf(found.filter(isMoved)));
-  const whose = attribution(state);
+  const whose = byOwnLedger(state);
   // The person may commit the agent's work, so a commit alone does not make content someone else's.
   const mayBeSessions = (difference: BaselineDifference) =>
     here.byPerson.has(difference.path) &&
@@ -88,7 +88,7 @@ const lessHistory = Effect.fnUntraced(function* (
     if (!committed.has(path)) return [difference];
     const arrived = committed.get(path);
     if (yield* isCheckoutOf(arrived?.content, file)) return isUnnamed ? [] : [difference];
-    return [{ ...difference, before: arrived, isOthers: isUnnamed && (yield* wasStashed(root, base, difference)) }];
+    return [{ ...difference, before: arrived, fromGit: isUnnamed && (yield* wasStashed(root, base, difference)) }];
   });
   return (yield* Effect.forEach(found, remainsOf)).flat();
 });
@@ -112,7 +112,7 @@ const lessCheckouts = Effect.fnUntraced(function* (
     const { path, content, before } = difference;
     const blob = committed.get(path)?.content;
     const file = { path: `${root}/${path}`, content, staged: index.get(path) };
-    if (content === undefined) return wasSparse && file.staged?.isSparse ? setAside(difference) : [difference];
+    if (content === undefined) return wasSparse && file.staged?.isSparse ? keptIfCheck(difference) : [difference];
     if (blob === undefined) return [difference];
     if (before === undefined) return wasSparse && (yield* isCheckoutOf(blob, file)) ? [] : [difference];
     const isRefiltered = before.content === blob && content !== blob && file.staged?.blobs[0] === blob;
@@ -149,7 +149,7 @@ const lessPinned = Effect.fnUntraced(function* (
   found: ReadonlyArray<BaselineDifference>,
 ) {
   const repository = `${root}/${folder}`;
-  if (!(yield* hasGit(repository))) return found.flatMap((each) => (each.content ? [each] : setAside(each)));
+  if (!(yield* hasGit(repository))) return found.flatMap((each) => (each.content ? [each] : keptIfCheck(each)));
   const inside = ({ path }: BaselineDifference) => path.slice(folder.length + 1);
   const pinned = yield* committedFiles(repository, commit, found.map(inside));
   const index = yield* stagedFiles(repository, found.map(inside));

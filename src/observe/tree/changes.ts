@@ -1,13 +1,12 @@
 import * as Effect from "effect/Effect";
 import * as Option from "effect/Option";
-import type { Change } from "../../domain/verdict.ts";
+import type { Change, ChangeFacts } from "../../domain/verdict.ts";
 import { listSessions, sessionKey, type SessionRef } from "../../ledger/layout.ts";
 import { readLedger } from "../../ledger/read.ts";
 import { Files, orIfUnreadable } from "../../platform/files.ts";
-import { attribution, type FileDifference } from "../../policy/attribution.ts";
-import { isByProduct, isOutsideDigest } from "../../policy/by-products.ts";
+import { attribution, type FileDifference, inDoubt } from "../../policy/attribution.ts";
+import { leftByRuns } from "../../policy/by-products.ts";
 import { mayStand } from "../../policy/scope.ts";
-import { isRebuildable } from "../../analysis/file-names.ts";
 import { wasWritten } from "../../projections/authorship.ts";
 import { namedAs } from "../../projections/footprint.ts";
 import type { State } from "../../projections/state.ts";
@@ -45,11 +44,7 @@ const unlisted = Effect.fnUntraced(function* (root: string, path: string, before
 });
 
 const differences = Effect.fnUntraced(function* (root: string, state: State, task: Task, snapshot: Snapshot) {
-  const { byProducts } = state.evidence;
-  const isInScope = mayStand(task, state.footprint);
-  // A file in scope that the validator only reformats is still the task's work.
-  const isLeftOut = (path: string) =>
-    (isInScope(path) ? isOutsideDigest : isByProduct)(byProducts, path, snapshot.get(path));
+  const isLeftByRun = leftByRuns(state, task);
   const found: Array<BaselineDifference> = [];
   const missing = new Map<string, ManifestEntry>();
   const inBaseline = readInStep(yield* loadManifestText(root, task.baseline.tree), (path, entry) =>
@@ -58,15 +53,15 @@ const differences = Effect.fnUntraced(function* (root: string, state: State, tas
   for (const file of snapshot.values()) {
     const { path, content, changedAt } = file;
     const before = inBaseline(path)?.entry;
-    if (!sameEntry(before, file) && !isLeftOut(path)) found.push({ path, content, changedAt, before });
+    if (!sameEntry(before, file) && !isLeftByRun(path, file)) found.push({ path, content, changedAt, before });
   }
   inBaseline();
   // A file that is gone cannot show that it had stopped being a by-product by being committed.
-  const cleared = [...missing.keys()].filter(isLeftOut);
+  const cleared = [...missing.keys()].filter((path) => isLeftByRun(path, undefined));
   const { head } = task.baseline;
   const committed = head && cleared.length > 0 ? yield* committedFiles(root, head, cleared) : undefined;
   for (const [path, before] of missing) {
-    if (!isLeftOut(path) || committed?.has(path)) found.push(...(yield* unlisted(root, path, before)));
+    if (!isLeftByRun(path, undefined) || committed?.has(path)) found.push(...(yield* unlisted(root, path, before)));
   }
   return found;
 });
@@ -89,7 +84,12 @@ const kindOf = ({ before, content }: BaselineDifference): Change["kind"] => {
 const inListingOrder = (one: BaselineDifference, other: BaselineDifference): number =>
   Number(one.content === undefined) - Number(other.content === undefined) || (one.path < other.path ? -1 : 1);
 
-/** How the files differ from the task's baseline, and whose change each is. */
+const indexesWhere = (found: ReadonlyArray<BaselineDifference>, holds: (each: BaselineDifference) => boolean) => {
+  const indexes = found.flatMap((each, index) => (holds(each) ? [index] : []));
+  return indexes.length > 0 ? indexes : undefined;
+};
+
+/** How the files differ from the task's baseline, with the facts that tell whose change each is. */
 export const changesSince = Effect.fnUntraced(function* (
   session: SessionRef,
   state: State,
@@ -97,28 +97,30 @@ export const changesSince = Effect.fnUntraced(function* (
   snapshot: Snapshot,
 ) {
   const { root } = session;
-  const found = yield* lessWhatGitBrought(root, state, task, yield* differences(root, state, task, snapshot));
-  const [whose, isInScope] = [attribution(state), mayStand(task, state.footprint)];
-  const inDoubt = new Set(found.filter((each) => !isInScope(each.path) && whose(each) === "window"));
-  const elsewhere = inDoubt.size > 0 ? yield* recordedElsewhere(session, task.since) : () => false;
-  // Without git, often no ignore file keeps build output out of the snapshot.
-  const usesGit = yield* hasGit(root);
-  const isOthers = (difference: BaselineDifference) => {
-    if (difference.isOthers) return true;
-    if (!inDoubt.has(difference)) return whose(difference) === "other";
-    return elsewhere(difference) || (!usesGit && isRebuildable(difference.path));
+  const all = yield* differences(root, state, task, snapshot);
+  const found = (yield* lessWhatGitBrought(root, state, task, all)).toSorted(inListingOrder);
+  const { since } = task;
+  const elsewhere = found.some(inDoubt(state, task)) ? yield* recordedElsewhere(session, since) : undefined;
+  const facts: ChangeFacts = {
+    since,
+    changedAfter: found.map(({ changedAt }) => Math.floor(changedAt - since)),
+    fromGit: indexesWhere(found, ({ fromGit }) => fromGit === true),
+    writtenElsewhere: elsewhere && indexesWhere(found, elsewhere),
+    withoutGit: !(yield* hasGit(root)) || undefined,
   };
 
-  return found.toSorted(inListingOrder).map((difference): ChangeSince => {
+  const [whose, isInScope] = [attribution(state, task, facts), mayStand(task, state.footprint)];
+  const changes = found.map((difference, index): ChangeSince => {
     const { path, content, before } = difference;
     return {
       path,
       kind: kindOf(difference),
       content,
-      by: isOthers(difference) ? "other" : "session",
+      by: whose(difference, index),
       conflicted: snapshot.get(path)?.conflicted || namedAs(state.footprint, path)?.conflicted || undefined,
       follows: manifestBehind(path, snapshot, isInScope),
       before,
     };
   });
+  return { changes, facts };
 });

@@ -2,21 +2,18 @@ import * as Effect from "effect/Effect";
 import * as HashMap from "effect/HashMap";
 import type { Contract } from "../../domain/contract.ts";
 import { sha256 } from "../../domain/digest.ts";
-import { HOOK_SETTINGS } from "../../domain/hook-settings.ts";
 import type { Observation } from "../../domain/verdict.ts";
 import type { SessionRef } from "../../ledger/layout.ts";
 import { decodeText, Files, orIfUnreadable } from "../../platform/files.ts";
+import { namedWork, policyBreaches } from "../../policy/attribution.ts";
 import { isOutsideDigest } from "../../policy/by-products.ts";
 import { isInputOf } from "../../policy/evidence.ts";
-import { isOutside, type Matcher, matches } from "../../domain/globs.ts";
-import { writeBreach } from "../../policy/ward/breaches.ts";
+import { isOutside, type Matcher } from "../../domain/globs.ts";
 import { findWeakening, guardsChecks, isTestFile, namedByValidator } from "../../analysis/weakening/weakening.ts";
-import { isUnwatched, leavesEvidenceFresh } from "../../analysis/file-names.ts";
+import { isUnwatched } from "../../analysis/file-names.ts";
 import type { ByProducts } from "../../projections/evidence.ts";
-import type { NamedPath } from "../../projections/footprint.ts";
 import type { State } from "../../projections/state.ts";
 import type { Task } from "../../projections/task.ts";
-import { mayHaveWrittenAt } from "../../projections/windows.ts";
 import { contentsOf, MOST_KEPT_BYTES } from "./baseline.ts";
 import { ignoredAmong } from "../git/ignored.ts";
 import { manifestDigest } from "./manifest.ts";
@@ -67,9 +64,6 @@ const weakeningOf = Effect.fnUntraced(function* (
   return { ...found, weakenings: [...found.weakenings, ...unknown] };
 });
 
-/** A file that the session made and removed again leaves nothing to verify. */
-const isUndone = ({ first, last, written }: NamedPath): boolean => written && first === undefined && last === undefined;
-
 /** The named targets that no snapshot shows, because git ignores them or they lie outside the workspace. */
 const ignoredWritesOf = Effect.fnUntraced(function* (
   root: string,
@@ -78,12 +72,8 @@ const ignoredWritesOf = Effect.fnUntraced(function* (
   changes: ReadonlyArray<ChangeSince>,
 ) {
   const changed = new Set(changes.map(({ path }) => path));
-  const unseen = Array.from(HashMap.entries(state.footprint.named))
-    .filter(
-      ([path, named]) =>
-        !named.folder && !isUndone(named) && !snapshot.has(path) && !changed.has(path) && !leavesEvidenceFresh(path),
-    )
-    .map(([path]) => path)
+  const unseen = namedWork(state)
+    .filter((path) => !snapshot.has(path) && !changed.has(path))
     .sort();
   const isHidden = (path: string) => isOutside(path) || isUnwatched(path);
   const ignored = yield* ignoredAmong(
@@ -93,25 +83,9 @@ const ignoredWritesOf = Effect.fnUntraced(function* (
   return unseen.filter((path) => isHidden(path) || ignored.has(path));
 });
 
-const policyBreachesOf = ({ inForce }: State, changes: ReadonlyArray<ChangeSince>): Observation["policyBreaches"] => {
-  const policies = inForce.policy ? [inForce.policy, ...inForce.displaced] : inForce.displaced;
-  const breachOf = ({ path, kind }: ChangeSince) =>
-    matches(HOOK_SETTINGS)(path)
-      ? "it holds a host's hook settings."
-      : policies.map((policy) => writeBreach(policy, path, kind)).find(Boolean);
-  return changes.flatMap((change) => {
-    const { path, by } = change;
-    const reason = by === "session" ? breachOf(change) : undefined;
-    return reason === undefined ? [] : [{ path, reason }];
-  });
-};
-
-/** A script could hide a stray file by adding it to an ignore list that no snapshot holds. */
-const hidingOf = Effect.fnUntraced(function* (root: string, state: State, { baseline }: Task) {
-  if (baseline.excludes === undefined || (yield* privateRulesDigest(root)) === baseline.excludes) return [];
-  return (yield* privateRuleFiles(root))
-    .filter(({ changedAt }) => mayHaveWrittenAt(state.windows, changedAt))
-    .map(({ name }) => ({ path: name, reason: "it hides files from Gravitas." }));
+const changedIgnoreLists = Effect.fnUntraced(function* (root: string, { baseline }: Task) {
+  const isSame = baseline.excludes === undefined || (yield* privateRulesDigest(root)) === baseline.excludes;
+  return isSame ? undefined : yield* privateRuleFiles(root);
 });
 
 /** The digest of the whole tree, and of each validator's inputs by its definition. By-products are in neither. */
@@ -157,14 +131,16 @@ export interface Survey {
 /** Compares the files with the task's baseline. It takes one snapshot unless it is given one, and runs no project code. */
 export const survey = Effect.fnUntraced(function* (session: SessionRef, state: State, task: Task, taken?: Snapshot) {
   const snapshot = taken ?? (yield* takeSnapshot(session.root));
-  const changes = yield* changesSince(session, state, task, snapshot);
+  const { changes, facts: ofChanges } = yield* changesSince(session, state, task, snapshot);
+  const facts = { ...ofChanges, ignoreLists: yield* changedIgnoreLists(session.root, task) };
   const observed: Observation = {
     ...digestsOf(snapshot, task.contract.validators, state.evidence.byProducts),
     checkFiles: checkFilesOf(task.contract, changes),
     changes: changes.map(({ before: _before, ...change }) => change),
     ignoredWrites: yield* ignoredWritesOf(session.root, state, snapshot, changes),
     ...(yield* weakeningOf(session.root, task, changes, snapshot)),
-    policyBreaches: [...policyBreachesOf(state, changes), ...(yield* hidingOf(session.root, state, task))],
+    policyBreaches: policyBreaches(state, changes, facts),
+    facts,
   };
   const result: Survey = { observed, snapshot, changes };
   return result;

@@ -1,0 +1,40 @@
+// What was seen of a validator's run. `policy/runs.ts` says what it means.
+import * as Schema from "effect/Schema";
+import { OptionalBoolean, OptionalNumber, OptionalString, OptionalStrings, Strings } from "./primitives.ts";
+
+const FileVersion = Schema.Struct({ content: Schema.String, mode: Schema.String, tracked: Schema.Boolean });
+export type FileVersion = typeof FileVersion.Type;
+
+/** A file that was written or removed while a validator ran. Anyone may have done that. */
+const TouchedFile = Schema.Struct({
+  path: Schema.String,
+  before: Schema.optional(FileVersion),
+  after: Schema.optional(FileVersion),
+  /** The workspace has no git, and the task's baseline has the file. */
+  inBaseline: OptionalBoolean,
+  /** The run that this one repeats left it too. */
+  leftByLastRun: OptionalBoolean,
+});
+export type TouchedFile = typeof TouchedFile.Type;
+
+/** In the ledger each list is cut short, after the entries that the result rests on. `omitted` counts the rest. */
+export const RunFacts = Schema.Struct({
+  /** How it ended, when that was not with an exit code. */
+  ending: OptionalString,
+  /** A runner said that it ran no tests, and none said that it ran some. */
+  noTestsRan: OptionalBoolean,
+  /** The JUnit report that it wrote. */
+  report: Schema.optional(Schema.Struct({ ran: Schema.Int, failed: Strings, omitted: OptionalNumber })),
+  /** How many runs of the same validator came straight before it. */
+  repeats: OptionalNumber,
+  /** The files that the session's calls named as their targets while it ran. */
+  namedMeanwhile: OptionalStrings,
+  touched: Schema.optional(Schema.Array(TouchedFile)),
+  omitted: OptionalNumber,
+});
+export type RunFacts = typeof RunFacts.Type;
+
+export interface ObservedRun extends RunFacts {
+  /** `null` when `ending` says how it ended instead. */
+  readonly exitCode: number | null;
+}
