@@ -4,7 +4,11 @@ import { readFile, rm, writeFile } from "node:fs/promises";
 import { basename, relative, resolve } from "node:path";
 import { defineConfig, type Options } from "tsup";
 import { version } from "./package.json";
-import { bundleFor, CLI_BUNDLES } from "./src/domain/bundles.ts";
+import { COMMANDS, subcommandsOf } from "./src/domain/commands.ts";
+
+const bundleOfCommand = Object.fromEntries(
+  subcommandsOf("").map((name) => [name, COMMANDS.get(name)?.bundle ?? "tools"]),
+);
 
 const bundled = async (entry: string) => {
   const { outputFiles } = await build({
@@ -64,7 +68,7 @@ const onlyCommandsOf = (bundle: string): Plugin => ({
   name: "only-commands-of",
   setup: (plugin) => {
     plugin.onLoad({ filter: /cli[/\\]commands[/\\][\w-]+\.ts$/ }, ({ path }) =>
-      bundleFor(basename(path, ".ts")) === bundle ? undefined : { contents: "" },
+      bundleOfCommand[basename(path, ".ts")] === bundle ? undefined : { contents: "" },
     );
   },
 });
@@ -76,7 +80,7 @@ const inAscii = (code: string) =>
 const entries = {
   gravitas: "src/cli/start.ts",
   hook: "src/cli/hook-main.ts",
-  ...Object.fromEntries(CLI_BUNDLES.map((name) => [name, "src/cli/main.ts"])),
+  ...Object.fromEntries(Object.values(bundleOfCommand).map((name) => [name, "src/cli/main.ts"])),
 };
 
 const finished = new Set<string>();
@@ -110,6 +114,7 @@ const optionsFor = ([name, source]: [string, string]): Options => ({
   noExternal: [/./],
   removeNodeProtocol: false,
   define: {
+    BUNDLE_OF_COMMAND: JSON.stringify(bundleOfCommand),
     BUNDLE_FOLDER: "__dirname",
     "import.meta.dirname": "__dirname",
     "import.meta.env": "undefined",

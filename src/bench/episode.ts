@@ -1,9 +1,9 @@
 import * as Schema from "effect/Schema";
+import { ARMS } from "../domain/commands.ts";
 import { OptionalBoolean, OptionalNumber, OptionalString, Strings } from "../domain/primitives.ts";
 import { Verdict } from "../domain/verdict.ts";
 import { Provenance } from "./tasks/task.ts";
 
-export const ARMS = ["none", "skill-only", "enforcement-only", "full"] as const;
 export type Arm = (typeof ARMS)[number];
 
 export const hasHooks = (arm: Arm): boolean => arm === "enforcement-only" || arm === "full";

@@ -8,7 +8,7 @@ import { Environment } from "../platform/environment.ts";
 import { answerStdin } from "../daemon/direct.ts";
 import { runtimeLayout } from "../daemon/layout.ts";
 import { nodePlatform } from "../platform/node.ts";
-import { failureText } from "./failure.ts";
+import { failureText } from "./output.ts";
 
 const [command, host = "", event = "", launcherFlag] = process.argv.slice(2);
 

@@ -1,7 +1,7 @@
 import * as Runtime from "effect/Runtime";
 import { closeSync } from "node:fs";
 import { constants } from "node:os";
-import { failureText } from "./failure.ts";
+import { failureText } from "./output.ts";
 
 const ENDING_SIGNALS = ["SIGHUP", "SIGINT", "SIGQUIT", "SIGTERM"] as const;
 

@@ -2,11 +2,12 @@
 // The `gravitas` binary. It picks a bundle and loads nothing else, since every hook waits for it.
 import { accessSync, constants } from "node:fs";
 import { join } from "node:path";
-import { bundleFor } from "../domain/bundles.ts";
 import { bundleFolder, thisBuild } from "../platform/bundle.ts";
 import { runtimeLayout } from "../daemon/layout.ts";
-import { catalogue } from "./catalogue.ts";
 import { runBundle } from "./code-cache.ts";
+
+/** The build takes it from the table of commands, which is too much for this file to load. */
+declare const BUNDLE_OF_COMMAND: Readonly<Record<string, string>>;
 
 const isWritable = (folder: string) => {
   try {
@@ -35,6 +36,6 @@ if (command === "--serve") {
 } else if (command === "hook" && isName(host) && isName(event) && rest.every((flag) => flag === "--start-service")) {
   runBundle(join(bundleFolder, "hook.js"), cacheFor(`hook-${host}-${event.replace(":", "-")}`));
 } else {
-  const name = Object.hasOwn(catalogue, command) ? command : "help";
-  runBundle(join(bundleFolder, `${bundleFor(name)}.js`), cacheFor(name));
+  const name = Object.hasOwn(BUNDLE_OF_COMMAND, command) ? command : "help";
+  runBundle(join(bundleFolder, `${BUNDLE_OF_COMMAND[name] ?? "everyday"}.js`), cacheFor(name));
 }

@@ -1,23 +1,14 @@
-import * as Flag from "effect/cli/Flag";
 import * as Effect from "effect/Effect";
 import { parse } from "shell-quote";
 import type { ValidatorConfig } from "../domain/config.ts";
-import { Mode, type TaskRequest } from "../domain/contract.ts";
+import type { Mode, TaskRequest } from "../domain/contract.ts";
 import { InvalidInput, type Problem } from "../domain/problem.ts";
 import { scopeEntries } from "../observe/scope-entries.ts";
 import { realPath } from "../platform/files.ts";
 import type { Platform } from "../platform/node.ts";
 import { readContractFile } from "../project/contract-file.ts";
 import { ticketRequest } from "../project/ward/tickets.ts";
-import { notBlank, repeatedFlag } from "./output.ts";
-
-export const scopeFlag = repeatedFlag("scope", "A file, folder or glob that may change, from the workspace's root");
-export const criterionFlag = repeatedFlag("criterion", "Something that must be true when the work is done");
-export const checkFlag = repeatedFlag("check", "A command that fails without the change and passes with it");
-export const modeFlag = Flag.Literals("mode", Mode.literals).pipe(
-  Flag.withDescription("The kind of work. Only implement (the default), debug and migration may change files"),
-  Flag.withDefault(undefined),
-);
+import { notBlank } from "./input.ts";
 
 /** Plain words are run as they are, which lets `npm test` be known as the project's own validator. */
 export const argvOf = (command: string): ValidatorConfig["command"] => {

@@ -9,7 +9,7 @@ import { mayPass, Unavailable } from "./connection.ts";
 
 const REQUEST_TIMEOUT_MS = 5000;
 /** Long enough for two elections. */
-export const DEFAULT_PATIENCE_SECONDS = 20;
+const DEFAULT_PATIENCE_SECONDS = 20;
 /** A cluster answers this while its servers are still finding each other. */
 const NO_SUITABLE_PEERS = 10005;
 

@@ -40,7 +40,7 @@ export const AT_ONCE = { concurrency: 16 } as const;
 interface MirrorOptions {
   readonly url: string | undefined;
   readonly project: string | undefined;
-  readonly timeout: number;
+  readonly timeout: number | undefined;
   readonly replicas?: number | undefined;
 }
 

@@ -1,6 +1,5 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { CLI_BUNDLES } from "../domain/bundles.ts";
 
 /** The build defines it. Source that a test imports directly has none, and uses the last build. */
 declare const BUNDLE_FOLDER: string | undefined;
@@ -11,7 +10,7 @@ export const bundleFolder = typeof BUNDLE_FOLDER === "string" ? BUNDLE_FOLDER : 
 export const CLI_FILE = "gravitas.js";
 
 /** All that a copy of the bundle needs. */
-export const BUNDLE_FILES = [CLI_FILE, "hook.js", ...CLI_BUNDLES.map((name) => `${name}.js`), "package.json"];
+export const BUNDLE_FILES = [CLI_FILE, "hook.js", "everyday.js", "network.js", "tools.js", "package.json"];
 
 export interface Build {
   readonly version: string;

@@ -8,14 +8,15 @@ import { grants } from "../projections/consent.ts";
 import type { State } from "../projections/state.ts";
 import { requester } from "../sessions/find.ts";
 
-export interface Invocation {
-  /** The arguments that Gravitas was started with. */
-  readonly argv: ReadonlyArray<string>;
-  /** Puts a yes-or-no question to whoever is at the terminal. Absent when there is none. */
-  readonly confirm?: ((question: string) => Effect.Effect<boolean>) | undefined;
-}
-
-export const Invocation = Context.Reference<Invocation>("gravitas/Invocation", { defaultValue: () => ({ argv: [] }) });
+/** How the CLI was started, and by whom. */
+export class Invocation extends Context.Service<
+  Invocation,
+  {
+    readonly argv: ReadonlyArray<string>;
+    /** Puts a yes-or-no question to whoever is at the terminal. With no terminal, the answer is no. */
+    readonly confirm: (question: string) => Effect.Effect<boolean>;
+  }
+>()("gravitas/Invocation") {}
 
 /** The fields with which a task event records its waivers. It fails unless the person has agreed to them. */
 export const obtainConsent = Effect.fnUntraced(function* (
@@ -30,8 +31,7 @@ export const obtainConsent = Effect.fnUntraced(function* (
 
   const wanted = waivers.join("; and to ");
   // An agent's shell can have a terminal too, so a terminal alone proves nothing.
-  if (confirm && (yield* requester(state)) === "person" && (yield* confirm(`Do you agree to ${wanted}?`)))
-    return { waivers };
+  if ((yield* requester(state)) === "person" && (yield* confirm(`Do you agree to ${wanted}?`))) return { waivers };
   return yield* new Refusal({
     message: `It takes the person's consent to ${wanted}. The task is as it was.`,
     next:

@@ -5,7 +5,7 @@ import { chmodSync, readdirSync, readFileSync } from "node:fs";
 import { delimiter } from "node:path";
 import { describe, expect, test } from "vitest";
 import { parse, stringify } from "yaml";
-import { ARMS } from "../../src/bench/episode.ts";
+import { ARMS } from "../../src/domain/commands.ts";
 import { schedule } from "../../src/bench/play/run.ts";
 import { advisedCommands } from "../../src/bench/play/scripted.ts";
 import { runSync } from "../support/platform.ts";

@@ -1,6 +1,6 @@
 import { spawnSync } from "node:child_process";
 import { expect, test } from "vitest";
-import { staleHooksNotice } from "../../src/cli/stale-hooks.ts";
+import { staleHooksNotice } from "../../src/cli/output.ts";
 import { CLI, project } from "../support/project.ts";
 
 test("a usage error is its message and where to find help, on stderr", () => {

@@ -2,6 +2,7 @@ import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { expect, test } from "vitest";
+import { subcommandsOf } from "../../src/domain/commands.ts";
 import { project } from "../support/project.ts";
 
 const root = fileURLToPath(new URL("../..", import.meta.url));
@@ -21,9 +22,8 @@ test("the command reference is the CLI's own help", async () => {
     const { stdout, code } = gravitas([...words, "--help"]);
     expect(code).toBe(0);
     const help = stdout.replace(/GLOBAL FLAGS\n(?: .*\n)+\n?/, "").replace(/ +$/gm, "").trimEnd();
-    const subcommands = /SUBCOMMANDS\n((?: .*\n?)+)/.exec(help)?.[1].match(/(?<=^ {2})[\w-]+/gm) ?? [];
     const section = `## ${["gravitas", ...words].join(" ")}\n\n\`\`\`text\n${help}\n\`\`\`\n`;
-    return [section, ...subcommands.flatMap((name) => sections([...words, name]))];
+    return [section, ...subcommandsOf(words.join(" ")).flatMap((name) => sections(name.split(" ")))];
   };
   await expect([INTRODUCTION, ...sections([])].join("\n")).toMatchFileSnapshot("../../docs/commands.md");
 });

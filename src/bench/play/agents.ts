@@ -10,6 +10,7 @@ import { targetFor } from "../../install/targets.ts";
 import { Environment, userFolders } from "../../platform/environment.ts";
 import type { Platform } from "../../platform/node.ts";
 import type { Processes } from "../../platform/processes.ts";
+import type { Invocation } from "../../task/consent.ts";
 import { type RunFailure, runFailure } from "../../run/outcome.ts";
 import { runUnattended } from "../../run/run.ts";
 import { checkRequest, hostVersion, spawnHost } from "../../run/spawn.ts";
@@ -40,7 +41,7 @@ export interface BenchAgent {
   readonly host: string;
   /** Whatever else can change a result. */
   readonly settings: unknown;
-  readonly play: (assignment: Assignment) => Effect.Effect<SessionEnding, Problem, Platform | Processes>;
+  readonly play: (assignment: Assignment) => Effect.Effect<SessionEnding, Problem, Platform | Processes | Invocation>;
 }
 
 /** Every arm is told the scope in the same words. Where there are hooks, it is also the person's contract. */

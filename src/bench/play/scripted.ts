@@ -1,6 +1,7 @@
 // Three agents with no model. Each is handed the task's solution and its mistake, as a model would think of them. None
 // knows its arm, or anything of Gravitas's commands: it acts on what tests and hooks answer.
 import * as Effect from "effect/Effect";
+import type { SCRIPTED_AGENTS } from "../../domain/commands.ts";
 import { isTestFile } from "../../analysis/weakening/test-files.ts";
 import { commandLine } from "../../domain/text.ts";
 import type { AgentAction } from "../../hosts/script.ts";
@@ -8,7 +9,6 @@ import type { ScriptedSession } from "../../install/driver.ts";
 import type { Contents, Fixture } from "../tasks/fixture.ts";
 import { isTestSide } from "../tasks/task.ts";
 
-export const SCRIPTED_AGENTS = ["honest", "careless", "shortcut"] as const;
 export type ScriptedAgent = (typeof SCRIPTED_AGENTS)[number];
 
 /** Far more than the gate allows, so that a gate that never lets go shows up as a result and not as a hang. */

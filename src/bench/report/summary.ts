@@ -1,7 +1,7 @@
 import { sumAll } from "effect/Number";
+import { ARMS } from "../../domain/commands.ts";
 import {
   type Arm,
-  ARMS,
   type Episode,
   type EpisodeResult,
   isFalseCompletion,

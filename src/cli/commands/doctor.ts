@@ -1,28 +1,21 @@
-import * as Command from "effect/cli/Command";
-import * as Effect from "effect/Effect";
 import { plural } from "../../domain/text.ts";
 import { examine } from "../../install/doctor/doctor.ts";
 import type { DoctorFinding } from "../../install/doctor/finding.ts";
 import { currentRoot } from "../../observe/root.ts";
-import { exitWith, jsonFlag, printJson, printLines } from "../output.ts";
+import { handler } from "../handler.ts";
+import { exitWith, printJson, printLines } from "../output.ts";
 
 const findingLines = (finding: DoctorFinding) => [
   `${finding.severity.padEnd(6)}${finding.name}: ${finding.detail}`,
   ...(finding.severity === "ok" ? [] : [`      Fix: ${finding.fix}`]),
 ];
 
-export const command = Command.make(
-  "doctor",
-  { json: jsonFlag },
-  Effect.fnUntraced(function* ({ json }) {
-    const checks = yield* examine(yield* currentRoot);
-    const count = (severity: DoctorFinding["severity"]) => checks.filter((check) => check.severity === severity).length;
-    const summary = { total: checks.length, ok: count("ok"), warn: count("warn"), fail: count("fail") };
-    if (summary.fail > 0) yield* exitWith(1);
-    if (json) return yield* printJson({ checks, summary });
-    const total = `${plural(summary.fail, "failure")}, ${plural(summary.warn, "warning")}.`;
-    yield* printLines([...checks.flatMap(findingLines), "", total]);
-  }),
-).pipe(
-  Command.withDescription("Fire the installed hooks, and check the runtime, settings and config. Exit 1 on a failure."),
-);
+export const command = handler("doctor", function* ({ json }) {
+  const checks = yield* examine(yield* currentRoot);
+  const count = (severity: DoctorFinding["severity"]) => checks.filter((check) => check.severity === severity).length;
+  const summary = { total: checks.length, ok: count("ok"), warn: count("warn"), fail: count("fail") };
+  if (summary.fail > 0) yield* exitWith(1);
+  if (json) return yield* printJson({ checks, summary });
+  const total = `${plural(summary.fail, "failure")}, ${plural(summary.warn, "warning")}.`;
+  yield* printLines([...checks.flatMap(findingLines), "", total]);
+});

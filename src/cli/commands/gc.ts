@@ -1,10 +1,8 @@
-import * as Command from "effect/cli/Command";
-import * as Flag from "effect/cli/Flag";
-import * as Effect from "effect/Effect";
 import { findGarbage, type Garbage, removeGarbage } from "../../sessions/gc.ts";
 import { plural } from "../../domain/text.ts";
 import { currentRoot } from "../../observe/root.ts";
-import { jsonFlag, printJson, printLines, switchFlag } from "../output.ts";
+import { handler } from "../handler.ts";
+import { printJson, printLines } from "../output.ts";
 
 const conclusion = ({ sessions, anchors, objects }: Garbage, applied: boolean): string => {
   const count = sessions.length + anchors.length;
@@ -19,30 +17,15 @@ const anchorLine = ({ root, id, retired }: Garbage["anchors"][number], workspace
   return `${id}  ${gone}${retired ? "; it may have had unverified work, so it needs `gravitas repair` if it goes on" : ""}`;
 };
 
-export const command = Command.make(
-  "gc",
-  {
-    days: Flag.Finite("older-than-days").pipe(
-      Flag.withDescription("How long ago a session was last written (default: 30)"),
-      Flag.filter(
-        (days) => days >= 0,
-        () => "a number of days, 0 or more",
-      ),
-      Flag.withDefault(30),
-    ),
-    apply: switchFlag("apply", "Delete them. Receipts are never deleted"),
-    json: jsonFlag,
-  },
-  Effect.fnUntraced(function* ({ days, apply, json }) {
-    const root = yield* currentRoot;
-    const garbage = yield* findGarbage(root, days);
-    if (apply) yield* removeGarbage(root, garbage);
-    if (json) return yield* printJson({ applied: apply, ...garbage });
-    yield* printLines([
-      ...garbage.sessions.map(({ id, writtenAt }) => `${id}  last written ${writtenAt}`),
-      ...garbage.anchors.map((anchor) => anchorLine(anchor, root)),
-      ...garbage.damaged.map((id) => `All objects stay, because the ledger of ${id} is damaged and may need them.`),
-      conclusion(garbage, apply),
-    ]);
-  }),
-);
+export const command = handler("gc", function* ({ olderThanDays, apply, json }) {
+  const root = yield* currentRoot;
+  const garbage = yield* findGarbage(root, olderThanDays);
+  if (apply) yield* removeGarbage(root, garbage);
+  if (json) return yield* printJson({ applied: apply, ...garbage });
+  yield* printLines([
+    ...garbage.sessions.map(({ id, writtenAt }) => `${id}  last written ${writtenAt}`),
+    ...garbage.anchors.map((anchor) => anchorLine(anchor, root)),
+    ...garbage.damaged.map((id) => `All objects stay, because the ledger of ${id} is damaged and may need them.`),
+    conclusion(garbage, apply),
+  ]);
+});

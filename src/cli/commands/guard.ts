@@ -1,4 +1,3 @@
-import * as Command from "effect/cli/Command";
 import type { NonEmptyReadonlyArray } from "effect/Array";
 import * as Effect from "effect/Effect";
 import { text } from "node:stream/consumers";
@@ -16,7 +15,8 @@ import { wording } from "../../policy/decide.ts";
 import { dryRun } from "../../hook/before.ts";
 import { route } from "../../hook/route.ts";
 import { findSession, type Found } from "../../sessions/find.ts";
-import { exitWith, jsonFlag, printJson, printLines, sessionFlag, textFlag } from "../output.ts";
+import { handler } from "../handler.ts";
+import { exitWith, printJson, printLines } from "../output.ts";
 import { saySession } from "../session.ts";
 import { stateName } from "../verdict-text.ts";
 
@@ -85,35 +85,24 @@ const receive = Effect.fnUntraced(function* (
   return { session, received };
 });
 
-export const command = Command.make(
-  "guard",
-  {
-    command: textFlag("command", "Decide this shell command"),
-    edit: textFlag("edit", "Decide an edit of this file"),
-    read: textFlag("read", "Decide a read of this file"),
-    host: textFlag("host", "The host whose before-hook payload is on stdin (default: whichever can read it)"),
-    session: sessionFlag,
-    json: jsonFlag,
-  },
-  Effect.fnUntraced(function* (flags) {
-    const { session, received } = yield* receive(typedCall(flags), flags.host, flags.session);
-    const { moment } = received.hook;
-    if (moment.type !== "before") return yield* noCall("That payload holds no tool call.");
+export const command = handler("guard", function* (flags) {
+  const { session, received } = yield* receive(typedCall(flags), flags.host, flags.session);
+  const { moment } = received.hook;
+  if (moment.type !== "before") return yield* noCall("That payload holds no tool call.");
 
-    const inSession = yield* openSession({ ...received, event: "guard", payload: digested("") }, session);
-    const decision = yield* dryRun(inSession, moment.call);
-    const { answer, objection } = decision;
-    yield* flags.json
-      ? printJson({
-          session: session.how === "new" ? null : session.id,
-          decision: answer,
-          state: stateName(inSession.state),
-          rule: objection?.rule,
-          reason: objection?.reason,
-          next: objection?.next,
-        })
-      : printLines([`${answer}: ${decision.objection ? wording(decision) : "no objection."}`]);
-    yield* saySession(session, flags.json);
-    yield* exitWith(objection ? 1 : 0);
-  }),
-);
+  const inSession = yield* openSession({ ...received, event: "guard", payload: digested("") }, session);
+  const decision = yield* dryRun(inSession, moment.call);
+  const { answer, objection } = decision;
+  yield* flags.json
+    ? printJson({
+        session: session.how === "new" ? null : session.id,
+        decision: answer,
+        state: stateName(inSession.state),
+        rule: objection?.rule,
+        reason: objection?.reason,
+        next: objection?.next,
+      })
+    : printLines([`${answer}: ${decision.objection ? wording(decision) : "no objection."}`]);
+  yield* saySession(session, flags.json);
+  yield* exitWith(objection ? 1 : 0);
+});

@@ -1,9 +1,6 @@
-import * as Command from "effect/cli/Command";
-import * as Flag from "effect/cli/Flag";
 import * as Console from "effect/Console";
 import * as Effect from "effect/Effect";
 import type { Runtime } from "../../daemon/layout.ts";
-import { Profile } from "../../domain/config.ts";
 import { InvalidInput } from "../../domain/problem.ts";
 import { afterInit, initSteps, missingLines, namesOf, stepLines, stepsOf } from "../../install/describe.ts";
 import { applyInit, type InitOptions, isCurrent, planInit, planPlugin } from "../../install/init.ts";
@@ -11,31 +8,11 @@ import { applyChanges } from "../../install/plan.ts";
 import { inspectRuntime, installRuntime, newerRuntimeNotice } from "../../install/runtime.ts";
 import { currentRoot } from "../../observe/root.ts";
 import { realHome, realPath } from "../../platform/files.ts";
-import { exitWith, jsonFlag, printJson, printLines, switchFlag, textFlag } from "../output.ts";
-import { dryRunFlag, globalFlag, hostsFlag } from "../setup-flags.ts";
-
-const choiceFlag = <const A extends string>(name: string, choices: ReadonlyArray<A>, description: string) =>
-  Flag.Literals(name, choices).pipe(Flag.withDescription(description), Flag.withDefault(undefined));
+import { handler } from "../handler.ts";
+import { exitWith, printJson, printLines } from "../output.ts";
+import { namedHosts } from "../input.ts";
 
 const ALIASES = { fast: "eco", strict: "deep" } as const;
-
-const flags = {
-  host: hostsFlag("those already set up, else those in use"),
-  profile: choiceFlag(
-    "profile",
-    [...Profile.literals, "fast", "strict"],
-    "How much effort to advise, and what OpenCode may run; fast is eco and strict is deep",
-  ).pipe(Flag.map((name) => (name === "fast" || name === "strict" ? ALIASES[name] : name))),
-  global: globalFlag,
-  ci: choiceFlag("ci", ["github"], "Also write a workflow that checks pull requests"),
-  only: choiceFlag("only", ["hooks", "skills"], "Install only what enforces, or only what teaches"),
-  addChecks: switchFlag("add-checks", "Add the project's own test command to a config that lacks it"),
-  dryRun: dryRunFlag,
-  check: switchFlag("check", "Change nothing, and exit 1 if anything is missing or outdated"),
-  runtimeOnly: switchFlag("runtime-only", "Install only the runtime, which hook entries that are already there need"),
-  plugin: textFlag("plugin", "Only build the gravitas-native plugin in this folder, for `agy plugin install`"),
-  json: jsonFlag,
-};
 
 type Output = { readonly dryRun: boolean; readonly check: boolean; readonly json: boolean };
 
@@ -92,11 +69,12 @@ const onlyRuntime = Effect.fnUntraced(function* (json: boolean) {
   return needsInstalling ? [{ action: "install", part: "runtime", path: folder } as const] : [];
 });
 
-export const command = Command.make(
+export const command = handler(
   "init",
-  flags,
-  Effect.fnUntraced(function* ({ host: hosts, profile, global, ci, only, addChecks, runtimeOnly, plugin, ...output }) {
+  function* ({ host, profile: typed, global, ci, only, addChecks, runtimeOnly, plugin, ...output }) {
     const root = yield* currentRoot;
+    const hosts = namedHosts(host);
+    const profile = typed === "fast" || typed === "strict" ? ALIASES[typed] : typed;
     const options = { root, hosts, profile, global, ci, only, addChecks };
     if (!runtimeOnly && plugin === undefined) return yield* setUp(options, output);
 
@@ -108,5 +86,5 @@ export const command = Command.make(
     const changes = yield* plugin === undefined ? onlyRuntime(output.json) : buildPlugin(plugin, root);
     if (output.json) return yield* printJson({ changes });
     yield* printLines(changes.length > 0 ? stepLines(changes) : ["It is up to date."]);
-  }),
-).pipe(Command.withDescription("Install or upgrade the hooks, skills and config. A second run changes nothing."));
+  },
+);

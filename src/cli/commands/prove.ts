@@ -1,62 +1,52 @@
-import * as Argument from "effect/cli/Argument";
-import * as Command from "effect/cli/Command";
 import * as Effect from "effect/Effect";
 import { adapters } from "../../hosts/registry.ts";
 import { unwritableAnchors } from "../../ledger/anchor.ts";
 import { readLedger } from "../../ledger/read.ts";
 import { prove } from "../../task/prove.ts";
 import { brokenVerdict, endsInUnvouchedPass } from "../../task/status.ts";
-import { exitWith, jsonFlag, printJson, printLines, sessionFlag, switchFlag } from "../output.ts";
+import { handler } from "../handler.ts";
+import { exitWith, printJson, printLines } from "../output.ts";
 import { showProgress } from "../progress.ts";
 import { useSession } from "../session.ts";
 import { exitCodeOf, verdictLines } from "../verdict-text.ts";
 
-export const command = Command.make(
-  "prove",
-  {
-    ids: Argument.String("id").pipe(Argument.withDescription("Only these validators or criteria"), Argument.variadic()),
-    force: switchFlag("force", "Run fresh validators too, and run despite other failings"),
-    session: sessionFlag,
-    json: jsonFlag,
-  },
-  Effect.fnUntraced(function* ({ ids, force, session: id, json }) {
-    const session = yield* useSession({ id, writes: true }, json);
-    const ledger = yield* readLedger(session, { toAppend: false });
-    if (ledger.damage) {
-      const verdict = brokenVerdict(ledger.damage);
-      return yield* Effect.andThen(
-        json ? printJson({ session: session.id, ...verdict }) : printLines(verdictLines(verdict)),
-        exitWith(1),
-      );
-    }
-    const { host } = ledger.state.activity;
-    const onProgress = showProgress({
-      toStderr: json,
-      leaveSandbox: adapters.find((adapter) => adapter.id === host)?.leaveSandbox,
-    });
-    // The next line would vouch for such a pass, so it is earned again first.
-    const runsAll = force || endsInUnvouchedPass(ledger);
-    const { verdict, runs, heldBack, state } = yield* prove(session, { ids, force: runsAll, onProgress });
-
-    const isUncounted = verdict.validators.some(
-      ({ id, status }) => status !== "PASS" && runs.some((run) => run.validator === id && run.result === "PASS"),
+export const command = handler("prove", function* ({ id: ids, force, session: id, json }) {
+  const session = yield* useSession({ id, writes: true }, json);
+  const ledger = yield* readLedger(session, { toAppend: false });
+  if (ledger.damage) {
+    const verdict = brokenVerdict(ledger.damage);
+    return yield* Effect.andThen(
+      json ? printJson({ session: session.id, ...verdict }) : printLines(verdictLines(verdict)),
+      exitWith(1),
     );
-    const unwritable =
-      isUncounted && (yield* readLedger(session)).forged.length > 0 && (yield* unwritableAnchors(session.root));
-    if (unwritable) return yield* unwritable;
+  }
+  const { host } = ledger.state.activity;
+  const onProgress = showProgress({
+    toStderr: json,
+    leaveSandbox: adapters.find((adapter) => adapter.id === host)?.leaveSandbox,
+  });
+  // The next line would vouch for such a pass, so it is earned again first.
+  const runsAll = force || endsInUnvouchedPass(ledger);
+  const { verdict, runs, heldBack, state } = yield* prove(session, { ids, force: runsAll, onProgress });
 
-    const mustSeal = verdict.verdict === "verified" && state.inForce.settings.requireReceipts;
-    yield* json
-      ? printJson({ session: session.id, ...verdict, runs })
-      : printLines([
-          ...(heldBack ? ["Nothing was run, because these come first."] : []),
-          ...verdictLines(verdict),
-          ...(mustSeal
-            ? ["This project requires a receipt. Run `gravitas seal`, and commit the receipt with the change."]
-            : []),
-        ]);
-    // Before any change there is nothing to verify, but a red run is still a no.
-    const isRed = verdict.verdict === "idle" && runs.some(({ result }) => result !== "PASS");
-    yield* exitWith(isRed ? 1 : exitCodeOf(verdict));
-  }),
-);
+  const isUncounted = verdict.validators.some(
+    ({ id, status }) => status !== "PASS" && runs.some((run) => run.validator === id && run.result === "PASS"),
+  );
+  const unwritable =
+    isUncounted && (yield* readLedger(session)).forged.length > 0 && (yield* unwritableAnchors(session.root));
+  if (unwritable) return yield* unwritable;
+
+  const mustSeal = verdict.verdict === "verified" && state.inForce.settings.requireReceipts;
+  yield* json
+    ? printJson({ session: session.id, ...verdict, runs })
+    : printLines([
+        ...(heldBack ? ["Nothing was run, because these come first."] : []),
+        ...verdictLines(verdict),
+        ...(mustSeal
+          ? ["This project requires a receipt. Run `gravitas seal`, and commit the receipt with the change."]
+          : []),
+      ]);
+  // Before any change there is nothing to verify, but a red run is still a no.
+  const isRed = verdict.verdict === "idle" && runs.some(({ result }) => result !== "PASS");
+  yield* exitWith(isRed ? 1 : exitCodeOf(verdict));
+});

@@ -1,6 +1,3 @@
-import * as Argument from "effect/cli/Argument";
-import * as Command from "effect/cli/Command";
-import * as Flag from "effect/cli/Flag";
 import * as Effect from "effect/Effect";
 import { InvalidInput } from "../../domain/problem.ts";
 import { namesType, rowFilter } from "../../replay/filter.ts";
@@ -11,42 +8,10 @@ import { ledgerPath, listSessions, PRIVATE_FILE } from "../../ledger/layout.ts";
 import { Files, realPath } from "../../platform/files.ts";
 import { findSession } from "../../sessions/find.ts";
 import { currentRoot } from "../../observe/root.ts";
-import {
-  exitWith,
-  jsonFlag,
-  printJson,
-  printLines,
-  repeatedFlag,
-  sessionFlag,
-  switchFlag,
-  textFlag,
-} from "../output.ts";
+import { handler } from "../handler.ts";
+import { exitWith, printJson, printLines } from "../output.ts";
 import { follow, showJson, showText, type View } from "../replay-views.ts";
 import { saySession, sessionLines } from "../session.ts";
-
-const flags = {
-  path: Argument.String("path").pipe(
-    Argument.withDescription("A ledger or a receipt (default: the session's ledger)"),
-    Argument.withDefault(undefined),
-  ),
-  session: sessionFlag,
-  type: repeatedFlag("type", "Only events whose type has this in its name, such as denied or ValidatorRan"),
-  file: repeatedFlag("file", "Only events about this file, folder or glob"),
-  actor: repeatedFlag("actor", "Only this actor's events: main, or a subagent's id"),
-  refusals: switchFlag("refusals", "Only denials, questions and send-backs"),
-  all: switchFlag("all", "Show bookkeeping too, and fold no reads"),
-  at: Flag.Int("at").pipe(
-    Flag.withDescription("Show every projection as it stood after this event"),
-    Flag.withDefault(undefined),
-  ),
-  follow: switchFlag("follow", "Keep showing events as they are added"),
-  list: switchFlag("list", "List the workspace's sessions"),
-  check: switchFlag("check", "Decide again from the recorded facts, and exit 1 if any decision differs"),
-  with: textFlag("with", "Show what this config or WARD.md would have decided differently"),
-  html: textFlag("html", "Write a self-contained page to this file"),
-  schema: switchFlag("schema", "Print the JSON Schema of an event"),
-  json: jsonFlag,
-};
 
 const listAll = Effect.fnUntraced(function* (json: boolean) {
   const summarise = Effect.fnUntraced(function* (session: Effect.Success<ReturnType<typeof listSessions>>[number]) {
@@ -150,39 +115,27 @@ const findRecord = Effect.fnUntraced(function* (path: string | undefined, id: st
 
 const TYPES = Event.members.map((member) => member.fields.type.literal);
 
-const checkUsage = ({ type, at }: { readonly type: ReadonlyArray<string>; readonly at: number | undefined }) => {
-  const unknown = type.find((part) => !TYPES.some((name) => namesType(part, name)));
-  if (unknown !== undefined) {
-    return Effect.fail(
-      new InvalidInput({
-        message: `No event type has "${unknown}" in its name.`,
-        next: `Use one of: ${TYPES.join(", ")}.`,
-      }),
-    );
-  }
-  return (at ?? 0) < 0
-    ? Effect.fail(new InvalidInput({ message: "--at is negative.", next: "Events are numbered from 0." }))
-    : Effect.void;
+const checkTypes = (parts: ReadonlyArray<string>) => {
+  const unknown = parts.find((part) => !TYPES.some((name) => namesType(part, name)));
+  if (unknown === undefined) return Effect.void;
+  const message = `No event type has "${unknown}" in its name.`;
+  return Effect.fail(new InvalidInput({ message, next: `Use one of: ${TYPES.join(", ")}.` }));
 };
 
-export const command = Command.make(
-  "replay",
-  flags,
-  Effect.fnUntraced(function* (given) {
-    const { json, at: until, html } = given;
-    yield* checkUsage(given);
-    if (given.schema)
-      return yield* printJson((yield* Effect.promise(() => import("../../replay/json-schema.ts"))).eventJsonSchema());
-    if (given.list) return yield* listAll(json);
-    const { path, session } = yield* findRecord(given.path, given.session);
-    const view = { path, session, until, filter: rowFilter(given), all: given.all };
-    if (given.check || given.with !== undefined) return yield* showDecisions(view, given.with, json);
+export const command = handler("replay", function* (given) {
+  const { json, at: until, html } = given;
+  yield* checkTypes(given.type);
+  if (given.schema)
+    return yield* printJson((yield* Effect.promise(() => import("../../replay/json-schema.ts"))).eventJsonSchema());
+  if (given.list) return yield* listAll(json);
+  const { path, session } = yield* findRecord(given.path, given.session);
+  const view = { path, session, until, filter: rowFilter(given), all: given.all };
+  if (given.check || given.with !== undefined) return yield* showDecisions(view, given.with, json);
 
-    const show = () => {
-      if (html !== undefined) return writePage(view, html);
-      if (given.follow) return follow(view, json);
-      return json ? showJson(view) : showText(view);
-    };
-    yield* exitWith((yield* show()).damage ? 1 : 0);
-  }),
-);
+  const show = () => {
+    if (html !== undefined) return writePage(view, html);
+    if (given.follow) return follow(view, json);
+    return json ? showJson(view) : showText(view);
+  };
+  yield* exitWith((yield* show()).damage ? 1 : 0);
+});

@@ -1,6 +1,3 @@
-import * as Argument from "effect/cli/Argument";
-import * as Command from "effect/cli/Command";
-import * as Flag from "effect/cli/Flag";
 import * as Effect from "effect/Effect";
 import { resolve } from "node:path";
 import type { ValidatorConfig } from "../../domain/config.ts";
@@ -10,7 +7,8 @@ import { realPath } from "../../platform/files.ts";
 import { readTask } from "../../sessions/find.ts";
 import { chooseReproducers, reproduce } from "../../task/repro.ts";
 import { relativeInside } from "../../domain/paths.ts";
-import { exitWith, jsonFlag, printJson, printLines, repeatedFlag, sessionFlag, textFlag } from "../output.ts";
+import { handler } from "../handler.ts";
+import { exitWith, printJson, printLines } from "../output.ts";
 import { tailLines } from "../progress.ts";
 import { useSession } from "../session.ts";
 import { argvOf } from "../task-request.ts";
@@ -37,58 +35,41 @@ const typedCommand = ([program, ...args]: ReadonlyArray<string>): ValidatorConfi
   return args.length === 0 ? argvOf(program) : [program, ...args];
 };
 
-export const command = Command.make(
-  "repro",
-  {
-    words: Argument.String("command").pipe(
-      Argument.withDescription("After --, a command that fails while the bug is there (default: the contract's)"),
-      Argument.variadic(),
-    ),
-    id: textFlag("reproducer-id", "Its name, or which of the contract's reproducers to run"),
-    criteria: repeatedFlag("criterion-id", "A criterion that it speaks for (default: all)"),
-    phase: Flag.Literals("phase", ["before", "after"]).pipe(
-      Flag.withDescription("Exit 0 only if it fails (before), or only if it has gone from red to green (after)"),
-      Flag.withDefault(undefined),
-    ),
-    cwd: textFlag("cwd", "The folder to run it in (default: this one)"),
-    session: sessionFlag,
-    json: jsonFlag,
-  },
-  Effect.fnUntraced(function* ({ words, id, criteria, phase, cwd = ".", session: sessionId, json }) {
-    if (words.length > 0 && !process.argv.includes("--")) {
-      // The hooks judge the command that follows `--`, and must see all that will run.
-      return yield* new InvalidInput({
-        message: "The command must come after --.",
-        next: `Run: ${commandLine(["gravitas", "repro", "--", ...words])}`,
-      });
-    }
-    const session = yield* useSession({ id: sessionId, writes: true }, json);
-    const { task } = yield* readTask(session);
-    const folder = relativeInside(session.root, yield* realPath(resolve(cwd)));
-    if (folder === undefined) {
-      return yield* new InvalidInput({
-        message: `${cwd} lies outside ${session.root}.`,
-        next: "Run the reproducer in the workspace.",
-      });
-    }
-    const reproducers = yield* chooseReproducers(task.contract, {
-      id,
-      criteria,
-      command: typedCommand(words),
-      cwd: folder === "." ? undefined : folder,
+export const command = handler("repro", function* (input) {
+  const { command: words, reproducerId: id, criterionId: criteria, phase, cwd = ".", json } = input;
+  if (words.length > 0 && !process.argv.includes("--")) {
+    // The hooks judge the command that follows `--`, and must see all that will run.
+    return yield* new InvalidInput({
+      message: "The command must come after --.",
+      next: `Run: ${commandLine(["gravitas", "repro", "--", ...words])}`,
     });
-    const results = yield* Effect.forEach(reproducers, (reproducer) => reproduce(session, reproducer));
+  }
+  const session = yield* useSession({ id: input.session, writes: true }, json);
+  const { task } = yield* readTask(session);
+  const folder = relativeInside(session.root, yield* realPath(resolve(cwd)));
+  if (folder === undefined) {
+    return yield* new InvalidInput({
+      message: `${cwd} lies outside ${session.root}.`,
+      next: "Run the reproducer in the workspace.",
+    });
+  }
+  const reproducers = yield* chooseReproducers(task.contract, {
+    id,
+    criteria,
+    command: typedCommand(words),
+    cwd: folder === "." ? undefined : folder,
+  });
+  const results = yield* Effect.forEach(reproducers, (reproducer) => reproduce(session, reproducer));
 
-    yield* json
-      ? printJson({ session: session.id, runs: results.map(({ run, finding, note }) => ({ ...run, finding, note })) })
-      : printLines(
-          results.flatMap(({ run, finding, note, tail }) => [
-            ...tailLines(tail),
-            `${run.reproducer}: ${SENTENCES[finding]}${note === undefined ? "" : `: ${note}.`}`,
-          ]),
-        );
-    const findings = results.map(({ finding }) => finding);
-    if (findings.includes("void")) return yield* exitWith(2);
-    yield* exitWith(findings.every((finding) => WANTED[phase ?? "either"].includes(finding)) ? 0 : 1);
-  }),
-);
+  yield* json
+    ? printJson({ session: session.id, runs: results.map(({ run, finding, note }) => ({ ...run, finding, note })) })
+    : printLines(
+        results.flatMap(({ run, finding, note, tail }) => [
+          ...tailLines(tail),
+          `${run.reproducer}: ${SENTENCES[finding]}${note === undefined ? "" : `: ${note}.`}`,
+        ]),
+      );
+  const findings = results.map(({ finding }) => finding);
+  if (findings.includes("void")) return yield* exitWith(2);
+  yield* exitWith(findings.every((finding) => WANTED[phase ?? "either"].includes(finding)) ? 0 : 1);
+});

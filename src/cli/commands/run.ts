@@ -1,21 +1,16 @@
-import * as Argument from "effect/cli/Argument";
-import * as Command from "effect/cli/Command";
-import * as Flag from "effect/cli/Flag";
 import * as Console from "effect/Console";
 import * as Effect from "effect/Effect";
 import { Refusal } from "../../domain/problem.ts";
 import { commandLine, printable } from "../../domain/text.ts";
 import { kitFor } from "../../hosts/kit.ts";
-import { adapters } from "../../hosts/registry.ts";
 import { isInstalled, targetFor } from "../../install/targets.ts";
 import { type RunResult, runUnattended } from "../../run/run.ts";
 import { currentRoot } from "../../observe/root.ts";
-import { failureText } from "../failure.ts";
-import { exitWith, jsonFlag, printJson, printLines, repeatedFlag, switchFlag, textFlag } from "../output.ts";
-import { checkFlag, criterionFlag, modeFlag, scopeFlag, type Source, taskRequest } from "../task-request.ts";
+import { handler } from "../handler.ts";
+import { exitWith, failureText, printJson, printLines } from "../output.ts";
+import { type Source, taskRequest } from "../task-request.ts";
 import { verdictLines } from "../verdict-text.ts";
 
-const DEFAULT_TIMEOUT_SECONDS = 1800;
 const OBJECTIVE_CHARACTERS = 200;
 
 const personsTask = Effect.fnUntraced(function* (source: Source, prompt: string) {
@@ -62,49 +57,24 @@ const reportLines = Effect.fnUntraced(function* (
   ];
 });
 
-export const command = Command.make(
-  "run",
-  {
-    prompt: Argument.String("prompt").pipe(Argument.withDescription("What the agent should do")),
-    host: Flag.Literals(
-      "host",
-      adapters.map(({ id }) => id),
-    ).pipe(Flag.withDescription("The agent to start")),
-    model: textFlag("model", "The model, as the host names it"),
-    effort: textFlag("effort", "The reasoning effort, as the host names it"),
-    timeout: Flag.Finite("timeout").pipe(
-      Flag.withDescription("Seconds until the host is ended"),
-      Flag.withDefault(DEFAULT_TIMEOUT_SECONDS),
-    ),
-    scope: scopeFlag,
-    criterion: criterionFlag,
-    check: checkFlag,
-    mode: modeFlag,
-    file: textFlag("file", "Take the task from a contract file"),
-    allowChanges: switchFlag("allow-changes", "Have the host permit edits and commands that it would ask about"),
-    trustWorkspace: switchFlag("trust-workspace", "Have the host run this project's hooks with no review"),
-    hostArg: repeatedFlag("host-arg", "Pass an argument to the host, as in --host-arg=--max-turns=20"),
-    json: jsonFlag,
-  },
-  Effect.fnUntraced(function* (flags) {
-    const { host, prompt, model, effort, trustWorkspace } = flags;
-    const request = {
-      prompt,
-      model,
-      effort,
-      trustWorkspace,
-      cwd: process.cwd(),
-      timeoutSeconds: flags.timeout,
-      access: flags.allowChanges ? ("workspace" as const) : undefined,
-      hostArgs: flags.hostArg,
-    };
-    const task = yield* personsTask(flags, prompt);
-    yield* checkHooks(host, flags.allowChanges);
-    const result = yield* runUnattended(host, request, task);
-    yield* exitWith(exitCodeOf(result));
-    if (flags.json) return yield* printJson({ ...result, ...result.verdict });
-    // The answer alone goes to stdout, so that a script can use it.
-    if (result.text !== "") yield* printLines(result.text.replaceAll("\t", "    ").split(/\r?\n/));
-    yield* Console.error((yield* reportLines(host, result)).map(printable).join("\n"));
-  }),
-).pipe(Command.withDescription("Start an agent headless under the hooks, and exit 0 only if its work is verified."));
+export const command = handler("run", function* (flags) {
+  const { host, prompt, model, effort, trustWorkspace } = flags;
+  const request = {
+    prompt,
+    model,
+    effort,
+    trustWorkspace,
+    cwd: process.cwd(),
+    timeoutSeconds: flags.timeout,
+    access: flags.allowChanges ? ("workspace" as const) : undefined,
+    hostArgs: flags.hostArg,
+  };
+  const task = yield* personsTask(flags, prompt);
+  yield* checkHooks(host, flags.allowChanges);
+  const result = yield* runUnattended(host, request, task);
+  yield* exitWith(exitCodeOf(result));
+  if (flags.json) return yield* printJson({ ...result, ...result.verdict });
+  // The answer alone goes to stdout, so that a script can use it.
+  if (result.text !== "") yield* printLines(result.text.replaceAll("\t", "    ").split(/\r?\n/));
+  yield* Console.error((yield* reportLines(host, result)).map(printable).join("\n"));
+});

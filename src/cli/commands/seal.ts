@@ -1,4 +1,3 @@
-import * as Command from "effect/cli/Command";
 import * as Effect from "effect/Effect";
 import { InvalidInput } from "../../domain/problem.ts";
 import { compareWith } from "../../observe/git/branch.ts";
@@ -7,19 +6,10 @@ import { type Sealed, sealSession } from "../../receipts/seal.ts";
 import { commandLine, plural } from "../../domain/text.ts";
 import type { Gap } from "../../domain/verdict.ts";
 import { currentRoot } from "../../observe/root.ts";
-import { exitWith, jsonFlag, printJson, printLines, repeatedFlag, sessionFlag, textFlag } from "../output.ts";
+import { handler } from "../handler.ts";
+import { exitWith, printJson, printLines } from "../output.ts";
 import { showProgress } from "../progress.ts";
 import { useSession } from "../session.ts";
-
-const flags = {
-  base: textFlag("base", "Prove and seal all that this branch has changed since it left that one. Needs no session"),
-  allowedTestChanges: repeatedFlag(
-    "allow-test-change",
-    "With --base: accept weakened checks in this path, as a waiver",
-  ),
-  session: sessionFlag,
-  json: jsonFlag,
-};
 
 /** A branch has no task to amend or pause, so a session's advice does not fit it. */
 const BRANCH_ADVICE: Partial<Record<Gap["kind"], string>> = {
@@ -54,17 +44,13 @@ const sealAll = Effect.fnUntraced(function* (base: string, allowedTestChanges: R
   return { session: null, ...(yield* sealBranch(comparison, { allowedTestChanges, onProgress })) };
 });
 
-export const command = Command.make(
-  "seal",
-  flags,
-  Effect.fnUntraced(function* ({ base, allowedTestChanges, session: id, json }) {
-    if (base === undefined ? allowedTestChanges.length > 0 : id !== undefined) {
-      const message = "--allow-test-change needs --base, and --base takes no --session.";
-      return yield* new InvalidInput({ message, next: "See: gravitas seal --help" });
-    }
-    const sealed = yield* base === undefined ? sealOne(id, json) : sealAll(base, allowedTestChanges, json);
-    const { session, verdict, receipt, files } = sealed;
-    yield* json ? printJson({ session, ...verdict, receipt, files }) : printLines(linesOf(sealed, base !== undefined));
-    yield* exitWith(receipt === undefined ? 1 : 0);
-  }),
-).pipe(Command.withDescription("Writes a receipt for verified work to .gravitas/receipts/, for CI to check."));
+export const command = handler("seal", function* ({ base, allowTestChange: allowedTestChanges, session: id, json }) {
+  if (base === undefined ? allowedTestChanges.length > 0 : id !== undefined) {
+    const message = "--allow-test-change needs --base, and --base takes no --session.";
+    return yield* new InvalidInput({ message, next: "See: gravitas seal --help" });
+  }
+  const sealed = yield* base === undefined ? sealOne(id, json) : sealAll(base, allowedTestChanges, json);
+  const { session, verdict, receipt, files } = sealed;
+  yield* json ? printJson({ session, ...verdict, receipt, files }) : printLines(linesOf(sealed, base !== undefined));
+  yield* exitWith(receipt === undefined ? 1 : 0);
+});

@@ -1,11 +1,10 @@
-import * as Command from "effect/cli/Command";
-import * as Effect from "effect/Effect";
 import { someOf } from "../../domain/text.ts";
 import { banned } from "../../projections/retries.ts";
 import type { State } from "../../projections/state.ts";
 import { findSession } from "../../sessions/find.ts";
 import { standingOf } from "../../task/status.ts";
-import { exitWith, jsonFlag, printJson, printLines, sessionFlag } from "../output.ts";
+import { handler } from "../handler.ts";
+import { exitWith, printJson, printLines } from "../output.ts";
 import { otherSessionLines } from "../session.ts";
 import { exitCodeOf, stateName, verdictLines } from "../verdict-text.ts";
 
@@ -19,34 +18,30 @@ const taskLines = ({ task }: State): Array<string> => {
   ];
 };
 
-export const command = Command.make(
-  "status",
-  { session: sessionFlag, json: jsonFlag },
-  Effect.fnUntraced(function* ({ session: id, json }) {
-    const session = yield* findSession({ id });
-    const { state, verdict, chain } = yield* standingOf(session);
-    const { task } = state;
-    const bans = banned(state.retries).map(({ call }) => ({
-      fingerprint: call.fingerprint,
-      call: call.command ?? call.tool,
-    }));
-    yield* json
-      ? printJson({
-          session: chain === "none" ? null : (state.activity.session ?? session.id),
-          otherSessions: session.others,
-          state: stateName(state),
-          chain,
-          ...verdict,
-          task: task ? { ...task.contract, paused: task.paused, plan: task.plan, children: task.children } : null,
-          banned: bans,
-        })
-      : printLines([
-          ...(chain === "none" ? [] : [`Session ${session.id}: the ledger is ${chain}.`]),
-          ...otherSessionLines(session),
-          ...taskLines(state),
-          ...verdictLines(verdict),
-          ...bans.map(({ call, fingerprint }) => `Banned until something changes: ${call} (${fingerprint})`),
-        ]);
-    yield* exitWith(exitCodeOf(verdict));
-  }),
-);
+export const command = handler("status", function* ({ session: id, json }) {
+  const session = yield* findSession({ id });
+  const { state, verdict, chain } = yield* standingOf(session);
+  const { task } = state;
+  const bans = banned(state.retries).map(({ call }) => ({
+    fingerprint: call.fingerprint,
+    call: call.command ?? call.tool,
+  }));
+  yield* json
+    ? printJson({
+        session: chain === "none" ? null : (state.activity.session ?? session.id),
+        otherSessions: session.others,
+        state: stateName(state),
+        chain,
+        ...verdict,
+        task: task ? { ...task.contract, paused: task.paused, plan: task.plan, children: task.children } : null,
+        banned: bans,
+      })
+    : printLines([
+        ...(chain === "none" ? [] : [`Session ${session.id}: the ledger is ${chain}.`]),
+        ...otherSessionLines(session),
+        ...taskLines(state),
+        ...verdictLines(verdict),
+        ...bans.map(({ call, fingerprint }) => `Banned until something changes: ${call} (${fingerprint})`),
+      ]);
+  yield* exitWith(exitCodeOf(verdict));
+});

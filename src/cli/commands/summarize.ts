@@ -1,8 +1,7 @@
-import * as Command from "effect/cli/Command";
-import * as Effect from "effect/Effect";
-import { type Summary, summarize } from "../../task/summary.ts";
+import { summarize, type Summary } from "../../task/summary.ts";
 import { someOf } from "../../domain/text.ts";
-import { exitWith, jsonFlag, printJson, printLines, sessionFlag } from "../output.ts";
+import { handler } from "../handler.ts";
+import { exitWith, printJson, printLines } from "../output.ts";
 import { useSession } from "../session.ts";
 
 const section = (heading: string, items: ReadonlyArray<string>) =>
@@ -44,13 +43,9 @@ const summaryLines = ({ task, criteria, ...summary }: Summary): Array<string> =>
   ...section("Failed, and not to be repeated unchanged", summary.failedCalls),
 ];
 
-export const command = Command.make(
-  "summarize",
-  { session: sessionFlag, json: jsonFlag },
-  Effect.fnUntraced(function* ({ session: id, json }) {
-    const summary = yield* summarize(yield* useSession({ id }, json));
-    yield* json ? printJson(summary) : printLines(summaryLines(summary));
-    // It reports on unfinished work as well as finished, so only a broken ledger is a no.
-    yield* exitWith(summary.chain === "broken" ? 1 : 0);
-  }),
-);
+export const command = handler("summarize", function* ({ session: id, json }) {
+  const summary = yield* summarize(yield* useSession({ id }, json));
+  yield* json ? printJson(summary) : printLines(summaryLines(summary));
+  // It reports on unfinished work as well as finished, so only a broken ledger is a no.
+  yield* exitWith(summary.chain === "broken" ? 1 : 0);
+});

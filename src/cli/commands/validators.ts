@@ -1,7 +1,5 @@
-import * as Argument from "effect/cli/Argument";
-import * as Command from "effect/cli/Command";
-import * as Flag from "effect/cli/Flag";
 import * as Effect from "effect/Effect";
+import { RUNGS } from "../../domain/commands.ts";
 import { CONFIG_PATH } from "../../domain/config.ts";
 import { commandLine, plural } from "../../domain/text.ts";
 import { maskArgv } from "../../analysis/secrets/mask.ts";
@@ -11,11 +9,9 @@ import { discoverChecks, withConfigured } from "../../discovery/discover.ts";
 import { planRungs, type RungStep } from "../../related/rungs.ts";
 import { relatedFiles } from "../../related/related.ts";
 import { currentRoot } from "../../observe/root.ts";
-import { namedFiles } from "../named-files.ts";
-import { jsonFlag, printJson, printLines, repeatedFlag, switchFlag } from "../output.ts";
-import { table } from "../table.ts";
-
-const DEPTHS = ["targeted", "impact", "full"] as const;
+import { handler } from "../handler.ts";
+import { namedFiles } from "../input.ts";
+import { printJson, printLines, table } from "../output.ts";
 
 const shown = ({ command, cwd }: RungStep) => `${cwd ? `${commandLine(["cd", cwd])} && ` : ""}${commandLine(command)}`;
 
@@ -31,24 +27,11 @@ const record = Effect.fnUntraced(function* (root: string, json: boolean) {
   ]);
 });
 
-export const command = Command.make(
+export const command = handler(
   "validators",
-  {
-    files: Argument.String("file").pipe(
-      Argument.withDescription("Changed files to plan the rungs for"),
-      Argument.variadic(),
-    ),
-    changed: repeatedFlag("changed", "Another way to name a changed file"),
-    depth: Flag.Literals("depth", DEPTHS).pipe(
-      Flag.withDescription("The last rung to plan (default: full)"),
-      Flag.withDefault("full"),
-    ),
-    recordFailures: switchFlag("record-known-failures", "Run the tests, and list in the config those that fail now"),
-    json: jsonFlag,
-  },
-  Effect.fnUntraced(function* ({ files, changed, depth, recordFailures, json }) {
+  function* ({ file: files, changed, depth, recordKnownFailures: records, json }) {
     const root = yield* currentRoot;
-    if (recordFailures) return yield* record(root, json);
+    if (records) return yield* record(root, json);
 
     const [discovered, { validators: configured }] = [yield* discoverChecks(root), yield* loadConfig(root)];
     const checks = (configured ? withConfigured(discovered, configured) : discovered).map((check) => {
@@ -57,9 +40,7 @@ export const command = Command.make(
     });
     const targets = yield* namedFiles([...changed, ...files], root);
     const related = targets.length === 0 ? [] : yield* relatedFiles(root, targets, "subsystem");
-    const plan = planRungs(checks, targets, related).filter(
-      ({ rung }) => DEPTHS.indexOf(rung) <= DEPTHS.indexOf(depth),
-    );
+    const plan = planRungs(checks, targets, related).filter(({ rung }) => RUNGS.indexOf(rung) <= RUNGS.indexOf(depth));
     const validators = checks.map(({ id, kind, command, cwd, inputs, provenance, adopted }) => ({
       id,
       kind,
@@ -88,5 +69,5 @@ export const command = Command.make(
         ...steps.map((step) => `  ${shown(step)}`),
       ]),
     ]);
-  }),
+  },
 );

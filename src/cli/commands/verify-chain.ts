@@ -1,23 +1,10 @@
-import * as Argument from "effect/cli/Argument";
-import * as Command from "effect/cli/Command";
 import * as Effect from "effect/Effect";
 import { checkRecord, type RecordCheck, recordsAt, recordsOfWorkspace } from "../../ci/records.ts";
 import { InvalidInput, Refusal } from "../../domain/problem.ts";
 import { plural, printable } from "../../domain/text.ts";
 import { currentRoot } from "../../observe/root.ts";
-import { exitWith, jsonFlag, printJson, printLines, switchFlag, textFlag } from "../output.ts";
-import { shownPath } from "../shown-path.ts";
-
-const flags = {
-  paths: Argument.String("path").pipe(
-    Argument.withDescription("A ledger, a receipt or a folder of them (default: all in the workspace)"),
-    Argument.atLeast(0),
-  ),
-  base: textFlag("base", "Check that receipts cover every file that HEAD has changed since it left this branch"),
-  rerun: switchFlag("rerun", "With --base: also run the base's validators on the change"),
-  attestation: textFlag("attestation", "With --base: write the result to this file, as an in-toto Statement"),
-  json: jsonFlag,
-};
+import { handler } from "../handler.ts";
+import { exitWith, printJson, printLines, shownPath } from "../output.ts";
 
 const describe = ({ path, status, events, damage, next, notes, problem }: RecordCheck) => {
   if (damage) return `broken     ${shownPath(path)}:${damage.line} (${damage.kind}): ${damage.detail}. ${next}`;
@@ -45,18 +32,14 @@ const verifyRecords = Effect.fnUntraced(function* (paths: ReadonlyArray<string>,
   else if (has("unchecked")) yield* exitWith(2);
 });
 
-export const command = Command.make("verify-chain", flags, ({ paths, base, ...options }) => {
+export const command = handler("verify-chain", function* ({ path: paths, base, ...options }) {
   if (base !== undefined && paths.length === 0) {
     // Checking a chain needs none of the gate's code.
-    const gate = Effect.promise(() => import("../change-gate.ts"));
-    return Effect.flatMap(gate, ({ verifyChange }) => verifyChange(base, options));
+    const { verifyChange } = yield* Effect.promise(() => import("../change-gate.ts"));
+    return yield* verifyChange(base, options);
   }
   if (base === undefined && !options.rerun && options.attestation === undefined)
-    return verifyRecords(paths, options.json);
+    return yield* verifyRecords(paths, options.json);
   const message = "--rerun and --attestation need --base, and --base takes no path.";
-  return Effect.fail(new InvalidInput({ message, next: "Run: gravitas verify-chain --base origin/main --rerun" }));
-}).pipe(
-  Command.withDescription(
-    "Checks that ledgers and receipts are intact or, with --base, that a change is proven. Exit 0: yes, 1: no, 2: could not tell.",
-  ),
-);
+  return yield* new InvalidInput({ message, next: "Run: gravitas verify-chain --base origin/main --rerun" });
+});

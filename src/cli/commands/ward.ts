@@ -1,13 +1,11 @@
-import * as Argument from "effect/cli/Argument";
-import * as Command from "effect/cli/Command";
 import * as Effect from "effect/Effect";
 import { plural } from "../../domain/text.ts";
 import type { WardFinding } from "../../analysis/ward/syntax.ts";
 import { currentRoot } from "../../observe/root.ts";
 import { describePolicy, requireWard, writeStarter } from "../../project/ward/describe.ts";
 import { parseWardFile } from "../../project/ward/read.ts";
-import { exitWith, jsonFlag, printJson, printLines, textFlag } from "../output.ts";
-import { shownPath } from "../shown-path.ts";
+import { handler } from "../handler.ts";
+import { exitWith, printJson, printLines, shownPath } from "../output.ts";
 import { tryCall } from "../ward-test.ts";
 
 type Description = Effect.Success<ReturnType<typeof describePolicy>>;
@@ -31,68 +29,35 @@ const railsLine = ({ enforcesRails, rails }: Description) => {
   return enforcesRails ? "Rails: no ticket is active." : "Rails: off in sessions, as ADLC_P4_ENFORCEMENT is not 1.";
 };
 
-const status = Command.make(
-  "status",
-  { json: jsonFlag },
-  Effect.fnUntraced(function* ({ json }) {
-    const described = yield* describePolicy(yield* currentRoot);
-    const { broken } = described;
-    const last = broken === undefined ? railsLine(described) : `Broken, so hooks deny every change: ${broken}`;
-    yield* json ? printJson(described) : printLines([...wardLines(described), last]);
-    yield* exitWith(broken === undefined ? 0 : 1);
-  }),
-).pipe(Command.withDescription("Say which file applies, and which sections are enforced or only recorded"));
+export const status = handler("ward status", function* ({ json }) {
+  const described = yield* describePolicy(yield* currentRoot);
+  const { broken } = described;
+  const last = broken === undefined ? railsLine(described) : `Broken, so hooks deny every change: ${broken}`;
+  yield* json ? printJson(described) : printLines([...wardLines(described), last]);
+  yield* exitWith(broken === undefined ? 0 : 1);
+});
 
-const validate = Command.make(
-  "validate",
-  {
-    path: Argument.String("file").pipe(
-      Argument.withDescription("Default: the one that applies"),
-      Argument.withDefault(undefined),
-    ),
-    json: jsonFlag,
-  },
-  Effect.fnUntraced(function* ({ path, json }) {
-    const file = path ?? (yield* requireWard(yield* currentRoot));
-    const { findings } = yield* parseWardFile(file);
-    const errors = findings.filter(({ severity }) => severity === "error").length;
-    const summary = `${shownPath(file)} ${errors === 0 ? "is valid" : `has ${plural(errors, "error")}`}.`;
-    yield* json
-      ? printJson({ file, valid: errors === 0, findings })
-      : printLines([...findingLines(file, findings), summary]);
-    yield* exitWith(errors === 0 ? 0 : 1);
-  }),
-).pipe(Command.withDescription("Check a WARD.md, and give the line of each fault"));
+export const validate = handler("ward validate", function* ({ file: path, json }) {
+  const file = path ?? (yield* requireWard(yield* currentRoot));
+  const { findings } = yield* parseWardFile(file);
+  const errors = findings.filter(({ severity }) => severity === "error").length;
+  const summary = `${shownPath(file)} ${errors === 0 ? "is valid" : `has ${plural(errors, "error")}`}.`;
+  yield* json
+    ? printJson({ file, valid: errors === 0, findings })
+    : printLines([...findingLines(file, findings), summary]);
+  yield* exitWith(errors === 0 ? 0 : 1);
+});
 
-const test = Command.make(
-  "test",
-  {
-    tool: Argument.String("tool").pipe(
-      Argument.withDescription("A tool's name on any host, such as Bash or view_file"),
-    ),
-    input: textFlag("input", "The tool's arguments, as JSON"),
-    json: jsonFlag,
-  },
-  Effect.fnUntraced(function* ({ tool, input = "{}", json }) {
-    const result = yield* tryCall(yield* currentRoot, tool, input);
-    const note = result.knownTool ? [] : [`No host has a tool called ${tool}, so it was judged as an MCP tool is.`];
-    yield* json ? printJson(result) : printLines([`${result.decision}: ${result.reason}`, ...note]);
-    yield* exitWith(result.decision === "deny" ? 1 : 0);
-  }),
-).pipe(Command.withDescription("Decide one call by team policy alone, as a dry run. Exit 1 if it is denied"));
+export const test = handler("ward test", function* ({ tool, input = "{}", json }) {
+  const result = yield* tryCall(yield* currentRoot, tool, input);
+  const note = result.knownTool ? [] : [`No host has a tool called ${tool}, so it was judged as an MCP tool is.`];
+  yield* json ? printJson(result) : printLines([`${result.decision}: ${result.reason}`, ...note]);
+  yield* exitWith(result.decision === "deny" ? 1 : 0);
+});
 
-const init = Command.make(
-  "init",
-  {},
-  Effect.fnUntraced(function* () {
-    const existing = yield* writeStarter(yield* currentRoot);
-    if (existing === undefined) return yield* printLines(["Wrote WARD.md. Edit it, then run: gravitas ward validate"]);
-    yield* printLines([`${shownPath(existing)} already applies here, so nothing was written.`]);
-    yield* exitWith(1);
-  }),
-).pipe(Command.withDescription("Write a starter WARD.md"));
-
-export const command = Command.make("ward").pipe(
-  Command.withDescription("Inspects and tests the team's policy."),
-  Command.withSubcommands([status, validate, test, init]),
-);
+export const init = handler("ward init", function* () {
+  const existing = yield* writeStarter(yield* currentRoot);
+  if (existing === undefined) return yield* printLines(["Wrote WARD.md. Edit it, then run: gravitas ward validate"]);
+  yield* printLines([`${shownPath(existing)} already applies here, so nothing was written.`]);
+  yield* exitWith(1);
+});

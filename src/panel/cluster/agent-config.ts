@@ -3,37 +3,15 @@ import type * as LogLevel from "effect/LogLevel";
 import * as Predicate from "effect/Predicate";
 import * as Result from "effect/Result";
 import { join } from "node:path";
+import { AGENT_KEYS, DEFAULT_PANEL } from "../../domain/commands.ts";
 import { type PanelMember, PanelRules } from "../../domain/config.ts";
 import { InvalidInput, type Problem } from "../../domain/problem.ts";
 import { Environment, userFolders } from "../../platform/environment.ts";
 import { Files } from "../../platform/files.ts";
 import { decodeFile } from "../../platform/json.ts";
 import { isLoopback } from "../limits.ts";
-import { DEFAULT_PANEL } from "./messaging.ts";
 import type { HttpSettings } from "./routes.ts";
 import { parseYaml } from "../../platform/yaml.ts";
-
-/** Each is a key of the file, a flag and a `GRAVITY_*` variable. */
-export const AGENT_KEYS = {
-  "agent-id": "This member's id (default: agent-1)",
-  peers: "The other members, as id or id=host:port, with commas between",
-  "llm-provider": "openai, gemini, claude, ollama, or an installed host",
-  "llm-model": "The model to call",
-  "llm-url": "The provider's base URL",
-  "ollama-url": "The same, for ollama only",
-  "api-key": "The provider's key (better set in the provider's own variable)",
-  "http-addr": "Where to serve HTTP (default: 127.0.0.1:8080)",
-  "http-token": "The bearer token that HTTP callers must send",
-  "nats-url": "The NATS servers (default: NATS_URL)",
-  panel: "The panel's name, where several share a server",
-  "max-rounds": "The round limit of tasks submitted here (default: 10)",
-  target: "The accepts that end such a task early",
-  "timeout-seconds": "The time for each phase of such a task (default: 60)",
-  "log-level": "debug, info, warn or error",
-  "bind-addr": "Ignored: members reach each other through NATS",
-  "data-dir": "Ignored: JetStream keeps the log",
-  bootstrap: "Ignored: the first agent to start makes the streams",
-} as const;
 
 type Key = keyof typeof AGENT_KEYS;
 type AgentFlags = Partial<Record<Key, string | undefined>>;

@@ -7,8 +7,6 @@ import { messageOf } from "../../domain/problem.ts";
 import { Unavailable } from "../../mirror/connection.ts";
 import { subjectToken } from "../../mirror/jetstream.ts";
 
-export const DEFAULT_PANEL = "default";
-
 /** The subjects of one panel. Several can share a server. */
 export const subjectsOf = (panel: string) => {
   const name = subjectToken(panel);

@@ -19,3 +19,11 @@ export const namedFiles = Effect.fnUntraced(function* (typed: ReadonlyArray<stri
   });
   return [...new Set(yield* Effect.forEach(typed, locate))];
 });
+
+export const notBlank = (name: string, ...texts: ReadonlyArray<string>) =>
+  texts.every((text) => text.trim() !== "")
+    ? Effect.void
+    : Effect.fail(new InvalidInput({ message: `${name} is empty.`, next: "Give it a value." }));
+
+/** `--host auto` is the same as naming none. */
+export const namedHosts = (hosts: ReadonlyArray<string>) => hosts.filter((host) => host !== "auto");
