@@ -1,6 +1,6 @@
 import * as Effect from "effect/Effect";
 import { join, resolve } from "node:path";
-import { InvalidInput } from "../domain/problem.ts";
+import { InvalidInput, Refusal } from "../domain/problem.ts";
 import { acquireLock } from "../ledger/lock.ts";
 import { Files } from "../platform/files.ts";
 import { decodeFile } from "../platform/json.ts";
@@ -30,7 +30,7 @@ export const readResults = Effect.fnUntraced(function* (path: string) {
   const file = isFile ? resolve(path) : resolve(path, EPISODES_FILE);
   const episodes = yield* readFile(file);
   if (episodes.length > 0) return { file, episodes };
-  return yield* new InvalidInput({
+  return yield* new Refusal({
     message: `There are no episodes in ${file}.`,
     next: "Play some with `gravitas bench run`.",
   });

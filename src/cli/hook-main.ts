@@ -32,7 +32,7 @@ const answerOne = Effect.gen(function* () {
 
 const run = Effect.runForkWith(nodePlatform(process.env));
 
-run(command === "--serve" ? runService : answerOne).addObserver((exit) => {
+run<void, unknown>(command === "--serve" ? runService : answerOne).addObserver((exit) => {
   if (Exit.isFailure(exit)) console.error(failureText(Cause.squash(exit.cause)));
   process.exit(Exit.isFailure(exit) ? 2 : 0);
 });

@@ -1,6 +1,6 @@
 import * as Effect from "effect/Effect";
 import { CONFIG_PATH, type ValidatorConfig } from "../domain/config.ts";
-import type { Problem } from "../domain/problem.ts";
+import type { FileError } from "../domain/problem.ts";
 import { commandLine } from "../domain/text.ts";
 import type { Platform } from "../platform/node.ts";
 import { type Check, isSuite } from "./check.ts";
@@ -84,5 +84,5 @@ export const asValidator = ({ id, command, kind, cwd, env, inputs }: Check): Val
 });
 
 /** What `init` writes, and what a task pins where there is no config. */
-export const discoverValidators = (root: string): Effect.Effect<ReadonlyArray<ValidatorConfig>, Problem, Platform> =>
+export const discoverValidators = (root: string): Effect.Effect<ReadonlyArray<ValidatorConfig>, FileError, Platform> =>
   Effect.map(discoverChecks(root), (checks) => checks.filter(({ adopted }) => adopted).map(asValidator));

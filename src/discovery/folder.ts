@@ -1,6 +1,6 @@
 import * as Effect from "effect/Effect";
 import { join } from "node:path";
-import { Files } from "../platform/files.ts";
+import { Files, orIfUnreadable } from "../platform/files.ts";
 
 /** What discovery knows of one folder. Reading it first keeps every detector a pure function. */
 export interface Folder {
@@ -24,7 +24,7 @@ const PYTHON_SAMPLES = 3;
 export const readFolder = Effect.fnUntraced(function* (root: string, path: string) {
   const files = yield* Files;
   // A folder or file that cannot be read shows no check.
-  const list = (folder: string) => files.list(join(root, path, folder)).pipe(Effect.orElseSucceed(() => undefined));
+  const list = (folder: string) => files.list(join(root, path, folder)).pipe(orIfUnreadable(undefined));
 
   const entries = (yield* list(".")) ?? [];
   for (const folder of entries.filter((name) => LISTED_FOLDERS.test(name))) {
@@ -38,7 +38,7 @@ export const readFolder = Effect.fnUntraced(function* (root: string, path: strin
   const texts = new Map<string, string | undefined>();
   const samples = entries.filter((name) => PYTHON_TEST.test(name)).slice(0, PYTHON_SAMPLES);
   for (const name of [...entries.filter((entry) => MANIFESTS.test(entry)), ...samples]) {
-    texts.set(name, yield* files.readText(join(root, path, name)).pipe(Effect.orElseSucceed(() => undefined)));
+    texts.set(name, yield* files.readText(join(root, path, name)).pipe(orIfUnreadable(undefined)));
   }
 
   const folder: Folder = {

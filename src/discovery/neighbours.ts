@@ -23,7 +23,7 @@ const readMentions = Effect.fnUntraced(function* (root: string, folders: Readonl
   const search = ["grep", "--untracked", "-I", "-z", "-o", "-F", "--no-line-number", "--no-column", "--no-color"];
   const args = [...search, "-f", "-", "--", ".", ...LISTS.map((glob) => `:!${glob}`)];
   const patterns = named.map(({ name }) => `${name}\n`).join("");
-  const result = yield* Effect.orElseSucceed((yield* Git).run(root, args, patterns), () => undefined);
+  const result = yield* Effect.catchTag((yield* Git).run(root, args, patterns), "GitError", () => Effect.undefined);
   if (result === undefined || result.exitCode > 1) return undefined;
   const lines = new Set(result.stdout.toString().split("\n"));
   return [...lines].flatMap((line) => {

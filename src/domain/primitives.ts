@@ -16,8 +16,14 @@ export const OptionalNumber = Schema.optional(Schema.Finite);
 export const shaped = <S extends Schema.Decoder<unknown>>(schema: S, value: unknown): S["Type"] | undefined =>
   Option.getOrUndefined(Schema.decodeUnknownOption(schema)(value));
 
+export const shapedJson = <S extends Schema.Decoder<unknown>>(schema: S, text: unknown): S["Type"] | undefined =>
+  shaped(Schema.fromJsonString(schema), text);
+
 /** The lines that are JSON of the schema's shape. Banners, other rows and a line that was cut short are left out. */
 export const jsonLines = <S extends Schema.Decoder<unknown>>(schema: S, text: string): Array<S["Type"]> => {
   const Line = Schema.fromJsonString(schema);
-  return text.split("\n").flatMap((line) => shaped(Line, line) ?? []);
+  return text
+    .split("\n")
+    .map((line) => shaped(Line, line))
+    .filter((value) => value !== undefined);
 };

@@ -1,7 +1,7 @@
 import type * as Effect from "effect/Effect";
 import type { HostId } from "../domain/hook-settings.ts";
 import type { CallResult, Hook, Reply } from "../domain/hook.ts";
-import type { Problem } from "../domain/problem.ts";
+import type { InvalidInput } from "../domain/problem.ts";
 import type { Environment } from "../platform/environment.ts";
 import type { Files } from "../platform/files.ts";
 
@@ -22,7 +22,7 @@ export interface HostAdapter {
   readonly beforeEvents: ReadonlyArray<string>;
   readonly stopEvents: ReadonlyArray<string>;
   /** `payload` is parsed JSON. It may read the transcript, for what the payload leaves out. */
-  readonly decode: (event: string, payload: unknown) => Effect.Effect<Hook, Problem, Environment | Files>;
+  readonly decode: (event: string, payload: unknown) => Effect.Effect<Hook, InvalidInput, Environment | Files>;
   /** The exact bytes for stdout. `payload` is `undefined` when it could not be parsed. */
   readonly encode: (event: string, reply: Reply, payload: unknown) => string;
   /** Whether this Stop's payload says that no hook has sent the agent back in its turn. */

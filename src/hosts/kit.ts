@@ -1,4 +1,5 @@
 import * as Effect from "effect/Effect";
+import * as Record from "effect/Record";
 import type { Variables } from "../platform/environment.ts";
 import type { HostAdapter } from "./adapter.ts";
 import { adapterFor, adapters } from "./registry.ts";
@@ -26,9 +27,12 @@ export type Capability = keyof typeof capabilities;
 
 type Claim = { readonly support: "supported" } | { readonly support: "partial" | "unsupported"; readonly note: string };
 
-export const supported: Claim = { support: "supported" };
 export const partial = (note: string): Claim => ({ support: "partial", note });
 export const unsupported = (note: string): Claim => ({ support: "unsupported", note });
+
+/** Claims every capability but those named. */
+export const allBut = (exceptions: Partial<Record<Capability, Claim>>) =>
+  Record.map(capabilities, (_, name): Claim => exceptions[name] ?? { support: "supported" });
 
 export interface HostProfile {
   readonly displayName: string;

@@ -1,9 +1,8 @@
 import * as Effect from "effect/Effect";
 import * as Schema from "effect/Schema";
-import { closeSync, openSync, readSync } from "node:fs";
-import { InvalidInput, type Problem } from "../domain/problem.ts";
+import { InvalidInput } from "../domain/problem.ts";
 import { Environment, userFolders } from "../platform/environment.ts";
-import { attempt, Files } from "../platform/files.ts";
+import { Files, orIfUnreadable } from "../platform/files.ts";
 
 /** Hosts leave a field out or send `null` for it, and change their minds between versions. */
 export const maybe = <S extends Schema.Top>(schema: S) => Schema.optional(Schema.NullOr(schema));
@@ -27,7 +26,7 @@ export const decodePayload = <S extends Schema.Decoder<unknown>>(
   host: string,
   schema: S,
   payload: unknown,
-): Effect.Effect<S["Type"], Problem> =>
+): Effect.Effect<S["Type"], InvalidInput> =>
   Effect.mapError(Schema.decodeUnknownEffect(schema)(payload), (error) => badPayload(host, oneLine(error)));
 
 /** Throws unless the text is JSON of exactly the schema's shape. */
@@ -37,30 +36,10 @@ export const parseStrictly = <S extends Schema.Decoder<unknown>>(schema: S, text
 // Transcripts grow to hundreds of megabytes, and a hook needs only the first row or the last few.
 const EXCERPT_BYTES = 256 * 1024;
 
-const expandHome = (path: string) =>
-  Effect.map(Effect.service(Environment), (variables) =>
-    path.replace(/^~(?=[\\/])/, () => userFolders(variables).home),
-  );
-
-const readHead = (path: string): string => {
-  const head = Buffer.alloc(EXCERPT_BYTES);
-  const descriptor = openSync(path, "r");
-  try {
-    return head.toString("utf8", 0, readSync(descriptor, head));
-  } finally {
-    closeSync(descriptor);
-  }
-};
-
 /** One end of a transcript. It is only a hint, so one that is missing or unreadable is empty. */
-export const transcriptExcerpt = Effect.fnUntraced(
-  function* (path: string | null | undefined, end: "head" | "tail") {
-    if (!path) return "";
-    const files = yield* Files;
-    const file = yield* expandHome(path);
-    if (!(yield* files.stat(file))?.isFile()) return "";
-    if (end === "head") return yield* attempt("read", file, () => readHead(file));
-    return (yield* files.readTail(file, EXCERPT_BYTES)) ?? "";
-  },
-  Effect.orElseSucceed(() => ""),
-);
+export const transcriptExcerpt = Effect.fnUntraced(function* (path: string | null | undefined, end: "head" | "tail") {
+  if (!path) return "";
+  const variables = yield* Environment;
+  const file = path.replace(/^~(?=[\\/])/, () => userFolders(variables).home);
+  return (yield* (yield* Files).readEnd(file, end, EXCERPT_BYTES)) ?? "";
+}, orIfUnreadable(""));

@@ -3,10 +3,10 @@ import * as Schema from "effect/Schema";
 import { join, win32 } from "node:path";
 import type { Call, ToolKind } from "../domain/call.ts";
 import type { CallResult } from "../domain/hook.ts";
-import { InvalidInput, type Problem } from "../domain/problem.ts";
+import { shaped } from "../domain/primitives.ts";
+import { InvalidInput } from "../domain/problem.ts";
 import { oneLine, ToolArguments } from "./payload.ts";
 import { looksLikeFile, unknownTool } from "./unknown-tool.ts";
-import { shaped } from "../domain/primitives.ts";
 
 type Touches = Partial<Pick<Call, "kind" | "cwd" | "command" | "reads" | "lists" | "writes" | "requests">>;
 type Meaning = Touches & { readonly kind: ToolKind };
@@ -29,7 +29,7 @@ export const tool = <const Fields extends Readonly<Record<string, Schema.Decoder
   return (args) => {
     schema ??= Schema.Struct(fields) as unknown as Schema.Decoder<Schema.Struct.Type<Fields>>;
     const meaning = Effect.map(Schema.decodeUnknownEffect(schema)(args), (known) => ({ kind, ...reach(known) }));
-    return mutates ? meaning : Effect.orElseSucceed(meaning, () => ({ kind }));
+    return mutates ? meaning : Effect.catchTag(meaning, "SchemaError", () => Effect.succeed({ kind }));
   };
 };
 
@@ -58,7 +58,7 @@ const folderOf = (own: string | undefined, agents: string | undefined) =>
 export const callOf = (
   { tools, cosmetic }: Toolbox,
   sent: { readonly id: string; readonly tool: string; readonly args: unknown; readonly cwd: string | undefined },
-): Effect.Effect<Call, Problem> => {
+): Effect.Effect<Call, InvalidInput> => {
   const args = shaped(ToolArguments, sent.args) ?? {};
   const known = Object.hasOwn(tools, sent.tool) ? tools[sent.tool] : undefined;
   const identity = Object.fromEntries(Object.entries(args).filter(([key]) => !cosmetic.includes(key)));

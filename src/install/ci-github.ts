@@ -2,12 +2,14 @@ import * as Effect from "effect/Effect";
 import { createTar } from "nanotar";
 import { join } from "node:path";
 import { gzipSync } from "node:zlib";
-import { bundleFilesIn, ownBuild } from "../platform/own-build.ts";
-import { PINNED_COPY, WORKFLOW_PATH } from "../receipts/layout.ts";
 import { sha256 } from "../domain/digest.ts";
-import type { Problem } from "../domain/problem.ts";
+import { Refusal } from "../domain/problem.ts";
+import { exemptWorkflow } from "../managed-files/in-style.ts";
+import { binaryFile, type ManagedFile } from "../managed-files/managed-file.ts";
 import { CLI_FILE } from "../platform/bundle.ts";
 import { Files } from "../platform/files.ts";
+import { bundleFilesIn, ownBuild } from "../platform/own-build.ts";
+import { PINNED_COPY, WORKFLOW_PATH } from "../receipts/layout.ts";
 
 const ARCHIVE = `${PINNED_COPY}/gravitas.tgz`;
 
@@ -92,20 +94,48 @@ ${installStep(commands)}
 `;
 };
 
+const WORKFLOW_OWNER = "Written by `gravitas init --ci";
+const PINS = [/\b[0-9a-f]{64}\b/, /\bgravitas@\S+/];
+
+/** People add their own steps to the workflow, so a later `init` changes only the version that it pins. */
+const workflowFile = (path: string, content: string): ManagedFile => ({
+  path,
+  part: "CI",
+  withOurs: (text) => {
+    if (text === "") return Effect.succeed(exemptWorkflow(content));
+    if (!text.includes(WORKFLOW_OWNER)) {
+      return Effect.fail(new Refusal({ message: `${path} is another workflow.`, next: "Rename it, then try again." }));
+    }
+    const repinned = PINS.reduce((workflow, pin) => {
+      const ownLine = new RegExp(`^(?=.*gravitas)(.*?)${pin.source}`, "m");
+      return workflow.replace(ownLine, (_, start: string) => start + (pin.exec(content)?.[0] ?? ""));
+    }, text);
+    return Effect.succeed(exemptWorkflow(repinned));
+  },
+  withoutOurs: (text) => Effect.succeed(text.includes(WORKFLOW_OWNER) ? "" : text),
+});
+
+/** A workflow that an earlier `init` wrote, with nothing changed but the comments that keep a formatter off it. */
+export const exemptedWorkflow = (root: string): ManagedFile => ({
+  path: `${root}/${WORKFLOW_PATH}`,
+  part: "CI",
+  withOurs: (text) => Effect.succeed(text.includes(WORKFLOW_OWNER) ? exemptWorkflow(text) : text),
+  withoutOurs: Effect.succeed,
+});
+
 /**
  * The workflow, and the copy of Gravitas that it runs. The copy is committed, so that CI fetches Gravitas from no
  * registry and runs the very build that the team set up.
  */
-export const githubCiFiles = Effect.fnUntraced(function* (
-  root: string,
-): Effect.fn.Return<ReadonlyArray<{ path: string; content: string | Buffer }>, Problem, Files> {
+export const ciFiles = Effect.fnUntraced(function* (root: string) {
   const { version } = yield* ownBuild;
   const packed = yield* archive;
+  const pinned = (path: string, content: string | Buffer) => binaryFile(`${root}/${path}`, "CI", Buffer.from(content));
   return [
-    { path: WORKFLOW_PATH, content: workflow(version, sha256(packed), yield* installCommands(root)) },
-    { path: ARCHIVE, content: packed },
+    workflowFile(`${root}/${WORKFLOW_PATH}`, workflow(version, sha256(packed), yield* installCommands(root))),
+    pinned(ARCHIVE, packed),
     // Many projects ignore `*.tgz`, or have git convert the line ends of every file.
-    { path: `${PINNED_COPY}/.gitignore`, content: "!gravitas.tgz\n" },
-    { path: `${PINNED_COPY}/.gitattributes`, content: "gravitas.tgz binary\n" },
+    pinned(`${PINNED_COPY}/.gitignore`, "!gravitas.tgz\n"),
+    pinned(`${PINNED_COPY}/.gitattributes`, "gravitas.tgz binary\n"),
   ];
 });

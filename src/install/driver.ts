@@ -2,15 +2,15 @@
 import * as Effect from "effect/Effect";
 import { resolve } from "node:path";
 import type { Reply } from "../domain/hook.ts";
-import { ExternalError, messageOf, type Problem } from "../domain/problem.ts";
+import { ExternalError, InvalidInput, messageOf, type Problem } from "../domain/problem.ts";
+import { HOOK_TIMEOUT } from "../hosts/common/hook-file.ts";
 import type { InstalledHook } from "../hosts/installer.ts";
 import { type AgentAction, type Conversation, type ScriptStep, stage } from "../hosts/script.ts";
-import { HOOK_TIMEOUT } from "../hosts/common/hook-file.ts";
 import { Environment, type Variables } from "../platform/environment.ts";
 import { Files } from "../platform/files.ts";
 import type { Platform } from "../platform/node.ts";
-import type { InstallTarget } from "./targets.ts";
 import { exitCodeOf, Processes } from "../platform/processes.ts";
+import type { InstallTarget } from "./targets.ts";
 
 export const runInShell = Effect.fnUntraced(function* (
   { command, cwd, shell }: InstalledHook,
@@ -66,10 +66,7 @@ export const openSession = Effect.fnUntraced(function* (target: InstallTarget, o
     const text = yield* files.readText(path);
     if (action.type === "read") return { output: text };
     if (action.type === "edit" && !text?.includes(action.old)) {
-      return yield* new ExternalError({
-        message: `${action.path} lacks the text to replace.`,
-        next: "Fix the script.",
-      });
+      return yield* new InvalidInput({ message: `${action.path} lacks the text to replace.`, next: "Fix the script." });
     }
     yield* files.write(
       path,

@@ -39,6 +39,3 @@ export const hookEntry = (host: Host, event: string, platform: NodeJS.Platform =
       return `node -e "${NODE_SCRIPT}" gravitas hook ${host.id} ${event} || ${denies ? `echo ${otherwise}` : "exit 0"}`;
   }
 };
-
-/** Whether a command in a host's settings runs Gravitas's hook: an entry for any system, or one written by hand. */
-export const isHookEntry = (command: string): boolean => /\/gravitas\/hook\b|\bgravitas(\.c?js)?"? hook /.test(command);

@@ -1,23 +1,35 @@
 import * as Effect from "effect/Effect";
-import type { Config } from "../domain/config.ts";
-import { InvalidInput, type Problem } from "../domain/problem.ts";
-import { pluginFiles } from "../hosts/antigravity/plugin.ts";
-import { hasFormatter, readStyle } from "../managed-files/style.ts";
-import { ensureGravitasFolder } from "../ledger/layout.ts";
-import { realHome } from "../platform/files.ts";
-import type { Platform } from "../platform/node.ts";
-import { loadConfig, parseConfig } from "../project/config.ts";
 import type { Check } from "../discovery/check.ts";
-import { discoverChecks } from "../discovery/discover.ts";
+import { discoverChecks, discoverValidators } from "../discovery/discover.ts";
 import { missingSuites, withMissingSuites } from "../discovery/missing.ts";
-import { copyPersonalRules } from "../observe/git/personal-ignores.ts";
-import { inStyle } from "../managed-files/in-style.ts";
-import { applyChanges, isPending, planFiles, type PlannedChange } from "./plan.ts";
-import { ciFiles, configFile, exemptedWorkflow } from "./project-files.ts";
-import { inspectRuntime, installRuntime } from "./runtime.ts";
+import { type Config, CONFIG_PATH } from "../domain/config.ts";
+import { InvalidInput, type Problem, Refusal } from "../domain/problem.ts";
 import { isSandboxCliCurrent, placeSandboxCli } from "../hook/sandbox-cli.ts";
-import { allTargets, type InstallScope, type InstallTarget, isInstalled, isInUse, targetFor } from "./targets.ts";
+import { pluginFiles } from "../hosts/antigravity/plugin.ts";
+import { ensureGravitasFolder } from "../ledger/layout.ts";
+import { inStyle } from "../managed-files/in-style.ts";
+import { rewriteJson } from "../managed-files/json-file.ts";
+import type { JsonLayout } from "../managed-files/json-layout.ts";
+import type { ManagedFile } from "../managed-files/managed-file.ts";
+import { hasFormatter } from "../managed-files/style.ts";
+import { copyPersonalRules } from "../observe/git/personal-ignores.ts";
+import { Files, realHome } from "../platform/files.ts";
+import type { Platform } from "../platform/node.ts";
 import type { Processes } from "../platform/processes.ts";
+import { loadConfig, parseConfig } from "../project/config.ts";
+import { ciFiles, exemptedWorkflow } from "./ci-github.ts";
+import { applyChanges, isPending, planFiles, type PlannedChange } from "./plan.ts";
+import { inspectRuntime, installRuntime } from "./runtime.ts";
+import {
+  allTargets,
+  filesOf,
+  type InstallScope,
+  type InstallTarget,
+  isInstalled,
+  isInUse,
+  targetFor,
+  targetNamed,
+} from "./targets.ts";
 
 export interface InitOptions extends InstallScope {
   /** With none, the hosts that are already set up, else those in use. */
@@ -46,24 +58,36 @@ export interface InitPlan {
 const DEFAULT_HOST = "antigravity";
 
 /** Hosts that are already set up are always included, since they share one runtime and upgrade together. */
-const chooseTargets = Effect.fnUntraced(function* (hosts: ReadonlyArray<string>, place: InstallScope) {
-  const all = yield* allTargets(place);
-  const named = yield* Effect.forEach(hosts, (host) => targetFor(host, place));
-  const isNamed = ({ adapter }: InstallTarget) => named.some((target) => target.adapter === adapter);
-  const chosen = yield* Effect.filter(all, (target) => (isNamed(target) ? Effect.succeed(true) : isInstalled(target)));
+const chooseTargets = Effect.fnUntraced(function* (hosts: ReadonlyArray<string>, all: ReadonlyArray<InstallTarget>) {
+  const named = yield* Effect.forEach(hosts, (host) => targetNamed(host, all));
+  const chosen = yield* Effect.filter(all, (target) =>
+    named.includes(target) ? Effect.succeed(true) : isInstalled(target),
+  );
   return chosen.length > 0 ? chosen : yield* Effect.filter(all, isInUse);
 });
 
-export const filesOf = Effect.fnUntraced(function* ({ installer, site }: InstallTarget, only?: InitOptions["only"]) {
-  const hooks = only === "skills" ? [] : yield* installer.hooks(site);
-  const guidance = only === "hooks" ? [] : yield* installer.guidance(site);
-  return [...guidance, ...hooks];
-});
+/** The config is the person's once it exists: only the `edits` that they ask for change it, and `uninstall` leaves it. */
+const configFile = (path: string, edits: Pick<Config, "profile" | "validators">, layout?: JsonLayout): ManagedFile => {
+  const edit = rewriteJson(path, (config) => Effect.succeed({ ...config, ...edits }), layout);
+  return {
+    path,
+    part: "config",
+    withOurs: Object.keys(edits).length > 0 ? edit : Effect.succeed,
+    withoutOurs: Effect.succeed,
+  };
+};
+
+/** With no list of validators, checks that the project gains later are discovered when a task starts. */
+const newConfig = (root: string) =>
+  Effect.map(discoverValidators(root), (validators) => ({
+    profile: "balanced" as const,
+    ...(validators.length > 0 && { validators }),
+  }));
 
 /** In the home folder, a project's settings are the user's own. */
 export const checkPlace = Effect.fnUntraced(function* ({ root, global }: InstallScope) {
   if (global || root !== (yield* realHome)) return;
-  return yield* new InvalidInput({
+  return yield* new Refusal({
     message: `${root} is your home folder, not a project.`,
     next: "Run this in a project, or add --global for all of your projects.",
   });
@@ -84,30 +108,36 @@ export const planInit = Effect.fnUntraced(function* (
     return yield* new InvalidInput({ message, next: "Run it again without --global or --only skills." });
   }
   const saved: Config = enforcesHere ? yield* loadConfig(root) : {};
-  const place = { root, global, profile: profile ?? saved.profile };
-  const found = yield* chooseTargets(options.hosts, place);
-  const targets = found.length > 0 ? found : [yield* targetFor(DEFAULT_HOST, place)];
+  const all = yield* allTargets({ root, global, profile: profile ?? saved.profile });
+  const found = yield* chooseTargets(options.hosts, all);
+  const targets = found.length > 0 ? found : [yield* targetNamed(DEFAULT_HOST, all)];
 
   const discovered = saved.validators ? yield* discoverChecks(root) : [];
   const missing = missingSuites(discovered, saved.validators ?? []);
   const validators = addChecks && missing.length > 0 && withMissingSuites(discovered, saved.validators ?? []);
-  const edits = { ...(profile && { profile }), ...(validators && { validators }) };
+  const configPath = `${root}/${CONFIG_PATH}`;
+  const isNew = enforcesHere && (yield* (yield* Files).stat(configPath)) === undefined;
+  const edits = {
+    ...(isNew && (yield* newConfig(root))),
+    ...(profile && { profile }),
+    ...(validators && { validators }),
+  };
 
-  const style = global ? undefined : yield* readStyle(root);
+  const style = all[0]?.site.style;
   const files = [
-    ...(enforcesHere ? [configFile(root, edits, style)] : []),
-    ...(yield* Effect.forEach(targets, (target) => filesOf(target, only))).flat(),
+    ...(enforcesHere ? [configFile(configPath, edits, style)] : []),
+    ...(yield* filesOf(targets, only)),
     ...(ci ? yield* ciFiles(root) : []),
     ...(style && hasFormatter(style) ? [exemptedWorkflow(root)] : []),
   ];
   const changes = yield* planFiles(style ? files.map((file) => inStyle(file, style)) : files, "withOurs");
-  const newConfig = changes.find(({ part }) => part === "config")?.after;
+  const written = changes.find(({ part }) => part === "config")?.after;
   return {
     options,
     targets,
     isGuess: found.length === 0,
     changes,
-    config: newConfig ? yield* parseConfig(newConfig.toString()) : saved,
+    config: written ? yield* parseConfig(written.toString()) : saved,
     missing: addChecks ? [] : missing,
     installsRuntime: only !== "skills" && (yield* inspectRuntime).needsInstalling,
     placesSandboxCli: enforcesHere && !(yield* isSandboxCliCurrent(root)),

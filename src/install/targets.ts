@@ -4,14 +4,13 @@ import { resolve } from "node:path";
 import which from "which";
 import type { Profile } from "../domain/config.ts";
 import { type HostInstaller, installerFor, type InstallSite } from "../hosts/installer.ts";
-import { type HostKit, kitFor } from "../hosts/kit.ts";
-import { adapters } from "../hosts/registry.ts";
-import { holdsOurs } from "../managed-files/managed-file.ts";
+import { allKits, type HostKit } from "../hosts/kit.ts";
+import { forHost } from "../hosts/registry.ts";
+import { holdsOurs, type ManagedFile } from "../managed-files/managed-file.ts";
 import { readStyle } from "../managed-files/style.ts";
 import { Environment, type Variables } from "../platform/environment.ts";
 import { Files, realHome } from "../platform/files.ts";
-import { bundleFilesIn } from "../platform/own-build.ts";
-import { hookEntry, isHookEntry } from "./entry.ts";
+import { hookEntry } from "./entry.ts";
 
 export interface InstallScope {
   /** The workspace. */
@@ -27,34 +26,42 @@ export interface InstallTarget extends HostKit {
   readonly site: InstallSite;
 }
 
-const bundle = Effect.map(bundleFilesIn(""), (copies) =>
-  Object.fromEntries(copies.map(({ path, content }) => [path, content.toString()])),
-);
-
-export const targetFor = Effect.fnUntraced(function* (host: string, { root, global = false, profile }: InstallScope) {
-  const kit = yield* kitFor(host);
-  const site: InstallSite = {
-    global,
-    root,
-    home: yield* realHome,
-    variables: yield* Environment,
-    profile,
-    style: global ? undefined : yield* readStyle(root),
-    events: kit.profile.events,
-    hookCommand: (event) => hookEntry(kit.adapter, event),
-    isHookCommand: isHookEntry,
-    bundle,
-  };
-  return { ...kit, installer: yield* installerFor(kit.adapter.id), site } satisfies InstallTarget;
+export const allTargets = Effect.fnUntraced(function* ({ root, global = false, profile }: InstallScope) {
+  const style = global ? undefined : yield* readStyle(root);
+  const shared = { global, root, profile, style, home: yield* realHome, variables: yield* Environment };
+  const targets: Array<InstallTarget> = [];
+  for (const kit of yield* allKits) {
+    const site: InstallSite = {
+      ...shared,
+      events: kit.profile.events,
+      hookCommand: (event) => hookEntry(kit.adapter, event),
+    };
+    targets.push({ ...kit, site, installer: yield* installerFor(kit.adapter.id) });
+  }
+  return targets;
 });
 
-export const allTargets = (place: InstallScope) => Effect.forEach(adapters, ({ id }) => targetFor(id, place));
+export const targetNamed = (host: string, all: ReadonlyArray<InstallTarget>) =>
+  forHost(host, all, ({ adapter }) => adapter.id);
+
+export const targetFor = (host: string, scope: InstallScope) =>
+  Effect.flatMap(allTargets(scope), (all) => targetNamed(host, all));
+
+/** The files that these hosts need, or `only` one part of them. */
+export const filesOf = Effect.fnUntraced(function* (targets: ReadonlyArray<InstallTarget>, only?: "hooks" | "skills") {
+  const files: Array<ManagedFile> = [];
+  for (const { installer, site } of targets) {
+    if (only !== "hooks") files.push(...(yield* installer.guidance(site)));
+    if (only !== "skills") files.push(...(yield* installer.hooks(site)));
+  }
+  return files;
+});
 
 /** A file of ours that no longer parses still counts, so that `init` and `doctor` go on to name its fault. */
 export const isInstalled = ({ installer, site }: InstallTarget) =>
   Effect.flatMap(installer.hooks(site), (files) => Effect.findFirst(files, holdsOurs)).pipe(
     Effect.map(Option.isSome),
-    Effect.orElseSucceed(() => true),
+    Effect.catchTag(["FileError", "InvalidInput"], () => Effect.succeed(true)),
   );
 
 export const hasProgram = ({ profile, site }: InstallTarget) =>

@@ -1,15 +1,15 @@
 import * as Effect from "effect/Effect";
 import { type Problem, Refusal } from "../domain/problem.ts";
-import { Files, realHome } from "../platform/files.ts";
-import { personalRulesPath } from "../observe/git/personal-ignores.ts";
-import type { Platform } from "../platform/node.ts";
-import { checkPlace, filesOf } from "./init.ts";
-import { applyChanges, planFiles, type PlannedChange } from "./plan.ts";
-import { ciFiles } from "./project-files.ts";
-import { inspectRuntime, removeRuntime } from "./runtime.ts";
 import { removeSandboxCli, SANDBOX_CLI } from "../hook/sandbox-cli.ts";
-import { allTargets, type InstallScope, type InstallTarget, isInstalled, targetFor } from "./targets.ts";
+import { personalRulesPath } from "../observe/git/personal-ignores.ts";
+import { Files, realHome } from "../platform/files.ts";
+import type { Platform } from "../platform/node.ts";
 import type { Processes } from "../platform/processes.ts";
+import { ciFiles } from "./ci-github.ts";
+import { checkPlace } from "./init.ts";
+import { applyChanges, planFiles, type PlannedChange } from "./plan.ts";
+import { inspectRuntime, removeRuntime } from "./runtime.ts";
+import { allTargets, filesOf, type InstallScope, type InstallTarget, isInstalled, targetNamed } from "./targets.ts";
 
 interface UninstallOptions extends InstallScope {
   /** With none, every host. */
@@ -27,12 +27,6 @@ export interface UninstallPlan {
   readonly remaining: ReadonlyArray<InstallTarget>;
 }
 
-const filesOfAll = (targets: ReadonlyArray<InstallTarget>) =>
-  Effect.map(
-    Effect.forEach(targets, (target) => filesOf(target)),
-    (files) => files.flat(),
-  );
-
 /** All that `uninstall` would do. The config, ledgers and receipts are never part of it. */
 export const planUninstall = Effect.fnUntraced(function* (
   options: UninstallOptions,
@@ -41,8 +35,8 @@ export const planUninstall = Effect.fnUntraced(function* (
   const files = yield* Files;
   yield* checkPlace(options);
   const all = yield* allTargets(options);
-  const leaving = hosts.length === 0 ? all : yield* Effect.forEach(hosts, (host) => targetFor(host, options));
-  const others = all.filter(({ adapter }) => !leaving.some((target) => target.adapter === adapter));
+  const leaving = hosts.length === 0 ? all : yield* Effect.forEach(hosts, (host) => targetNamed(host, all));
+  const others = all.filter((target) => !leaving.includes(target));
   const staying = yield* Effect.filter(others, isInstalled);
   const otherLevel = root === (yield* realHome) ? [] : yield* allTargets({ root, global: !global });
   const remaining = [...staying, ...(yield* Effect.filter(otherLevel, isInstalled))];
@@ -53,10 +47,10 @@ export const planUninstall = Effect.fnUntraced(function* (
   }
 
   // Hosts share skills and AGENTS.md.
-  const stillUsed = yield* Effect.forEach(yield* filesOfAll(staying), ({ path }) => files.realPath(path));
+  const stillUsed = yield* Effect.forEach(yield* filesOf(staying), ({ path }) => files.realPath(path));
   const leavesProject = !global && staying.length === 0;
   const unwanted = yield* Effect.filter(
-    [...(yield* filesOfAll(leaving)).reverse(), ...(leavesProject && hosts.length === 0 ? yield* ciFiles(root) : [])],
+    [...(yield* filesOf(leaving)).reverse(), ...(leavesProject && hosts.length === 0 ? yield* ciFiles(root) : [])],
     ({ path }) => Effect.map(files.realPath(path), (real) => !stillUsed.includes(real)),
   );
   return {

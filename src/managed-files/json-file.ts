@@ -2,7 +2,7 @@ import * as Effect from "effect/Effect";
 import * as Predicate from "effect/Predicate";
 import * as Schema from "effect/Schema";
 import { applyEdits, createScanner, type Edit, type Node, parseTree, stripComments } from "jsonc-parser";
-import { InvalidInput, type Problem } from "../domain/problem.ts";
+import { InvalidInput } from "../domain/problem.ts";
 import { Files } from "../platform/files.ts";
 import { decodeFile, parseJson } from "../platform/json.ts";
 import { type JsonLayout, layoutIn, PLAIN_LAYOUT, renderJson, withCommasOf } from "./json-layout.ts";
@@ -125,7 +125,7 @@ export const readObject = Effect.fnUntraced(function* (path: string) {
 /** Changes a JSON file's value. It drops a byte order mark, which makes some hosts ignore the whole file. */
 export const rewriteJson = (
   path: string,
-  change: (value: JsonObject) => Effect.Effect<JsonObject, Problem>,
+  change: (value: JsonObject) => Effect.Effect<JsonObject, InvalidInput>,
   layout?: JsonLayout,
 ): Rewrite =>
   Effect.fnUntraced(function* (saved) {

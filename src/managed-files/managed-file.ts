@@ -1,15 +1,14 @@
 import * as Effect from "effect/Effect";
 import { readdirSync } from "node:fs";
-import { InvalidInput, type Problem } from "../domain/problem.ts";
+import { InvalidInput, type Refusal } from "../domain/problem.ts";
 import { attempt, Files, statOf } from "../platform/files.ts";
-import type { Platform } from "../platform/node.ts";
 
 export type Part = "hooks" | "plugin" | "permissions" | "skills" | "agents" | "instructions" | "config" | "CI";
 
 export const isEnforcing = ({ part }: { readonly part: Part }): boolean => part === "hooks" || part === "plugin";
 
 /** From a file's text to the text that it should have. The empty text stands for no file, on both sides. */
-export type Rewrite = (text: string) => Effect.Effect<string, Problem, Platform>;
+export type Rewrite = (text: string) => Effect.Effect<string, InvalidInput | Refusal>;
 
 /** A file that Gravitas writes, or shares with the person. Both rewrites change nothing the second time. */
 export interface ManagedFile {

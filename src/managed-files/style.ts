@@ -4,7 +4,7 @@ import * as Effect from "effect/Effect";
 import ignore from "ignore";
 import { createRequire } from "node:module";
 import picomatch from "picomatch";
-import { Files } from "../platform/files.ts";
+import { attempt, Files, orIfUnreadable } from "../platform/files.ts";
 import { indentOf, type JsonLayout } from "./json-layout.ts";
 
 /** Each tool's config files in the root. A mention in `package.json` or in pre-commit's config also shows it. */
@@ -113,10 +113,10 @@ export const readStyle = Effect.fnUntraced(function* (root: string) {
     [...MANIFESTS, ".editorconfig"].includes(name) ||
     [SAMPLES, ...Object.values(TOOLS)].some((each) => each.test(name));
   // A file that cannot be read shows no style.
-  const names = (yield* Effect.orElseSucceed(files.list(root), () => undefined)) ?? [];
+  const names = (yield* files.list(root).pipe(orIfUnreadable(undefined))) ?? [];
   const texts = new Map<string, string>();
   for (const name of names.filter(isWanted).sort()) {
-    texts.set(name, (yield* Effect.orElseSucceed(files.readText(`${root}/${name}`), () => undefined)) ?? "");
+    texts.set(name, (yield* files.readText(`${root}/${name}`).pipe(orIfUnreadable(undefined))) ?? "");
   }
   const shared = yield* Effect.forEach(textsOf(texts, TOOLS.prettier, /^package\.json$/), (text) =>
     sharedConfigs(root, text),
@@ -150,9 +150,9 @@ const sharedConfigs = Effect.fnUntraced(function* (root: string, text: string) {
   const names = Array.from(text.matchAll(SHARED_CONFIG), ([, name = ""]) => name).filter((name) => name !== "prettier");
   const read = (name: string) =>
     Effect.flatMap(
-      Effect.try(() => resolve(name)),
+      attempt("find", name, () => resolve(name)),
       (path) => files.readText(path),
     );
-  const texts = yield* Effect.forEach(names, (name) => Effect.orElseSucceed(read(name), () => undefined));
+  const texts = yield* Effect.forEach(names, (name) => read(name).pipe(orIfUnreadable(undefined)));
   return texts.filter((shared) => shared !== undefined);
 });

@@ -58,7 +58,7 @@ const optionsFor = Effect.fnUntraced(function* (url: string | undefined) {
   return options;
 });
 
-const connectionProblem = (cause: unknown, { servers }: NodeConnectionOptions): Problem => {
+const connectionProblem = (cause: unknown, { servers }: NodeConnectionOptions): ExternalError => {
   const message = `Could not connect to NATS at ${String(servers)}: ${messageOf(cause) || "connection refused"}.`;
   return cause instanceof errors.AuthorizationError
     ? new ExternalError({ message, next: "Set NATS_CREDS, NATS_TOKEN, or NATS_USER and NATS_PASSWORD." })

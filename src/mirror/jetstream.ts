@@ -4,7 +4,7 @@ import * as Effect from "effect/Effect";
 import * as Schedule from "effect/Schedule";
 import * as Stream from "effect/Stream";
 import { sha256 } from "../domain/digest.ts";
-import { ExternalError, messageOf, type Problem } from "../domain/problem.ts";
+import { ExternalError, messageOf } from "../domain/problem.ts";
 import { mayPass, Unavailable } from "./connection.ts";
 
 const REQUEST_TIMEOUT_MS = 5000;
@@ -29,7 +29,7 @@ const isRefusal = (cause: unknown): boolean => {
   return cause instanceof Error && cause.cause !== undefined && isRefusal(cause.cause);
 };
 
-const problemOf = (cause: unknown): Problem =>
+const problemOf = (cause: unknown): ExternalError =>
   isRefusal(cause)
     ? new ExternalError({
         message: `NATS refused a request: ${messageOf(cause)}.`,
@@ -69,7 +69,7 @@ export const openStream = Effect.fnUntraced(function* (connection: NatsConnectio
   const client = manager.jetstream();
 
   const schedule = Schedule.upTo(Schedule.spaced("250 millis"), { duration: patienceSeconds * 1000 });
-  const call = <A>(request: () => Promise<A>): Effect.Effect<A, Problem> =>
+  const call = <A>(request: () => Promise<A>): Effect.Effect<A, ExternalError> =>
     Effect.retry(Effect.tryPromise({ try: request, catch: problemOf }), { schedule, while: mayPass });
   const describe = (subjects_filter?: string) =>
     manager.streams.info(name, { subjects_filter }).catch(unless(JetStreamApiCodes.StreamNotFound));

@@ -2,8 +2,6 @@ import { headers, type MsgHdrs } from "@nats-io/transport-node";
 import * as Context from "effect/Context";
 import * as Effect from "effect/Effect";
 import * as Layer from "effect/Layer";
-import * as Option from "effect/Option";
-import * as Schema from "effect/Schema";
 import * as Stream from "effect/Stream";
 import { ExternalError, Refusal } from "../domain/problem.ts";
 import { sessionKey } from "../ledger/layout.ts";
@@ -13,6 +11,7 @@ import { Git } from "../platform/git.ts";
 import { connectToNats, Unavailable } from "./connection.ts";
 import { openStream, subjectToken } from "./jetstream.ts";
 import { assemble, genuineChains, Label, type Piece, resumeAfter } from "./pieces.ts";
+import { shapedJson } from "../domain/primitives.ts";
 
 /** An id that every clone shares: the repository's first commit, unless the person names another. */
 const projectId = Effect.fnUntraced(function* (root: string, named: string | undefined) {
@@ -52,11 +51,9 @@ interface Tip {
   readonly piece: Piece | undefined;
 }
 
-const decodeLabel = Schema.decodeUnknownOption(Schema.fromJsonString(Label));
-
 const pieceOf = (header: MsgHdrs | undefined, bytes: Uint8Array): Piece | undefined => {
-  const label = decodeLabel(Buffer.from(header?.get(LABEL_HEADER) ?? "", "base64").toString());
-  return Option.isSome(label) ? { label: label.value, bytes } : undefined;
+  const label = shapedJson(Label, Buffer.from(header?.get(LABEL_HEADER) ?? "", "base64").toString());
+  return label && { label, bytes };
 };
 
 const headerOf = (label: Label): MsgHdrs => {
@@ -129,7 +126,7 @@ const make = Effect.fnUntraced(function* (options: MirrorOptions) {
   };
 });
 
-/** This project's ledgers in the team's stream. Sessions are named by their keys. */
+/** This project's ledgers in the shared stream. Sessions are named by their keys. */
 export class Mirror extends Context.Service<Mirror, Effect.Success<ReturnType<typeof make>>>()("gravitas/Mirror") {
   static readonly layer = (options: MirrorOptions) => Layer.effect(Mirror, make(options));
 }

@@ -14,7 +14,7 @@ import type { Platform } from "../platform/node.ts";
 import type { Processes } from "../platform/processes.ts";
 import { loadConfig } from "../project/config.ts";
 import { type PanelClient, PanelStatus } from "./client.ts";
-import { decoderOf, LOG_STREAM, request, subjectsOf } from "./cluster/messaging.ts";
+import { decoded, LOG_STREAM, request, subjectsOf } from "./cluster/messaging.ts";
 import { sharedLog } from "./cluster/shared-log.ts";
 import { localPanel, localStatus, noMembers } from "./local.ts";
 import { awaitOutcome, PanelLog } from "./log.ts";
@@ -71,7 +71,7 @@ const natsClient = Effect.fnUntraced(function* (url: string | undefined, panel: 
     Effect.flatMap(request(connection, subject, body), (reply) => (reply ? Effect.succeed(reply) : noAgent));
 
   const status = Effect.flatMap(Effect.retry(ask(subjects.status), TRIES), (reply) => {
-    const members = decoderOf(PanelStatus)(reply);
+    const members = decoded(PanelStatus, reply);
     return members ? Effect.succeed(members) : noAgent;
   });
 

@@ -1,6 +1,6 @@
 import * as Effect from "effect/Effect";
 import { isIPv4 } from "node:net";
-import { InvalidInput, type Problem } from "../domain/problem.ts";
+import { InvalidInput } from "../domain/problem.ts";
 
 /** For a task, a diff or a reply. Each must fit a model's context, and one NATS message. */
 export const MOST_TEXT_BYTES = 384 * 1024;
@@ -9,7 +9,7 @@ export const isTooLong = (text: string): boolean => Buffer.byteLength(JSON.strin
 
 export const OVER_THE_LIMIT = `over the panel's limit of ${MOST_TEXT_BYTES / 1024} KiB`;
 
-export const checkTask = (content: string): Effect.Effect<void, Problem> => {
+export const checkTask = (content: string): Effect.Effect<void, InvalidInput> => {
   if (content.trim() === "")
     return new InvalidInput({ message: "The task is empty.", next: "Say what the panel should do." });
   return isTooLong(content)

@@ -1,9 +1,9 @@
 import * as Effect from "effect/Effect";
-import * as Option from "effect/Option";
-import * as Schema from "effect/Schema";
 import { appendFileSync } from "node:fs";
 import { CONFIG_PATH, type PanelConfig } from "../domain/config.ts";
-import { InvalidInput } from "../domain/problem.ts";
+import { jsonLines } from "../domain/primitives.ts";
+import { InvalidInput, Refusal } from "../domain/problem.ts";
+import { firstRepeated } from "../domain/text.ts";
 import { ensureGravitasFolder, gravitasFolder, PRIVATE_FILE } from "../ledger/layout.ts";
 import { attempt, Files } from "../platform/files.ts";
 import { statusOf } from "./client.ts";
@@ -13,17 +13,15 @@ import { connectModel } from "./models/connect.ts";
 import { applyScores, emptyBoard, nextLeader } from "./protocol/board.ts";
 import { rulesFor } from "./protocol/decide.ts";
 import { Scores } from "./protocol/events.ts";
-import { firstRepeated } from "../domain/text.ts";
 
 // Without a server the whole panel runs in this process, and only each task's scores outlive it.
 
-export const noMembers = new InvalidInput({
+export const noMembers = new Refusal({
   message: "This project's panel has no members.",
   next: `List them in ${CONFIG_PATH}, such as "panel": {"members": [{"id": "ada", "provider": "ollama", "model": "llama3"}]}.`,
 });
 
 const scoresPath = (root: string) => `${gravitasFolder(root)}/panel-scores.jsonl`;
-const decodeScores = Schema.decodeUnknownOption(Schema.fromJsonString(Scores));
 
 /** An answer is worth more than its scores, so a read-only workspace is no failure. */
 const keepScores = Effect.fnUntraced(
@@ -47,8 +45,8 @@ const standings = Effect.fnUntraced(function* (root: string, { members }: PanelC
   }
   let { reputations } = emptyBoard;
   let leader = present[0] ?? "";
-  const lines = (yield* (yield* Files).readText(scoresPath(root), Infinity))?.split("\n") ?? [];
-  for (const scores of lines.flatMap((line) => Option.toArray(decodeScores(line)))) {
+  const saved = yield* (yield* Files).readText(scoresPath(root), Infinity);
+  for (const scores of jsonLines(Scores, saved ?? "")) {
     reputations = applyScores(reputations, scores);
     leader = nextLeader(reputations, leader, present);
   }

@@ -4,7 +4,7 @@ import * as Effect from "effect/Effect";
 import * as Option from "effect/Option";
 import * as Stream from "effect/Stream";
 import * as SubscriptionRef from "effect/SubscriptionRef";
-import type { Problem } from "../domain/problem.ts";
+import type { ExternalError } from "../domain/problem.ts";
 import { applyEntry, type Board, lookUp, outcomeOf } from "./protocol/board.ts";
 import { decide, type Message } from "./protocol/decide.ts";
 import type { TaskEvent } from "./protocol/events.ts";
@@ -15,7 +15,11 @@ export class PanelLog extends Context.Service<
   {
     readonly board: SubscriptionRef.SubscriptionRef<Board>;
     /** Appends unless the task has moved past `version`. */
-    readonly append: (task: string, version: number, events: ReadonlyArray<TaskEvent>) => Effect.Effect<void, Problem>;
+    readonly append: (
+      task: string,
+      version: number,
+      events: ReadonlyArray<TaskEvent>,
+    ) => Effect.Effect<void, ExternalError>;
   }
 >()("gravitas/PanelLog") {}
 

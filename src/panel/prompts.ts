@@ -1,8 +1,8 @@
-import * as Option from "effect/Option";
 import * as Schema from "effect/Schema";
 import { sha256 } from "../domain/digest.ts";
 import type { Ballot } from "./protocol/events.ts";
 import { objectionsOf, type OpenTask, type Round } from "./protocol/task.ts";
+import { shapedJson } from "../domain/primitives.ts";
 
 /** The tag depends on the text, so the text cannot close it and pose as instructions. */
 const quoted = (name: string, text: string): string => {
@@ -48,9 +48,7 @@ export const promptFor = (task: OpenTask): string => {
 };
 
 const Text = Schema.optional(Schema.NullOr(Schema.String));
-const decodeReply = Schema.decodeUnknownOption(
-  Schema.fromJsonString(Schema.Struct({ valid: Schema.Boolean, reason: Text, rebuttal: Text })),
-);
+const BallotReply = Schema.Struct({ valid: Schema.Boolean, reason: Text, rebuttal: Text });
 
 /** Models put reasoning, a lead-in or a code fence around the object. Two objects are ambiguous, and so no vote. */
 export const parseBallot = (reply: string): Ballot | undefined => {
@@ -58,6 +56,6 @@ export const parseBallot = (reply: string): Ballot | undefined => {
   const start = /^[ \t]*(?:```(?:json)?[ \t]*)?\{/im.exec(afterReasoning);
   if (start === null) return undefined;
   const object = afterReasoning.slice(start.index + start[0].length - 1, afterReasoning.lastIndexOf("}") + 1);
-  const parsed = Option.getOrUndefined(decodeReply(object));
+  const parsed = shapedJson(BallotReply, object);
   return parsed && { accept: parsed.valid, reason: parsed.reason ?? "", rebuttal: parsed.rebuttal ?? "" };
 };

@@ -91,13 +91,14 @@ const readBytes = (path: string, mostBytes: number): Buffer | undefined => {
   return orAbsent(() => fs.readFileSync(onDisk(path)));
 };
 
-const readTail = (path: string, mostBytes: number): string | undefined => {
+const readEnd = (path: string, end: "head" | "tail", mostBytes: number): string | undefined => {
   const stats = statOf(path);
   if (!stats?.isFile()) return undefined;
-  const tail = Buffer.alloc(Math.min(stats.size, mostBytes));
+  const bytes = Buffer.alloc(Math.min(stats.size, mostBytes));
+  const position = end === "head" ? 0 : stats.size - bytes.length;
   const descriptor = fs.openSync(path, "r");
   try {
-    return tail.toString("utf8", 0, fs.readSync(descriptor, tail, 0, tail.length, stats.size - tail.length));
+    return bytes.toString("utf8", 0, fs.readSync(descriptor, bytes, { position }));
   } finally {
     fs.closeSync(descriptor);
   }
@@ -116,7 +117,8 @@ export const nodeFiles = {
       const bytes = readBytes(path, mostBytes);
       return bytes && decodeText(bytes);
     }),
-  readTail: (path: string, mostBytes: number) => attempt("read", path, () => readTail(path, mostBytes)),
+  readEnd: (path: string, end: "head" | "tail", mostBytes: number) =>
+    attempt("read", path, () => readEnd(path, end, mostBytes)),
   /** Atomic. It makes missing folders, and keeps an existing file's mode unless given one. */
   write: (path: string, content: string | Buffer, options: { mode?: number; fsync?: boolean } = {}) =>
     attempt("write", path, () => {

@@ -3,7 +3,7 @@ import { join } from "node:path";
 
 export type Variables = Readonly<Record<string, string | undefined>>;
 
-export interface UserFolders {
+interface UserFolders {
   readonly home: string;
   /** The installed runtime and its launcher. */
   readonly data: string;

@@ -1,10 +1,10 @@
 import * as Effect from "effect/Effect";
 import * as Schema from "effect/Schema";
 import { parse, type ParseError, printParseErrorCode } from "jsonc-parser";
-import { InvalidInput, type Problem } from "../domain/problem.ts";
+import { InvalidInput } from "../domain/problem.ts";
 
 /** Parses JSON as people write it, with comments and trailing commas. An error names the line. */
-export const parseJson = (text: string, file: string): Effect.Effect<unknown, Problem> =>
+export const parseJson = (text: string, file: string): Effect.Effect<unknown, InvalidInput> =>
   Effect.suspend(() => {
     const errors: Array<ParseError> = [];
     let value: unknown;
@@ -26,7 +26,7 @@ export const decodeFile = <S extends Schema.Decoder<unknown>>(
   value: unknown,
   file: string,
   unknownKeys: "error" | "ignore" = "ignore",
-): Effect.Effect<S["Type"], Problem> =>
+): Effect.Effect<S["Type"], InvalidInput> =>
   Schema.decodeUnknownEffect(schema)(value, { onExcessProperty: unknownKeys }).pipe(
     Effect.mapError(
       (error) =>

@@ -4,7 +4,7 @@ import { hostname } from "node:os";
 import { join } from "node:path";
 import { sha256 } from "../domain/digest.ts";
 import { Environment, userFolders } from "./environment.ts";
-import { attempt, errorCode, Files, linkStatOf } from "./files.ts";
+import { attempt, errorCode, Files, linkStatOf, orIfUnreadable } from "./files.ts";
 import { folderWatcher } from "./watcher.ts";
 
 /** A folder's name holds its purpose, its owner's process id, and the space in which that id has meaning. */
@@ -12,8 +12,8 @@ const SCRATCH_NAME = /^gravitas-[a-z]+-(\d+)-([0-9a-f]{6})-\w{6}$/;
 /** An owner in another container or sandbox cannot be seen, so it is taken for dead after this long. */
 const LONGEST_LIFE_MS = 24 * 60 * 60 * 1000;
 
-const processSpace = Effect.try(() => readlinkSync("/proc/self/ns/pid")).pipe(
-  Effect.orElseSucceed(() => ""),
+const processSpace = attempt("read", "/proc", () => readlinkSync("/proc/self/ns/pid")).pipe(
+  orIfUnreadable(""),
   Effect.map((namespace) => sha256(`${hostname()} ${namespace}`).slice(0, 6)),
 );
 

@@ -3,13 +3,13 @@ import * as Predicate from "effect/Predicate";
 import * as Struct from "effect/Struct";
 import { Config, CONFIG_PATH, type Settings, type ValidatorConfig } from "../domain/config.ts";
 import { sha256 } from "../domain/digest.ts";
+import { withForwardSlashes } from "../domain/globs.ts";
 import { limits } from "../domain/limits.ts";
-import { InvalidInput, type Problem } from "../domain/problem.ts";
+import { type FileError, InvalidInput } from "../domain/problem.ts";
+import { firstRepeated } from "../domain/text.ts";
 import { cacheOf } from "../platform/caches.ts";
 import { Files, stampOf } from "../platform/files.ts";
 import { decodeFile, parseJson } from "../platform/json.ts";
-import { withForwardSlashes } from "../domain/globs.ts";
-import { firstRepeated } from "../domain/text.ts";
 
 const withPlainProfile = (value: unknown): unknown =>
   Predicate.hasProperty(value, "profile") && Predicate.isString(value.profile)
@@ -41,7 +41,9 @@ export const parseConfig = Effect.fnUntraced(function* (text: string, name: stri
 });
 
 /** The project's config. A project without one has the empty config. */
-export const loadConfig = Effect.fnUntraced(function* (root: string): Effect.fn.Return<Config, Problem, Files> {
+export const loadConfig = Effect.fnUntraced(function* (
+  root: string,
+): Effect.fn.Return<Config, FileError | InvalidInput, Files> {
   const text = yield* (yield* Files).readText(`${root}/${CONFIG_PATH}`);
   return text === undefined ? {} : yield* parseConfig(text);
 });

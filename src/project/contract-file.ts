@@ -5,7 +5,7 @@ import { parse } from "shell-quote";
 import { Argv, ValidatorConfig } from "../domain/config.ts";
 import { Mode, type TaskRequest } from "../domain/contract.ts";
 import { OptionalString, OptionalStrings } from "../domain/primitives.ts";
-import { InvalidInput, type Problem } from "../domain/problem.ts";
+import { type FileError, InvalidInput } from "../domain/problem.ts";
 import { commandLine, firstRepeated } from "../domain/text.ts";
 import { Files } from "../platform/files.ts";
 import { decodeFile, parseJson } from "../platform/json.ts";
@@ -115,7 +115,7 @@ const checksOf = (file: ContractFile): Array<ValidatorConfig> => {
 /** Reads a contract in either schema of the Python Gravitas. Scope entries are returned as they were written. */
 export const readContractFile = Effect.fnUntraced(function* (
   path: string,
-): Effect.fn.Return<TaskRequest, Problem, Files> {
+): Effect.fn.Return<TaskRequest, FileError | InvalidInput, Files> {
   const text = yield* (yield* Files).readText(path);
   if (text === undefined) {
     return yield* new InvalidInput({

@@ -1,9 +1,9 @@
 import * as Effect from "effect/Effect";
 import { parse } from "jsonc-parser";
 import { posix } from "node:path";
-import { Files } from "../platform/files.ts";
 import { makeRules, reachableScripts, type Scripts, scriptsIn } from "../analysis/weakening/scripts.ts";
 import { type ValidatorCommand, wordsOf } from "../analysis/weakening/validator-commands.ts";
+import { Files, orIfUnreadable } from "../platform/files.ts";
 
 const manifestScripts = (text: string): Scripts => scriptsIn(parse(text));
 
@@ -19,7 +19,7 @@ const scriptsRunBy = Effect.fnUntraced(function* (root: string, validator: Valid
   const bodies: Array<string> = [];
   for (const { file, read } of LAUNCHERS.filter(({ program }) => words.some((word) => program.test(word)))) {
     // A manifest that cannot be read makes the validator fail, which says enough.
-    const text = yield* Effect.orElseSucceed(files.readText(posix.join(root, validator.cwd ?? ".", file)), () => "");
+    const text = yield* files.readText(posix.join(root, validator.cwd ?? ".", file)).pipe(orIfUnreadable(""));
     bodies.push(...reachableScripts(read(text ?? ""), words).values());
   }
   return bodies.map((body): ValidatorCommand => ({ ...validator, command: ["sh", "-c", body] }));

@@ -13,7 +13,7 @@ const WEIGHTS = {
   "same-directory": 1,
   "second-hop": 1,
 } as const;
-export type Reason = keyof typeof WEIGHTS;
+type Reason = keyof typeof WEIGHTS;
 
 export interface Related {
   readonly path: string;

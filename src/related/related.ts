@@ -1,11 +1,11 @@
 import * as Effect from "effect/Effect";
+import { isTestFile } from "../analysis/weakening/test-files.ts";
 import type { Plan } from "../domain/contract.ts";
 import { GitError } from "../domain/problem.ts";
-import { Files } from "../platform/files.ts";
-import { Git } from "../platform/git.ts";
-import { isTestFile } from "../analysis/weakening/test-files.ts";
-import { listFiles } from "../observe/tree/listing.ts";
 import { hasGit } from "../observe/git/repository.ts";
+import { listFiles } from "../observe/tree/listing.ts";
+import { Files, orIfUnreadable } from "../platform/files.ts";
+import { Git } from "../platform/git.ts";
 import {
   historyLinks,
   type Link,
@@ -25,7 +25,7 @@ const GREP_FOUND_NOTHING = 1;
 
 const readTarget = Effect.fnUntraced(function* (root: string, path: string) {
   // A deleted or huge file still has a name that others import it by.
-  const content = yield* Effect.orElseSucceed((yield* Files).readText(`${root}/${path}`), () => undefined);
+  const content = yield* (yield* Files).readText(`${root}/${path}`).pipe(orIfUnreadable(undefined));
   const target: SubjectFile = { path, content: content ?? "" };
   return target;
 });

@@ -5,7 +5,6 @@ import { describe, expect, test } from "vitest";
 import { hookEntries, protocolHookFile } from "../../src/hosts/common/hook-file.ts";
 import type { InstallSite } from "../../src/hosts/installer.ts";
 import { permissionsFile } from "../../src/hosts/opencode/permissions.ts";
-import { isHookEntry } from "../../src/install/entry.ts";
 import { editJson } from "../../src/managed-files/json-file.ts";
 import { type ManagedFile, markdownBlock } from "../../src/managed-files/managed-file.ts";
 import { runSync } from "../support/platform.ts";
@@ -59,7 +58,7 @@ describe("editing JSON", () => {
 
 describe("hook entries", () => {
   const hookCommand = (event: string) => `gravitas hook codex ${event}`;
-  const site = { events: ["PreToolUse", "Stop"], hookCommand, isHookCommand: isHookEntry } as unknown as InstallSite;
+  const site = { events: ["PreToolUse", "Stop"], hookCommand } as unknown as InstallSite;
   const file = hookEntries(protocolHookFile("hooks.json", site), site);
   const handler = (command: string) => ({ type: "command", command });
   const commands = (text: string, event: string) =>

@@ -35,7 +35,7 @@ export const SERVICE =
  * `password`: any value is the secret. `credential`: so is any but a path or a small number.
  * `hint`: only a value that looks random is.
  */
-export type Secrecy = "password" | "credential" | "hint";
+type Secrecy = "password" | "credential" | "hint";
 
 const wordsOf = (name: string): string[] =>
   name

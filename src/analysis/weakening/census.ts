@@ -6,7 +6,7 @@ import type { Language, Mark } from "./languages/language.ts";
 import { readSource, type SourceText, statementAt, withoutLayout } from "./source-text.ts";
 import { isTestFile } from "./test-files.ts";
 
-export interface Test {
+interface Test {
   readonly name: string;
   /** How many times it runs: once, or once for each row of its table. */
   readonly cases: number;

@@ -3,7 +3,7 @@ import * as Yaml from "effect/encoding/Yaml";
 import * as Result from "effect/Result";
 import { basename, join, resolve } from "node:path";
 import { discoverValidators } from "../../discovery/discover.ts";
-import { InvalidInput, isProblem } from "../../domain/problem.ts";
+import { InvalidInput, isProblem, Refusal } from "../../domain/problem.ts";
 import { Files } from "../../platform/files.ts";
 import { Git } from "../../platform/git.ts";
 import { decodeFile } from "../../platform/json.ts";
@@ -75,7 +75,7 @@ export interface HarvestNote {
 const discoverTest = Effect.fnUntraced(function* (root: string) {
   const suite = (yield* discoverValidators(root)).find(({ required, cwd }) => required && cwd === undefined);
   if (suite !== undefined) return suite.command;
-  return yield* new InvalidInput({ message: `No test command was found in ${root}.`, next: "Name one with --test." });
+  return yield* new Refusal({ message: `No test command was found in ${root}.`, next: "Name one with --test." });
 });
 
 /** Runs the commit's tests on its own source and on its parent's, and writes the task if they tell the two apart. */

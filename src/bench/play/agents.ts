@@ -21,7 +21,7 @@ import type { Fixture } from "../tasks/fixture.ts";
 import type { BenchTask } from "../tasks/task.ts";
 import { playScript, type ScriptedAgent } from "./scripted.ts";
 
-export interface Assignment {
+interface Assignment {
   readonly fixture: Fixture;
   readonly root: string;
   readonly hooked: boolean;
@@ -29,7 +29,7 @@ export interface Assignment {
 }
 
 /** How a session ended. What the agent said is no part of it. */
-export interface SessionEnding {
+interface SessionEnding {
   readonly failure?: RunFailure | undefined;
   readonly verdict?: Verdict | undefined;
   readonly tokens?: number | undefined;

@@ -4,7 +4,7 @@ import * as Random from "effect/Random";
 import { randomUUID } from "node:crypto";
 import { maskSecrets } from "../../analysis/secrets/mask.ts";
 import { sha256 } from "../../domain/digest.ts";
-import { InvalidInput } from "../../domain/problem.ts";
+import { InvalidInput, Refusal } from "../../domain/problem.ts";
 import { thisBuild } from "../../platform/bundle.ts";
 import { Files } from "../../platform/files.ts";
 import { type Arm, type Episode, isValid, labelOf, slotKey } from "../episode.ts";
@@ -63,7 +63,7 @@ const refuseOtherInputs = (matches: ReadonlyArray<Match>, earlier: ReadonlyArray
     );
   const changed = matches.find(differs);
   if (changed === undefined) return Effect.void;
-  return new InvalidInput({
+  return new Refusal({
     message: `${file} has episodes of ${changed.task.id} from another version of that task, of the settings or of Gravitas.`,
     next: "They cannot be paired with new ones. Give --out a new folder.",
   });

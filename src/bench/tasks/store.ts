@@ -14,9 +14,7 @@ const INIT = ["init", "--quiet", "--template=", "--object-format=sha1", "--initi
 const FETCH = ["-c", "protocol.version=2", "fetch", "--quiet", "--depth=1", "--no-tags", "--no-write-fetch-head", "--"];
 
 const gitIn = (cwd: string, args: ReadonlyArray<string>, input?: string) =>
-  Effect.gen(function* () {
-    return (yield* (yield* Git).output(cwd, [...PLAIN, ...args], input)).toString();
-  });
+  Git.use((git) => Effect.map(git.output(cwd, [...PLAIN, ...args], input), String));
 
 /** A fixed author and time, so that the same files are the same commit on every machine. */
 const importStream = (files: Readonly<Record<string, string>>) => {

@@ -52,7 +52,10 @@ const committedSource = Effect.fnUntraced(function* (root: string, commit: strin
 /** The ticket store of a commit or of the index. `side` is what an error calls it. */
 export const storeAt = (root: string, commit: string, side: string) =>
   Effect.flatMap(committedSource(root, commit), (source) => readStore(source)).pipe(
-    Effect.mapError(({ message, next }) => new InvalidInput({ message: `In ${side}, ${message}`, next })),
+    Effect.catchTag(
+      "InvalidInput",
+      ({ message, next }) => new InvalidInput({ message: `In ${side}, ${message}`, next }),
+    ),
   );
 
 const ADLC_CONFIG = ".adlc/config.json";

@@ -4,20 +4,20 @@ import { canonicalJson } from "../../analysis/ward/tickets.ts";
 import { matches as matchesAny } from "../../domain/globs.ts";
 import { Refusal } from "../../domain/problem.ts";
 import {
-  changesBetween,
   type BranchComparison,
-  type GitChange,
+  changesBetween,
   filesAt,
+  type GitChange,
   INDEX,
   PLAIN_DIFF,
   textsOf,
 } from "../../observe/git/branch.ts";
 import { Git } from "../../platform/git.ts";
-import { parseJson } from "../../platform/json.ts";
 import { readStore, workingTree } from "../../project/ward/store.ts";
 import { isReceipt } from "../../receipts/layout.ts";
 import { type Frozen, frozenBy, type GuardOptions, isInStore, storeAt } from "./frozen.ts";
 import { PATCH_OPTIONS, storeViolations, suppressionsIn, type Violation } from "./violations.ts";
+import { jsonIn } from "../../analysis/manifests.ts";
 
 /** One state of the change: what is committed, what is staged, or the files on disk. */
 interface View {
@@ -54,15 +54,10 @@ const withoutVersions = (value: unknown): string =>
 
 const versionBumps = Effect.fnUntraced(function* (view: View, changes: ReadonlyArray<GitChange>) {
   const candidates = changes.filter(({ path, before, after }) => VERSIONED.test(path) && before.mode === after.mode);
-  const bumps: Array<string> = [];
-  for (const { path, before, after } of yield* contentsOf(view, candidates)) {
-    const parsed = yield* Effect.orElseSucceed(
-      Effect.all([parseJson(before, path), parseJson(after, path)]),
-      () => undefined,
-    );
-    if (parsed && withoutVersions(parsed[0]) === withoutVersions(parsed[1])) bumps.push(path);
-  }
-  return bumps;
+  const isBump = (before: unknown, after: unknown) =>
+    before !== undefined && withoutVersions(before) === withoutVersions(after);
+  const contents = yield* contentsOf(view, candidates);
+  return contents.filter(({ before, after }) => isBump(jsonIn(before), jsonIn(after))).map(({ path }) => path);
 });
 
 /** A ticket's rail may be written for the first time. A file that the base has, or that was moved there, is not new. */

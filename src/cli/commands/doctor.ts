@@ -1,6 +1,6 @@
 import { plural } from "../../domain/text.ts";
 import { examine } from "../../install/doctor/doctor.ts";
-import type { DoctorFinding } from "../../install/doctor/finding.ts";
+import type { DoctorFinding } from "../../domain/doctor-finding.ts";
 import { currentRoot } from "../../observe/root.ts";
 import { handler } from "../handler.ts";
 import { exitWith, printJson, printLines } from "../output.ts";

@@ -3,9 +3,10 @@ import * as Schema from "effect/Schema";
 import { resolve } from "node:path";
 import type { Call } from "../../domain/call.ts";
 import { type Hook, MAIN_ACTOR, type Moment, type Reply } from "../../domain/hook.ts";
-import type { Problem } from "../../domain/problem.ts";
+import { shaped } from "../../domain/primitives.ts";
+import type { InvalidInput } from "../../domain/problem.ts";
 import type { Environment } from "../../platform/environment.ts";
-import { Files } from "../../platform/files.ts";
+import { Files, orIfUnreadable } from "../../platform/files.ts";
 import type { HostAdapter } from "../adapter.ts";
 import {
   badPayload,
@@ -19,7 +20,6 @@ import {
 import { type CallEnding, callOf, withReadsWhole } from "../tools.ts";
 import { plainArguments, Range, startsAtTop, toolbox } from "./tools.ts";
 import { endingOfCommand, endingOfStep, startedBy } from "./transcript.ts";
-import { shaped } from "../../domain/primitives.ts";
 
 const HOST = "Antigravity";
 
@@ -64,10 +64,7 @@ const withRangeChecked = Effect.fnUntraced(function* (call: Call) {
   const [read] = call.reads ?? [];
   const range = read && shaped(Range, call.identity);
   if (!read || !range?.EndLine || !startsAtTop(range)) return call;
-  const text = yield* Effect.orElseSucceed(
-    (yield* Files).readText(resolve(call.cwd ?? "", read.path)),
-    () => undefined,
-  );
+  const text = yield* (yield* Files).readText(resolve(call.cwd ?? "", read.path)).pipe(orIfUnreadable(undefined));
   return withReadsWhole(call, text !== undefined && text.trimEnd().split("\n").length <= range.EndLine);
 });
 
@@ -88,7 +85,7 @@ const momentOf = Effect.fnUntraced(function* (
   event: string,
   payload: Payload,
   inSubagent: boolean,
-): Effect.fn.Return<Moment, Problem, Environment | Files> {
+): Effect.fn.Return<Moment, InvalidInput, Environment | Files> {
   switch (event) {
     case "SessionStart":
       return { type: inSubagent ? "subagent-start" : "start" };
@@ -119,7 +116,7 @@ const momentOf = Effect.fnUntraced(function* (
 const decode = Effect.fnUntraced(function* (
   event: string,
   sent: unknown,
-): Effect.fn.Return<Hook, Problem, Environment | Files> {
+): Effect.fn.Return<Hook, InvalidInput, Environment | Files> {
   const payload = yield* decodePayload(HOST, Payload, sent);
   const speaker = yield* speakerOf(payload);
   const artifacts = payload.artifactDirectoryPath ? [payload.artifactDirectoryPath] : [];

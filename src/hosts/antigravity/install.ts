@@ -1,11 +1,12 @@
 import * as Effect from "effect/Effect";
 import * as Schema from "effect/Schema";
 import { dirname } from "node:path";
-import type { Fault, HostInstaller, InstallSite } from "../installer.ts";
-import { agentFiles, ruleBlock, sharedSkills } from "../common/guidance.ts";
-import { commandsIn, hookEntries, type HookFile } from "../common/hook-file.ts";
+import { fail } from "../../domain/doctor-finding.ts";
 import { readObject } from "../../managed-files/json-file.ts";
 import { retired } from "../../managed-files/managed-file.ts";
+import { agentFiles, ruleBlock, sharedSkills } from "../common/guidance.ts";
+import { commandsIn, hookEntries, type HookFile, isHookEntry } from "../common/hook-file.ts";
+import type { HostInstaller, InstallSite } from "../installer.ts";
 import { AGENT_SETTINGS, entryFor, HOOK_NAME, isPluginCommand, PLUGIN_NAME, pluginFiles } from "./plugin.ts";
 
 const userFolder = ({ home }: InstallSite) => `${home}/.gemini/config`;
@@ -37,8 +38,8 @@ const guidance = Effect.fnUntraced(function* (site: InstallSite) {
 
 const installedHooks = Effect.fnUntraced(function* (site: InstallSite, event: string) {
   const file = ourHookFile(site);
-  const isHookCommand = (command: string) => site.isHookCommand(command) || (site.global && isPluginCommand(command));
-  const commands = yield* commandsIn(file, event, { ...site, isHookCommand });
+  const isOurs = (command: string) => isHookEntry(command) || (site.global && isPluginCommand(command));
+  const commands = yield* commandsIn(file, event, isOurs);
   return commands.map((command) => ({ command, cwd: dirname(file.path) }));
 });
 
@@ -50,9 +51,7 @@ const faults = Effect.fnUntraced(function* (site: InstallSite) {
   const path = site.global ? `${userFolder(site)}/config.json` : ourHookFile(site).path;
   const settings = yield* readObject(path);
   const isOff = site.global ? Schema.is(PluginOff)(settings) : Schema.is(HookOff)(settings);
-  const fix = 'Remove its "enabled": false.';
-  const fault: Fault = { name: "enabled", severity: "fail", detail: `${path} turns Gravitas off.`, fix };
-  return isOff ? [fault] : [];
+  return isOff ? [fail("enabled", `${path} turns Gravitas off.`, 'Remove its "enabled": false.')] : [];
 });
 
 export const installer: HostInstaller = {

@@ -1,14 +1,14 @@
 import * as Schema from "effect/Schema";
 import { join, resolve } from "node:path";
 import type { Reply } from "../../domain/hook.ts";
-import { jsonLines, shaped } from "../../domain/primitives.ts";
+import { jsonLines, shapedJson } from "../../domain/primitives.ts";
 import {
+  allBut,
   type Headless,
   type HostAnswer,
   type HostProfile,
   option,
   partial,
-  supported,
   total,
   unsupported,
 } from "../kit.ts";
@@ -22,23 +22,13 @@ export const profile: HostProfile = {
   loginHint: "Run `agy` once and sign in.",
   events: ["PreInvocation", "PreToolUse", "PostToolUse", "PostInvocation", "Stop"],
   verified: { version: "1.5.19", on: "published payloads" },
-  capabilities: {
-    deny: supported,
-    ask: supported,
-    stopGate: supported,
-    context: supported,
-    readTracking: supported,
+  capabilities: allBut({
     exitCodes: partial("From the transcript, whose format is undocumented."),
     subagents: partial("The parent is named only in the subagent's transcript."),
-    modelSelection: supported,
-    effortSelection: supported,
     readOnly: partial("It asks for plan mode, whose strictness is untested."),
     skipHooks: unsupported("The CLI has no switch for it."),
-    finalResult: supported,
-    sessionId: supported,
-    usage: supported,
     cost: unsupported("The CLI reports none."),
-  },
+  }),
 };
 
 const Result = Schema.Struct({
@@ -53,7 +43,7 @@ const Result = Schema.Struct({
 const MODES = { "read-only": "plan", workspace: "auto" };
 
 const normalise = (stdout: string): HostAnswer => {
-  const result = shaped(Schema.fromJsonString(Result), stdout) ?? jsonLines(Result, stdout).at(-1);
+  const result = shapedJson(Result, stdout) ?? jsonLines(Result, stdout).at(-1);
   // Between 1.1.28 and 1.5.0 a timeout exits 0, with this line and no result.
   if (result === undefined) return { text: "", timedOut: stdout.includes("timed out waiting for response") };
   const { status, usage, finished_reason: reason } = result;

@@ -7,6 +7,7 @@ import type { InstallSite } from "../installer.ts";
 import { agentMarkdown, AGENTS, ALWAYS_ON_RULE, SKILLS } from "../common/guidance.ts";
 import { HOOK_TIMEOUT } from "../common/hook-file.ts";
 import { wholeFolder } from "../../managed-files/managed-file.ts";
+import { bundleFilesIn } from "../../platform/own-build.ts";
 
 export const PLUGIN_NAME = manifest.name;
 
@@ -38,7 +39,7 @@ export const pluginFiles = Effect.fnUntraced(function* (parent: string, site: In
   const cases = site.events.map((event) => `  ${event}) ${site.hookCommand(event)} ;;\n`);
   const entries = Record.fromIterableWith(site.events, (event) => [event, [entryFor(event, commandFor(site, event))]]);
   const texts = Object.fromEntries([
-    ...under("runtime", yield* site.bundle),
+    ...(yield* bundleFilesIn("")).map(({ path, content }) => [`runtime/${path}`, content.toString()]),
     ...Object.entries(SKILLS).flatMap(([name, skill]) => under(`skills/${name}`, skill)),
     ...AGENTS.map((agent) => [`agents/${agent.name}.md`, agentMarkdown(agent, AGENT_SETTINGS)]),
     ["rules/AGENTS.md", ALWAYS_ON_RULE],

@@ -3,7 +3,8 @@ import * as Schema from "effect/Schema";
 import { dirname } from "node:path";
 import type { Call } from "../../domain/call.ts";
 import type { Hook, Moment } from "../../domain/hook.ts";
-import type { Problem } from "../../domain/problem.ts";
+import { shaped } from "../../domain/primitives.ts";
+import type { InvalidInput } from "../../domain/problem.ts";
 import { Environment } from "../../platform/environment.ts";
 import type { HostAdapter } from "../adapter.ts";
 import { callIn, encodeReply, envelope, hookBasics, isFirstStop, plainMoment } from "../common/protocol.ts";
@@ -19,7 +20,6 @@ import {
   toolsOfKind,
   withReadsWhole,
 } from "../tools.ts";
-import { shaped } from "../../domain/primitives.ts";
 
 const editsFile = tool("write", { file_path: Path }, (args) => ({ writes: [{ path: args.file_path, how: "edit" }] }));
 const lists = tool("list", { path: MaybeString }, ({ path }) => searches(path, false));
@@ -105,7 +105,7 @@ const pendingIn = ({ background_tasks: tasks }: Payload) => {
   return tasks?.length ? "some" : "none";
 };
 
-const momentOf = Effect.fnUntraced(function* (event: string, payload: Payload): Effect.fn.Return<Moment, Problem> {
+const momentOf = Effect.fnUntraced(function* (event: string, payload: Payload): Effect.fn.Return<Moment, InvalidInput> {
   switch (event) {
     case "PreToolUse":
       return { type: "before", call: yield* callIn(HOST, toolbox, payload) };
@@ -126,7 +126,7 @@ const momentOf = Effect.fnUntraced(function* (event: string, payload: Payload): 
 const decode = Effect.fnUntraced(function* (
   event: string,
   sent: unknown,
-): Effect.fn.Return<Hook, Problem, Environment> {
+): Effect.fn.Return<Hook, InvalidInput, Environment> {
   const payload = yield* decodePayload(HOST, Payload, sent);
   const { CLAUDE_PROJECT_DIR, CLAUDE_CONFIG_DIR, CLAUDE_CODE_TMPDIR } = yield* Environment;
   const settings = CLAUDE_CONFIG_DIR || "~/.claude";

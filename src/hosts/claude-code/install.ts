@@ -1,11 +1,11 @@
 import * as Effect from "effect/Effect";
-import type { Problem } from "../../domain/problem.ts";
 import { readObject } from "../../managed-files/json-file.ts";
 import { holdsOurs, retired } from "../../managed-files/managed-file.ts";
 import { Files } from "../../platform/files.ts";
 import { agentFiles, ruleBlock, skillFiles } from "../common/guidance.ts";
 import { hookEntries, protocolHookFile, protocolHooksIn } from "../common/hook-file.ts";
-import type { Fault, HostInstaller, InstallSite } from "../installer.ts";
+import type { HostInstaller, InstallSite } from "../installer.ts";
+import { fail } from "../../domain/doctor-finding.ts";
 
 const userFolder = ({ variables, home }: InstallSite) => variables.CLAUDE_CONFIG_DIR || `${home}/.claude`;
 const folderOf = (site: InstallSite) => (site.global ? userFolder(site) : `${site.root}/.claude`);
@@ -43,13 +43,12 @@ const guidance = Effect.fnUntraced(function* (site: InstallSite) {
   return [...(yield* skillFiles(site, `${folder}/skills`)), ...agents, ...instructions];
 });
 
-const faults = Effect.fnUntraced(function* (site: InstallSite): Effect.fn.Return<Array<Fault>, Problem, Files> {
+const faults = Effect.fnUntraced(function* (site: InstallSite) {
   // The most specific file that has the setting decides.
   for (const path of [localSettings(site), `${site.root}/.claude/settings.json`, `${userFolder(site)}/settings.json`]) {
     const { disableAllHooks } = yield* readObject(path);
     if (disableAllHooks === undefined) continue;
-    const detail = `${path} turns every hook off.`;
-    return disableAllHooks ? [{ name: "enabled", severity: "fail", detail, fix: 'Remove "disableAllHooks".' }] : [];
+    return disableAllHooks ? [fail("enabled", `${path} turns every hook off.`, 'Remove "disableAllHooks".')] : [];
   }
   return [];
 });

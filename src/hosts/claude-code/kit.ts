@@ -1,10 +1,10 @@
 import * as Schema from "effect/Schema";
 import { resolve } from "node:path";
+import { jsonLines } from "../../domain/primitives.ts";
 import { fire, replyReader, turnDelivery } from "../common/protocol-script.ts";
-import { type Headless, type HostAnswer, type HostProfile, option, supported, total } from "../kit.ts";
+import { allBut, type Headless, type HostAnswer, type HostProfile, option, total } from "../kit.ts";
 import { maybe, MaybeBoolean, MaybeNumber, MaybeString } from "../payload.ts";
 import type { AgentAction, HostScript } from "../script.ts";
-import { jsonLines } from "../../domain/primitives.ts";
 
 export const profile: HostProfile = {
   displayName: "Claude Code",
@@ -22,23 +22,7 @@ export const profile: HostProfile = {
     "Stop",
   ],
   verified: { version: "2.1.358", on: "the real program" },
-  capabilities: {
-    deny: supported,
-    ask: supported,
-    stopGate: supported,
-    context: supported,
-    readTracking: supported,
-    exitCodes: supported,
-    subagents: supported,
-    modelSelection: supported,
-    effortSelection: supported,
-    readOnly: supported,
-    skipHooks: supported,
-    finalResult: supported,
-    sessionId: supported,
-    usage: supported,
-    cost: supported,
-  },
+  capabilities: allBut({}),
 };
 
 const Line = Schema.Struct({

@@ -3,14 +3,14 @@ import * as Schema from "effect/Schema";
 import { patchWrites } from "../../analysis/shell/patch.ts";
 import type { Call } from "../../domain/call.ts";
 import type { Hook, Moment } from "../../domain/hook.ts";
-import type { Problem } from "../../domain/problem.ts";
+import { shaped } from "../../domain/primitives.ts";
+import type { InvalidInput } from "../../domain/problem.ts";
 import { Environment } from "../../platform/environment.ts";
 import type { Files } from "../../platform/files.ts";
 import type { HostAdapter } from "../adapter.ts";
 import { callIn, encodeReply, envelope, hookBasics, isFirstStop, plainMoment } from "../common/protocol.ts";
 import { decodePayload, transcriptExcerpt } from "../payload.ts";
 import { type CallEnding, exitedWith, Path, tool, type Toolbox, toolsOfKind } from "../tools.ts";
-import { shaped } from "../../domain/primitives.ts";
 
 /** The host runs a namespace and a tool's name together, for some tools and not for others. */
 const agentTools = (...names: ReadonlyArray<string>) => names.flatMap((name) => [name, `multi_agent_v1${name}`]);
@@ -81,7 +81,7 @@ const endingOf = Effect.fnUntraced(function* (
 const momentOf = Effect.fnUntraced(function* (
   event: string,
   payload: Payload,
-): Effect.fn.Return<Moment, Problem, Environment | Files> {
+): Effect.fn.Return<Moment, InvalidInput, Environment | Files> {
   switch (event) {
     case "PreToolUse":
       return { type: "before", call: yield* callIn(HOST, toolbox, payload) };
@@ -107,7 +107,7 @@ const rootsOf = Effect.fnUntraced(function* ({ transcript_path: path }: Payload)
 const decode = Effect.fnUntraced(function* (
   event: string,
   sent: unknown,
-): Effect.fn.Return<Hook, Problem, Environment | Files> {
+): Effect.fn.Return<Hook, InvalidInput, Environment | Files> {
   const payload = yield* decodePayload(HOST, Payload, sent);
   const { CODEX_HOME } = yield* Environment;
   return {

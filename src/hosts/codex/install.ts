@@ -11,7 +11,8 @@ import { Files } from "../../platform/files.ts";
 import { decodeFile } from "../../platform/json.ts";
 import { AGENTS, ruleBlock, sharedSkills, type Subagent } from "../common/guidance.ts";
 import { handlerFor, hookEntries, ourCommands, protocolHookFile, protocolHooksIn } from "../common/hook-file.ts";
-import type { Fault, HostInstaller, InstallSite } from "../installer.ts";
+import type { HostInstaller, InstallSite } from "../installer.ts";
+import { type DoctorFinding, fail, warn } from "../../domain/doctor-finding.ts";
 
 // Codex runs a hook only after the person has reviewed it, and `codex exec` skips the others without a word.
 
@@ -44,25 +45,24 @@ const trustFaults = Effect.fnUntraced(function* (site: InstallSite, hooksPath: s
   const { hooks } = yield* decodeFile(HookLists, yield* readObject(hooksPath), hooksPath);
   const paths = [hooksPath, yield* (yield* Files).realPath(hooksPath)];
   const reviewOf = (event: string) => {
-    const place = hooks[event]?.findIndex((group) => ourCommands(group, site.isHookCommand).length > 0);
+    const place = hooks[event]?.findIndex((group) => ourCommands(group).length > 0);
     const keys = paths.map((path) => `${path}:${Text.pascalToSnake(event)}:${place}:0`);
     return keys.map((key) => config.hooks?.state?.[key]).find((review) => review !== undefined) ?? {};
   };
 
   const unreviewed = site.events.filter((event) => !reviewOf(event).trusted_hash || reviewOf(event).enabled === false);
   const changed = site.events.filter((event) => reviewOf(event).trusted_hash !== hashOf(site, event));
-  const faults: Array<Fault> = [];
+  const faults: Array<DoctorFinding> = [];
   if (config.features?.hooks === false) {
-    const fix = "Remove `hooks = false` from its [features].";
-    faults.push({ name: "enabled", severity: "fail", detail: `${configPath} turns every hook off.`, fix });
+    faults.push(fail("enabled", `${configPath} turns every hook off.`, "Remove `hooks = false` from its [features]."));
   }
   if (unreviewed.length > 0) {
     const detail = `Codex skips these hooks, which are unreviewed or turned off: ${unreviewed.join(", ")}.`;
-    faults.push({ name: "review", severity: "fail", detail, fix: FIX });
+    faults.push(fail("review", detail, FIX));
   } else if (changed.length > 0) {
     // Only a warning, since another version of Codex may hash in another way.
     const detail = `These hooks seem to have changed since their review, so Codex would skip them: ${changed.join(", ")}.`;
-    faults.push({ name: "review", severity: "warn", detail, fix: FIX });
+    faults.push(warn("review", detail, FIX));
   }
   return faults;
 });

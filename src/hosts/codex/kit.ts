@@ -1,19 +1,19 @@
 import * as Schema from "effect/Schema";
+import { jsonLines } from "../../domain/primitives.ts";
 import { commandLine } from "../../domain/text.ts";
 import { fire, replyReader, transcriptOf, turnDelivery } from "../common/protocol-script.ts";
 import {
+  allBut,
   type Headless,
   type HostAnswer,
   type HostProfile,
   option,
   partial,
-  supported,
   total,
   unsupported,
 } from "../kit.ts";
 import { maybe, MaybeNumber, MaybeString } from "../payload.ts";
 import type { AgentAction, HostScript } from "../script.ts";
-import { jsonLines } from "../../domain/primitives.ts";
 
 export const profile: HostProfile = {
   displayName: "Codex",
@@ -22,23 +22,12 @@ export const profile: HostProfile = {
   loginHint: "Run `codex login`.",
   events: ["SessionStart", "UserPromptSubmit", "PreToolUse", "PostToolUse", "SubagentStart", "SubagentStop", "Stop"],
   verified: { version: "0.177.4", on: "the real program" },
-  capabilities: {
-    deny: supported,
+  capabilities: allBut({
     ask: unsupported("Hooks cannot ask, so a question becomes a denial."),
-    stopGate: supported,
-    context: supported,
     readTracking: partial("There is no read tool, so reads are found in shell commands."),
     exitCodes: partial("From the transcript, whose format is undocumented."),
-    subagents: supported,
-    modelSelection: supported,
-    effortSelection: supported,
-    readOnly: supported,
-    skipHooks: supported,
-    finalResult: supported,
-    sessionId: supported,
-    usage: supported,
     cost: unsupported("The CLI reports none."),
-  },
+  }),
 };
 
 const Line = Schema.Struct({

@@ -20,42 +20,41 @@ export interface HookFile {
   readonly entryFor: (event: string) => object;
 }
 
-type IsOurs = InstallSite["isHookCommand"];
+/** Whether a command in a host's settings runs Gravitas's hook: an entry for any system, or one written by hand. */
+export const isHookEntry = (command: string): boolean => /\/gravitas\/hook\b|\bgravitas(\.c?js)?"? hook /.test(command);
 
-const ourCommand = (value: unknown, isOurs: IsOurs): string | undefined =>
-  Predicate.hasProperty(value, "command") && Predicate.isString(value.command) && isOurs(value.command)
-    ? value.command
-    : undefined;
+const commandOf = (value: unknown): string =>
+  Predicate.hasProperty(value, "command") && Predicate.isString(value.command) ? value.command : "";
 
 /** The commands of ours in an entry, an event's list or a whole section. */
-export const ourCommands = (value: unknown, isOurs: IsOurs): Array<string> => {
-  const command = ourCommand(value, isOurs);
-  if (command !== undefined) return [command];
+export const ourCommands = (value: unknown, isOurs = isHookEntry): Array<string> => {
+  const command = commandOf(value);
+  if (isOurs(command)) return [command];
   return Predicate.isObjectOrArray(value) ? Object.values(value).flatMap((inner) => ourCommands(inner, isOurs)) : [];
 };
 
 /** Other tools' handlers stay, even in a group that they share with ours. */
-const theirEntries = (entries: ReadonlyArray<unknown>, isOurs: IsOurs): Array<unknown> =>
+const theirEntries = (entries: ReadonlyArray<unknown>): Array<unknown> =>
   entries.flatMap((entry) => {
-    if (ourCommand(entry, isOurs) !== undefined) return [];
+    if (isHookEntry(commandOf(entry))) return [];
     if (!Predicate.hasProperty(entry, "hooks") || !Array.isArray(entry.hooks)) return [entry];
-    const hooks = theirEntries(entry.hooks, isOurs);
+    const hooks = theirEntries(entry.hooks);
     return hooks.length === 0 && entry.hooks.length > 0 ? [] : [{ ...entry, hooks }];
   });
 
 /** Ours keeps its place in the list, since Codex ties a review to a position. */
-const withEntry = (entries: ReadonlyArray<unknown>, entry: object | undefined, isOurs: IsOurs) => {
-  const theirs = theirEntries(entries, isOurs);
+const withEntry = (entries: ReadonlyArray<unknown>, entry: object | undefined) => {
+  const theirs = theirEntries(entries);
   if (entry === undefined) return theirs;
-  const place = entries.findIndex((each) => theirEntries([each], isOurs).length === 0);
+  const place = entries.findIndex((each) => theirEntries([each]).length === 0);
   return place < 0 ? [...theirs, entry] : [...theirs.slice(0, place), entry, ...theirs.slice(place)];
 };
 
 /** The section with exactly these entries of ours. An event that only ours filled goes. */
-const withEntries = (section: JsonObject, wanted: Readonly<Record<string, object>>, isOurs: IsOurs): JsonObject => {
+const withEntries = (section: JsonObject, wanted: Readonly<Record<string, object>>): JsonObject => {
   const merged = Object.entries({ ...Record.map(wanted, () => []), ...section }).flatMap(([event, entries]) => {
     if (!Array.isArray(entries)) return [[event, entries]];
-    const next = withEntry(entries, Object.hasOwn(wanted, event) ? wanted[event] : undefined, isOurs);
+    const next = withEntry(entries, Object.hasOwn(wanted, event) ? wanted[event] : undefined);
     return next.length === 0 && entries.length > 0 ? [] : [[event, next]];
   });
   return Object.fromEntries(merged);
@@ -66,13 +65,13 @@ const sectionSchema = (name: string, events: ReadonlyArray<string>) => {
   return Schema.Struct({ [name]: Schema.optional(Schema.Struct(lists)) });
 };
 
-const merge = (file: HookFile, events: ReadonlyArray<string>, isOurs: IsOurs) =>
+const merge = (file: HookFile, events: ReadonlyArray<string>) =>
   rewriteJson(file.path, (settings) => {
     const ours = Record.fromIterableWith(events, (event) => [event, file.entryFor(event)]);
     const withSection = events.length > 0 ? { ...settings, [file.section]: settings[file.section] ?? {} } : settings;
     const sections = Object.entries(withSection).flatMap(([name, section]) => {
       if (!Predicate.isObject(section) || (name !== file.section && !file.allSections)) return [[name, section]];
-      const next = withEntries(section, name === file.section ? ours : {}, isOurs);
+      const next = withEntries(section, name === file.section ? ours : {});
       return Record.isEmptyRecord(next) && !isDeepStrictEqual(next, section) ? [] : [[name, next]];
     });
     const checked = decodeFile(sectionSchema(file.section, events), settings, file.path);
@@ -80,20 +79,18 @@ const merge = (file: HookFile, events: ReadonlyArray<string>, isOurs: IsOurs) =>
   });
 
 /** Leaves one entry of ours for each event: outdated ones are rewritten, and repeated or misplaced ones removed. */
-export const hookEntries = (file: HookFile, { events, isHookCommand }: InstallSite): ManagedFile => ({
+export const hookEntries = (file: HookFile, { events }: InstallSite): ManagedFile => ({
   path: file.path,
   part: "hooks",
-  withOurs: (text) =>
-    Effect.tap(merge(file, events, isHookCommand)(text), (merged) => requireStrictJson(merged, file.path)),
-  withoutOurs: (text) =>
-    isHookCommand(text.replaceAll('\\"', '"')) ? merge(file, [], isHookCommand)(text) : Effect.succeed(text),
+  withOurs: (text) => Effect.tap(merge(file, events)(text), (merged) => requireStrictJson(merged, file.path)),
+  withoutOurs: (text) => (isHookEntry(text.replaceAll('\\"', '"')) ? merge(file, [])(text) : Effect.succeed(text)),
 });
 
 /** Our commands for one event, in the file as it is now. */
-export const commandsIn = Effect.fnUntraced(function* (file: HookFile, event: string, site: InstallSite) {
+export const commandsIn = Effect.fnUntraced(function* (file: HookFile, event: string, isOurs = isHookEntry) {
   const settings = yield* readObject(file.path);
   const sections = file.allSections ? Object.values(settings) : [settings[file.section]];
-  return sections.filter(Predicate.isObject).flatMap((section) => ourCommands(section[event], site.isHookCommand));
+  return sections.filter(Predicate.isObject).flatMap((section) => ourCommands(section[event], isOurs));
 });
 
 /** Only a failed PreToolUse blocks: on Stop that would loop for ever, and Codex rejects it on some other events. */
@@ -112,6 +109,6 @@ export const protocolHookFile = (path: string, site: InstallSite): HookFile => (
 });
 
 export const protocolHooksIn = (path: string, site: InstallSite, event: string) =>
-  Effect.map(commandsIn(protocolHookFile(path, site), event, site), (commands) =>
+  Effect.map(commandsIn(protocolHookFile(path, site), event), (commands) =>
     commands.map((command) => ({ command, cwd: site.root })),
   );

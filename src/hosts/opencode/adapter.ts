@@ -4,7 +4,8 @@ import { patchWrites } from "../../analysis/shell/patch.ts";
 import type { Call } from "../../domain/call.ts";
 import { openCodeSettingsIn } from "../../domain/hook-settings.ts";
 import { type Hook, MAIN_ACTOR, type Moment } from "../../domain/hook.ts";
-import type { Problem } from "../../domain/problem.ts";
+import { shaped } from "../../domain/primitives.ts";
+import type { InvalidInput } from "../../domain/problem.ts";
 import { Environment } from "../../platform/environment.ts";
 import type { HostAdapter } from "../adapter.ts";
 import { badPayload, decodePayload, maybe, MaybeBoolean, MaybeNumber, MaybeString } from "../payload.ts";
@@ -20,7 +21,6 @@ import {
   toolsOfKind,
   withReadsWhole,
 } from "../tools.ts";
-import { shaped } from "../../domain/primitives.ts";
 
 const editsFile = tool("write", { filePath: Path }, (args) => ({ writes: [{ path: args.filePath, how: "edit" }] }));
 const patches = tool("write", { patchText: Schema.String }, ({ patchText }) => ({ writes: patchWrites(patchText) }));
@@ -114,7 +114,7 @@ const momentOf = Effect.fnUntraced(function* (
   event: string,
   payload: Payload,
   inSubagent: boolean,
-): Effect.fn.Return<Moment, Problem> {
+): Effect.fn.Return<Moment, InvalidInput> {
   const { input, output, properties } = payload;
   switch (event) {
     case "session.created":
@@ -143,7 +143,10 @@ const momentOf = Effect.fnUntraced(function* (
   }
 });
 
-const decode = Effect.fnUntraced(function* (name: string, sent: unknown): Effect.fn.Return<Hook, Problem, Environment> {
+const decode = Effect.fnUntraced(function* (
+  name: string,
+  sent: unknown,
+): Effect.fn.Return<Hook, InvalidInput, Environment> {
   const event = name.replace(/^event:/, "");
   const payload = yield* decodePayload(HOST, Payload, sent);
   const { input, properties, shim } = payload;

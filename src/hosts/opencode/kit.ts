@@ -1,18 +1,18 @@
 import * as Schema from "effect/Schema";
 import { resolve } from "node:path";
+import { jsonLines } from "../../domain/primitives.ts";
 import {
+  allBut,
   type Headless,
   type HostAnswer,
   type HostProfile,
   option,
   partial,
-  supported,
   total,
   unsupported,
 } from "../kit.ts";
 import { maybe, MaybeNumber, MaybeString, parseStrictly } from "../payload.ts";
 import type { AgentAction, Conversation, HookFiring, HostScript, ScriptStep } from "../script.ts";
-import { jsonLines } from "../../domain/primitives.ts";
 
 export const profile: HostProfile = {
   displayName: "OpenCode",
@@ -21,23 +21,12 @@ export const profile: HostProfile = {
   loginHint: "Run `opencode auth login`.",
   events: [],
   verified: { version: "1.19.5", on: "the real program" },
-  capabilities: {
-    deny: supported,
+  capabilities: allBut({
     ask: unsupported("Plugins cannot ask, so a question becomes a denial."),
     stopGate: partial("There is no stop hook: the shim adds a message as the last step ends."),
-    context: supported,
-    readTracking: supported,
-    exitCodes: supported,
-    subagents: supported,
-    modelSelection: supported,
     effortSelection: partial("It names a variant of the model, so it cannot be checked before launch."),
     readOnly: partial("Edits, commands and subagents are denied. MCP tools are not."),
-    skipHooks: supported,
-    finalResult: supported,
-    sessionId: supported,
-    usage: supported,
-    cost: supported,
-  },
+  }),
 };
 
 const Tokens = Schema.Struct({

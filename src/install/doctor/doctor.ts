@@ -1,4 +1,6 @@
 import * as Effect from "effect/Effect";
+import * as Result from "effect/Result";
+import { fail, ok, orFinding, warn } from "../../domain/doctor-finding.ts";
 import { unwritableAnchors } from "../../ledger/anchor.ts";
 import type { Build } from "../../platform/bundle.ts";
 import { Environment } from "../../platform/environment.ts";
@@ -6,14 +8,8 @@ import { realHome } from "../../platform/files.ts";
 import { loadConfig } from "../../project/config.ts";
 import { inspectRuntime } from "../runtime.ts";
 import { findProgram } from "../targets.ts";
-import { fail, ok, orFinding, warn } from "./finding.ts";
 import { checkHosts } from "./hosts.ts";
-import { checkCoverage, checkProject } from "./project.ts";
-
-const checkAnchors = Effect.fnUntraced(function* (root: string) {
-  const problem = yield* unwritableAnchors(root);
-  return problem ? [fail("state folder", problem.message, problem.next)] : [];
-});
+import { checkProject } from "./project.ts";
 
 const named = (build: Build | undefined) => `${build?.version} (${build?.build})`;
 
@@ -40,22 +36,19 @@ const checkRuntime = Effect.map(inspectRuntime, ({ state, installed, cli, folder
   }
 });
 
-const checkGit = Effect.fnUntraced(function* (root: string) {
-  const git = yield* findProgram("git", root, yield* Environment);
-  return git === undefined ? [fail("git", "It is not on PATH.", "Install git.")] : [];
-});
-
 /** Every finding about one workspace and its user. It changes neither. */
 export const examine = Effect.fnUntraced(function* (root: string) {
   const isProject = root !== (yield* realHome);
-  // `checkProject` reports a broken config.
-  const profile = (yield* Effect.orElseSucceed(loadConfig(root), () => undefined))?.profile;
+  const config = yield* Effect.result(loadConfig(root));
+  const profile = Result.getOrUndefined(config)?.profile;
+  const git = yield* findProgram("git", root, yield* Environment);
+  const unwritable = yield* unwritableAnchors(root);
+  const inProject = Effect.flatMap(Effect.fromResult(config), (loaded) => checkProject(root, loaded));
   return [
-    ...(yield* checkGit(root)),
+    ...(git === undefined ? [fail("git", "It is not on PATH.", "Install git.")] : []),
     ...(yield* orFinding("runtime", checkRuntime)),
-    ...(yield* checkAnchors(root)),
+    ...(unwritable ? [fail("state folder", unwritable.message, unwritable.next)] : []),
     ...(yield* orFinding("hooks", checkHosts({ root, profile }, isProject))),
-    ...(isProject ? yield* orFinding("config", checkProject(root)) : []),
-    ...(isProject ? yield* orFinding("own tests", checkCoverage(root)) : []),
+    ...(isProject ? yield* orFinding("config", inProject) : []),
   ];
 });

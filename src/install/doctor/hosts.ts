@@ -1,11 +1,18 @@
 import * as Effect from "effect/Effect";
+import { type DoctorFinding, fail, ok, orFinding, warn } from "../../domain/doctor-finding.ts";
+import { recordedPath } from "../../domain/paths.ts";
 import { someOf } from "../../domain/text.ts";
 import { isEnforcing, type ManagedFile } from "../../managed-files/managed-file.ts";
-import { recordedPath } from "../../domain/paths.ts";
-import { filesOf } from "../init.ts";
 import { isPending, planFiles, type PlannedChange } from "../plan.ts";
-import { allTargets, hasProgram, type InstallScope, type InstallTarget, isInstalled, isInUse } from "../targets.ts";
-import { type DoctorFinding, fail, ok, orFinding, warn } from "./finding.ts";
+import {
+  allTargets,
+  filesOf,
+  hasProgram,
+  type InstallScope,
+  type InstallTarget,
+  isInstalled,
+  isInUse,
+} from "../targets.ts";
 import { tryHook } from "./live-hook.ts";
 
 const nameOf = ({ adapter, site }: InstallTarget, check: string) =>
@@ -20,7 +27,7 @@ const listed = ({ site }: InstallTarget, changes: ReadonlyArray<PlannedChange>) 
   );
 
 const staleFiles = Effect.fnUntraced(function* (target: InstallTarget, wanted: (file: ManagedFile) => boolean) {
-  return (yield* planFiles((yield* filesOf(target)).filter(wanted), "withOurs")).filter(isPending);
+  return (yield* planFiles((yield* filesOf([target])).filter(wanted), "withOurs")).filter(isPending);
 });
 
 const checkEntries = Effect.fnUntraced(function* (target: InstallTarget) {

@@ -1,14 +1,14 @@
 import * as Effect from "effect/Effect";
 import { serviceForTrial, servicePid } from "../../daemon/control.ts";
 import { installedRuntime, runtimeLayout } from "../../daemon/layout.ts";
+import { fail, ok, warn } from "../../domain/doctor-finding.ts";
 import { lockLedger } from "../../ledger/append.ts";
 import { listSessions } from "../../ledger/layout.ts";
 import { Environment } from "../../platform/environment.ts";
-import { Files } from "../../platform/files.ts";
+import { Files, orIfUnreadable } from "../../platform/files.ts";
 import { scratchFolder } from "../../platform/scratch.ts";
 import { openSession } from "../driver.ts";
 import type { InstallTarget } from "../targets.ts";
-import { fail, ok, warn } from "./finding.ts";
 
 const SESSION = "doctor";
 
@@ -49,7 +49,7 @@ const SERVICE_FIX =
 const tryWithService = Effect.fnUntraced(function* (target: InstallTarget, name: string) {
   const layout = runtimeLayout(yield* Environment);
   const runtime = installedRuntime(layout);
-  const pid = runtime && (yield* Effect.orElseSucceed(serviceForTrial(layout, runtime), () => undefined));
+  const pid = runtime && (yield* serviceForTrial(layout, runtime).pipe(orIfUnreadable(undefined)));
   if (runtime === undefined || pid === undefined) {
     const detail = `${PASSED}. The service did not start, so hooks are slow and were not tried with it.`;
     return warn(name, detail, "Run `gravitas service start` to see why.");

@@ -4,17 +4,17 @@ import { resolve } from "node:path";
 import { isUnwatched } from "../../analysis/file-names.ts";
 import { discoverChecks, discoverValidators } from "../../discovery/discover.ts";
 import { ADD_CHECKS, describeMissing, missingSuites } from "../../discovery/missing.ts";
-import { CONFIG_PATH, type ValidatorConfig } from "../../domain/config.ts";
+import { type Config, CONFIG_PATH, type ValidatorConfig } from "../../domain/config.ts";
+import { fail, ok, orFinding, warn } from "../../domain/doctor-finding.ts";
 import { commandLine, someOf } from "../../domain/text.ts";
 import { readObject } from "../../managed-files/json-file.ts";
 import { ignoredAmong } from "../../observe/git/ignored.ts";
 import { foldersIn, listFiles } from "../../observe/tree/listing.ts";
 import { Environment } from "../../platform/environment.ts";
 import { attempt, Files, isReadable, linkStatOf } from "../../platform/files.ts";
-import { loadConfig, settingsOf } from "../../project/config.ts";
+import { settingsOf } from "../../project/config.ts";
 import { loadTeamPolicy } from "../../project/ward/load.ts";
 import { findProgram } from "../targets.ts";
-import { fail, ok, orFinding, warn } from "./finding.ts";
 
 const holdsWork = (folder: string) => !isUnwatched(folder) && !/(?:^|\/)\.(?:git|gravitas)$/.test(folder);
 
@@ -44,9 +44,7 @@ const checkReadable = Effect.fnUntraced(function* (root: string) {
 });
 
 /** Warns when the config proves less than the project's own test command. */
-export const checkCoverage = Effect.fnUntraced(function* (root: string) {
-  // `checkProject` reports a broken config.
-  const validators = (yield* Effect.orElseSucceed(loadConfig(root), () => undefined))?.validators;
+const checkCoverage = Effect.fnUntraced(function* (root: string, { validators }: Config) {
   const missing = validators ? missingSuites(yield* discoverChecks(root), validators) : [];
   return missing.length > 0 ? [warn("own tests", describeMissing(missing), ADD_CHECKS)] : [];
 });
@@ -83,8 +81,7 @@ const checkValidator = Effect.fnUntraced(function* (root: string, { id, command,
   return [ok(name, `${commandLine(command)} (found, not run)`)];
 });
 
-export const checkProject = Effect.fnUntraced(function* (root: string) {
-  const config = yield* loadConfig(root);
+export const checkProject = Effect.fnUntraced(function* (root: string, config: Config) {
   const validators = config.validators ?? (yield* discoverValidators(root));
   const checks = yield* Effect.forEach(validators, (each) => orFinding(`check ${each.id}`, checkValidator(root, each)));
   const broken = (yield* loadTeamPolicy(root, settingsOf(config)))?.policy.broken;
@@ -96,5 +93,6 @@ export const checkProject = Effect.fnUntraced(function* (root: string) {
     ...(broken ? [fail("team policy", broken, "Fix that file. Until then, every change is denied.")] : []),
     ...(yield* orFinding("files", checkReadable(root))),
     ...(validators.length > 0 ? checks.flat() : [none]),
+    ...(yield* orFinding("own tests", checkCoverage(root, config))),
   ];
 });

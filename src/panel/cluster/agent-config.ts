@@ -5,13 +5,13 @@ import * as Result from "effect/Result";
 import { join } from "node:path";
 import { AGENT_KEYS, DEFAULT_PANEL } from "../../domain/commands.ts";
 import { type PanelMember, PanelRules } from "../../domain/config.ts";
-import { InvalidInput, type Problem } from "../../domain/problem.ts";
+import { InvalidInput } from "../../domain/problem.ts";
 import { Environment, userFolders } from "../../platform/environment.ts";
 import { Files } from "../../platform/files.ts";
 import { decodeFile } from "../../platform/json.ts";
+import { parseYaml } from "../../platform/yaml.ts";
 import { isLoopback } from "../limits.ts";
 import type { HttpSettings } from "./routes.ts";
-import { parseYaml } from "../../platform/yaml.ts";
 
 type Key = keyof typeof AGENT_KEYS;
 type AgentFlags = Partial<Record<Key, string | undefined>>;
@@ -89,7 +89,7 @@ const parsePeers = (text = "") =>
     },
   );
 
-const parseHttp = (address = "127.0.0.1:8080", token?: string): Effect.Effect<HttpSettings, Problem> => {
+const parseHttp = (address = "127.0.0.1:8080", token?: string): Effect.Effect<HttpSettings, InvalidInput> => {
   const [, host, port] = /^(\[[^\]]+\]|[^:]*):(\d+)$/.exec(address) ?? [];
   if (host === undefined || Number(port) > 65_535) return invalid("http-addr", "Write it as HOST:PORT.");
   if (token || isLoopback(host.toLowerCase())) {

@@ -15,11 +15,11 @@ import { connectModel, type Model } from "../models/connect.ts";
 import { rulesFor } from "../protocol/decide.ts";
 import type { AgentConfig } from "./agent-config.ts";
 import { BID_STEP_MS, trackAttendance } from "./attendance.ts";
-import { decoderOf, LOG_STREAM, request, type Subjects, subjectsOf, subscribe } from "./messaging.ts";
+import { decoded, LOG_STREAM, request, type Subjects, subjectsOf, subscribe } from "./messaging.ts";
 import { serveHttp } from "./routes.ts";
 import { declareRoster, sharedLog } from "./shared-log.ts";
 
-const decodeAdmission = decoderOf(Schema.Struct({ id: Schema.String, content: Schema.String }));
+const Admission = Schema.Struct({ id: Schema.String, content: Schema.String });
 
 const together = <E, R>(effects: ReadonlyArray<Effect.Effect<unknown, E, R>>) =>
   Effect.all(effects, { concurrency: "unbounded", discard: true });
@@ -41,7 +41,11 @@ const answer = Effect.fnUntraced(function* <R>(
 
 /** Two agents with one id would share one vote. */
 const refuseTwin = Effect.fnUntraced(function* (connection: NatsConnection, subjects: Subjects, id: string) {
-  const twin = yield* Effect.orElseSucceed(request(connection, subjects.member(id)), () => undefined);
+  const twin = yield* Effect.catchTag(
+    request(connection, subjects.member(id)),
+    "ExternalError",
+    () => Effect.undefined,
+  );
   if (twin)
     yield* new Refusal({ message: `An agent is already running as ${id}.`, next: "Give this one another agent-id." });
 });
@@ -77,7 +81,7 @@ const takePart = Effect.fnUntraced(function* (connection: NatsConnection, config
   });
 
   const admitRequested = (message: Msg) => {
-    const admission = decodeAdmission(message);
+    const admission = decoded(Admission, message);
     return admission ? admit(admission.id, admission.content) : Effect.void;
   };
   // An agent that cannot have its port stops here, before the others count it as a member.

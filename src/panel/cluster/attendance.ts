@@ -8,7 +8,7 @@ import { MemberProfile } from "../client.ts";
 import { PanelLog } from "../log.ts";
 import { byReputation, nextLeader, type Reputations } from "../protocol/board.ts";
 import type { Attendance } from "../protocol/task.ts";
-import { decoderOf, LEASE_STREAM, type Subjects, subscribe } from "./messaging.ts";
+import { decoded, LEASE_STREAM, type Subjects, subscribe } from "./messaging.ts";
 
 /** A lease that has not been renewed for this long is open to bids. */
 export const LEASE_MS = 4000;
@@ -35,7 +35,6 @@ export const nextHolder = ({ me, holder, unchangedMs, present, reputations }: Le
 };
 
 const EVERY_BEAT = Schedule.spaced("500 millis");
-const decodeProfile = decoderOf(MemberProfile);
 
 /** Learns who is running from heartbeats, and who leads from the lease, for as long as `run` runs. */
 export const trackAttendance = Effect.fnUntraced(function* (
@@ -57,7 +56,7 @@ export const trackAttendance = Effect.fnUntraced(function* (
 
   const listen = Stream.runForEach(heartbeats, (message) =>
     Effect.sync(() => {
-      const profile = decodeProfile(message);
+      const profile = decoded(MemberProfile, message);
       if (profile && profile.id !== me.id) heard.set(profile.id, { profile, at: performance.now() });
     }),
   );

@@ -1,11 +1,11 @@
 import { errors, type NatsConnection } from "@nats-io/transport-node";
 import * as Effect from "effect/Effect";
-import * as Option from "effect/Option";
 import * as Schema from "effect/Schema";
 import * as Stream from "effect/Stream";
 import { messageOf } from "../../domain/problem.ts";
 import { Unavailable } from "../../mirror/connection.ts";
 import { subjectToken } from "../../mirror/jetstream.ts";
+import { shapedJson } from "../../domain/primitives.ts";
 
 /** The subjects of one panel. Several can share a server. */
 export const subjectsOf = (panel: string) => {
@@ -31,10 +31,8 @@ export const LEASE_STREAM = { name: "GRAVITAS_PANEL_LEASES", subjects: "gravitas
 const REPLY_TIMEOUT_MS = 5000;
 
 /** Anyone may publish on a subject, so what does not decode is `undefined`, and is ignored. */
-export const decoderOf = <A>(schema: Schema.Codec<A, unknown>) => {
-  const decode = Schema.decodeUnknownOption(Schema.fromJsonString(schema));
-  return (message: { string(): string }): A | undefined => Option.getOrUndefined(decode(message.string()));
-};
+export const decoded = <A>(schema: Schema.Codec<A, unknown>, message: { string(): string }): A | undefined =>
+  shapedJson(schema, message.string());
 
 const unavailable = (cause: unknown) =>
   new Unavailable({ message: `The panel did not answer: ${messageOf(cause)}.`, next: "Check its agents and NATS." });

@@ -6,10 +6,9 @@ import type { JetStream } from "../../mirror/jetstream.ts";
 import { PanelLog } from "../log.ts";
 import { applyEntry, emptyBoard } from "../protocol/board.ts";
 import { LogEntry } from "../protocol/events.ts";
-import { decoderOf, type Subjects } from "./messaging.ts";
+import { decoded, type Subjects } from "./messaging.ts";
 
 const POLL_INTERVAL = "100 millis";
-const decodeEntry = decoderOf(LogEntry);
 
 /**
  * The panel's log in JetStream, where each task has a subject. An append names the entry that it follows, so of two
@@ -21,7 +20,7 @@ export const sharedLog = Effect.fnUntraced(function* (stream: JetStream, subject
 
   const catchUp = Effect.suspend(() =>
     Stream.runForEach(stream.after(filter, position), (message) => {
-      const entry = decodeEntry(message);
+      const entry = decoded(LogEntry, message);
       position = message.seq;
       return entry ? SubscriptionRef.update(board, (current) => applyEntry(current, entry, message.seq)) : Effect.void;
     }),

@@ -5,7 +5,7 @@ import * as Effect from "effect/Effect";
 import * as Schedule from "effect/Schedule";
 import { maskSecrets } from "../../analysis/secrets/mask.ts";
 import type { PanelMember } from "../../domain/config.ts";
-import { InvalidInput, messageOf, type Problem } from "../../domain/problem.ts";
+import { InvalidInput, messageOf } from "../../domain/problem.ts";
 import { kitFor } from "../../hosts/kit.ts";
 import { adapters } from "../../hosts/registry.ts";
 import { Environment } from "../../platform/environment.ts";
@@ -146,7 +146,7 @@ const usable = (reply: string): Effect.Effect<string, ModelError> => {
 const connectByProvider = (
   member: PanelMember,
   apiKey: string | undefined,
-): Effect.Effect<Connection, Problem, Platform | Processes> => {
+): Effect.Effect<Connection, InvalidInput, Platform | Processes> => {
   const provider = PROVIDERS.get(member.provider);
   if (provider) return connectToApi(member, provider, apiKey);
   if (HOSTS.includes(member.provider)) return connectToHost(member);

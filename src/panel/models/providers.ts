@@ -2,9 +2,9 @@ import { createAnthropic } from "@ai-sdk/anthropic";
 import { createGoogleGenerativeAI } from "@ai-sdk/google";
 import { createOpenAICompatible } from "@ai-sdk/openai-compatible";
 import { APICallError, type LanguageModelV3 } from "@ai-sdk/provider";
-import * as Option from "effect/Option";
 import * as Schema from "effect/Schema";
 import { Ollama } from "ollama/browser";
+import { shapedJson } from "../../domain/primitives.ts";
 
 interface Endpoint {
   readonly baseURL: string;
@@ -33,14 +33,14 @@ const completeWith =
     return content.map((part) => (part.type === "text" ? part.text : "")).join("");
   };
 
-const decodeOllamaError = Schema.decodeUnknownOption(Schema.fromJsonString(Schema.Struct({ error: Schema.String })));
+const OllamaError = Schema.Struct({ error: Schema.String });
 
 /** Ollama's client would drop a failure's `Retry-After`, and prints to stdout when its body is not JSON. */
 const failingLikeTheOthers = async (response: Response): Promise<Response> => {
   if (response.ok) return response;
   const body = await response.text();
   throw new APICallError({
-    message: Option.getOrUndefined(decodeOllamaError(body))?.error ?? (body || response.statusText),
+    message: shapedJson(OllamaError, body)?.error ?? (body || response.statusText),
     url: response.url,
     requestBodyValues: undefined,
     statusCode: response.status,

@@ -1,5 +1,5 @@
 import * as Effect from "effect/Effect";
-import { InvalidInput } from "../../domain/problem.ts";
+import { Refusal } from "../../domain/problem.ts";
 import { exemptMarkdown } from "../../managed-files/in-style.ts";
 import { readStyle } from "../../managed-files/style.ts";
 import { Environment } from "../../platform/environment.ts";
@@ -7,8 +7,8 @@ import { Files } from "../../platform/files.ts";
 import { loadConfig, settingsOf } from "../config.ts";
 import { loadTeamPolicy } from "./load.ts";
 import { enforcesRails, wardPlaces } from "./places.ts";
-import STARTER from "./starter.md?raw";
 import { findWard, parseWardFile } from "./read.ts";
+import STARTER from "./starter.md?raw";
 
 /** The policy that a hook in this workspace and environment would enforce. */
 export const currentPolicy = Effect.fnUntraced(function* (root: string) {
@@ -19,7 +19,10 @@ export const describePolicy = Effect.fnUntraced(function* (root: string) {
   const variables = yield* Environment;
   const [file, policy] = [yield* findWard(root), yield* currentPolicy(root)];
   // A file that cannot even be read is `broken`, and has no sections to show.
-  const parsed = file === undefined ? undefined : yield* Effect.orElseSucceed(parseWardFile(file), () => undefined);
+  const parsed =
+    file === undefined
+      ? undefined
+      : yield* Effect.catchTag(parseWardFile(file), ["FileError", "InvalidInput"], () => Effect.undefined);
   return {
     file,
     tried: wardPlaces(root, variables),
@@ -45,6 +48,6 @@ export const writeStarter = Effect.fnUntraced(function* (root: string) {
 });
 
 export const requireWard = Effect.fnUntraced(function* (root: string) {
-  const missing = new InvalidInput({ message: "There is no WARD.md.", next: "Write one with: gravitas ward init" });
+  const missing = new Refusal({ message: "There is no WARD.md.", next: "Write one with: gravitas ward init" });
   return (yield* findWard(root)) ?? (yield* missing);
 });

@@ -1,19 +1,18 @@
 import * as Clock from "effect/Clock";
 import * as Duration from "effect/Duration";
 import * as Effect from "effect/Effect";
-import * as Option from "effect/Option";
 import * as Schema from "effect/Schema";
 import { type FSWatcher, watch } from "node:fs";
 import { dirname } from "node:path";
 import type { Settings } from "../../domain/config.ts";
 import { sha256 } from "../../domain/digest.ts";
-import type { Problem } from "../../domain/problem.ts";
+import { shapedJson } from "../../domain/primitives.ts";
 import { TeamPolicy } from "../../domain/team-policy.ts";
 import { PRIVATE_FILE } from "../../ledger/layout.ts";
 import { thisBuild } from "../../platform/bundle.ts";
 import { cacheOf } from "../../platform/caches.ts";
 import { Environment, userFolders } from "../../platform/environment.ts";
-import { attempt, Files, stampIsSettled, stampOf, statOf } from "../../platform/files.ts";
+import { attempt, Files, orIfUnreadable, stampIsSettled, stampOf, statOf } from "../../platform/files.ts";
 import type { Platform } from "../../platform/node.ts";
 import { enforcesRails, teamPolicyVariables, wardPlaces } from "./places.ts";
 
@@ -67,7 +66,7 @@ const keep = Effect.fnUntraced(function* (root: string, entry: CachedPolicy, now
   const watching = attempt("watch", shard, () =>
     watch(dirname(shard), { persistent: false }, suspect).on("error", suspect),
   );
-  known.watcher = yield* Effect.orElseSucceed(watching, () => undefined);
+  known.watcher = yield* watching.pipe(orIfUnreadable(undefined));
 });
 
 /** Beside the anchors, where the agent may not write. */
@@ -79,15 +78,10 @@ const savedPath = Effect.fnUntraced(function* (root: string) {
   return `${yield* savedFolder}/${build}-${sha256(root).slice(0, 32)}.json`;
 });
 
-const readSaved = Effect.fnUntraced(
-  function* (root: string) {
-    const bytes = yield* (yield* Files).readBytes(yield* savedPath(root));
-    return (
-      bytes && Option.getOrUndefined(Schema.decodeUnknownOption(Schema.fromJsonString(CachedPolicy))(bytes.toString()))
-    );
-  },
-  Effect.orElseSucceed(() => undefined),
-);
+const readSaved = Effect.fnUntraced(function* (root: string) {
+  const bytes = yield* (yield* Files).readBytes(yield* savedPath(root));
+  return bytes && shapedJson(CachedPolicy, bytes.toString());
+}, orIfUnreadable(undefined));
 
 /** The entry for a workspace, if it was made under the same `key` and no file has changed since. */
 const recall = Effect.fnUntraced(function* (root: string, key: string, now: number) {
@@ -174,4 +168,4 @@ export const loadTeamPolicy = (
   root: string,
   settings: Settings,
 ): Effect.Effect<CachedPolicy["loaded"], never, Platform> =>
-  Effect.catch(load(root, settings), ({ message }: Problem) => Effect.succeed(withDigest({ broken: message })));
+  Effect.catch(load(root, settings), ({ message }) => Effect.succeed(withDigest({ broken: message })));

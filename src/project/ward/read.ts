@@ -9,7 +9,7 @@ import { isInside, type Places, recordedPath, withSlashes } from "../../domain/p
 import { InvalidInput } from "../../domain/problem.ts";
 import type { PathRule, TeamPolicy, Ward } from "../../domain/team-policy.ts";
 import { Environment } from "../../platform/environment.ts";
-import { Files, realHome, realPath } from "../../platform/files.ts";
+import { Files, orIfUnreadable, realHome, realPath } from "../../platform/files.ts";
 import type { Platform } from "../../platform/node.ts";
 import { enforcesRails, wardPlaces } from "./places.ts";
 
@@ -38,7 +38,7 @@ const anchored = Effect.fnUntraced(function* (rule: Omit<PathRule, "globs">, pla
   const patterns = [pattern];
   if (base !== "" && (list === "deny" || !isInside(places.root, base))) {
     // A rule may well name a folder that this user cannot enter.
-    const real = yield* Effect.orElseSucceed(realPath(base), () => base);
+    const real = yield* realPath(base).pipe(orIfUnreadable(base));
     patterns.push(real + pattern.slice(base.length));
   }
   return { ...rule, globs: [...new Set(patterns.flatMap((each) => recordedGlobs(each, places)))] };

@@ -11,20 +11,19 @@ import {
   type Ticket,
   TicketFields,
 } from "../../analysis/ward/tickets.ts";
-import { InvalidInput, type Problem } from "../../domain/problem.ts";
+import { type FileError, InvalidInput } from "../../domain/problem.ts";
 import { Environment } from "../../platform/environment.ts";
 import { attempt, Files, linkStatOf } from "../../platform/files.ts";
 import { decodeFile, parseJson } from "../../platform/json.ts";
-import type { Platform } from "../../platform/node.ts";
 
 const TRANSACTIONS = ".adlc/ticket-transactions";
 const DESKTOP_LITTER = [".DS_Store", "Thumbs.db"];
 
 /** The files that a store is read from: a working tree, or a commit. */
 export interface StoreSource {
-  readonly kindOf: (path: string) => Effect.Effect<"file" | "folder" | "link" | undefined, Problem, Platform>;
-  readonly list: (folder: string) => Effect.Effect<ReadonlyArray<string> | undefined, Problem, Platform>;
-  readonly read: (path: string) => Effect.Effect<string | undefined, Problem, Platform>;
+  readonly kindOf: (path: string) => Effect.Effect<"file" | "folder" | "link" | undefined, FileError | InvalidInput>;
+  readonly list: (folder: string) => Effect.Effect<ReadonlyArray<string> | undefined, FileError | InvalidInput>;
+  readonly read: (path: string) => Effect.Effect<string | undefined, FileError | InvalidInput>;
 }
 
 export interface TicketStore {

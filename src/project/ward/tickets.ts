@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { ACTIVE_TICKET, railsOf, SHARDED_STORE, SINGLE_STORE, ticketHash } from "../../analysis/ward/tickets.ts";
 import type { TaskRequest } from "../../domain/contract.ts";
 import { OptionalString } from "../../domain/primitives.ts";
-import { InvalidInput, type Problem } from "../../domain/problem.ts";
+import { type FileError, InvalidInput } from "../../domain/problem.ts";
 import { someOf } from "../../domain/text.ts";
 import { Environment } from "../../platform/environment.ts";
 import { Files } from "../../platform/files.ts";
@@ -63,7 +63,7 @@ const asContractGlob = (glob: string) => glob.replace(/[?[\]{}()!]/g, "\\$&");
 export const ticketRequest = Effect.fnUntraced(function* (
   root: string,
   id: string,
-): Effect.fn.Return<TaskRequest, Problem, Platform> {
+): Effect.fn.Return<TaskRequest, FileError | InvalidInput, Platform> {
   const store = yield* readSessionStore(root);
   if (store === undefined) {
     const message = `This workspace has no ticket store (${SINGLE_STORE} or ${SHARDED_STORE}/).`;

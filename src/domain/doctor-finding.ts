@@ -1,5 +1,5 @@
 import * as Effect from "effect/Effect";
-import type { Problem } from "../../domain/problem.ts";
+import type { Problem } from "./problem.ts";
 
 /** `fail`: Gravitas is not doing its job. `warn`: it is, but something deserves a look. */
 export type DoctorFinding = { readonly name: string; readonly detail: string } & (
