@@ -1,5 +1,4 @@
 import * as Effect from "effect/Effect";
-import { reachOf } from "../domain/call.ts";
 import { MAIN_ACTOR } from "../domain/hook.ts";
 import { toolbox as antigravity } from "../hosts/antigravity/tools.ts";
 import { toolbox as claudeCode } from "../hosts/claude-code/adapter.ts";
@@ -8,7 +7,7 @@ import { toolbox as opencode } from "../hosts/opencode/adapter.ts";
 import { ToolArguments } from "../hosts/payload.ts";
 import { callOf } from "../hosts/tools.ts";
 import { decodeFile, parseJson } from "../platform/json.ts";
-import { teamPolicyRule } from "../policy/ward/breaches.ts";
+import { teamPolicyRule } from "../policy/rules/team-policy.ts";
 import { initialState } from "../projections/state.ts";
 import { observeCall } from "../observe/call/call.ts";
 import { siteOf } from "../observe/call/site.ts";
@@ -32,9 +31,8 @@ export const tryCall = Effect.fnUntraced(function* (root: string, tool: string, 
   );
 
   const policy = yield* currentPolicy(root);
-  const usage = { toolCalls: 0, hosts: [], startedAt: 0 };
-  const objection =
-    policy && teamPolicyRule({ call, policy, usage, now: 0, mutates: reachOf(call) === "files", gravitas: "gravitas" });
+  const state = { ...initialState, inForce: { ...initialState.inForce, policy } };
+  const objection = teamPolicyRule({ call, state, now: 0, gravitas: "gravitas" });
   const allowed = policy ? "Team policy has no objection." : "There is no team policy.";
   return {
     decision: objection?.answer ?? "allow",

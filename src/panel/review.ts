@@ -14,7 +14,7 @@ import type { Snapshot } from "../observe/tree/snapshot.ts";
 import { survey } from "../observe/tree/survey.ts";
 import { attempt, decodeText, Files } from "../platform/files.ts";
 import { judge } from "../policy/verdict.ts";
-import { mayRead } from "../policy/ward/breaches.ts";
+import { mayRead } from "../policy/ward/files.ts";
 import { loadConfig } from "../project/config.ts";
 import { loadTeamPolicy } from "../project/ward/load.ts";
 import type { State } from "../projections/state.ts";

@@ -10,7 +10,7 @@ import type { State } from "../projections/state.ts";
 import type { Task } from "../projections/task.ts";
 import * as Windows from "../projections/windows.ts";
 import { mayStand } from "./scope.ts";
-import { writeBreach } from "./ward/breaches.ts";
+import { writeBreach } from "./ward/files.ts";
 
 export interface FileDifference {
   readonly path: string;

@@ -9,7 +9,7 @@ import { retryRule } from "./rules/retry.ts";
 import type { Rule, Situation } from "./rules/rule.ts";
 import { scopeRule } from "./rules/scope.ts";
 import { taskRule } from "./rules/task.ts";
-import { teamRule } from "./rules/team-policy.ts";
+import { teamPolicyRule } from "./rules/team-policy.ts";
 import { isOptedOut } from "./scope.ts";
 
 /** A refusal that no command can lift comes before one that a command can, so that its `next` is worth running. */
@@ -17,7 +17,7 @@ const RULES: ReadonlyArray<Rule> = [
   ledgerRule,
   protectedRule,
   unhookedInputRule,
-  teamRule,
+  teamPolicyRule,
   taskRule,
   modeRule,
   scopeRule,

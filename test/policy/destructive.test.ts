@@ -1,6 +1,19 @@
 import { describe, test } from "vitest";
 import { EMPTY_CONTENT } from "../../src/domain/digest.ts";
-import { created, edited, fileRead, given, justAfter, newFile, ran, script, shell, target, taskStarted, writing } from "../support/given.ts";
+import {
+  created,
+  edited,
+  fileRead,
+  given,
+  justAfter,
+  newFile,
+  ran,
+  script,
+  shell,
+  target,
+  taskStarted,
+  writing,
+} from "../support/given.ts";
 import { when } from "../support/when.ts";
 
 const inTask = (...events) => given(taskStarted(), ...events);
@@ -20,7 +33,10 @@ describe("a command that is destructive by its verb", () => {
 
   test("names the files that are nowhere else, and goes unasked when there are none", () => {
     const removal = [place("src", "all")];
-    when(inTask(), discarding(removal, [untracked()])).thenAskedBy("destructive", "what src/a.js holds is not committed");
+    when(inTask(), discarding(removal, [untracked()])).thenAskedBy(
+      "destructive",
+      "what src/a.js holds is not committed",
+    );
     when(inTask(), discarding(removal)).thenAllowed();
   });
 
@@ -52,7 +68,9 @@ describe("a command that is destructive by its verb", () => {
   });
 
   test("asks when git could not be asked", () => {
-    when(inTask(), discarding([place("src", "all")], undefined, { unexamined: "too-many-files" })).thenAskedBy("destructive");
+    when(inTask(), discarding([place("src", "all")], undefined, { unexamined: "too-many-files" })).thenAskedBy(
+      "destructive",
+    );
   });
 
   test("a push with a lease asks only for a shared branch", () => {
@@ -69,19 +87,35 @@ describe("what may go unasked", () => {
   const mine = edited("src/a.js", "old", "mine");
 
   test.each([
-    ["a file that the session wrote from nothing", [created("src/a.js", "mine")], untracked("src/a.js", { content: "mine" })],
+    [
+      "a file that the session wrote from nothing",
+      [created("src/a.js", "mine")],
+      untracked("src/a.js", { content: "mine" }),
+    ],
     ["the session's edit of a committed file", [mine], modified({ content: "mine" })],
     ["its edit of a copy of one", [mine], untracked("src/a.js", { content: "mine", copyOf: "old" })],
     ["an empty file", [], untracked("src/a.js", { content: EMPTY_CONTENT })],
     ["a file that is staged as it is", [], untracked("src/a.js", { staged: ["filtered"], asStaged: true })],
-    ["a conflict that still has its markers", [], modified({ staged: ["ours", "other"], conflict: { hasMarkers: true } })],
+    [
+      "a conflict that still has its markers",
+      [],
+      modified({ staged: ["ours", "other"], conflict: { hasMarkers: true } }),
+    ],
   ])("%s", (_, events, file) => when(inTask(...events), removing(file)).thenAllowed());
 
   test.each([
     ["the person's edit", [], modified()],
-    ["the session's edit on top of the person's", [edited("src/a.js", "theirs", "mine")], modified({ content: "mine" })],
+    [
+      "the session's edit on top of the person's",
+      [edited("src/a.js", "theirs", "mine")],
+      modified({ content: "mine" }),
+    ],
     ["the person's save over the session's file", [created("src/a.js", "mine")], untracked()],
-    ["a conflict that someone has resolved", [], modified({ staged: ["ours", "other"], conflict: { hasMarkers: false } })],
+    [
+      "a conflict that someone has resolved",
+      [],
+      modified({ staged: ["ours", "other"], conflict: { hasMarkers: false } }),
+    ],
   ])("but not %s", (_, events, file) => when(inTask(...events), removing(file)).thenAskedBy("destructive"));
 
   test("a file that appeared while the session's script ran is not the session's to destroy", () => {
@@ -94,7 +128,9 @@ describe("what may go unasked", () => {
     const staged = modified({ staged: ["theirs"], asStaged: true });
     when(inTask(), removing(staged)).thenAllowed();
     when(inTask(), resetting(staged)).thenAskedBy("destructive");
-    when(inTask(), resetting(modified({ content: "old", staged: ["theirs"], asCommitted: true }))).thenAskedBy("destructive");
+    when(inTask(), resetting(modified({ content: "old", staged: ["theirs"], asCommitted: true }))).thenAskedBy(
+      "destructive",
+    );
     when(inTask(mine), resetting(modified({ content: "mine", staged: ["mine"], asStaged: true }))).thenAllowed();
   });
 });

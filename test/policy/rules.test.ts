@@ -30,7 +30,15 @@ const afterScript = (...events) => inTask(ran(script()), ...events);
 
 const delegated = (fields = {}) => ({
   type: "TaskDelegated",
-  child: { id: "child-1", objective: "Help", mode: "implement", scope: ["src/a"], criteria: [], actor: "helper", ...fields },
+  child: {
+    id: "child-1",
+    objective: "Help",
+    mode: "implement",
+    scope: ["src/a"],
+    criteria: [],
+    actor: "helper",
+    ...fields,
+  },
 });
 const byHelper = (facts) => ({ ...facts, actor: "helper" });
 
@@ -73,7 +81,10 @@ describe("ledger", () => {
   test.each([
     ["a read", shell("ls")],
     ["a note in a temp folder", writing(newFile("/tmp/a", { zone: "free" }))],
-    ["gravitas itself", shell("gravitas status", { level: "mutation", gravitas: [{ subcommand: "status", argv: "" }] })],
+    [
+      "gravitas itself",
+      shell("gravitas status", { level: "mutation", gravitas: [{ subcommand: "status", argv: "" }] }),
+    ],
   ])("%s goes on", (_, facts) => when(inTask(), facts, { unrecordable }).thenAllowed());
 });
 
@@ -132,7 +143,9 @@ describe("protected", () => {
   });
 
   test("a check that gravitas would run, and what git clean sweeps, count too", () => {
-    when(everywhere(), shell("gravitas task amend", { checkTargets: [removal(".gravitas")] })).thenDeniedBy("protected");
+    when(everywhere(), shell("gravitas task amend", { checkTargets: [removal(".gravitas")] })).thenDeniedBy(
+      "protected",
+    );
     const discards = [{ path: ".", zone: "workspace", what: "ignored", holds: [".gravitas"] }];
     when(everywhere(), script("git clean -fdx", { hazards: [{ reason: "it cleans", discards }] })).thenDeniedBy(
       "protected",
@@ -232,7 +245,10 @@ describe("scope", () => {
     ["removing a file of the baseline", removal("a", { baseline: "different", ...during })],
     ["restoring a file that is as the baseline has it", target("a", { how: "restore", baseline: "same", ...during })],
     ["restoring a file that the baseline lacks", newFile("a", { how: "restore", baseline: "absent" })],
-    ["removing a folder with someone else's file", folderOf({ path: "made/a", ...during }, { path: "made/b", ...before })],
+    [
+      "removing a folder with someone else's file",
+      folderOf({ path: "made/a", ...during }, { path: "made/b", ...before }),
+    ],
     ["removing a build folder of the baseline", removal("build", { found: "folder", baseline: "different" })],
   ])("%s does", (_, other) => when(afterScript(), command("undo", other)).thenDeniedBy("scope"));
 });
@@ -279,7 +295,10 @@ describe("read first", () => {
 
   test("one refusal names every file, as the command's folder sees them", () => {
     const sweep = { ...command("sed -i", target("src/a.js"), target("src/-b.js")), cwd: "src" };
-    when(inTask(), sweep).thenDeniedBy("read-first", "1 other file. Read them, then try again. For example, run: head -n 40 a.js ./-b.js");
+    when(inTask(), sweep).thenDeniedBy(
+      "read-first",
+      "1 other file. Read them, then try again. For example, run: head -n 40 a.js ./-b.js",
+    );
   });
 });
 

@@ -50,7 +50,9 @@ test("replay --with a config gives what the live hook gives under it, in both di
     expect(recorded.shop.gravitas(["replay", "--check"]).code).toBe(0);
     recorded.shop.write("other.json", JSON.stringify(live.settings));
     const { differences } = recorded.shop.gravitas(["replay", "--with", "other.json", "--json"]).json();
-    const again = recorded.decided.map((event) => differences.find(({ seq }) => seq === event.seq)?.now ?? answerOf(event));
+    const again = recorded.decided.map(
+      (event) => differences.find(({ seq }) => seq === event.seq)?.now ?? answerOf(event),
+    );
     expect(again).toEqual(live.decided.map(answerOf));
   }
 });
@@ -58,7 +60,8 @@ test("replay --with a config gives what the live hook gives under it, in both di
 test("guard gives the hook's answer where nobody can be asked", () => {
   const shop = project();
   agent(shop).start();
-  const guard = (...args: string[]) => shop.gravitas(["guard", "--command", "git push --force", "--json", ...args]).json();
+  const guard = (...args: string[]) =>
+    shop.gravitas(["guard", "--command", "git push --force", "--json", ...args]).json();
   expect(guard()).toMatchObject({ decision: "ask", rule: "destructive" });
   expect(guard("--host", "codex")).toMatchObject({ decision: "deny", rule: "destructive" });
   const unattended = shop.gravitas(["guard", "--command", "git push -f"], { env: { GRAVITAS_UNATTENDED: "1" } });
@@ -101,10 +104,13 @@ test("a rule that this release lacks is no damage, and is drift only if this rel
   expect(shop.gravitas(["replay", "copy.jsonl"]).stdout).toContain("(of-tomorrow)");
 });
 
-test.each(["events.jsonl", "conclusions.jsonl"])("the decisions in %s, of an earlier release, are reached again", (name) => {
-  const shop = project();
-  shop.write("old.jsonl", readFileSync(new URL(`../fixtures/format-1/${name}`, import.meta.url)));
-  const checked = shop.gravitas(["replay", "old.jsonl", "--check", "--json"]).json();
-  expect(checked).toMatchObject({ differences: [], byOtherRelease: [] });
-  expect(checked.decisions).toBeGreaterThan(10);
-});
+test.each(["events.jsonl", "conclusions.jsonl"])(
+  "the decisions in %s, of an earlier release, are reached again",
+  (name) => {
+    const shop = project();
+    shop.write("old.jsonl", readFileSync(new URL(`../fixtures/format-1/${name}`, import.meta.url)));
+    const checked = shop.gravitas(["replay", "old.jsonl", "--check", "--json"]).json();
+    expect(checked).toMatchObject({ differences: [], byOtherRelease: [] });
+    expect(checked.decisions).toBeGreaterThan(10);
+  },
+);

@@ -1,8 +1,8 @@
 import * as Effect from "effect/Effect";
 import { Environment } from "../../src/platform/environment.ts";
-import { teamPolicyRule } from "../../src/policy/ward/breaches.ts";
 import { shardName } from "../../src/analysis/ward/tickets.ts";
 import { absolutePath, recordedPath } from "../../src/domain/paths.ts";
+import { teamPolicyRule } from "../../src/policy/rules/team-policy.ts";
 import { loadTeamPolicy } from "../../src/project/ward/load.ts";
 import { runPromise } from "../support/platform.ts";
 import { project } from "../support/project.ts";
@@ -50,9 +50,8 @@ export function governed(files: Record<string, string>, variables = {}, settings
   const decide = async (facts, usage = {}) => {
     const policy = await load();
     const call = { ...facts, accesses: (facts.accesses ?? []).map(locate), targets: (facts.targets ?? []).map(locate) };
-    const used = { toolCalls: 0, hosts: [], startedAt: 0, ...usage };
-    const mutates = call.targets.length > 0;
-    return policy && teamPolicyRule({ call, policy, usage: used, now: 0, mutates, gravitas: "gravitas" });
+    const state = { inForce: { policy }, activity: { toolCalls: 0, hosts: [], ...usage } };
+    return teamPolicyRule({ call, state, now: 0, gravitas: "gravitas" });
   };
   const answer = async (facts, usage = {}) => (await decide(facts, usage))?.answer ?? "allow";
   const answers = async (...calls) => {

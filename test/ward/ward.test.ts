@@ -1,8 +1,8 @@
 import fc from "fast-check";
 import { mkdirSync, readdirSync, symlinkSync, utimesSync, writeFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
-import { mayRead, writeBreach } from "../../src/policy/ward/breaches.ts";
 import { parseWard } from "../../src/analysis/ward/parser.ts";
+import { mayRead, writeBreach } from "../../src/policy/ward/files.ts";
 import { fetch, governed, list, read, remove, shell, tool, withWard, write } from "./support.ts";
 
 const denying = (...rules: string[]) =>
@@ -155,9 +155,9 @@ describe("Capabilities and limits", () => {
 
   test("a limit denies once it is used up", async () => {
     const shop = withWard("## Limits\nmax_tool_calls: 3\nmaxRuntimeSeconds: 60\nmaxExternalServices: 1");
-    expect(await shop.answer(read("a"), { toolCalls: 2, startedAt: -59_000 })).toBe("allow");
+    expect(await shop.answer(read("a"), { toolCalls: 2, firstCallAt: -59_000 })).toBe("allow");
     expect(await shop.answer(read("a"), { toolCalls: 3 })).toBe("deny");
-    expect(await shop.answer(read("a"), { startedAt: -60_000 })).toBe("deny");
+    expect(await shop.answer(read("a"), { firstCallAt: -60_000 })).toBe("deny");
     expect(await shop.answer(fetch("https://a.test/x"), { hosts: ["a.test"] })).toBe("allow");
     expect(await shop.answer(fetch("https://b.test/x"), { hosts: ["a.test"] })).toBe("deny");
   });

@@ -89,3 +89,15 @@ const wardWriteBreach = (ward: Ward | undefined, target: Written) => {
 
 export const targetBreach = (policy: TeamPolicy, target: Written): string | undefined =>
   sourceBreach(policy, target) ?? railBreach(policy, target) ?? wardWriteBreach(policy.ward, target);
+
+/** Why the policy forbids a change that the gate found at a workspace path. */
+export const writeBreach = (
+  policy: TeamPolicy,
+  path: string,
+  kind: "added" | "modified" | "deleted",
+): string | undefined =>
+  policy.broken ?? targetBreach(policy, { path, zone: "workspace", how: kind === "deleted" ? "delete" : "edit" });
+
+/** Whether the file at a workspace path may be shown to a model. */
+export const mayRead = (policy: TeamPolicy, path: string): boolean =>
+  policy.broken === undefined && !accessBreach(policy.ward, { path, zone: "workspace", op: "read" }, "tool");
