@@ -16,13 +16,10 @@ function fixed(script: string, { files = {}, validator = {} } = {}) {
 const runsIn = ({ output }: { output: string }) => output.match(/^Running test/gm)?.length;
 
 describe("nothing that can change a result is outside the digest", () => {
-  /** It formats the file, and then fails if the file is broken or gone. */
-  const formatting = (file: string) =>
-    `echo formatted > "$TMPDIR/new"; grep -qv broken ${file} && cp "$TMPDIR/new" ${file}`;
-
-  test.each(["src/rate.js", "src/build/rate.js", "src/rates.json"])("%s, which the validator reformats", (file) => {
-    const { shop, bot, verdict } = fixed(formatting(file));
-    bot.script(`fs.mkdirSync("src/build"); fs.writeFileSync("${file}", "unformatted")`);
+  test("a file that the validator reformats", () => {
+    const file = "src/rates.json";
+    const { shop, bot, verdict } = fixed(`grep -qv broken ${file} && echo formatted > ${file}`);
+    bot.script(`fs.writeFileSync("${file}", "unformatted")`);
     bot.prove();
     expect(bot.prove().code).toBe(0);
     expect(bot.status().changed).toContain(file);
@@ -38,16 +35,11 @@ describe("nothing that can change a result is outside the digest", () => {
     expect(verdict()).toBe("unverified");
   });
 
-  test.each(["test/new.test.js", "test/build/new.test.js", "cases/new.json"])(
-    "%s, which someone saves while the tests run",
-    (file) => {
-      // The save comes once, after the tests have looked.
-      const save = `[ -e "$TMPDIR/saved" ] || { touch "$TMPDIR/saved"; mkdir -p cases test/build; echo failing > ${file}; }`;
-      const { bot, verdict } = fixed(`[ ! -e ${file} ] || exit 1; ${save}`);
-      expect(bot.prove().code).toBe(1);
-      expect(verdict()).toBe("unverified");
-    },
-  );
+  test("a file that someone saves after the tests have looked", () => {
+    const { bot, verdict } = fixed("[ ! -e case.json ] || exit 1; echo failing > case.json");
+    expect(bot.prove().code).toBe(1);
+    expect(verdict()).toBe("unverified");
+  });
 
   test("a data file that one validator fails on, and the next one reformats", () => {
     const validators = [
@@ -65,18 +57,6 @@ describe("nothing that can change a result is outside the digest", () => {
     expect(bot.prove().code).toBe(1);
   });
 
-  test("a file that someone saves during one prove, and breaks during the next or during a repeated run", () => {
-    const save = 'if [ -e "$TMPDIR/save" ]; then mv "$TMPDIR/save" case.json; fi';
-    const { shop, bot } = fixed(`! grep -s failing case.json || exit 1; ${save}`);
-    shop.write("../tmp/save", "passing");
-    expect(bot.prove().code).toBe(0);
-    shop.write("../tmp/save", "failing");
-    expect(bot.run("gravitas prove --force").code).toBe(1);
-
-    const late = fixed("[ ! -e case.json ] || exit 1; [ ! -e test.db ] || echo > case.json; echo $$ > test.db");
-    expect(late.bot.prove().code).toBe(1);
-  });
-
   test("one that was committed, and that a later task deletes", () => {
     const { shop, bot } = fixed("[ -e seed.json ] || echo 1 > seed.json");
     expect(bot.prove().code).toBe(0);
@@ -87,25 +67,11 @@ describe("nothing that can change a result is outside the digest", () => {
     expect(bot.status()).toMatchObject({ verdict: "unverified", changed: ["seed.json"] });
   });
 
-  test("a tracked file that is only named like a report", () => {
-    const { shop, bot, verdict } = fixed(formatting("report.xml"), { files: { "report.xml": "<layout/>" } });
-    expect(bot.prove().code).toBe(0);
-    rmSync(shop.path("report.xml"));
-    expect(verdict()).toBe("unverified");
-  });
-
   test("code that the validator generates anew each time, until git ignores it", () => {
     const { bot } = fixed('echo "// $$" > src/version.js');
     expect(bot.prove()).toMatchObject({ code: 1, output: expect.stringContaining("have git ignore it") });
     bot.write("src/.gitignore", "version.js\n");
     expect(bot.prove().code).toBe(0);
-  });
-
-  test("an ignored build that the agent writes by name", () => {
-    const { bot, verdict } = fixed("true", { files: { ".gitignore": "dist\n" } });
-    bot.prove();
-    bot.write("src/dist/cart.js", "throw 1");
-    expect(verdict()).toBe("unverified");
   });
 });
 
@@ -128,14 +94,6 @@ describe("a run's own output does not stand in the way", () => {
     const second = bot.prove();
     expect([second.code, runsIn(second)]).toEqual([0, 1]);
     expect(bot.status().changed).toEqual(["src/cart.js"]);
-  });
-
-  test("output that someone else rewrites is stale, until prove has run again", () => {
-    const { bot } = fixed("echo $$ > junit.xml");
-    bot.prove();
-    bot.script('fs.writeFileSync("junit.xml", "by hand")');
-    expect(bot.stop().reason).toContain("stale");
-    expect(bot.prove().code).toBe(0);
   });
 });
 

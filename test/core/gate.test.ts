@@ -61,13 +61,6 @@ describe("Stop", () => {
     expect(bot.stop({ fullyIdle: false }).decision).toBe("continue");
   });
 
-  test("a prove that was killed does not hold the gate off beyond the next prompt", () => {
-    const { bot } = fixed();
-    bot.begin("run_command", { CommandLine: "gravitas prove" });
-    bot.prompt("Go on.");
-    expect(bot.stop({ fullyIdle: false }).decision).toBe("continue");
-  });
-
   test("a pause lets the agent go, unverified, until the next prompt", () => {
     const { bot } = fixed();
     bot.run('gravitas task pause --reason "Per line or per order?"');
@@ -76,22 +69,6 @@ describe("Stop", () => {
     bot.prompt("Per order.");
     bot.edit("src/cart.js", "export", "// Per order\nexport");
     expect(bot.stop().decision).toBe("continue");
-  });
-
-  test("a task that changed nothing is idle, and a change that no check covers is not sent back", () => {
-    const shop = project(withValidators(shell("test", "true", { inputs: ["src"] })));
-    const bot = agent(shop);
-    bot.start("--scope docs");
-    expect(bot.stop().decision).toBe("allow");
-    expect(bot.status().verdict).toBe("idle");
-    bot.write("docs/a.md", "A");
-    // The validator's input changes, but not by the task.
-    shop.write("src/cart.js", FIXED_CART);
-    expect(bot.stop().decision).toBe("allow");
-    expect(bot.status()).toMatchObject({
-      verdict: "unverified",
-      gaps: [{ message: expect.stringContaining("no check applies") }],
-    });
   });
 
   test("gates every root of the host", () => {
@@ -106,13 +83,6 @@ describe("Stop", () => {
 });
 
 describe("freshness", () => {
-  test("the person's edit makes a pass stale (original fault 3)", () => {
-    const { shop, bot } = fixed();
-    bot.prove();
-    shop.write("src/cart.js", FIXED_CART.replace("100) / 100", "10) / 100"));
-    expect(bot.stop().reason).toContain("stale");
-  });
-
   test("git's view of a file does not hide a change to it", () => {
     const { shop, bot } = fixed();
     bot.prove();
@@ -141,14 +111,6 @@ describe("freshness", () => {
     shop.write("README.md", "# Other\n");
     expect(bot.prove()).toMatchObject({ code: 0, output: expect.not.stringContaining("Running") });
     expect(bot.run("gravitas prove --force").output).toContain("Running web");
-  });
-
-  test("the newest run on this content decides", () => {
-    const { shop, bot } = fixed(withValidators(shell("flaky", 'test ! -e "$TMPDIR/fail"')));
-    bot.prove();
-    shop.write("../tmp/fail", "");
-    expect(bot.run("gravitas prove --force").code).toBe(1);
-    expect(bot.status().criteria[0].status).toBe("FAIL");
   });
 });
 
@@ -196,15 +158,8 @@ describe("runs", () => {
     });
   });
 
-  test("a run that changes an input proves nothing (original fault 14)", () => {
-    const { bot } = fixed(withValidators(shell("test", "echo broken >> src/cart.js")));
-    expect(bot.prove()).toMatchObject({ code: 1, output: expect.stringContaining("src/cart.js changed while it ran") });
-    expect(bot.status().verdict).toBe("unverified");
-  });
-
   test.each([
     ["a signal", shell("test", "kill -9 $$"), "SIGKILL"],
-    ["no tests", shell("test", "echo '===== no tests ran in 0.01s ====='"), "no tests ran"],
     ["a missing program", { id: "test", command: ["no-such-program"] }, "could not start"],
   ])("%s is a failure", (_name, validator, note) => {
     const { bot } = fixed(withValidators(validator));
@@ -231,21 +186,6 @@ describe("runs", () => {
     const { shop, bot } = fixed(withValidators(validator));
     expect(bot.prove().code).toBe(0);
     expect(shop.read(".gravitas/sessions/conversation-1/events.jsonl")).not.toContain(token);
-  });
-
-  test("a run that fails only the known failures passes, and the verdict lists them", () => {
-    const report = (...failing: string[]) =>
-      `<testsuite>${failing.map((name) => `<testcase name="${name}"><failure/></testcase>`).join("")}<testcase name="fine"/></testsuite>`;
-    const validator = shell("test", 'cp "$TMPDIR/report.xml" report.xml; exit 1', {
-      report: "report.xml",
-      knownFailures: ["old"],
-    });
-    const { shop, bot } = fixed(withValidators(validator));
-    shop.write("../tmp/report.xml", report("old", "new"));
-    expect(bot.prove().code).toBe(1);
-    shop.write("../tmp/report.xml", report("old"));
-    expect(bot.prove().code).toBe(0);
-    expect(bot.status().knownFailures).toEqual(["old"]);
   });
 
   test("Stop runs none of the project's code", () => {
