@@ -8,6 +8,7 @@ import type { Problem } from "../domain/problem.ts";
 import { brokenLedger } from "../ledger/append.ts";
 import { Environment } from "../platform/environment.ts";
 import { decide, wording } from "../policy/decide.ts";
+import { withConsents } from "../policy/rules/consent.ts";
 import { isTwin } from "../projections/deliveries.ts";
 import { attempt } from "../projections/retries.ts";
 import { anticipate, type State } from "../projections/state.ts";
@@ -87,7 +88,7 @@ export const before = Effect.fnUntraced(function* (inSession: SessionHook, sent:
   yield* prepareForCli(inSession, call);
   const recording = record(inSession, (newest, at) => {
     const decision = decideOn(newest, at);
-    const draft = draftFor(inSession, call, decision);
+    const draft = draftFor(inSession, withConsents(call, newest), decision);
     const isQuestion = call.kind === "question" && decision.answer === "allow";
     const question: Array<Draft> = isQuestion ? [{ type: "QuestionAsked", actor: call.actor, id: call.id }] : [];
     return { drafts: isTwin(newest.deliveries, draft) ? [] : [...late, draft, ...question], result: decision };

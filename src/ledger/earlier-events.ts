@@ -1,7 +1,9 @@
 // Earlier releases wrote some events with fewer fields. They get today's shape here, as they are read, so that no fold
 // or rule has to know of them. The lines themselves never change.
 import type { CallFacts, Target } from "../domain/call.ts";
+import { COMMANDS } from "../domain/commands.ts";
 import type { Event } from "../domain/event.ts";
+import type { GravitasUse } from "../domain/gravitas-use.ts";
 
 /** Before `reloadsConfig`, only this waiver recorded `--reload-config`. It is spelled out, since old ledgers keep it. */
 const CONFIG_WAIVER = "take the settings and validators from .gravitas/config.json as it is now";
@@ -25,6 +27,26 @@ const upgradedTarget = (target: EarlierTarget): Target => ({
   isOutput: target.precious ? false : undefined,
 });
 
+/** Earlier releases recorded what needed consent, and not the request. These are the words that they used. */
+const lacksRequest = ({ consent, request }: GravitasUse): boolean => consent !== undefined && request === undefined;
+
+const upgradedUse = (use: GravitasUse): GravitasUse => {
+  if (!lacksRequest(use)) return use;
+  const named = (pattern: RegExp) => use.consent?.flatMap((waiver) => pattern.exec(waiver)?.[1] ?? []) ?? [];
+  const loosening = {
+    scope: named(/^widen the person's scope to (.*)/s),
+    mode: named(/^leave the person's (.*) mode/).length > 0 ? ("implement" as const) : undefined,
+    drop: named(/^drop (?:the (?:criterion|validator|delegated task) )?(.*?)(?: \(.*)?$/s),
+    allowTestChange: named(/^allow weakened checks in (.*)/s),
+    reloadConfig: use.consent?.includes(CONFIG_WAIVER),
+  };
+  const standing = COMMANDS.get(use.subcommand)?.consent;
+  const loosens = named(/^(widen|leave|drop|allow|take) /).length > 0;
+  // Any other consent was for a command whose name the ledger does not have.
+  const name = standing || loosens ? use.subcommand : undefined;
+  return { ...use, request: { name, mayHave: standing?.when ?? [], hasOn: [], loosening } };
+};
+
 /** The facts that lead today's rules to the conclusions that a call was recorded with. */
 const upgradedCall = (call: CallFacts & { readonly loss?: unknown }): CallFacts => {
   const { loss, targets, checkTargets } = call;
@@ -45,7 +67,10 @@ export const upgraded = (event: Event): Event => {
     case "CallAllowed":
     case "CallAsked":
     case "CallDenied": {
-      const call = upgradedCall(event.call);
+      const uses = event.call.gravitas;
+      const call = upgradedCall(
+        uses?.some(lacksRequest) ? { ...event.call, gravitas: uses.map(upgradedUse) } : event.call,
+      );
       // Only the denial of a question used to show that nobody could be asked.
       if ("unattended" in event && call.nobodyToAsk === undefined)
         return { ...event, call: { ...call, nobodyToAsk: true } };

@@ -1,16 +1,8 @@
-import { CONFIG_PATH, type ValidatorConfig } from "../domain/config.ts";
-import {
-  type Contract,
-  type Criterion,
-  isReadOnly,
-  type Mode,
-  type TaskRequest,
-  type Validator,
-} from "../domain/contract.ts";
+import type { ValidatorConfig } from "../domain/config.ts";
+import type { Contract, Criterion, TaskRequest, Validator } from "../domain/contract.ts";
 import { sha256 } from "../domain/digest.ts";
 import { commandLine } from "../domain/text.ts";
 import type { Task } from "../projections/task.ts";
-import { covers } from "../domain/globs.ts";
 import { maskArgv, maskSecrets } from "../analysis/secrets/mask.ts";
 
 /** The part of a validator that may hold a secret. */
@@ -142,43 +134,4 @@ export const newContract = (
   const criteria = request.criteria.length > 0 ? request.criteria : [{ statement: objective, validators: [] }];
   const setBy = by === "person" ? by : base.setBy;
   return extend({ ...base, objective, setBy }, { ...request, criteria, mode: request.mode ?? "implement" }, by);
-};
-
-/** An agent cannot get out of the person's contract by starting another, until a Stop has found it verified. */
-export const bindsAgent = (task: Task | undefined): task is Task => task?.contract.setBy === "person" && !task.settled;
-
-/** What a change asks for that may need the person's consent. */
-export interface Loosening {
-  readonly scope: ReadonlyArray<string>;
-  readonly mode?: Mode | undefined;
-  readonly drop?: ReadonlyArray<string> | undefined;
-  readonly allowTestChange?: ReadonlyArray<string> | undefined;
-  readonly reloadConfig?: boolean | undefined;
-}
-
-const describeDropped = ({ contract, children }: Task, id: string): string => {
-  const criterion = contract.criteria.find((each) => each.id === id);
-  const validator = contract.validators.find((each) => each.id === id);
-  if (criterion) return `drop the criterion ${id} (${criterion.statement})`;
-  if (validator) return `drop the validator ${id} (${commandLine(validator.command)})`;
-  return children.some((child) => child.id === id) ? `drop the delegated task ${id}` : `drop ${id}`;
-};
-
-/** Hooks of earlier releases know `--reload-config` by these very words. */
-const CONFIG_ACCEPTED = `take the settings and validators from ${CONFIG_PATH} as it is now`;
-
-/** Each way in which a change weakens the contract, as what the person agrees to. The hook and the CLI both ask this. */
-export const waiversFor = (task: Task | undefined, change: Loosening, by: Contract["setBy"]): Array<string> => {
-  if (task === undefined) return [];
-  const { scope, mode } = task.contract;
-  const bound = by === "agent" && bindsAgent(task);
-  const widened = bound ? change.scope.filter((entry) => !covers(scope, entry)) : [];
-  const leavesMode = bound && isReadOnly(mode) && change.mode !== undefined && !isReadOnly(change.mode);
-  return [
-    ...widened.map((entry) => `widen the person's scope to ${entry}`),
-    ...(leavesMode ? [`leave the person's ${mode} mode`] : []),
-    ...(change.drop ?? []).map((id) => describeDropped(task, id)),
-    ...(change.allowTestChange ?? []).map((path) => `allow weakened checks in ${path}`),
-    ...(change.reloadConfig ? [CONFIG_ACCEPTED] : []),
-  ];
 };

@@ -10,17 +10,16 @@ import { ensureGravitasFolder, type SessionRef } from "../ledger/layout.ts";
 import { putObject } from "../ledger/objects.ts";
 import {
   type Additions,
-  bindsAgent,
   extend,
   launchOf,
-  type Loosening,
   newContract,
   pin,
   type Project,
-  waiversFor,
   without,
   withProject,
 } from "../policy/contract.ts";
+import { bindsAgent, waiversFor } from "../policy/waivers.ts";
+import type { Loosening } from "../domain/gravitas-use.ts";
 import { matches } from "../domain/globs.ts";
 import { deriveSignals, plan } from "../policy/planning.ts";
 import { maskArgv, maskSecrets } from "../analysis/secrets/mask.ts";

@@ -83,10 +83,10 @@ const atRiskOf = Effect.fnUntraced(function* (
   return yield* observeAtRisk(site, state, losses, taking);
 });
 
-const usesOf = Effect.fnUntraced(function* (site: CallSite, state: State, invoked: Classification["gravitas"]) {
+const usesOf = Effect.fnUntraced(function* (site: CallSite, invoked: Classification["gravitas"]) {
   if (invoked.length === 0) return { uses: [], allGenuine: true };
   const { gravitasUses } = yield* Effect.promise(() => import("./gravitas-use.ts"));
-  return yield* gravitasUses(site, state, invoked);
+  return yield* gravitasUses(site, invoked);
 });
 
 /** Who makes a call, and what their host can do. */
@@ -130,7 +130,7 @@ const shellFacts = Effect.fnUntraced(function* (
   const { recordedCommand, withoutSecrets } = yield* Effect.promise(() => import("./masking.ts"));
   const recorded = recordedCommand(command, asTyped);
   const classified = yield* withoutSecrets(site, command, asTyped, recorded);
-  const { uses, allGenuine } = yield* usesOf(site, state, classified.gravitas);
+  const { uses, allGenuine } = yield* usesOf(site, classified.gravitas);
   const gravitas = uses.map(({ use }) => use);
 
   // The commands that a `gravitas` call will run are held to the rules now, since no hook sees them later.
