@@ -37,12 +37,11 @@ const embedText: Plugin = {
 };
 
 /**
- * What the lock and the atomic write load for uses that Gravitas does not have, at a cost to every hook. Both are used
- * only in blocking steps, which no signal handler can interrupt. The handlers of `signal-exit` would
- * only keep Ctrl-C from ending a hook that is waiting for its input.
+ * What the atomic write loads for uses that Gravitas does not have, at a cost to every hook. It is used only in blocking
+ * steps, which no signal handler can interrupt. The handlers of `signal-exit` would only keep Ctrl-C from ending a hook
+ * that is waiting for its input.
  */
 const UNNEEDED: Record<string, string> = {
-  "graceful-fs": 'module.exports = require("node:fs");',
   "signal-exit": "module.exports = () => () => {}; module.exports.onExit = module.exports;",
   // It only keeps apart the names of two threads' temporary files.
   worker_threads: "exports.threadId = Math.random();",
@@ -52,7 +51,7 @@ const leaveOutUnneeded: Plugin = {
   name: "leave-out-unneeded",
   setup: (plugin) => {
     plugin.onResolve({ filter: new RegExp(`^(${Object.keys(UNNEEDED).join("|")})$`) }, ({ path, importer }) =>
-      /proper-lockfile|write-file-atomic/.test(importer) ? { path, namespace: "unneeded" } : undefined,
+      importer.includes("write-file-atomic") ? { path, namespace: "unneeded" } : undefined,
     );
     // These tables for formatting JSON are filled at load, and only the commands that edit settings use them.
     plugin.onResolve({ filter: /\/string-intern(\.js)?$/ }, ({ resolveDir }) => ({
