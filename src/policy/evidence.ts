@@ -5,11 +5,14 @@ import { namedAs } from "../projections/footprint.ts";
 import type { State } from "../projections/state.ts";
 import { type Matcher, matches } from "../domain/globs.ts";
 
+/** The part of an observation that tells whether a run is fresh. */
+export type ObservedInputs = Pick<Observation, "inputs" | "checkFiles" | "ignoredWrites">;
+
 /** Tells the files that a validator's result depends on. */
 export const isInputOf = ({ inputs }: Pick<Validator, "inputs">): Matcher => (inputs ? matches(inputs) : () => true);
 
 /** The newest run on this content, unless a call has since written an ignored file, which no digest shows. */
-export const freshRun = (state: State, observed: Observation, validator: Validator): ValidatorRun | undefined => {
+export const freshRun = (state: State, observed: ObservedInputs, validator: Validator): ValidatorRun | undefined => {
   const run = runsOf(state.evidence, validator.definition).find(
     ({ inputs }) => inputs === observed.inputs[validator.definition],
   );
@@ -17,19 +20,23 @@ export const freshRun = (state: State, observed: Observation, validator: Validat
   return observed.ignoredWrites.some(writtenSince) ? undefined : run;
 };
 
-export const wentRedToGreen = (state: State, observed: Observation, validator: Validator): boolean =>
+export const wentRedToGreen = (state: State, observed: ObservedInputs, validator: Validator): boolean =>
   freshRun(state, observed, validator)?.result === "PASS" &&
   failedOnOtherContent(state.evidence, validator.definition, {
     inputs: observed.inputs[validator.definition],
     checkFiles: observed.checkFiles?.[validator.definition],
   });
 
-export const validatorStatus = (state: State, observed: Observation, validator: Validator): Status => {
+export const validatorStatus = (state: State, observed: ObservedInputs, validator: Validator): Status => {
   const run = freshRun(state, observed, validator);
   if (run === undefined) return runsOf(state.evidence, validator.definition).length === 0 ? "PENDING" : "STALE";
   if (run.result !== "PASS") return run.result === "FAIL" ? "FAIL" : "STALE";
   return validator.origin === "agent" && !wentRedToGreen(state, observed, validator) ? "UNPROVEN" : "PASS";
 };
+
+/** A validator applies only when one of the task's own changes is among its inputs. Before any change, all do. */
+export const applyingTo = ({ validators }: Contract, changed: ReadonlyArray<string>): Array<Validator> =>
+  validators.filter((validator) => changed.length === 0 || changed.some(isInputOf(validator)));
 
 /** A criterion's own checks, or else the project's validators that apply; and the required ones either way. */
 export const validatorsFor = (
@@ -45,5 +52,14 @@ export const validatorsFor = (
 
 const WORST_FIRST: ReadonlyArray<Status> = ["FAIL", "STALE", "PENDING", "UNPROVEN", "PASS"];
 
-export const worstOf = (statuses: ReadonlyArray<Status>): Status =>
-  WORST_FIRST.find((status) => statuses.includes(status)) ?? "UNCHECKED";
+/** The worst status among the criterion's validators. */
+export const criterionStatus = (
+  state: State,
+  observed: ObservedInputs,
+  criterion: Criterion,
+  validators: ReadonlyArray<Validator>,
+): Status => {
+  if (criterion.blocked !== undefined) return "BLOCKED";
+  const statuses = validators.map((validator) => validatorStatus(state, observed, validator));
+  return WORST_FIRST.find((status) => statuses.includes(status)) ?? "UNCHECKED";
+};

@@ -3,7 +3,7 @@ import { plural, someOf } from "../domain/text.ts";
 import type { Gap, Observation, Verdict } from "../domain/verdict.ts";
 import type { State } from "../projections/state.ts";
 import { concludedAgain } from "./attribution.ts";
-import { freshRun, isInputOf, validatorsFor, validatorStatus, wentRedToGreen, worstOf } from "./evidence.ts";
+import { applyingTo, criterionStatus, freshRun, validatorsFor, validatorStatus, wentRedToGreen } from "./evidence.ts";
 import { type GateCase, childGaps, configGaps, evidenceGap, reviewGaps, scopeGaps, weakeningGaps } from "./gaps.ts";
 import { reproFinding } from "./runs.ts";
 import { mayStand } from "./scope.ts";
@@ -58,11 +58,10 @@ const judgeCriterion = ({ state, observed }: GateCase, criterion: Criterion, val
   const reproduced = fixedRepros(state, observed).some(
     ({ criteria }) => criteria.length === 0 || criteria.includes(criterion.id),
   );
-  const statuses = validators.map((validator) => validatorStatus(state, observed, validator));
   return {
     id: criterion.id,
     statement: criterion.statement,
-    status: criterion.blocked === undefined ? worstOf(statuses) : "BLOCKED",
+    status: criterionStatus(state, observed, criterion, validators),
     validators: validators.map(({ id }) => id),
     suiteOnly: !reproduced && !validators.some((validator) => wentRedToGreen(state, observed, validator)),
   } as const;
@@ -95,8 +94,7 @@ export const judge = (state: State, seen: Observation, gravitas = "gravitas"): V
   const changed = [...own, ...observed.ignoredWrites];
   const idle = changed.length === 0;
 
-  // A validator applies only when one of the task's own changes is among its inputs.
-  const applying = contract.validators.filter((validator) => idle || changed.some(isInputOf(validator)));
+  const applying = applyingTo(contract, changed);
   const assigned = contract.criteria.map((criterion) => ({
     criterion,
     validators: validatorsFor(contract, criterion, applying),

@@ -1,11 +1,14 @@
-import type { Contract } from "../domain/contract.ts";
-import type { Event } from "../domain/event.ts";
+// Each criterion's status against time. The gate's own rules give the status, on the files as far as the ledger shows
+// them: as the last verdict or run saw them, less what has been written since.
+import * as Record from "effect/Record";
+import type { Contract, Criterion } from "../domain/contract.ts";
+import type { Event, EventOf } from "../domain/event.ts";
 import type { Status } from "../domain/verdict.ts";
-import type { ReadEvent } from "../ledger/fold.ts";
-import { isInputOf, validatorsFor, worstOf } from "../policy/evidence.ts";
-import type { Walked } from "./walk.ts";
+import type { ReadEvent, Reading } from "../ledger/fold.ts";
+import { applyingTo, criterionStatus, isInputOf, type ObservedInputs, validatorsFor } from "../policy/evidence.ts";
+import type { State } from "../projections/state.ts";
 
-export interface Turn {
+interface StatusChange {
   readonly seq: number;
   readonly status: Status;
   /** What brought it about: a run, or the write that made it stale. */
@@ -16,76 +19,91 @@ export interface Turn {
 export interface Lane {
   readonly id: string;
   readonly statement: string;
-  readonly turns: Array<Turn>;
+  readonly changes: Array<StatusChange>;
   /** Where a later task took its place. */
   endedAt?: number;
 }
 
-const causeOf = (event: Event): string => {
-  if (event.type === "FileWritten") return `${event.path} was written`;
-  if (event.type === "ValidatorRan") return `${event.validator} ran`;
-  return event.type === "VerdictReached" ? "the files were judged" : "the task was set";
-};
+const NOTHING_SEEN: ObservedInputs = { inputs: {}, ignoredWrites: [] };
 
-/**
- * Follows each criterion through a ledger. Between verdicts only named writes are seen, so each verdict, which looked
- * at the files, has the last word.
- */
+const afterRun = (seen: ObservedInputs, { definition, inputs, checkFiles }: EventOf<"ValidatorRan">) => ({
+  ...seen,
+  inputs: { ...seen.inputs, [definition]: inputs },
+  checkFiles: checkFiles === undefined ? seen.checkFiles : { ...seen.checkFiles, [definition]: checkFiles },
+});
+
+/** After a write to one of a validator's inputs, their digest is no longer known. */
+const afterWrite = (seen: ObservedInputs, { validators }: Contract, path: string) =>
+  validators
+    .filter((validator) => Record.has(seen.inputs, validator.definition) && isInputOf(validator)(path))
+    .reduce((rest, { definition }) => ({ ...rest, inputs: Record.remove(rest.inputs, definition) }), seen);
+
 export const freshnessLanes = () => {
   const lanes: Array<Lane> = [];
-  let current = new Map<string, Lane>();
-  let statuses = new Map<string, Status>();
+  const current = new Map<string, Lane>();
+  let seen = NOTHING_SEEN;
+  let changed = new Set<string>();
+  /** A command changes files without naming them, so a validator that ran is taken to apply until a verdict tells. */
+  const ranSinceVerdict = new Set<string>();
 
-  const turn = (criterion: { readonly id: string; readonly statement: string }, status: Status, event: Event) => {
-    const lane = current.get(criterion.id) ?? { id: criterion.id, statement: criterion.statement, turns: [] };
-    if (!current.has(lane.id)) lanes.push(lane);
-    current.set(lane.id, lane);
-    if (lane.turns.at(-1)?.status !== status) lane.turns.push({ seq: event.seq, status, cause: causeOf(event) });
+  const note = ({ id, statement }: Pick<Criterion, "id" | "statement">, change: StatusChange) => {
+    const lane = current.get(id) ?? { id, statement, changes: [] };
+    if (!current.has(id)) lanes.push(lane);
+    current.set(id, lane);
+    if (lane.changes.at(-1)?.status !== change.status) lane.changes.push(change);
   };
 
-  const derive = (contract: Contract, event: Event) => {
-    const ran = contract.validators.filter(({ id }) => statuses.has(id));
+  const judgeAll = (state: State, contract: Contract, { seq }: Event, cause: string) => {
+    const ran = contract.validators.filter(({ definition }) => ranSinceVerdict.has(definition));
+    const applying = [...applyingTo(contract, [...changed]), ...ran];
     for (const criterion of contract.criteria) {
-      const validators = validatorsFor(contract, criterion, ran.length > 0 ? ran : contract.validators);
-      turn(criterion, worstOf(validators.map(({ id }) => statuses.get(id) ?? "PENDING")), event);
+      const status = criterionStatus(state, seen, criterion, validatorsFor(contract, criterion, applying));
+      note(criterion, { seq, status, cause });
     }
+  };
+
+  const startFrom = (observed: ObservedInputs, paths: ReadonlyArray<string>) => {
+    seen = observed;
+    changed = new Set(paths);
+    ranSinceVerdict.clear();
   };
 
   /** What the ledger said from `seq` on is not known, and may have been a failure. */
   const outdatePasses = (seq: number, cause: string) => {
-    for (const { turns } of current.values()) {
-      if (turns.at(-1)?.status === "PASS") turns.push({ seq, status: "STALE", cause });
+    for (const { changes } of current.values()) {
+      if (changes.at(-1)?.status === "PASS") changes.push({ seq, status: "STALE", cause });
     }
   };
 
-  const visit = ({ event, discounted, before: { task } }: ReadEvent) => {
+  const visit = ({ event, discounted, after }: ReadEvent) => {
     if (discounted === "unvouched") outdatePasses(event.seq, "a line came that nothing vouches for");
-    if (discounted) return;
+    if (discounted || after.task === undefined) return;
+    const { contract } = after.task;
     if (event.type === "TaskStarted" && !event.inherits) {
       for (const lane of current.values()) lane.endedAt = event.seq;
-      [current, statuses] = [new Map(), new Map()];
+      current.clear();
+      startFrom(NOTHING_SEEN, []);
     }
-    if (event.type === "TaskStarted" || event.type === "TaskAmended") return derive(event.contract, event);
-    if (task === undefined) return;
-    if (event.type === "VerdictReached") {
-      const ran = event.verdict.validators.filter(({ needed }) => needed);
-      statuses = new Map(ran.map(({ id, status }) => [id, status]));
-      for (const criterion of event.verdict.criteria) turn(criterion, criterion.status, event);
+    if (event.type === "TaskStarted" || event.type === "TaskAmended") {
+      judgeAll(after, contract, event, "the task was set");
+    } else if (event.type === "VerdictReached") {
+      startFrom(event.observed, event.verdict.changed);
+      const cause = "the files were judged";
+      for (const judged of event.verdict.criteria) note(judged, { seq: event.seq, status: judged.status, cause });
     } else if (event.type === "ValidatorRan" && !event.withoutChange) {
-      statuses.set(event.validator, event.result === "VOID" ? "STALE" : event.result);
-      derive(task.contract, event);
+      seen = afterRun(seen, event);
+      ranSinceVerdict.add(event.definition);
+      judgeAll(after, contract, event, `${event.validator} ran`);
     } else if (event.type === "FileWritten") {
-      const hasRun = (id: string) => !["PENDING", "STALE"].includes(statuses.get(id) ?? "PENDING");
-      const outdated = task.contract.validators.filter(
-        (validator) => hasRun(validator.id) && isInputOf(validator)(event.path),
-      );
-      for (const { id } of outdated) statuses.set(id, "STALE");
-      if (outdated.length > 0) derive(task.contract, event);
+      const earlier = seen;
+      seen = afterWrite(seen, contract, event.path);
+      changed.add(event.path);
+      if (seen !== earlier) judgeAll(after, contract, event, `${event.path} was written`);
     }
   };
 
-  /** The lanes once the walk is over. No pass outlasts a break in the chain. */
-  const lanesAfter = ({ damage, position: { head } }: Walked, until = Infinity): ReadonlyArray<Lane> => {
+  /** The lanes once the reading is over. No pass outlasts a break in the chain. */
+  const lanesAfter = ({ damage, position: { head } }: Reading, until = Infinity): ReadonlyArray<Lane> => {
     if (damage && until > head.seq) outdatePasses(head.seq, "the chain broke");
     return lanes;
   };

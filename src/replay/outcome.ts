@@ -57,7 +57,8 @@ export const verdictOf = (
       next: "Nothing in it is evidence. For the next step, run: gravitas verify-chain",
     });
   }
-  if (state.task === undefined || outdatedAt === undefined) return recorded?.verdict ?? withoutTask(state, "gravitas");
+  if (state.task === undefined) return withoutTask(state, "gravitas");
+  if (outdatedAt === undefined) return recorded?.verdict ?? withoutTask(state, "gravitas");
   const gap: Gap = {
     kind: "evidence",
     message: `Event ${outdatedAt} may have changed the files or the task, and no verdict was recorded after it.`,

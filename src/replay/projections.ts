@@ -20,7 +20,7 @@ export const projectionsOf = (state: State, lanes: ReadonlyArray<Lane>) => {
     task: state.task ?? null,
     criteria: lanes
       .filter(({ endedAt }) => endedAt === undefined)
-      .map(({ id, statement, turns }) => ({ id, statement, ...turns.at(-1) })),
+      .map(({ id, statement, changes }) => ({ id, statement, ...changes.at(-1) })),
     readSet,
     written: sorted(state.footprint.named).map(([path]) => path),
     banned: banned(state.retries)

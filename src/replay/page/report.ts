@@ -54,8 +54,8 @@ export const reportOf = Effect.fnUntraced(function* (path: string, until: number
   const runs: Array<EventOf<"ValidatorRan">> = [];
   const visit = (step: ReadEvent) => {
     rows.push(rowOf(step));
-    if (step.discounted) return;
     freshness.visit(step);
+    if (step.discounted) return;
     uses.visit(step);
     if (step.event.type === "ValidatorRan") runs.push(step.event);
   };

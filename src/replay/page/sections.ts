@@ -5,8 +5,8 @@ import type { FileUse, Report } from "./report.ts";
 
 /** Longer lists are cut. The timeline has every event. */
 const MOST_ROWS = 200;
-const MOST_TURNS = 400;
-const MOST_TURNS_LISTED = 6;
+const MOST_CHANGES = 400;
+const MOST_CHANGES_LISTED = 6;
 
 const link = (seq: number) => markup`<a href="#e${seq}">#${seq}</a>`;
 
@@ -80,8 +80,8 @@ ${task && markup`<dt>Scope</dt><dd>${task.contract.scope.map((entry) => markup`<
 </header>`;
 };
 
-const laneBar = ({ turns, endedAt }: Lane, total: number) => {
-  const shown = turns.slice(-MOST_TURNS);
+const laneBar = ({ changes, endedAt }: Lane, total: number) => {
+  const shown = changes.slice(-MOST_CHANGES);
   const spans = shown.map(({ seq, status, cause }, index) => {
     const width = (shown[index + 1]?.seq ?? endedAt ?? total) - seq;
     const title = `${status} from event ${seq}: ${cause}`;
@@ -93,15 +93,15 @@ const laneBar = ({ turns, endedAt }: Lane, total: number) => {
 export const criteria = ({ lanes, rows, verdict }: Report): Markup => {
   const items = lanes.slice(-MOST_ROWS).map((lane) => {
     const judged = lane.endedAt === undefined ? verdict.criteria.find(({ id }) => id === lane.id) : undefined;
-    const status = judged?.status ?? lane.turns.at(-1)?.status ?? "PENDING";
+    const status = judged?.status ?? lane.changes.at(-1)?.status ?? "PENDING";
     const suiteOnly =
       status === "PASS" &&
       judged?.suiteOnly &&
       markup` <span class="muted" title="Nothing was seen to go from red to green">suite only</span>`;
-    const turns = lane.turns
-      .slice(-MOST_TURNS_LISTED)
+    const listed = lane.changes
+      .slice(-MOST_CHANGES_LISTED)
       .map(({ seq, status: to, cause }) => markup`<li>${link(seq)} ${badge(to)} ${cause}</li>`);
-    return markup`<article><h3>${badge(status)} ${lane.id}: ${lane.statement}${suiteOnly}</h3>${laneBar(lane, rows.length)}<ol class="turns">${turns}</ol></article>`;
+    return markup`<article><h3>${badge(status)} ${lane.id}: ${lane.statement}${suiteOnly}</h3>${laneBar(lane, rows.length)}<ol class="turns">${listed}</ol></article>`;
   });
   return section(
     "criteria",
