@@ -6,7 +6,7 @@ import { dirname } from "node:path";
 import { sha256 } from "../domain/digest.ts";
 import { FileError } from "../domain/problem.ts";
 import { Environment, userFolders } from "../platform/environment.ts";
-import { attempt, errorCode, Files, realPath } from "../platform/files.ts";
+import { attempt, errorCode, Files, orIfUnreadable, realPath } from "../platform/files.ts";
 import { ancestors } from "../domain/paths.ts";
 import { ledgerPath, PRIVATE_FILE, PRIVATE_FOLDER, sessionKey, type SessionRef } from "./layout.ts";
 import { GENESIS } from "./line.ts";
@@ -36,20 +36,15 @@ const anchorsFolder = Effect.map(Environment, (variables) => `${userFolders(vari
 const workspaceFolder = (root: string) =>
   Effect.map(anchorsFolder, (folder) => `${folder}/${sha256(root).slice(0, 32)}`);
 
-const ENDINGS = ["json", "task", "baseline", "stops", "folded"] as const;
-
 /** A file beside a session's anchor. The anchor itself has the ending `json`. */
-export const besideAnchor = ({ root, id }: SessionRef, ending: (typeof ENDINGS)[number]) =>
+export const besideAnchor = ({ root, id }: SessionRef, ending: "json" | "task" | "baseline" | "stops" | "folded") =>
   Effect.map(workspaceFolder(root), (folder) => `${folder}/${sessionKey(id)}.${ending}`);
 
 /** A sandbox may forbid even a look, which is the same as having no anchor. */
-const readAnchorFile = Effect.fnUntraced(
-  function* (path: string) {
-    const bytes = yield* (yield* Files).readBytes(path);
-    return bytes && Option.getOrUndefined(decodeAnchor(bytes.toString()));
-  },
-  Effect.orElseSucceed(() => undefined),
-);
+const readAnchorFile = Effect.fnUntraced(function* (path: string) {
+  const bytes = yield* (yield* Files).readBytes(path);
+  return bytes && Option.getOrUndefined(decodeAnchor(bytes.toString()));
+}, orIfUnreadable(undefined));
 
 export const readAnchor = (session: SessionRef) => Effect.flatMap(besideAnchor(session, "json"), readAnchorFile);
 
@@ -113,7 +108,7 @@ export const unwritableAnchors = Effect.fnUntraced(function* (root: string) {
 
 const listOrNone = (folder: string) =>
   Effect.flatMap(Files, (files) => files.list(folder)).pipe(
-    Effect.orElseSucceed(() => undefined),
+    orIfUnreadable(undefined),
     Effect.map((names) => names ?? []),
   );
 
@@ -169,7 +164,11 @@ export const anchoredRoots = Effect.fnUntraced(function* (id: string) {
   return anchors.flatMap((anchor) => (anchor ? [anchor.root] : []));
 });
 
-export const removeAnchor = Effect.fnUntraced(function* (session: SessionRef) {
-  const files = yield* Files;
-  for (const ending of ENDINGS) yield* files.remove(yield* besideAnchor(session, ending));
+/** Removes these sessions' anchors, and every file of theirs that lies beside them. */
+export const removeAnchors = Effect.fnUntraced(function* (root: string, ids: ReadonlyArray<string>) {
+  const [files, folder] = [yield* Files, yield* workspaceFolder(root)];
+  const keys = new Set(ids.map(sessionKey));
+  for (const name of (yield* files.list(folder)) ?? []) {
+    if (keys.has(name.slice(0, name.indexOf(".")))) yield* files.remove(`${folder}/${name}`);
+  }
 });

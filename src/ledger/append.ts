@@ -1,11 +1,11 @@
 import * as Context from "effect/Context";
 import * as Effect from "effect/Effect";
 import { closeSync, fdatasyncSync, fstatSync, ftruncateSync, mkdirSync, openSync, writeFileSync } from "node:fs";
+import { version } from "../../package.json";
 import { digested } from "../domain/digest.ts";
 import { type Draft, FORMAT_VERSION } from "../domain/event.ts";
 import { limits } from "../domain/limits.ts";
-import { LedgerError, type Problem } from "../domain/problem.ts";
-import { thisBuild } from "../platform/bundle.ts";
+import { type FileError, LedgerError } from "../domain/problem.ts";
 import { attempt, Files, orIfUnreadable, stampOf, statOf } from "../platform/files.ts";
 import type { Platform } from "../platform/node.ts";
 import { evolve, type State } from "../projections/state.ts";
@@ -42,7 +42,7 @@ export interface Decided<A> {
   readonly result: A;
 }
 
-export const brokenLedger = (damage: Damage, gravitas = "gravitas"): Problem =>
+export const brokenLedger = (damage: Damage, gravitas = "gravitas") =>
   new LedgerError({
     message: `The session's ledger is broken: ${damage.detail}.`,
     next: `With the person's consent, run \`${gravitas} repair\`.`,
@@ -54,7 +54,7 @@ export const sessionStarted = ({ id, host }: Writer): Draft => ({
   format: FORMAT_VERSION,
   session: id,
   host,
-  release: thisBuild().version,
+  release: version,
 });
 
 const tornFile = ({ position }: Ledger) => `torn-after-${position.head.seq}.txt`;
@@ -160,17 +160,17 @@ const prepareFolder = Effect.fnUntraced(function* (session: SessionRef) {
   yield* attempt("make", folder, () => statOf(folder) ?? mkdirSync(folder, { recursive: true, mode: PRIVATE_FOLDER }));
 });
 
-export const lockLedger = (session: SessionRef): Effect.Effect<Lock, Problem, Files> =>
+export const lockLedger = (session: SessionRef) =>
   Effect.andThen(prepareFolder(session), acquireLock(ledgerPath(session)));
 
 /**
  * Decides on the newest state and appends the outcome, as one step across processes. `decide` runs under the lock, so
  * it does no slow work, and it may run again. It is given the time that its events will carry.
  */
-export const transact = <A>(
+export const transact = <A, E = never>(
   writer: Writer,
-  decide: (state: State, at: string) => Effect.Effect<Decided<A>, Problem>,
-): Effect.Effect<A, Problem, Platform> =>
+  decide: (state: State, at: string) => Effect.Effect<Decided<A>, E>,
+): Effect.Effect<A, E | FileError | LedgerError, Platform> =>
   Effect.gen(function* () {
     const lock = yield* lockLedger(writer);
     const { settle, result } = yield* Effect.gen(function* () {
@@ -187,5 +187,5 @@ export const transact = <A>(
     return result;
   }).pipe(Effect.uninterruptible);
 
-export const append = (writer: Writer, drafts: ReadonlyArray<Draft>): Effect.Effect<void, Problem, Platform> =>
+export const append = (writer: Writer, drafts: ReadonlyArray<Draft>) =>
   transact(writer, () => Effect.succeed({ drafts, result: undefined }));

@@ -5,7 +5,7 @@ import { Contract } from "../domain/contract.ts";
 import { sha256 } from "../domain/digest.ts";
 import { Baseline } from "../domain/event.ts";
 import { Strings } from "../domain/primitives.ts";
-import { Files } from "../platform/files.ts";
+import { Files, orIfUnreadable } from "../platform/files.ts";
 import { besideAnchor } from "./anchor.ts";
 import { PRIVATE_FILE, type SessionRef } from "./layout.ts";
 import { getObject, putObject } from "./objects.ts";
@@ -31,13 +31,10 @@ export const keepTask = Effect.fnUntraced(function* (
   yield* keep("task", text);
 });
 
-export const keptTask = Effect.fnUntraced(
-  function* (session: SessionRef) {
-    const text = yield* (yield* Files).readText(yield* besideAnchor(session, "task"), Infinity);
-    return Option.getOrUndefined(Schema.decodeUnknownOption(Schema.fromJsonString(KeptTask))(text));
-  },
-  Effect.orElseSucceed(() => undefined),
-);
+export const keptTask = Effect.fnUntraced(function* (session: SessionRef) {
+  const text = yield* (yield* Files).readText(yield* besideAnchor(session, "task"), Infinity);
+  return Option.getOrUndefined(Schema.decodeUnknownOption(Schema.fromJsonString(KeptTask))(text));
+}, orIfUnreadable(undefined));
 
 /** Puts the baseline's manifest back, for when all of `.gravitas/` was removed. */
 export const restoreBaseline = Effect.fnUntraced(

@@ -1,7 +1,7 @@
 import * as Effect from "effect/Effect";
 import { CONFIG_PATH } from "../domain/config.ts";
 import { sha256 } from "../domain/digest.ts";
-import { removeAnchor } from "../ledger/anchor.ts";
+import { removeAnchors } from "../ledger/anchor.ts";
 import { append } from "../ledger/append.ts";
 import { ensureGravitasFolder, sessionFolder, type SessionRef } from "../ledger/layout.ts";
 import { Files } from "../platform/files.ts";
@@ -51,7 +51,7 @@ const untrackedConfig = Effect.fnUntraced(function* (root: string) {
 
 const forget = Effect.fnUntraced(function* (session: SessionRef) {
   // A sandbox has no anchor, and may not look for one.
-  yield* Effect.ignore(removeAnchor(session));
+  yield* Effect.ignore(removeAnchors(session.root, [session.id]));
   yield* (yield* Files).remove(sessionFolder(session));
 });
 

@@ -1,7 +1,7 @@
 import * as Effect from "effect/Effect";
 import * as HashMap from "effect/HashMap";
 import { isKeptInReceipt } from "../domain/event-kinds.ts";
-import { type Problem, Refusal } from "../domain/problem.ts";
+import { type FileError, type GitError, type LedgerError, Refusal } from "../domain/problem.ts";
 import type { Change, Verdict } from "../domain/verdict.ts";
 import { readAnchor } from "../ledger/anchor.ts";
 import { brokenLedger } from "../ledger/append.ts";
@@ -96,7 +96,7 @@ export interface Sealed {
 export const sealSession = Effect.fnUntraced(function* (
   session: SessionRef,
   unseen: ReadonlyArray<ProvenFile> = [],
-): Effect.fn.Return<Sealed, Problem, Platform> {
+): Effect.fn.Return<Sealed, FileError | GitError | LedgerError | Refusal, Platform> {
   const { root } = session;
   const { state, survey, verdict: standing } = yield* standingOf(session);
   if (survey === undefined) return { verdict: standing, files: [] };

@@ -1,8 +1,7 @@
 import * as Effect from "effect/Effect";
-import * as Option from "effect/Option";
 import { randomBytes } from "node:crypto";
 import type { Contract } from "../domain/contract.ts";
-import { InvalidInput, type Problem, Refusal } from "../domain/problem.ts";
+import { type FileError, InvalidInput, Refusal } from "../domain/problem.ts";
 import { someOf } from "../domain/text.ts";
 import { adapters } from "../hosts/registry.ts";
 import { readAnchor } from "../ledger/anchor.ts";
@@ -10,7 +9,7 @@ import { brokenLedger } from "../ledger/append.ts";
 import { ledgerPath, listSessions, type SessionRef } from "../ledger/layout.ts";
 import { readLedger } from "../ledger/read.ts";
 import { Environment, type Variables } from "../platform/environment.ts";
-import { Files } from "../platform/files.ts";
+import { Files, orIfUnreadable } from "../platform/files.ts";
 import type { Platform } from "../platform/node.ts";
 import { gravitasSubcommands } from "../projections/open-calls.ts";
 import type { State } from "../projections/state.ts";
@@ -25,8 +24,8 @@ const SESSION_VARIABLE = "GRAVITAS_SESSION";
 export const recentSessions = Effect.fnUntraced(function* (root: string) {
   const sessions = (yield* listSessions(root)).slice(0, MOST_SEARCHED);
   const read = (session: (typeof sessions)[number]) =>
-    Effect.option(Effect.map(readLedger(session), ({ state }) => ({ ...session, state })));
-  return (yield* Effect.forEach(sessions, read)).flatMap(Option.toArray);
+    Effect.map(readLedger(session), ({ state }) => [{ ...session, state }]).pipe(orIfUnreadable([]));
+  return (yield* Effect.forEach(sessions, read)).flat();
 });
 
 const exists = Effect.fnUntraced(function* (session: SessionRef) {
@@ -79,7 +78,7 @@ export interface Found extends SessionRef {
 const findLatest = Effect.fnUntraced(function* (
   root: string,
   { writes, purpose = "use" }: Wanted,
-): Effect.fn.Return<Found, Problem, Platform> {
+): Effect.fn.Return<Found, FileError | Refusal, Platform> {
   const latest = yield* latestSession(root, purpose);
   // With no host to name it, a session's id must still differ from every other clone's.
   if (latest === undefined) return { root, id: `local-${randomBytes(4).toString("hex")}`, how: "new", others: [] };
@@ -91,7 +90,9 @@ const findLatest = Effect.fnUntraced(function* (
 });
 
 /** The session that a command means: `--session`, else the host's variable, else the workspace's latest. */
-export const findSession = Effect.fnUntraced(function* (wanted: Wanted): Effect.fn.Return<Found, Problem, Platform> {
+export const findSession = Effect.fnUntraced(function* (
+  wanted: Wanted,
+): Effect.fn.Return<Found, FileError | InvalidInput | Refusal, Platform> {
   const root = yield* currentRoot;
   const ids = wanted.id ? [wanted.id] : yield* callerIds;
   const [id] = ids;

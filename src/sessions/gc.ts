@@ -10,7 +10,7 @@ import {
   type Lost,
   lostSessions,
   readAnchor,
-  removeAnchor,
+  removeAnchors,
   writeAnchor,
 } from "../ledger/anchor.ts";
 import { keptTask } from "../ledger/kept-task.ts";
@@ -37,7 +37,9 @@ export interface Garbage {
 const OBJECT_GRACE_MS = Duration.toMillis("1 hour");
 
 const objectsOf = Effect.fnUntraced(function* (root: string, task: { contract: Contract; baseline: Baseline }) {
-  const manifest = yield* Effect.orElseSucceed(loadManifest(root, task.baseline.tree), () => undefined);
+  const manifest = yield* loadManifest(root, task.baseline.tree).pipe(
+    Effect.catchTag(["FileError", "LedgerError"], () => Effect.undefined),
+  );
   return [
     task.baseline.tree,
     ...task.contract.validators.flatMap(({ secrets }) => secrets ?? []),
@@ -127,11 +129,13 @@ const retireAnchor = Effect.fnUntraced(function* (session: SessionRef) {
 
 export const removeGarbage = Effect.fnUntraced(function* (root: string, { sessions, anchors, objects }: Garbage) {
   const files = yield* Files;
-  for (const { id } of sessions) {
-    // The anchor goes first: a ledger without one is merely unanchored, where an anchor without a ledger is damage.
-    yield* removeAnchor({ root, id });
-    yield* files.remove(sessionFolder({ root, id }));
+  const gone = [...sessions.map(({ id }) => ({ root, id })), ...anchors.filter(({ retired }) => !retired)];
+  // Anchors go first: a ledger without one is merely unanchored, where an anchor without a ledger is damage.
+  for (const workspace of new Set(gone.map((session) => session.root))) {
+    const ids = gone.filter((session) => session.root === workspace).map(({ id }) => id);
+    yield* removeAnchors(workspace, ids);
   }
-  for (const session of anchors) yield* session.retired ? retireAnchor(session) : removeAnchor(session);
+  for (const { id } of sessions) yield* files.remove(sessionFolder({ root, id }));
+  for (const session of anchors) if (session.retired) yield* retireAnchor(session);
   for (const { digest } of objects) yield* files.remove(`${objectsFolder(root)}/${digest}`);
 });

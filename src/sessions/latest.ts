@@ -1,9 +1,10 @@
 // The session that a command means when nothing names one. Readers and writers share this one rule.
 import * as Effect from "effect/Effect";
-import type { Problem } from "../domain/problem.ts";
+import type { FileError } from "../domain/problem.ts";
 import { isMissed, type Lost, lostSessions } from "../ledger/anchor.ts";
 import { listSessions, type SessionRef } from "../ledger/layout.ts";
 import { readLedger } from "../ledger/read.ts";
+import { orIfUnreadable } from "../platform/files.ts";
 import type { Platform } from "../platform/node.ts";
 import { gravitasSubcommands } from "../projections/open-calls.ts";
 import { initialState, type State } from "../projections/state.ts";
@@ -29,7 +30,7 @@ interface Candidate {
 }
 
 const candidateOf = Effect.fnUntraced(function* (session: Listed, now: number) {
-  const ledger = yield* Effect.orElseSucceed(readLedger(session), () => undefined);
+  const ledger = yield* readLedger(session).pipe(orIfUnreadable(undefined));
   const state = ledger?.state ?? initialState;
   const { task, stops, deliveries, activity } = state;
   const isReadable = ledger !== undefined && ledger.damage === undefined;
@@ -114,7 +115,7 @@ const newestLost = Effect.fnUntraced(function* (root: string, purpose: Purpose, 
 export const latestSession = Effect.fnUntraced(function* (
   root: string,
   purpose: Purpose,
-): Effect.fn.Return<Latest | undefined, Problem, Platform> {
+): Effect.fn.Return<Latest | undefined, FileError, Platform> {
   const sessions = yield* listSessions(root);
   const lost = yield* newestLost(root, purpose, sessions[0]?.writtenAt ?? 0);
   if (lost === undefined && sessions.length > 1) return chooseAmong(yield* candidatesAmong(sessions), purpose);

@@ -1,5 +1,5 @@
 import * as Effect from "effect/Effect";
-import type { Problem } from "../domain/problem.ts";
+import type { FileError, Problem } from "../domain/problem.ts";
 import type { Verdict } from "../domain/verdict.ts";
 import { brokenLedger } from "../ledger/append.ts";
 import type { SessionRef } from "../ledger/layout.ts";
@@ -40,7 +40,7 @@ const UNVOUCHED_PASS = unverified({
 /** A session's verdict on the files as they are now. It writes nothing to the ledger. */
 export const standingOf = Effect.fnUntraced(function* (
   session: SessionRef,
-): Effect.fn.Return<Standing, Problem, Platform> {
+): Effect.fn.Return<Standing, FileError, Platform> {
   const ledger = yield* readLedger(session, { thorough: true, toAppend: false });
   const state = synced(ledger.state, yield* readSync(session.root, ledger.state, "cli"));
   if (ledger.damage) return { state, chain: "broken", verdict: brokenVerdict(ledger.damage), survey: undefined };

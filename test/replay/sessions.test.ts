@@ -99,6 +99,16 @@ describe("a ledger that was deleted", () => {
     expect(bot.status()).toMatchObject({ chain: "intact", verdict: "unverified", changed: ["src/live.js"] });
   });
 
+  test("leaves no count of its reminders behind once gc has cleared it", () => {
+    const shop = project();
+    const bot = working(shop, "live");
+    rmSync(shop.path(".gravitas/sessions"), { recursive: true });
+    bot.stop();
+    expect(anchorFiles(shop).join()).toContain("live.stops");
+    shop.gravitas(["gc", "--apply", "--older-than-days", "0"]);
+    expect(anchorFiles(shop).join()).not.toContain("live");
+  });
+
   test("with its whole workspace leaves anchors that gc clears from anywhere", () => {
     const [removed, other] = [project(), project()];
     const inSameHome = { env: { HOME: removed.home } };
