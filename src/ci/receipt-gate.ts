@@ -9,7 +9,7 @@ import { baseConfig, changesBetween, type BranchComparison, type GitChange, text
 import { declaredReports } from "../policy/by-products.ts";
 import { isInputOf } from "../policy/evidence.ts";
 import { isReceipt } from "../receipts/layout.ts";
-import type { Replayed } from "../receipts/replay.ts";
+import type { ReplayedReceipt } from "../receipts/replay.ts";
 import { judgeRun } from "../policy/runs.ts";
 import { runValidator } from "../validators/run.ts";
 import { replayStored } from "./stored-receipts.ts";
@@ -64,7 +64,7 @@ const newReceipts = (root: string, changes: ReadonlyArray<GitChange>) => {
 
 const DELETED = "deleted";
 
-const uncoveredAmong = (changes: ReadonlyArray<GitChange>, receipts: ReadonlyArray<Replayed>) => {
+const uncoveredAmong = (changes: ReadonlyArray<GitChange>, receipts: ReadonlyArray<ReplayedReceipt>) => {
   const proven = new Map<string, Array<string>>();
   for (const { path, blobs } of receipts.flatMap((receipt) => (receipt.fault === undefined ? receipt.files : []))) {
     proven.set(path, [...(proven.get(path) ?? []), ...(blobs.length === 0 ? [DELETED] : blobs)]);

@@ -4,12 +4,12 @@ import { InvalidInput } from "../domain/problem.ts";
 import { rowOf } from "../replay/describe.ts";
 import { freshnessLanes } from "../replay/freshness.ts";
 import { projectionLines, projectionsOf } from "../replay/projections.ts";
-import type { Row } from "../replay/row.ts";
+import type { EventRow } from "../replay/row.ts";
 import { timeline } from "../replay/timeline.ts";
-import { verdictOf, walk, type Walked } from "../replay/walk.ts";
+import { verdictOf, walk, type Replay } from "../replay/walk.ts";
 import { plural, unicodeEscape } from "../domain/text.ts";
 import type { ReadEvent } from "../ledger/fold.ts";
-import type { Found } from "../sessions/find.ts";
+import type { ChosenSession } from "../sessions/find.ts";
 import { printLines } from "./output.ts";
 import { otherSessionLines, saySession } from "./session.ts";
 import { verdictLines } from "./verdict-text.ts";
@@ -17,14 +17,14 @@ import { verdictLines } from "./verdict-text.ts";
 export interface View {
   readonly path: string;
   /** Absent for a file that was named by its path. */
-  readonly session: Found | undefined;
+  readonly session: ChosenSession | undefined;
   readonly until: number | undefined;
-  readonly filter: ((row: Row) => boolean) | undefined;
+  readonly filter: ((row: EventRow) => boolean) | undefined;
   /** Show bookkeeping, and fold no reads. */
   readonly all: boolean;
 }
 
-const checkReached = ({ position, damage }: Walked, until: number | undefined) =>
+const checkReached = ({ position, damage }: Replay, until: number | undefined) =>
   until === undefined || until <= position.head.seq || damage
     ? Effect.void
     : Effect.fail(
@@ -34,7 +34,7 @@ const checkReached = ({ position, damage }: Walked, until: number | undefined) =
         }),
       );
 
-const headerLines = (walked: Walked, found: Found | undefined): Array<string> => {
+const headerLines = (walked: Replay, found: ChosenSession | undefined): Array<string> => {
   const { state, position, chain, outcome, isReceipt } = walked;
   const { session = found?.id ?? "unknown", host } = state.activity;
   const verdict = verdictOf(walked);
@@ -52,7 +52,7 @@ const headerLines = (walked: Walked, found: Found | undefined): Array<string> =>
   ];
 };
 
-const breakLines = ({ damage }: Walked) =>
+const breakLines = ({ damage }: Replay) =>
   damage ? ["", `The chain breaks here: ${damage.detail}. Nothing after it is shown.`] : [];
 
 const timelineOf = ({ filter, all }: View) => {

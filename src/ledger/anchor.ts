@@ -9,7 +9,7 @@ import { Environment, userFolders } from "../platform/environment.ts";
 import { attempt, errorCode, Files, orIfUnreadable, realPath } from "../platform/files.ts";
 import { ancestors } from "../domain/paths.ts";
 import { ledgerPath, PRIVATE_FILE, PRIVATE_FOLDER, sessionKey, type SessionRef } from "./layout.ts";
-import { GENESIS } from "./line.ts";
+import { GENESIS } from "./chain.ts";
 
 const Head = Schema.Struct({ seq: Schema.Int, hash: Schema.String });
 
@@ -121,7 +121,7 @@ export const anchoredSessions = Effect.fnUntraced(function* (root: string) {
 });
 
 /** A session whose anchor is there and whose ledger is not, as after `git clean -fdx`. */
-export interface Lost extends SessionRef {
+export interface LostSession extends SessionRef {
   readonly anchor: Anchor;
   /** When the anchor was last written. */
   readonly writtenAt: number;
@@ -129,7 +129,7 @@ export interface Lost extends SessionRef {
 
 export const lostSessions = Effect.fnUntraced(function* (root: string) {
   const files = yield* Files;
-  const lost: Array<Lost> = [];
+  const lost: Array<LostSession> = [];
   for (const session of yield* anchoredSessions(root)) {
     if (yield* files.stat(ledgerPath(session))) continue;
     const anchor = yield* readAnchor(session);
@@ -140,7 +140,7 @@ export const lostSessions = Effect.fnUntraced(function* (root: string) {
 });
 
 /** Whether a lost ledger is damage to report: it was once written, and `gc` has not accepted its loss. */
-export const isMissed = ({ anchor }: Lost): boolean => anchor.seq > GENESIS.seq && anchor.retired !== true;
+export const isMissed = ({ anchor }: LostSession): boolean => anchor.seq > GENESIS.seq && anchor.retired !== true;
 
 /** Every workspace that has an anchor. */
 export const anchoredWorkspaces = Effect.fnUntraced(function* () {

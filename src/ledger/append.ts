@@ -21,7 +21,7 @@ import {
   sessionFolder,
   type SessionRef,
 } from "./layout.ts";
-import { chain, type Chained, GENESIS } from "./line.ts";
+import { chain, type Chained, GENESIS } from "./chain.ts";
 import { OVER_THE_LIMIT } from "./lines.ts";
 import { acquireLock, type Lock } from "./lock.ts";
 import { checkpointIfDue, type Ledger, readLedger, rememberAppend } from "./read.ts";
@@ -33,7 +33,7 @@ export const AfterAnswer = Context.Reference<
 >("gravitas/AfterAnswer", { defaultValue: () => (settle) => settle });
 
 /** A hook names its host. Without one, the writer is the CLI, which may be inside a sandbox. */
-export interface Writer extends SessionRef {
+export interface LedgerWriter extends SessionRef {
   readonly host?: string | undefined;
 }
 
@@ -49,7 +49,7 @@ export const brokenLedger = (damage: Damage, gravitas = "gravitas") =>
   });
 
 /** The first event of every chain. */
-export const sessionStarted = ({ id, host }: Writer): Draft => ({
+export const sessionStarted = ({ id, host }: LedgerWriter): Draft => ({
   type: "SessionStarted",
   format: FORMAT_VERSION,
   session: id,
@@ -60,7 +60,7 @@ export const sessionStarted = ({ id, host }: Writer): Draft => ({
 const tornFile = ({ position }: Ledger) => `torn-after-${position.head.seq}.txt`;
 
 /** What must be said about the ledger itself before anything is added. */
-const preamble = (writer: Writer, ledger: Ledger, anchors: boolean): Array<Draft> => {
+const preamble = (writer: LedgerWriter, ledger: Ledger, anchors: boolean): Array<Draft> => {
   const { anchored = GENESIS, forged, position, torn } = ledger;
   const to = position.head.seq;
   const drafts: Array<Draft> = [];
@@ -102,10 +102,10 @@ const write = (path: string, { position, torn, unended, stamp }: Ledger, text: s
  * A writer that was held up, by a slow disk or a suspension, may have lost the lock. If it then moved the anchor, that
  * would go backwards, and the lines of the writers in between would pass for an outsider's.
  */
-const stillHas = (writer: Writer, stamp: string) => () => stampOf(statOf(ledgerPath(writer))) === stamp;
+const stillHas = (writer: LedgerWriter, stamp: string) => () => stampOf(statOf(ledgerPath(writer))) === stamp;
 
 /** Says in the anchor that these lines are coming. False when this writer cannot move the anchor. */
-const announce = Effect.fnUntraced(function* (writer: Writer, ledger: Ledger, { head: next }: Chained) {
+const announce = Effect.fnUntraced(function* (writer: LedgerWriter, ledger: Ledger, { head: next }: Chained) {
   const isHook = writer.host !== undefined;
   // A sandbox may have a HOME of its own, and an anchor made there would vouch for nothing.
   if (ledger.anchor === undefined && !isHook && ledger.position.head.seq > GENESIS.seq) return false;
@@ -117,7 +117,12 @@ const announce = Effect.fnUntraced(function* (writer: Writer, ledger: Ledger, { 
 });
 
 /** Appends, and gives the work that is left: sync and anchor. Gives `undefined` when another writer got in between. */
-const commit = Effect.fnUntraced(function* (writer: Writer, ledger: Ledger, drafts: ReadonlyArray<Draft>, lock: Lock) {
+const commit = Effect.fnUntraced(function* (
+  writer: LedgerWriter,
+  ledger: Ledger,
+  drafts: ReadonlyArray<Draft>,
+  lock: Lock,
+) {
   const path = ledgerPath(writer);
   const chained = (anchors: boolean) =>
     chain(ledger.position.head, [...preamble(writer, ledger, anchors), ...drafts], lock.at);
@@ -168,7 +173,7 @@ export const lockLedger = (session: SessionRef) =>
  * it does no slow work, and it may run again. It is given the time that its events will carry.
  */
 export const transact = <A, E = never>(
-  writer: Writer,
+  writer: LedgerWriter,
   decide: (state: State, at: string) => Effect.Effect<Decided<A>, E>,
 ): Effect.Effect<A, E | FileError | LedgerError, Platform> =>
   Effect.gen(function* () {
@@ -187,5 +192,5 @@ export const transact = <A, E = never>(
     return result;
   }).pipe(Effect.uninterruptible);
 
-export const append = (writer: Writer, drafts: ReadonlyArray<Draft>) =>
+export const append = (writer: LedgerWriter, drafts: ReadonlyArray<Draft>) =>
   transact(writer, () => Effect.succeed({ drafts, result: undefined }));

@@ -6,7 +6,7 @@ import { type Discount, discountOf } from "../policy/counting.ts";
 import { rejectedLines } from "../projections/adoption.ts";
 import { evolve, initialState, type State } from "../projections/state.ts";
 import type { Anchor } from "./anchor.ts";
-import { type Head, sameHead } from "./line.ts";
+import { type Head, sameHead } from "./chain.ts";
 import { fileLines, type LineSource } from "./lines.ts";
 import { type GoodLine, type Position, type Scan, scanLines, scanOfAbsent, START } from "./scan.ts";
 

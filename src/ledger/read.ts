@@ -7,7 +7,7 @@ import { type Anchor, readAnchor } from "./anchor.ts";
 import { type Checkpoint, loadCheckpoint, saveCheckpoint } from "./checkpoint.ts";
 import { type Folded, foldFile, type Reading, type ReadOptions } from "./fold.ts";
 import { ledgerPath, type SessionRef } from "./layout.ts";
-import { sameHead } from "./line.ts";
+import { sameHead } from "./chain.ts";
 import { chunksOf } from "./lines.ts";
 
 /** A session's ledger, checked against its anchor and folded. */

@@ -4,7 +4,7 @@ import { sha256 } from "../domain/digest.ts";
 import { Event, FORMAT_VERSION } from "../domain/event.ts";
 import { FileError } from "../domain/problem.ts";
 import { upgraded } from "./earlier-events.ts";
-import { closingLine, GENESIS, type Head, sameHead } from "./line.ts";
+import { closingLine, GENESIS, type Head, sameHead } from "./chain.ts";
 import { type Line, OVER_THE_LIMIT } from "./lines.ts";
 
 export interface Damage {

@@ -2,10 +2,10 @@
 import type { Contract } from "../domain/contract.ts";
 import type { Draft, EventOf } from "../domain/event.ts";
 import { kindOf, type ReceiptEvent } from "../domain/event-kinds.ts";
-import { chain, closingLine, GENESIS } from "../ledger/line.ts";
+import { chain, closingLine, GENESIS } from "../ledger/chain.ts";
 
 /** A draft that keeps the time of the event that it came from. */
-export type Timed = Draft & { readonly at: string };
+export type TimedDraft = Draft & { readonly at: string };
 
 /** A variable's value is a secret as often as not, whatever it looks like. */
 const withoutVariables = (contract: Contract): Contract => ({
@@ -30,7 +30,7 @@ const withoutOthersChanges = (event: VerdictDraft): VerdictDraft => {
 };
 
 /** An event as a receipt holds it: out of its chain, and without what is only the person's business. */
-export const timed = ({ seq: _seq, prev: _prev, ...event }: ReceiptEvent): Timed => {
+export const timed = ({ seq: _seq, prev: _prev, ...event }: ReceiptEvent): TimedDraft => {
   switch (event.type) {
     case "TaskStarted":
     case "TaskAmended":
@@ -53,8 +53,8 @@ export const timed = ({ seq: _seq, prev: _prev, ...event }: ReceiptEvent): Timed
 };
 
 /** Splits events where a task starts from a new baseline. */
-const byTask = (events: ReadonlyArray<Timed>) => {
-  const tasks: Array<Array<Timed>> = [[]];
+const byTask = (events: ReadonlyArray<TimedDraft>) => {
+  const tasks: Array<Array<TimedDraft>> = [[]];
   for (const event of events) {
     if (event.type === "TaskStarted" && !event.inherits) tasks.push([]);
     tasks.at(-1)?.push(event);
@@ -62,10 +62,10 @@ const byTask = (events: ReadonlyArray<Timed>) => {
   return tasks;
 };
 
-const isVerdict = (event: Timed): event is VerdictDraft => event.type === "VerdictReached";
+const isVerdict = (event: TimedDraft): event is VerdictDraft => event.type === "VerdictReached";
 
 /** Each task that ended verified, up to that verdict, with one write for each file that it changed. */
-export const verifiedTasks = (events: ReadonlyArray<Timed>): Array<Timed> =>
+export const verifiedTasks = (events: ReadonlyArray<TimedDraft>): Array<TimedDraft> =>
   byTask(events).flatMap((task) => {
     const last = task.findLast(isVerdict);
     const end = last?.verdict.verdict === "verified" ? task.indexOf(last) : -1;
@@ -82,7 +82,7 @@ export const verifiedTasks = (events: ReadonlyArray<Timed>): Array<Timed> =>
   });
 
 /** The content that the excerpt's verdicts proved for each path. `undefined` is a deletion. */
-export const provenContent = (excerpt: ReadonlyArray<Timed>): Map<string, string | undefined> =>
+export const provenContent = (excerpt: ReadonlyArray<TimedDraft>): Map<string, string | undefined> =>
   new Map(
     excerpt
       .filter(isVerdict)
@@ -90,7 +90,7 @@ export const provenContent = (excerpt: ReadonlyArray<Timed>): Map<string, string
   );
 
 /** Chains the excerpt anew, and closes it. */
-export const receiptText = (excerpt: ReadonlyArray<Timed>): string => {
+export const receiptText = (excerpt: ReadonlyArray<TimedDraft>): string => {
   let head = GENESIS;
   let text = "";
   for (const event of excerpt) {

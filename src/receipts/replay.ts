@@ -6,12 +6,12 @@ import { judge } from "../policy/verdict.ts";
 
 export type ProvenFile = EventOf<"FilesProven">["files"][number];
 
-export type Replayed =
+export type ReplayedReceipt =
   | { readonly files: ReadonlyArray<ProvenFile>; readonly waivers: ReadonlyArray<string>; readonly fault?: undefined }
   | { readonly fault: string; readonly line?: number | undefined };
 
 /** Judges each of a receipt's tasks again. The verdict that it states counts for nothing. Throws for a newer format. */
-export const replayLines = (lines: LineSource): Replayed => {
+export const replayLines = (lines: LineSource): ReplayedReceipt => {
   let files: ReadonlyArray<ProvenFile> | undefined;
   const verdicts: Array<Verdict> = [];
   const visit = ({ event, discounted, before }: ReadEvent) => {
@@ -29,5 +29,5 @@ export const replayLines = (lines: LineSource): Replayed => {
   return { files, waivers: verdicts.flatMap(({ waivers }) => waivers) };
 };
 
-export const replayReceipt = (bytes: Buffer): Replayed =>
+export const replayReceipt = (bytes: Buffer): ReplayedReceipt =>
   replayLines((offset) => linesOf([bytes.subarray(offset)], offset));

@@ -1,6 +1,6 @@
 import { maskSecrets } from "../analysis/secrets/mask.ts";
 
-export interface Machine {
+export interface MachinePaths {
   readonly root: string;
   readonly homes: ReadonlyArray<string>;
   /** The names in `/`. They tell `/opt/sdk/bin/tool`, a path of this machine, from `/api/users`. */
@@ -17,7 +17,7 @@ const replaceFolder = (text: string, folder: string, mark: string) =>
   text.replace(new RegExp(`(?<![\\w.*-])${folder.replace(/[^\w/]/g, "\\$&")}(?![\\w-])`, "g"), mark);
 
 /** The workspace becomes `.`, any other path of the machine keeps only its last name, and secrets are masked. */
-const scrubText = (text: string, { root, homes, topFolders }: Machine): string => {
+const scrubText = (text: string, { root, homes, topFolders }: MachinePaths): string => {
   let result = maskSecrets(text);
   for (const folder of spellingsOf(root)) result = replaceFolder(result, folder, ".");
   for (const folder of homes.flatMap(spellingsOf)) result = replaceFolder(result, folder, "~");
@@ -31,5 +31,5 @@ const scrubText = (text: string, { root, homes, topFolders }: Machine): string =
 };
 
 /** Scrubs every string in a value that JSON can hold. */
-export const scrubbed = <Value>(value: Value, machine: Machine): Value =>
+export const scrubbed = <Value>(value: Value, machine: MachinePaths): Value =>
   JSON.parse(JSON.stringify(value, (_, each: unknown) => (typeof each === "string" ? scrubText(each, machine) : each)));

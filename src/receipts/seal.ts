@@ -21,20 +21,20 @@ import { withSlashes } from "../domain/paths.ts";
 import { excludeReports } from "../observe/git/personal-ignores.ts";
 import type { Snapshot } from "../observe/tree/snapshot.ts";
 import { RECEIPTS_FOLDER } from "./layout.ts";
-import { provenContent, receiptText, type Timed, timed, verifiedTasks } from "./excerpt.ts";
+import { provenContent, receiptText, type TimedDraft, timed, verifiedTasks } from "./excerpt.ts";
 import { type ProvenFile, replayReceipt } from "./replay.ts";
-import { type Machine, scrubbed } from "./scrub.ts";
+import { type MachinePaths, scrubbed } from "./scrub.ts";
 
 const machineOf = Effect.fnUntraced(function* (root: string) {
   const homes = [yield* realHome, withSlashes(userFolders(yield* Environment).home)];
   const topFolders = yield* (yield* Files).list("/").pipe(orIfUnreadable(undefined));
-  return { root, homes, topFolders: [...(topFolders ?? []), "home", "Users"] } satisfies Machine;
+  return { root, homes, topFolders: [...(topFolders ?? []), "home", "Users"] } satisfies MachinePaths;
 });
 
 /** The events that count and that a receipt may keep. The first names the head that they were taken at. */
 const keptEvents = Effect.fnUntraced(function* (session: SessionRef) {
   const [anchor, path] = [yield* readAnchor(session), ledgerPath(session)];
-  const events: Array<Timed> = [];
+  const events: Array<TimedDraft> = [];
   const visit = ({ event, discounted }: ReadEvent) => {
     if (!discounted && isKeptInReceipt(event)) events.push(timed(event));
   };
@@ -80,7 +80,7 @@ const asChange = ({ path, blobs: [content] }: ProvenFile): Change => ({
   by: "other",
 });
 
-export interface Sealed {
+export interface SealResult {
   readonly verdict: Verdict;
   /** Relative to the workspace. Absent when the work is not verified. */
   readonly receipt?: string | undefined;
@@ -96,7 +96,7 @@ export interface Sealed {
 export const sealSession = Effect.fnUntraced(function* (
   session: SessionRef,
   unseen: ReadonlyArray<ProvenFile> = [],
-): Effect.fn.Return<Sealed, FileError | GitError | LedgerError | Refusal, Platform> {
+): Effect.fn.Return<SealResult, FileError | GitError | LedgerError | Refusal, Platform> {
   const { root } = session;
   const { state, survey, verdict: standing } = yield* standingOf(session);
   if (survey === undefined) return { verdict: standing, files: [] };

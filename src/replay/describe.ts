@@ -4,11 +4,11 @@ import { commandLine, plural, someOf } from "../domain/text.ts";
 import type { ReadEvent } from "../ledger/fold.ts";
 import { find } from "../projections/open-calls.ts";
 import type { State } from "../projections/state.ts";
-import type { Row, Tone } from "./row.ts";
+import type { EventRow, Tone } from "./row.ts";
 
-type Words = Pick<Row, "tone" | "label" | "text" | "detail" | "paths">;
+type Words = Pick<EventRow, "tone" | "label" | "text" | "detail" | "paths">;
 
-const say = (tone: Tone, label: string, text: string, more: Pick<Row, "detail" | "paths"> = {}): Words => ({
+const say = (tone: Tone, label: string, text: string, more: Pick<EventRow, "detail" | "paths"> = {}): Words => ({
   tone,
   label,
   text,
@@ -208,7 +208,7 @@ const actorOf = (event: Event): string | undefined => {
   return "call" in event ? event.call.actor : undefined;
 };
 
-export const rowOf = ({ event, discounted, before }: ReadEvent): Row => {
+export const rowOf = ({ event, discounted, before }: ReadEvent): EventRow => {
   const words = wordsFor(event, before);
   const row = { seq: event.seq, at: event.at, type: event.type, actor: actorOf(event), ...words };
   if (discounted === undefined) return row;

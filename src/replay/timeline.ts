@@ -1,19 +1,19 @@
 import { MAIN_ACTOR } from "../domain/hook.ts";
 import { plural, someOf } from "../domain/text.ts";
-import type { Row } from "./row.ts";
+import type { EventRow } from "./row.ts";
 
 const MOST_TEXT = 200;
 
 const clock = (at: string) => at.slice(11, 19);
 
-const line = ({ seq, at, label, actor = MAIN_ACTOR }: Row, text: string): string => {
+const line = ({ seq, at, label, actor = MAIN_ACTOR }: EventRow, text: string): string => {
   const who = actor === MAIN_ACTOR ? "" : `[${actor.slice(0, 8)}] `;
   return `${String(seq).padStart(5)} ${clock(at)} ${label.padEnd(8)} ${who}${text.length > MOST_TEXT ? `${text.slice(0, MOST_TEXT)}…` : text}`;
 };
 
 const DETAIL_INDENT = " ".repeat(24);
 
-const foldedLine = (first: Row, reads: ReadonlyArray<Row>): string => {
+const foldedLine = (first: EventRow, reads: ReadonlyArray<EventRow>): string => {
   const files = [...new Set(reads.filter(({ type }) => type === "FileRead").map(({ text }) => text))];
   const looks = reads.filter(({ type }) => type !== "FileRead");
   const [only] = looks;
@@ -25,7 +25,7 @@ const foldedLine = (first: Row, reads: ReadonlyArray<Row>): string => {
 /** Turns rows into terminal lines, grouped by prompt. With `folds`, bookkeeping is left out and reads in a row are one line. */
 export const timeline = (folds: boolean) => {
   let lines: Array<string> = [];
-  let reads: Array<Row> = [];
+  let reads: Array<EventRow> = [];
   let prompts = 0;
   let heading: string | undefined;
 
@@ -41,7 +41,7 @@ export const timeline = (folds: boolean) => {
 
   return {
     /** A prompt that is not wanted still heads the rows that are. */
-    add: (row: Row, wanted: boolean) => {
+    add: (row: EventRow, wanted: boolean) => {
       if (row.tone === "prompt") {
         flushReads();
         prompts += 1;

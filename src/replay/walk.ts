@@ -7,7 +7,7 @@ import { attempt, Files } from "../platform/files.ts";
 import * as Outcome from "./outcome.ts";
 
 /** A reading, with what a replay tells beyond it. */
-export interface Walked extends Reading {
+export interface Replay extends Reading {
   readonly outcome: Outcome.RecordedOutcome;
   /** The events that did not count. */
   readonly rejected: ReadonlyArray<number>;
@@ -41,8 +41,8 @@ export const walk = Effect.fnUntraced(function* (
       next: "List this workspace's with: gravitas replay --list",
     });
   }
-  const walked: Walked = { ...reading, outcome, rejected, chain: chainStatusOf(reading), firstAt, lastAt };
+  const walked: Replay = { ...reading, outcome, rejected, chain: chainStatusOf(reading), firstAt, lastAt };
   return walked;
 });
 
-export const verdictOf = ({ outcome, state, damage }: Walked) => Outcome.verdictOf(outcome, state, damage);
+export const verdictOf = ({ outcome, state, damage }: Replay) => Outcome.verdictOf(outcome, state, damage);

@@ -16,7 +16,7 @@ import type { State } from "../projections/state.ts";
 import { isOpen } from "../projections/windows.ts";
 import { ancestors } from "../domain/paths.ts";
 import { currentRoot } from "../observe/root.ts";
-import { latestSession, MOST_SEARCHED, type Purpose } from "./latest.ts";
+import { latestSession, MOST_SEARCHED, type SessionPurpose } from "./latest.ts";
 
 const SESSION_VARIABLE = "GRAVITAS_SESSION";
 
@@ -59,16 +59,16 @@ export const callerIds = Effect.map(Environment, (variables) => {
   return pinned ? [pinned] : hostIds(variables);
 });
 
-export interface Wanted {
+export interface SessionQuery {
   /** The value of `--session`. */
   readonly id?: string | undefined;
   /** A command that writes never guesses between active sessions. */
   readonly writes?: boolean | undefined;
   /** With `open`, the session need not exist yet. */
-  readonly purpose?: Purpose | undefined;
+  readonly purpose?: SessionPurpose | undefined;
 }
 
-export interface Found extends SessionRef {
+export interface ChosenSession extends SessionRef {
   /** `latest`: nothing named it. `new`: it has neither ledger nor anchor yet. */
   readonly how: "named" | "latest" | "new";
   /** With `latest`, the other sessions that the person may have meant. */
@@ -77,8 +77,8 @@ export interface Found extends SessionRef {
 
 const findLatest = Effect.fnUntraced(function* (
   root: string,
-  { writes, purpose = "use" }: Wanted,
-): Effect.fn.Return<Found, FileError | Refusal, Platform> {
+  { writes, purpose = "use" }: SessionQuery,
+): Effect.fn.Return<ChosenSession, FileError | Refusal, Platform> {
   const latest = yield* latestSession(root, purpose);
   // With no host to name it, a session's id must still differ from every other clone's.
   if (latest === undefined) return { root, id: `local-${randomBytes(4).toString("hex")}`, how: "new", others: [] };
@@ -91,8 +91,8 @@ const findLatest = Effect.fnUntraced(function* (
 
 /** The session that a command means: `--session`, else the host's variable, else the workspace's latest. */
 export const findSession = Effect.fnUntraced(function* (
-  wanted: Wanted,
-): Effect.fn.Return<Found, FileError | InvalidInput | Refusal, Platform> {
+  wanted: SessionQuery,
+): Effect.fn.Return<ChosenSession, FileError | InvalidInput | Refusal, Platform> {
   const root = yield* currentRoot;
   const ids = wanted.id ? [wanted.id] : yield* callerIds;
   const [id] = ids;

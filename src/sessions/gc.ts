@@ -7,7 +7,7 @@ import type { Baseline } from "../domain/event.ts";
 import {
   anchoredSessions,
   anchoredWorkspaces,
-  type Lost,
+  type LostSession,
   lostSessions,
   readAnchor,
   removeAnchors,
@@ -15,7 +15,7 @@ import {
 } from "../ledger/anchor.ts";
 import { keptTask } from "../ledger/kept-task.ts";
 import { listSessions, objectsFolder, sessionFolder, sessionKey, type SessionRef } from "../ledger/layout.ts";
-import { GENESIS } from "../ledger/line.ts";
+import { GENESIS } from "../ledger/chain.ts";
 import { readLedger } from "../ledger/read.ts";
 import { Files } from "../platform/files.ts";
 import { callerIds } from "./find.ts";
@@ -61,7 +61,7 @@ const lostHereOrWithWorkspace = Effect.fnUntraced(function* (root: string) {
   return (yield* Effect.forEach([root, ...removed], lostSessions)).flat();
 });
 
-const anchorToClear = Effect.fnUntraced(function* ({ root, id, anchor }: Lost, isOld: boolean) {
+const anchorToClear = Effect.fnUntraced(function* ({ root, id, anchor }: LostSession, isOld: boolean) {
   // The first append announces itself before there is a ledger.
   const mayBeStarting = anchor.seq === GENESIS.seq;
   if (!isOld && (mayBeStarting || anchor.retired)) return [];

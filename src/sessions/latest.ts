@@ -1,7 +1,7 @@
 // The session that a command means when nothing names one. Readers and writers share this one rule.
 import * as Effect from "effect/Effect";
 import type { FileError } from "../domain/problem.ts";
-import { isMissed, type Lost, lostSessions } from "../ledger/anchor.ts";
+import { isMissed, type LostSession, lostSessions } from "../ledger/anchor.ts";
 import { listSessions, type SessionRef } from "../ledger/layout.ts";
 import { readLedger } from "../ledger/read.ts";
 import { orIfUnreadable } from "../platform/files.ts";
@@ -67,7 +67,7 @@ const candidatesAmong = Effect.fnUntraced(function* (sessions: ReadonlyArray<Lis
   return candidates.sort((one, other) => other.activeAt - one.activeAt);
 });
 
-export interface Latest {
+export interface LatestSession {
   readonly id: string;
   /** Two or more sessions that are at work, if nothing tells which of them is meant. */
   readonly rivals: ReadonlyArray<string>;
@@ -77,7 +77,7 @@ export interface Latest {
 
 const idsOf = (candidates: ReadonlyArray<Candidate>) => candidates.map(({ id }) => id);
 
-const chooseAmong = (candidates: ReadonlyArray<Candidate>, purpose: Purpose): Latest | undefined => {
+const chooseAmong = (candidates: ReadonlyArray<Candidate>, purpose: SessionPurpose): LatestSession | undefined => {
   const startedAfter = ({ activeAt }: Candidate) => candidates.filter(({ startedAt }) => startedAt > activeAt);
   // A session never stopped if another has since begun, done its work and ended, without a word from it.
   const isLeftBehind = (one: Candidate) =>
@@ -97,15 +97,15 @@ const chooseAmong = (candidates: ReadonlyArray<Candidate>, purpose: Purpose): La
 };
 
 /** `open`: to start a task. `repair`: to mend the ledger. `use`: all else. */
-export type Purpose = "open" | "repair" | "use";
+export type SessionPurpose = "open" | "repair" | "use";
 
 /** A lost ledger is chosen only if no session has written since, and it is to be repaired or may hide unverified work. */
-const newestLost = Effect.fnUntraced(function* (root: string, purpose: Purpose, since: number) {
+const newestLost = Effect.fnUntraced(function* (root: string, purpose: SessionPurpose, since: number) {
   if (purpose === "open") return undefined;
   const lost = (yield* lostSessions(root)).filter(({ writtenAt }) => writtenAt > since);
-  const mayHideWork = (session: Lost) => session.anchor.clear !== true;
+  const mayHideWork = (session: LostSession) => session.anchor.clear !== true;
   // After `gc`, the anchor is kept only so that its session can still be repaired.
-  const isWanted = (session: Lost) =>
+  const isWanted = (session: LostSession) =>
     purpose === "repair" ? isMissed(session) || mayHideWork(session) : isMissed(session) && mayHideWork(session);
   const wanted = lost.filter(isWanted);
   return wanted.toSorted((one, other) => other.writtenAt - one.writtenAt)[0];
@@ -114,8 +114,8 @@ const newestLost = Effect.fnUntraced(function* (root: string, purpose: Purpose, 
 /** The workspace's newest session with something to verify, or else its newest. */
 export const latestSession = Effect.fnUntraced(function* (
   root: string,
-  purpose: Purpose,
-): Effect.fn.Return<Latest | undefined, FileError, Platform> {
+  purpose: SessionPurpose,
+): Effect.fn.Return<LatestSession | undefined, FileError, Platform> {
   const sessions = yield* listSessions(root);
   const lost = yield* newestLost(root, purpose, sessions[0]?.writtenAt ?? 0);
   if (lost === undefined && sessions.length > 1) return chooseAmong(yield* candidatesAmong(sessions), purpose);

@@ -2,17 +2,17 @@ import * as Effect from "effect/Effect";
 import { renameSync } from "node:fs";
 import type { Draft } from "../domain/event.ts";
 import { besideAnchor, writeAnchor } from "../ledger/anchor.ts";
-import { lockLedger, sessionStarted, type Writer } from "../ledger/append.ts";
+import { lockLedger, sessionStarted, type LedgerWriter } from "../ledger/append.ts";
 import { keepTask, keptTask, restoreBaseline } from "../ledger/kept-task.ts";
 import { ledgerPath, PRIVATE_FILE, sessionFolder } from "../ledger/layout.ts";
-import { chain, GENESIS } from "../ledger/line.ts";
+import { chain, GENESIS } from "../ledger/chain.ts";
 import { hashBytes, type Ledger, readLedger } from "../ledger/read.ts";
 import { attempt, Files } from "../platform/files.ts";
 import { loadManifestText } from "../observe/tree/manifest.ts";
 
 const WAIVER = "go on after a repair of the ledger";
 
-const setAside = Effect.fnUntraced(function* (writer: Writer, at: string) {
+const setAside = Effect.fnUntraced(function* (writer: LedgerWriter, at: string) {
   const path = ledgerPath(writer);
   const stats = yield* (yield* Files).stat(path);
   if (stats === undefined) return { keptAs: undefined };
@@ -24,7 +24,7 @@ const setAside = Effect.fnUntraced(function* (writer: Writer, at: string) {
   });
 });
 
-const restart = Effect.fnUntraced(function* (writer: Writer, ledger: Ledger, at: string) {
+const restart = Effect.fnUntraced(function* (writer: LedgerWriter, ledger: Ledger, at: string) {
   // Without a kept task there is nothing better than the good lines, and a rewritten chain has none.
   const recorded = ledger.damage?.kind === "rewritten" ? undefined : ledger.state.task;
   const task = (yield* keptTask(writer)) ?? recorded;
@@ -66,7 +66,7 @@ const restart = Effect.fnUntraced(function* (writer: Writer, ledger: Ledger, at:
  * Keeps the damaged file and starts a chain that names it, with the contract and its baseline but no evidence.
  * Gives `undefined` when nothing is damaged.
  */
-export const repair = (writer: Writer) =>
+export const repair = (writer: LedgerWriter) =>
   Effect.acquireUseRelease(
     lockLedger(writer),
     (lock) => Effect.flatMap(readLedger(writer, { thorough: true }), (ledger) => restart(writer, ledger, lock.at)),

@@ -54,4 +54,4 @@ export const summarize = Effect.fnUntraced(function* (session: SessionRef) {
   };
 });
 
-export type Summary = Effect.Success<ReturnType<typeof summarize>>;
+export type SessionSummary = Effect.Success<ReturnType<typeof summarize>>;

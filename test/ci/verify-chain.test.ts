@@ -1,6 +1,6 @@
 import { rmSync } from "node:fs";
 import { expect, test } from "vitest";
-import { chain, GENESIS } from "../../src/ledger/line.ts";
+import { chain, GENESIS } from "../../src/ledger/chain.ts";
 import { project } from "../support/project.ts";
 
 const START = { type: "SessionStarted", format: 1, session: "s" };

@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { chain, GENESIS } from "../../src/ledger/line.ts";
+import { chain, GENESIS } from "../../src/ledger/chain.ts";
 import { linesOf } from "../../src/ledger/lines.ts";
 import { scanLines } from "../../src/ledger/scan.ts";
 

@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import type { Draft } from "../../src/domain/event.ts";
-import { chain, GENESIS } from "../../src/ledger/line.ts";
+import { chain, GENESIS } from "../../src/ledger/chain.ts";
 import { assemble, compare, genuineChains, piecesOf, resumeAfter, wholeLines } from "../../src/mirror/pieces.ts";
 import { project } from "../support/project.ts";
 

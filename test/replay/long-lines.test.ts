@@ -5,7 +5,7 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { limits } from "../../src/domain/limits.ts";
 import { append } from "../../src/ledger/append.ts";
-import { chain, closingLine, GENESIS } from "../../src/ledger/line.ts";
+import { chain, closingLine, GENESIS } from "../../src/ledger/chain.ts";
 import { Environment } from "../../src/platform/environment.ts";
 import { agent } from "../support/agent.ts";
 import { runPromise } from "../support/platform.ts";

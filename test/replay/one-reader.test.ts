@@ -8,7 +8,7 @@ import { besideAnchor } from "../../src/ledger/anchor.ts";
 import { AfterAnswer, append } from "../../src/ledger/append.ts";
 import { foldFile } from "../../src/ledger/fold.ts";
 import { ledgerPath } from "../../src/ledger/layout.ts";
-import { chain, GENESIS } from "../../src/ledger/line.ts";
+import { chain, GENESIS } from "../../src/ledger/chain.ts";
 import { readLedger } from "../../src/ledger/read.ts";
 import { chainStatusOf } from "../../src/ledger/scan.ts";
 import { readLocalCopy } from "../../src/mirror/local-copy.ts";

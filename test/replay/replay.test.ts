@@ -4,7 +4,7 @@ import { appendFileSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { sha256 } from "../../src/domain/digest.ts";
-import { chain, GENESIS } from "../../src/ledger/line.ts";
+import { chain, GENESIS } from "../../src/ledger/chain.ts";
 import { agent } from "../support/agent.ts";
 import { CLI, project } from "../support/project.ts";
 import { carelessSession } from "../support/sessions.ts";

@@ -14,7 +14,7 @@ import { parseJson } from "../../platform/json.ts";
 import { wording } from "../../policy/decide.ts";
 import { dryRun } from "../../hook/before.ts";
 import { route } from "../../hook/route.ts";
-import { findSession, type Found } from "../../sessions/find.ts";
+import { findSession, type ChosenSession } from "../../sessions/find.ts";
 import { handler } from "../handler.ts";
 import { exitWith, printJson, printLines } from "../output.ts";
 import { saySession } from "../session.ts";
@@ -81,7 +81,7 @@ const receive = Effect.fnUntraced(function* (
   }
   const received = yield* pipedHook(hosts);
   const [routed] = id ? [] : yield* route(received.hook);
-  const session: Found = routed ? { ...routed, how: "named", others: [] } : yield* findSession({ id });
+  const session: ChosenSession = routed ? { ...routed, how: "named", others: [] } : yield* findSession({ id });
   return { session, received };
 });
 

@@ -1,6 +1,6 @@
 import * as Effect from "effect/Effect";
 import { InvalidInput } from "../../domain/problem.ts";
-import { namesType, rowFilter } from "../../replay/filter.ts";
+import { namesType, rowFilter } from "../../replay/row.ts";
 import { verdictOf, walk } from "../../replay/walk.ts";
 import { Event } from "../../domain/event.ts";
 import { plural, someOf } from "../../domain/text.ts";

@@ -2,7 +2,7 @@ import * as Effect from "effect/Effect";
 import { InvalidInput } from "../../domain/problem.ts";
 import { compareWith } from "../../observe/git/branch.ts";
 import { sealBranch } from "../../receipts/seal-branch.ts";
-import { type Sealed, sealSession } from "../../receipts/seal.ts";
+import { type SealResult, sealSession } from "../../receipts/seal.ts";
 import { commandLine, plural } from "../../domain/text.ts";
 import type { Gap } from "../../domain/verdict.ts";
 import { currentRoot } from "../../observe/root.ts";
@@ -17,7 +17,7 @@ const BRANCH_ADVICE: Partial<Record<Gap["kind"], string>> = {
   "no-check": "Give it a validator in .gravitas/config.json.",
 };
 
-const linesOf = ({ verdict, receipt, isIgnored, files }: Sealed, isBranch: boolean): Array<string> => {
+const linesOf = ({ verdict, receipt, isIgnored, files }: SealResult, isBranch: boolean): Array<string> => {
   if (receipt !== undefined) {
     const add = commandLine(["git", "add", ...(isIgnored ? ["--force"] : []), receipt]);
     return [`Sealed ${plural(files.length, "file")}. Commit the receipt with the change: ${add}`];

@@ -1,4 +1,4 @@
-import { summarize, type Summary } from "../../task/summary.ts";
+import { summarize, type SessionSummary } from "../../task/summary.ts";
 import { someOf } from "../../domain/text.ts";
 import { handler } from "../handler.ts";
 import { exitWith, printJson, printLines } from "../output.ts";
@@ -10,7 +10,7 @@ const section = (heading: string, items: ReadonlyArray<string>) =>
 const listed = (label: string, items: ReadonlyArray<string>) =>
   items.length === 0 ? [] : [`${label}: ${someOf(items, 15)}`];
 
-const criterionLine = ({ id, statement, status, suiteOnly, checks }: Summary["criteria"][number]): string => {
+const criterionLine = ({ id, statement, status, suiteOnly, checks }: SessionSummary["criteria"][number]): string => {
   const proven = status === "PASS";
   const evidence = checks
     .map((check) => `${check.id} (${check.command})${proven ? "" : ` ${check.status}`}`)
@@ -19,7 +19,7 @@ const criterionLine = ({ id, statement, status, suiteOnly, checks }: Summary["cr
   return proven ? `${id} ${statement}: by ${evidence}; ${strength}` : `${id} ${statement}: ${evidence || status}`;
 };
 
-const summaryLines = ({ task, criteria, ...summary }: Summary): Array<string> => [
+const summaryLines = ({ task, criteria, ...summary }: SessionSummary): Array<string> => [
   task ? `Task: ${task.objective}` : "No task is open.",
   ...(task
     ? [`Mode: ${task.mode}. Scope: ${someOf(task.scope, 15) || "no file"}. Plan: ${task.plan?.planning ?? "none"}.`]

@@ -1,7 +1,7 @@
 import { createHash } from "node:crypto";
 import { printable } from "../../domain/text.ts";
 import { markup } from "./html.ts";
-import type { Report } from "./report.ts";
+import type { PageContent } from "./report.ts";
 import script from "./script.ts?bundle";
 import * as sections from "./sections.ts";
 import style from "./style.css?raw";
@@ -11,7 +11,7 @@ const allowed = (source: string) => `'sha256-${createHash("sha256").update(sourc
 /** The page can load nothing and run nothing but its own script, whatever a ledger holds. */
 const POLICY = `default-src 'none'; script-src ${allowed(script)}; style-src ${allowed(style)}; img-src data:`;
 
-const rowsJson = ({ rows }: Report): string =>
+const rowsJson = ({ rows }: PageContent): string =>
   JSON.stringify(rows, (key, value: unknown) => {
     if (key === "paths" && Array.isArray(value)) return value.slice(0, 20);
     return typeof value === "string" ? printable(value) : value;
@@ -20,7 +20,7 @@ const rowsJson = ({ rows }: Report): string =>
 const NAVIGATION = { criteria: "Criteria", files: "Files", refusals: "Refusals", runs: "Runs", timeline: "Timeline" };
 
 /** One self-contained page. */
-export const renderPage = (report: Report): string =>
+export const renderPage = (report: PageContent): string =>
   markup`<!doctype html>
 <html lang="en">
 <head>

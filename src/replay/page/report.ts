@@ -5,8 +5,8 @@ import type { ReadEvent } from "../../ledger/fold.ts";
 import { mayStand } from "../../policy/scope.ts";
 import { rowOf } from "../describe.ts";
 import { freshnessLanes, type Lane } from "../freshness.ts";
-import type { Row } from "../row.ts";
-import { verdictOf, walk, type Walked } from "../walk.ts";
+import type { EventRow } from "../row.ts";
+import { verdictOf, walk, type Replay } from "../walk.ts";
 
 export interface FileUse {
   readonly path: string;
@@ -20,10 +20,10 @@ export interface FileUse {
 }
 
 /** All that the page shows. */
-export interface Report {
-  readonly walked: Walked;
+export interface PageContent {
+  readonly walked: Replay;
   readonly verdict: Verdict;
-  readonly rows: ReadonlyArray<Row>;
+  readonly rows: ReadonlyArray<EventRow>;
   readonly lanes: ReadonlyArray<Lane>;
   readonly files: ReadonlyArray<FileUse>;
   readonly runs: ReadonlyArray<EventOf<"ValidatorRan">>;
@@ -50,7 +50,7 @@ const weightOf = ({ writes, changedBy, refusals }: FileUse) => (writes > 0 || ch
 
 export const reportOf = Effect.fnUntraced(function* (path: string, until: number | undefined) {
   const [freshness, uses] = [freshnessLanes(), fileUses()];
-  const rows: Array<Row> = [];
+  const rows: Array<EventRow> = [];
   const runs: Array<EventOf<"ValidatorRan">> = [];
   const visit = (step: ReadEvent) => {
     rows.push(rowOf(step));
@@ -63,7 +63,7 @@ export const reportOf = Effect.fnUntraced(function* (path: string, until: number
   const files = [...uses.files.values()].sort(
     (one, other) => weightOf(other) - weightOf(one) || (one.path < other.path ? -1 : 1),
   );
-  const report: Report = {
+  const report: PageContent = {
     walked,
     verdict: verdictOf(walked),
     rows,

@@ -1,12 +1,12 @@
 // Runs in the page. It draws only a window of the timeline, so that a long session stays quick.
-import type { Row } from "../row.ts";
+import type { EventRow } from "../row.ts";
 
 const PAGE_ROWS = 200;
 const MOST_PRINTED_ROWS = 3000;
 
 const element = <Type extends HTMLElement>(id: string) => document.getElementById(id) as Type;
 
-const rows: ReadonlyArray<Row> = JSON.parse(element("rows").textContent ?? "[]");
+const rows: ReadonlyArray<EventRow> = JSON.parse(element("rows").textContent ?? "[]");
 const search = element<HTMLInputElement>("search");
 const show = element<HTMLSelectElement>("show");
 const actor = element<HTMLSelectElement>("actor");
@@ -14,14 +14,14 @@ const list = element("events");
 
 const EVIDENCE = /^(?:ValidatorRan|ReproRan|ProbeRan|ReviewRecorded|VerdictReached|StopAnswered)$/;
 
-const isShown = (row: Row): boolean => {
+const isShown = (row: EventRow): boolean => {
   if (show.value === "all") return true;
   if (show.value === "notable") return row.tone !== "routine";
   return show.value === "evidence" ? EVIDENCE.test(row.type) : row.tone === show.value;
 };
 
 let haystacks: ReadonlyArray<string> | undefined;
-let matching: ReadonlyArray<Row> = [];
+let matching: ReadonlyArray<EventRow> = [];
 let [start, end] = [0, PAGE_ROWS];
 
 const filter = () => {
@@ -39,7 +39,7 @@ const filter = () => {
 const make = (tag: string, className: string, text = "") =>
   Object.assign(document.createElement(tag), { className, textContent: text });
 
-const itemFor = (row: Row): HTMLElement => {
+const itemFor = (row: EventRow): HTMLElement => {
   const item = Object.assign(make("li", row.tone), { id: `e${row.seq}`, tabIndex: -1 });
   const link = Object.assign(make("a", "seq", `#${row.seq}`), { href: `#e${row.seq}`, title: row.type });
   const body = make("span", "text", row.text);

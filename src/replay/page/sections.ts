@@ -1,7 +1,7 @@
 import { commandLine, plural } from "../../domain/text.ts";
 import type { Lane } from "../freshness.ts";
 import { type Markup, markup } from "./html.ts";
-import type { FileUse, Report } from "./report.ts";
+import type { FileUse, PageContent } from "./report.ts";
 
 /** Longer lists are cut. The timeline has every event. */
 const MOST_ROWS = 200;
@@ -36,7 +36,7 @@ const MEANINGS = {
   idle: "Nothing was changed, so there is nothing to verify.",
 };
 
-const chainText = ({ walked: { chain, damage, position, rejected, isReceipt } }: Report): Markup => {
+const chainText = ({ walked: { chain, damage, position, rejected, isReceipt } }: PageContent): Markup => {
   const events = plural(position.head.seq + 1, "event");
   if (damage)
     return markup`${badge("broken")} The first bad line is <a href="#break">line ${damage.line}</a> (${damage.kind}). Nothing after it is shown.`;
@@ -54,7 +54,7 @@ const notes = (title: string, items: ReadonlyArray<string>) =>
   items.length > 0 &&
   markup`<dt>${title}</dt><dd><ul>${items.slice(0, MOST_ROWS).map((item) => markup`<li>${item}</li>`)}</ul></dd>`;
 
-export const header = (report: Report): Markup => {
+export const header = (report: PageContent): Markup => {
   const { verdict, walked } = report;
   const { task, activity } = walked.state;
   const when = walked.firstAt && `${walked.firstAt.slice(0, 10)} ${walked.firstAt.slice(11, 16)} UTC`;
@@ -90,7 +90,7 @@ const laneBar = ({ changes, endedAt }: Lane, total: number) => {
   return markup`<svg class="lane" viewBox="0 0 ${total} 1" preserveAspectRatio="none" aria-hidden="true">${spans}</svg>`;
 };
 
-export const criteria = ({ lanes, rows, verdict }: Report): Markup => {
+export const criteria = ({ lanes, rows, verdict }: PageContent): Markup => {
   const items = lanes.slice(-MOST_ROWS).map((lane) => {
     const judged = lane.endedAt === undefined ? verdict.criteria.find(({ id }) => id === lane.id) : undefined;
     const status = judged?.status ?? lane.changes.at(-1)?.status ?? "PENDING";
@@ -117,7 +117,7 @@ const scopeCell = ({ inScope, writes, refusals, changedBy }: FileUse): Markup =>
   return refusals > 0 ? badge("kept out", "stale") : markup`<span class="muted">read only</span>`;
 };
 
-export const files = (report: Report): Markup => {
+export const files = (report: PageContent): Markup => {
   const rows = report.files.map((file) => [
     markup`<button type="button" class="path" data-search="${file.path}">${file.path}</button>`,
     scopeCell(file),
@@ -132,7 +132,7 @@ export const files = (report: Report): Markup => {
   );
 };
 
-export const refusals = ({ rows }: Report): Markup => {
+export const refusals = ({ rows }: PageContent): Markup => {
   const refused = rows.filter(({ tone }) => tone === "refusal");
   const cells = refused.map(({ seq, label, text, detail }) => [
     link(seq),
@@ -146,7 +146,7 @@ export const refusals = ({ rows }: Report): Markup => {
   );
 };
 
-export const runs = (report: Report): Markup => {
+export const runs = (report: PageContent): Markup => {
   const cells = report.runs
     .toReversed()
     .map(({ seq, validator, command, result, exitCode, durationMs, note, withoutChange }) => [
@@ -173,7 +173,7 @@ const SHOW = {
   all: "Every event",
 };
 
-export const timeline = ({ rows, walked: { damage } }: Report): Markup => {
+export const timeline = ({ rows, walked: { damage } }: PageContent): Markup => {
   const actors = [...new Set(rows.flatMap(({ actor }) => actor ?? []))];
   return section(
     "timeline",

@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { type Browser, chromium } from "playwright-core";
 import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest";
-import { chain, GENESIS } from "../../../src/ledger/line.ts";
+import { chain, GENESIS } from "../../../src/ledger/chain.ts";
 import { type Project, project } from "../../support/project.ts";
 import { carelessSession } from "../../support/sessions.ts";
 

@@ -4,7 +4,7 @@ import { appendFileSync, readdirSync, readFileSync, rmSync, truncateSync, writeF
 import { hostname } from "node:os";
 import { join } from "node:path";
 import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest";
-import { chain } from "../../../src/ledger/line.ts";
+import { chain } from "../../../src/ledger/chain.ts";
 import { agent } from "../../support/agent.ts";
 import { FIXED_CART, project, SHOP } from "../../support/project.ts";
 import { startNats, until } from "./nats-cluster.js";

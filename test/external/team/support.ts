@@ -2,7 +2,7 @@ import { createHash } from "node:crypto";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import type { Draft } from "../../../src/domain/event.ts";
-import { chain, GENESIS } from "../../../src/ledger/line.ts";
+import { chain, GENESIS } from "../../../src/ledger/chain.ts";
 import { background } from "../../panel/background.ts";
 import { project } from "../../support/project.ts";
 
