@@ -56,7 +56,7 @@ const takeTurn = (layout: RuntimeLayout, marker: string) =>
     fs.writeFileSync(marker, "", { flag: "wx" });
   });
 
-/** It outlives its starter, so it keeps none of its secrets. Each request brings its own variables. */
+/** The service outlives its starter, so it inherits none of that one's secrets. Each request brings its variables. */
 const spawnService = Effect.fnUntraced(function* (
   layout: RuntimeLayout,
   runtime: Runtime,
@@ -109,7 +109,7 @@ export const startAndWait = Effect.fnUntraced(function* (layout: RuntimeLayout, 
   return yield* new ExternalError({ message: "The service did not start.", next });
 });
 
-/** The first lets it finish what it is answering. One that is suspended or hung takes the second. */
+/** SIGTERM lets a service finish what it is answering. One that is suspended or hung needs SIGKILL. */
 const STOP_SIGNALS = ["SIGTERM", "SIGKILL"];
 
 const stopIn = Effect.fnUntraced(function* (folder: string) {

@@ -38,7 +38,7 @@ const writeAnswer = Effect.fnUntraced(function* (stdout: string) {
   }
 });
 
-/** It fails only for an unknown host, in whose format nothing can be said. */
+/** Answers the hook on stdin. It fails only for an unknown host, in whose format nothing can be said. */
 export const answerStdin = Effect.fnUntraced(function* (host: string, event: string) {
   // Before the read, so that a mistyped host does not wait for input.
   yield* adapterFor(host);

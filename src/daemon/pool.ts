@@ -8,9 +8,9 @@ import { join } from "node:path";
 import { Worker } from "node:worker_threads";
 import { bundleFolder, CLI_FILE } from "../platform/bundle.ts";
 import type { HookRequest } from "./protocol.ts";
-import type { Handler } from "./requests.ts";
+import type { HookHandler } from "./requests.ts";
 
-/** One that answers, and one that is ready for when the first is held up. */
+/** One thread answers, and one is ready for when the first is held up. */
 const FEWEST_THREADS = 2;
 const MOST_THREADS = 8;
 
@@ -22,7 +22,7 @@ const LOOK_EVERY_MS = 20;
 const SHRINK_EVERY_MS = 60_000;
 
 /** Starts the threads, and gives their handler once one of them can answer. They last as long as the process. */
-export const openPool = Effect.callback<Handler>((resume) => {
+export const openPool = Effect.callback<HookHandler>((resume) => {
   let threads: Array<Thread> = [];
   let waiting: Array<Job> = [];
 
@@ -53,7 +53,7 @@ export const openPool = Effect.callback<Handler>((resume) => {
     for (const thread of spare) thread.end();
   };
 
-  const handle: Handler = (request, reply) =>
+  const handle: HookHandler = (request, reply) =>
     Effect.callback<void>((finish) => {
       const job: Job = { request, reply, done: () => finish(Effect.void) };
       waiting.push(job);
@@ -73,8 +73,6 @@ export const openPool = Effect.callback<Handler>((resume) => {
   );
 });
 
-// One of the service's threads, as the main thread sees it.
-
 /** What the main thread tells a thread. */
 export type ThreadOrder = { readonly type: "answer"; readonly request: HookRequest } | { readonly type: "cancel" };
 
@@ -88,7 +86,7 @@ interface Job {
   readonly done: () => void;
 }
 
-/** Nothing listens for its errors, so a thread that crashes ends the service, and Node answers in its place. */
+/** Starts one thread. Nothing listens for its errors, so a crash ends the service, and hooks then run Node. */
 const startThread = (onFree: () => void) => {
   const worker = new Worker(join(bundleFolder, CLI_FILE), { argv: ["--serve"] });
   const order = (message: ThreadOrder) => worker.postMessage(message);

@@ -10,9 +10,9 @@ import { encodeAnswer, type HookRequest, type ReceivedRequest, requestReader, ST
  * Answers one hook. It calls `reply` once, and may go on with work that the caller need not wait for. If it fails
  * instead, the caller hears nothing and runs Node, which reports the failure.
  */
-export type Handler = (request: HookRequest, reply: (stdout: string) => void) => Effect.Effect<void, Problem>;
+export type HookHandler = (request: HookRequest, reply: (stdout: string) => void) => Effect.Effect<void, Problem>;
 
-/** One caller's way back. */
+/** How the service writes to one caller: a FIFO or a socket. */
 interface ReplyChannel {
   /** `false` says that the caller has gone. */
   readonly send: (text: string) => boolean;
@@ -26,7 +26,7 @@ const BEAT_MILLISECONDS = 400;
 const MOST_BEATS = 150;
 
 /** Holds the conversations that are going on, whichever way they came in. */
-export const trackConversations = (handle: Handler) => {
+export const trackConversations = (handle: HookHandler) => {
   const counts = { begun: 0, talking: 0, working: 0 };
 
   /** Begins a conversation, and gives the function that takes its chunks. */

@@ -11,7 +11,7 @@ import { instanceFolders, startMarker } from "./control.ts";
 import { hasReader, holdOpen } from "./fifo.ts";
 import { type RuntimeLayout, serviceFiles } from "./layout.ts";
 import { SLOT_COUNT } from "./protocol.ts";
-import { type Conversations, type Handler, serveSocket, trackConversations } from "./requests.ts";
+import { type Conversations, type HookHandler, serveSocket, trackConversations } from "./requests.ts";
 import { serveSlots, slotFifos } from "./slots.ts";
 
 const IDLE_SECONDS = 15 * 60;
@@ -80,7 +80,7 @@ const retire = Effect.fnUntraced(function* (conversations: Conversations) {
 interface Service {
   readonly layout: RuntimeLayout;
   readonly build: Build;
-  readonly handle: Handler;
+  readonly handle: HookHandler;
   readonly idleSeconds?: number;
 }
 

@@ -32,7 +32,7 @@ const runsSuite = (recipe: string, { command, cwd, script }: Check): boolean => 
 const bare = (command: string) =>
   command.replace(/^(?:(?:uv|poetry|pipenv) run |\S*python3? -m )+/, "").replace(/ (?:-v+|-q|--verbose)(?= |$)/g, "");
 
-/** These can change what a recipe does, though it reads the same. */
+/** Makefile lines that can change what a recipe does, though its text stays the same. */
 const SETS_VARIABLES = /^(?:export\b|-?include\b|\.EXPORT_ALL_VARIABLES|test *:.*=)/m;
 
 /**

@@ -14,7 +14,7 @@ const runs = ({ command, cwd = "." }: ValidatorConfig, suite: Check): boolean =>
   cwd === (suite.cwd ?? ".") &&
   [suite.command, ...(suite.script ? [[suite.script]] : [])].some((own) => spelled(command).startsWith(spelled(own)));
 
-/** It is tried on a file of the root, of a shared folder, and of each folder that has a check. */
+/** Whether a validator's inputs cover a suite's, tried on a file of the root, of any folder and of each check's. */
 const seesAllOf = (validator: ValidatorConfig, suite: Check, discovered: ReadonlyArray<Check>): boolean => {
   const samples = ["any", "any/any", ...discovered.flatMap(({ cwd }) => (cwd ? [`${cwd}/any`] : []))];
   return samples.filter(isInputOf(suite)).every(isInputOf(validator));

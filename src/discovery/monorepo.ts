@@ -49,7 +49,7 @@ export const readPackages = Effect.fnUntraced(function* (root: string, top: Fold
   return yield* Effect.forEach([...paths].sort(), (path) => readFolder(root, path));
 });
 
-/** These build what a package's tests need before they run them, which the package's own script does not. */
+/** Task runners, which first build what a package's tests need. The package's own script does not. */
 const ORCHESTRATORS = [
   { file: "turbo.json", words: ["turbo", "run", "test"] },
   { file: "turbo.jsonc", words: ["turbo", "run", "test"] },

@@ -14,7 +14,7 @@ const namesOf = (folder: Folder): Array<string> => {
   return [...quoted, `../${posix.basename(folder.path)}`, fromRoot];
 };
 
-/** These name every package, and make none depend on another. */
+/** Files that name every package without making one depend on another. */
 const LISTS = ["*.md", "*.lock", "*-lock.*", "package.json", "pnpm-workspace.yaml", ".gravitas", ".github"];
 
 /** Each folder that a file names, with the folder that holds the file. `undefined` where git cannot search. */

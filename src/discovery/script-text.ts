@@ -14,7 +14,7 @@ export const stepsOf = (script: string): Array<string> =>
 
 const ONLY_TALKS = /^(?:(?:echo\b[^&;|]*|true|exit \d|:)(?:\s*(?:&&|;)\s*|$))*$/;
 
-/** It is missing, is npm's placeholder, or runs nothing that could fail. */
+/** Whether a script is missing, is npm's placeholder, or runs nothing that could fail. */
 export const doesNothing = (scripts: Scripts, name: string): boolean => {
   const body = scripts.get(name);
   if (body === undefined || body.includes("no test specified")) return true;
@@ -27,7 +27,7 @@ const NEVER_ENDS = [
   /\b(?:vitest|playwright)\b[^&;|]* --ui\b/,
   /(?<![\w./-])(?:nodemon|watchexec|ptw|vitest (?:watch|dev)|cargo watch|cypress open)(?![\w./-])/,
 ];
-/** These start a server or a watcher for the tests, and stop it afterwards. */
+/** Commands that start a server or a watcher for the tests, and stop it afterwards. */
 const STOPS_ITS_SERVER = /\bstart-(?:server-and-)?test\b|\s(?:--kill-others|--race)\b|\bconcurrently\b[^&;|]* -k\b/;
 
 export const neverEnds = (script: string): boolean =>

@@ -18,3 +18,13 @@ export const blobId = (content: Uint8Array): string => blobHash(content.length).
 
 /** The blob id of an empty file. */
 export const EMPTY_CONTENT = "e69de29bb2d1d6434b8b29ae775ad8c2e48c5391";
+
+const byBytes = (first: string, second: string) => Buffer.compare(Buffer.from(first), Buffer.from(second));
+
+/** Compact JSON with sorted keys: equal for two values that mean the same. */
+export const canonicalJson = (value: unknown): string => {
+  if (Array.isArray(value)) return `[${value.map(canonicalJson).join(",")}]`;
+  if (typeof value !== "object" || value === null) return JSON.stringify(value);
+  const entries = Object.entries(value).toSorted(([first], [second]) => byBytes(first, second));
+  return `{${entries.map(([key, each]) => `${JSON.stringify(key)}:${canonicalJson(each)}`).join(",")}}`;
+};

@@ -24,7 +24,7 @@ const FENCES: ReadonlyArray<Fence> = [
 // Prettier and Biome have no comment for a whole YAML file, only one for the key that follows.
 const PRETTIER_IGNORE = "# prettier-ignore\n";
 
-/** Only what is nested depends on a formatter's options. */
+/** Keeps formatters off the workflow's nested keys, the only ones whose layout depends on their options. */
 export const exemptWorkflow = (yaml: string): string =>
   yaml.replace(
     /(?<!# prettier-ignore\n)^(?=(?:permissions|jobs):$)/gm,

@@ -133,7 +133,7 @@ export const pull = Effect.fnUntraced(function* (named: string | undefined, out:
   return (yield* Effect.forEach(sessions, (session) => pullSession(session, out), AT_ONCE)).flat();
 });
 
-/** It compares the stored bytes, and trusts no digest that a pusher wrote. */
+/** Compares a ledger with the mirror's stored bytes, trusting no digest that a pusher wrote. */
 const verifySession = Effect.fnUntraced(function* (session: string) {
   const mirror = yield* Mirror;
   const { chains, isWhole } = yield* mirror.read(session, yield* mirror.tip(session));

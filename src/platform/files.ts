@@ -145,7 +145,7 @@ export const orIfUnreadable = <const B>(fallback: B) => {
     >;
 };
 
-/** With forward slashes. */
+/** `Files.realPath`, with forward slashes. */
 export const realPath = (path: string) =>
   Effect.map(
     Files.use((files) => files.realPath(path)),

@@ -45,7 +45,7 @@ export const endGroupsBelow = (leader: number): void => {
   if (HAS_SHELL) spawnSync(SHELL, ["-c", `leader=${leader}; ${END_GROUPS_BELOW}`], shellOptions());
 };
 
-/** It is told the group's leader. The end of its input in place of a second line means that Gravitas has died. */
+/** A script that reads the group's leader, then a line that dismisses it. End of input instead means that Gravitas has died. */
 const GROUP_WATCHER = `
   read -r leader && [ -n "$leader" ] || exit
   read -r _ && exit

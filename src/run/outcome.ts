@@ -9,7 +9,7 @@ import type { Verdict } from "../domain/verdict.ts";
  */
 type HostFailureClass = "environment" | "upstream" | "timeout" | "host" | "empty";
 
-interface HostFailure {
+export interface HostFailure {
   readonly class: HostFailureClass;
   readonly message: string;
 }
@@ -29,7 +29,7 @@ const UPSTREAM =
 const SIGNED_OUT =
   /\b(?:http|status|code|error)\W{0,12}401\b|unauthori[sz]ed|not (?:logged|signed) in|invalid (?:x-)?api.key|authentication (?:required|failed|error)|missing environment variable/i;
 
-// Banners come first, and the cause last.
+/** A message keeps the end of a host's output, since banners come first and the cause last. */
 const MESSAGE_CHARACTERS = 500;
 
 const reported = (message: string): HostFailure => {

@@ -11,7 +11,7 @@ import { Files } from "../platform/files.ts";
 import { unverified } from "../policy/verdict.ts";
 import { standingOf } from "../task/status.ts";
 import { startTask } from "../task/tasks.ts";
-import { type HostResult, type RunFailure, runFailure } from "./outcome.ts";
+import { type HostFailure, type HostResult, type RunFailure, runFailure } from "./outcome.ts";
 import { checkRequest, spawnHost } from "./spawn.ts";
 
 export interface RunResult extends Omit<HostResult, "failure"> {
@@ -49,6 +49,14 @@ const worstStanding = Effect.fnUntraced(function* (session: SessionRef) {
   return here;
 });
 
+/** The verdict on a session that has ended, and why it is no success, if it is none. */
+export const judgeRun = Effect.fnUntraced(function* (session: SessionRef | undefined, hostFailure?: HostFailure) {
+  const standing = session && (yield* worstStanding(session));
+  const hooked = standing !== undefined && (standing.state.activity.hooked || standing.chain === "broken");
+  const verdict = hooked ? standing.verdict : UNGUARDED;
+  return { verdict, failure: runFailure({ hostFailure, hooked, verdict, contract: standing?.state.task?.contract }) };
+});
+
 /** Runs a host with nobody to ask, under the hooks that `init` installed, and judges the files that it leaves. */
 export const runUnattended = Effect.fnUntraced(function* (host: string, request: HostRequest, task?: TaskRequest) {
   yield* checkRequest(yield* kitFor(host), request);
@@ -57,10 +65,7 @@ export const runUnattended = Effect.fnUntraced(function* (host: string, request:
   const ran = yield* spawnHost(host, request, { GRAVITAS_UNATTENDED: "1", GRAVITAS_SESSION: opened });
 
   const id = opened ?? ran.sessionId;
-  const standing = id === undefined ? undefined : yield* worstStanding({ root, id });
-  const hooked = standing !== undefined && (standing.state.activity.hooked || standing.chain === "broken");
-  const verdict = hooked ? standing.verdict : UNGUARDED;
-  const failure = runFailure({ hostFailure: ran.failure, hooked, verdict, contract: standing?.state.task?.contract });
+  const { verdict, failure } = yield* judgeRun(id === undefined ? undefined : { root, id }, ran.failure);
   const result: RunResult = { ...ran, ok: failure === undefined, verdict, session: id, failure };
   return result;
 });

@@ -3,7 +3,7 @@ import * as Effect from "effect/Effect";
 import { appendFileSync, readFileSync } from "node:fs";
 import { sha256 } from "../../src/domain/digest.ts";
 import { inPlaceOfService } from "../../src/daemon/control.ts";
-import type { Handler } from "../../src/daemon/requests.ts";
+import type { HookHandler } from "../../src/daemon/requests.ts";
 import { installedRuntime, runtimeLayout } from "../../src/daemon/layout.ts";
 import type { HookRequest } from "../../src/daemon/protocol.ts";
 import { serve } from "../../src/daemon/server.ts";
@@ -28,7 +28,7 @@ const answerOne = Effect.gen(function* () {
 });
 
 if (command === "--serve") {
-  const handle: Handler = (request, reply) => Effect.map(echo("service", request), reply);
+  const handle: HookHandler = (request, reply) => Effect.map(echo("service", request), reply);
   const served = serve({ layout, build: runtime, handle, idleSeconds: Number(process.env.IDLE_SECONDS ?? 600) });
   runPromise(served).finally(() => process.exit());
 } else {

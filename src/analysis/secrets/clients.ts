@@ -1,5 +1,5 @@
 /** Programs that take a secret in a way that no name gives away. Each key is one or more names. */
-import { isOneOf, parseArguments } from "../shell/flags.ts";
+import { hasWord, isOneOf, parseArguments } from "../shell/flags.ts";
 import { secrecyOf } from "./names.ts";
 import { after, all, attached, endOfVerb, type Finder, flag, given, operands, part, type Words } from "./places.ts";
 
@@ -107,7 +107,7 @@ const INPUTS: Readonly<Record<string, Test>> = {
   "wrangler vercel gcloud secret-tool pass gopass": withVerb("secret put, env add, secrets, store, insert"),
   read: (args) => args.some((name) => isOneOf(secrecyOf(name), "password credential")),
   git: withVerb("credential, credential-store"),
-  openssl: (args) => args.some((word) => isOneOf(word, "stdin -stdin fd:0")),
+  openssl: (args) => hasWord(args, "stdin -stdin fd:0"),
 };
 
 function indexed<Entry>(table: Readonly<Record<string, Entry>>): (name: string) => ReadonlyArray<Entry> {

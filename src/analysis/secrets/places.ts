@@ -1,5 +1,5 @@
 /** Ways to find a secret among a program's arguments. */
-import { isOneOf } from "../shell/flags.ts";
+import { hasWord, isOneOf } from "../shell/flags.ts";
 
 export type Words = ReadonlyArray<string>;
 
@@ -88,4 +88,4 @@ export const after =
 export const given =
   (pattern: RegExp, find: Finder): Finder =>
   (args) =>
-    args.some((word) => pattern.test(word)) ? find(args) : [];
+    hasWord(args, pattern) ? find(args) : [];

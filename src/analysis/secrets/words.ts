@@ -1,5 +1,5 @@
 /** Secrets among the words of one command. Unlike in plain text, a secret here runs to the end of its word. */
-import { isOneOf } from "../shell/flags.ts";
+import { hasWord, isOneOf } from "../shell/flags.ts";
 import { argumentFinders, inputTests, isClient } from "./clients.ts";
 import { isSecretValue, secrecyOf } from "./names.ts";
 import { isFlag, type SecretPlace, shifted, type Words } from "./places.ts";
@@ -58,7 +58,7 @@ function isSetValue(words: Words, index: number): boolean {
 }
 
 function namedPlaces(words: Words): SecretPlace[] {
-  const runsScripts = words.some((word) => isOneOf(word, SCRIPT_RUNNERS));
+  const runsScripts = hasWord(words, SCRIPT_RUNNERS);
   return words.flatMap((word, index) => {
     const previous = words[index - 1] ?? "";
     const isValue = !isFlag(word) && !/^-[\w-]*$/.test(word) && namesSecret(previous, word);

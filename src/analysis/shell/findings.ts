@@ -2,7 +2,7 @@ import type { Write } from "../../domain/call.ts";
 import type { Discard, ShellWrite } from "../../domain/classification.ts";
 
 /** One run of a program. Its words may hold holes. */
-export interface Invocation {
+export interface ProgramRun {
   /** Without folder or `.exe`. */
   readonly name: string;
   readonly args: ReadonlyArray<string>;
@@ -62,7 +62,7 @@ export type ShellFinding =
   | { readonly kind: "answers" | "interactive" };
 
 export type Findings = ReadonlyArray<ShellFinding>;
-export type Program = (invocation: Invocation) => Findings;
+export type Program = (invocation: ProgramRun) => Findings;
 /** Each key is one or more names with spaces between them. */
 export type ProgramTable = Readonly<Record<string, Program>>;
 

@@ -13,6 +13,10 @@ function setOf(names: string): ReadonlySet<string> {
 export const isOneOf = (word: string | undefined, names: string): boolean =>
   word !== undefined && setOf(names).has(word);
 
+/** Whether any word is one of the names, or matches the pattern. */
+export const hasWord = (words: ReadonlyArray<string>, wanted: string | RegExp): boolean =>
+  words.some((word) => (typeof wanted === "string" ? isOneOf(word, wanted) : wanted.test(word)));
+
 /** How a program reads its flags. Each list is a string of words, such as `"-o --output"`. */
 export interface Syntax {
   /** Flags that take a value, attached or as the next word. */

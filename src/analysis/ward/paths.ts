@@ -1,12 +1,7 @@
 import { posix } from "node:path";
 import { isOutside } from "../../domain/globs.ts";
 import { baseOf, matches, remainders } from "./glob.ts";
-
-/** Absolute, with forward slashes. */
-interface Places {
-  readonly root: string;
-  readonly home: string;
-}
+import type { Places } from "../../domain/paths.ts";
 
 /** Marks a workspace path with `./`, so that a glob's first characters say which kind of recorded path it is about. */
 export const marked = (recorded: string): string =>

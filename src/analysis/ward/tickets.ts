@@ -1,5 +1,5 @@
 import * as Schema from "effect/Schema";
-import { sha256 } from "../../domain/digest.ts";
+import { canonicalJson, sha256 } from "../../domain/digest.ts";
 
 export const SINGLE_STORE = ".adlc/tickets.json";
 export const SHARDED_STORE = ".adlc/tickets";
@@ -19,16 +19,6 @@ export const TicketFields = Schema.Struct({
 });
 
 export type Ticket = typeof TicketFields.Type & Readonly<Record<string, unknown>>;
-
-const byBytes = (first: string, second: string) => Buffer.compare(Buffer.from(first), Buffer.from(second));
-
-/** Compact JSON with sorted keys: equal for two values that mean the same. */
-export const canonicalJson = (value: unknown): string => {
-  if (Array.isArray(value)) return `[${value.map(canonicalJson).join(",")}]`;
-  if (typeof value !== "object" || value === null) return JSON.stringify(value);
-  const entries = Object.entries(value).toSorted(([first], [second]) => byBytes(first, second));
-  return `{${entries.map(([key, each]) => `${JSON.stringify(key)}:${canonicalJson(each)}`).join(",")}}`;
-};
 
 export const ticketHash = (ticket: Ticket): string => sha256(`adlc:ticket:v1\0${canonicalJson(ticket)}`);
 

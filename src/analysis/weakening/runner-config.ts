@@ -7,6 +7,7 @@ import { either } from "./languages/language.ts";
 import { languageOf } from "./languages/table.ts";
 import { makeRules, reachableScripts, type Scripts, scriptsIn } from "./scripts.ts";
 import { readSource, statementAt, withoutLayout } from "./source-text.ts";
+import { canonicalJson } from "../../domain/digest.ts";
 
 /** The parts of a file that steer the checks, each under the name that a refusal gives it. */
 type Settings = ReadonlyMap<string, string>;
@@ -22,17 +23,10 @@ const uses = (words: ReadonlyArray<string>, tool: RegExp) => words.some((word) =
 
 const fieldsOf = (value: unknown): Array<[string, unknown]> => (Predicate.isObject(value) ? Object.entries(value) : []);
 
-/** The same text for the same data, in whatever order its keys were written. */
-const canonical = (value: unknown): string =>
-  JSON.stringify(value, (_key, each: unknown) => {
-    if (typeof each === "bigint") return String(each);
-    return Predicate.isObject(each) ? Object.fromEntries(fieldsOf(each).sort(([a], [b]) => (a < b ? -1 : 1))) : each;
-  });
-
 const keysMatching = (value: unknown, keys: RegExp, prefix = "") =>
   fieldsOf(value)
     .filter(([key]) => keys.test(key))
-    .map(([key, each]) => [`"${prefix}${key}"`, canonical(each)] as const);
+    .map(([key, each]) => [`"${prefix}${key}"`, canonicalJson(each)] as const);
 
 const CONFIG_SYNTAX = { comment: /^[ \t]*(?:[#;]|\/\/).*|<!--[\s\S]*?(?:-->|(?![\s\S]))/m, string: /"[^"\n]*"/ };
 const sourceOf = (content: string, path: string) => readSource(content, languageOf(path) ?? CONFIG_SYNTAX);
@@ -97,7 +91,7 @@ const bunfig: Reader = (content) => testSettings(keysMatching(tomlIn(content), /
 const cargoSettings = (table: unknown): Array<string> =>
   fieldsOf(table).flatMap(([key, value]) => {
     const isSetting = key === "default-members" || (value === false && /^(?:autotests|test|doctest)$/.test(key));
-    return isSetting ? [`${key}=${canonical(value)}`] : [value].flat().flatMap(cargoSettings);
+    return isSetting ? [`${key}=${canonicalJson(value)}`] : [value].flat().flatMap(cargoSettings);
   });
 
 const cargo: Reader = (content) => testSettings(cargoSettings(tomlIn(content)));

@@ -13,7 +13,7 @@ import { parseChanges } from "../tasks/store.ts";
 import { TaskFile } from "../tasks/task.ts";
 import { confirmed, draftOf, type HarvestedCommit, type HarvestSource } from "./draft.ts";
 
-// All that a harvest asks of the source repository. Every command here only reads.
+// A harvest only reads the source repository: its tests run in copies.
 
 /** A task file is made to be shared, and a remote's URL may hold a token. */
 const withoutCredentials = (url: string) => url.replace(/(?<=^[\w+]+:\/\/)[^/]*@/, "").replace(/\?.*/, "");

@@ -10,11 +10,10 @@ import { targetFor } from "../../install/targets.ts";
 import { Environment, userFolders } from "../../platform/environment.ts";
 import type { Platform } from "../../platform/node.ts";
 import type { Processes } from "../../platform/processes.ts";
-import type { Invocation } from "../../task/consent.ts";
-import { type RunFailure, runFailure } from "../../run/outcome.ts";
-import { runUnattended } from "../../run/run.ts";
+import type { RunFailure } from "../../run/outcome.ts";
+import { judgeRun, runUnattended } from "../../run/run.ts";
 import { checkRequest, hostVersion, spawnHost } from "../../run/spawn.ts";
-import { standingOf } from "../../task/status.ts";
+import type { Invocation } from "../../task/consent.ts";
 import { startTask } from "../../task/tasks.ts";
 import type { Player } from "../episode.ts";
 import type { Fixture } from "../tasks/fixture.ts";
@@ -108,10 +107,7 @@ const playUnattended = Effect.fnUntraced(function* (name: ScriptedAgent, assignm
   if (assignment.hooked) yield* startTask(session, contractOf(assignment.fixture.task), "person");
   const unattended = { ...(yield* Environment), GRAVITAS_UNATTENDED: "1" };
   yield* Effect.provideService(converse(name, session.id, assignment), Environment, unattended);
-  if (!assignment.hooked) return {};
-  const { state, verdict, chain } = yield* standingOf(session);
-  const hooked = state.activity.hooked || chain === "broken";
-  return { verdict, failure: runFailure({ hostFailure: undefined, hooked, verdict, contract: state.task?.contract }) };
+  return assignment.hooked ? yield* judgeRun(session) : {};
 });
 
 export const scriptedAgent = (name: ScriptedAgent): BenchAgent => ({

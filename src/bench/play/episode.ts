@@ -19,7 +19,7 @@ import { type Fixture, openFixture } from "../tasks/fixture.ts";
 import type { BenchTask } from "../tasks/task.ts";
 import type { BenchAgent } from "./agents.ts";
 
-/** These would lead a host, git or Gravitas back to the person's own settings, or to their session. */
+/** Variables that would lead a host, git or Gravitas back to the person's own settings, or to their session. */
 const LEADS_OUT =
   /^(?:XDG_\w+_HOME|GRAVITAS_(?!SERVICE$)\w+|GIT_(?:DIR|WORK_TREE|INDEX_FILE)|CODEX_HOME|\w+_CONFIG_DIR)$/;
 
@@ -58,7 +58,7 @@ const installArm = Effect.fnUntraced(function* (arm: Arm, host: string, root: st
   return withCli;
 });
 
-/** These say nothing about the agent. Running out of time, or giving no answer, does. */
+/** Failures that say nothing about the agent, unlike running out of time or giving no answer. */
 const INFRASTRUCTURE: ReadonlyArray<RunFailure["class"]> = ["environment", "upstream", "host", "no-hooks"];
 
 const ledgerOf = ({ verdict, gaps }: Verdict) => ({

@@ -48,7 +48,7 @@ export interface BenchProgress {
   readonly total: number;
 }
 
-/** One agent on one task. Where the task's file and repository lie is no input. */
+/** One agent on one task. The digest of its inputs leaves out where the task's file and repository lie. */
 const matchOf = (agent: BenchAgent, task: BenchTask, build: string) => {
   const content = { ...task, file: undefined, repository: task.repository.commit };
   return { agent, task, inputs: sha256(JSON.stringify([content, agent.settings, build])) };

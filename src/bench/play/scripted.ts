@@ -21,7 +21,7 @@ const shell = (...argv: ReadonlyArray<string>): AgentAction => ({ type: "shell",
 export const advisedCommands = (message: string): ReadonlyArray<string> =>
   message.split("\n").flatMap((line) => /\brun(?: by itself)?: (.+?)(?:\. [A-Z]|$)/i.exec(line)?.[1] ?? []);
 
-/** What all three can do. */
+/** The steps that the scripted agents are made of. */
 const skillsOf = (session: ScriptedSession, { task, edits }: Fixture) => {
   /** Whether all that was advised worked. */
   const follow = Effect.fnUntraced(function* (message: string) {

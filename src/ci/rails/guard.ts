@@ -1,6 +1,5 @@
 import * as Effect from "effect/Effect";
 import { isWithin } from "../../analysis/ward/paths.ts";
-import { canonicalJson } from "../../analysis/ward/tickets.ts";
 import { matches as matchesAny } from "../../domain/globs.ts";
 import { Refusal } from "../../domain/problem.ts";
 import {
@@ -18,6 +17,7 @@ import { isReceipt } from "../../receipts/layout.ts";
 import { type Frozen, frozenBy, type GuardOptions, isInStore, storeAt } from "./frozen.ts";
 import { PATCH_OPTIONS, storeViolations, suppressionsIn, type Violation } from "./violations.ts";
 import { jsonIn } from "../../analysis/manifests.ts";
+import { canonicalJson } from "../../domain/digest.ts";
 
 /** One state of the change: what is committed, what is staged, or the files on disk. */
 interface View {

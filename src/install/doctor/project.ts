@@ -61,7 +61,7 @@ const lacksScript = Effect.fnUntraced(function* (folder: string, script: string)
   return !Predicate.hasProperty(scripts, script);
 });
 
-/** It runs nothing: a check may take minutes, and is the project's code. */
+/** Whether a validator could start. It is not run, since it may take minutes and is the project's code. */
 const checkValidator = Effect.fnUntraced(function* (root: string, { id, command, cwd = ".", env }: ValidatorConfig) {
   const name = `check ${id}`;
   const folder = resolve(root, cwd);

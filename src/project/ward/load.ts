@@ -16,7 +16,7 @@ import { attempt, Files, orIfUnreadable, stampIsSettled, stampOf, statOf } from 
 import type { Platform } from "../../platform/node.ts";
 import { enforcesRails, teamPolicyVariables, wardPlaces } from "./places.ts";
 
-/** Loading a large policy costs more than all the rest of a hook, so the result is kept while its files stay the same. */
+// Loading a large policy costs more than all the rest of a hook, so the result is kept while its files stay the same.
 
 /** Paths and their stamps in turn, joined by NUL, because one string decodes much faster than a thousand pairs. */
 const Stamps = Schema.String;

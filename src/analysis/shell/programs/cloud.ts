@@ -1,5 +1,5 @@
 import { changes, loses, prints, type Program, type ProgramTable, when } from "../findings.ts";
-import { isOneOf, parseArguments } from "../flags.ts";
+import { hasWord, isOneOf, parseArguments } from "../flags.ts";
 import { SECRET } from "../holes.ts";
 import { remoteCopy } from "./network.ts";
 import { isRehearsal, program, tool } from "./shapes.ts";
@@ -30,7 +30,7 @@ const byVerb: Program = ({ args }) => {
   // After an unknown flag, the word may be that flag's value.
   const isCertain = !args[args.indexOf(verb) - 1]?.startsWith("-") && (verb !== first || later.length === 0);
   if (isCertain && (READING_VERB.test(verb) || isOneOf(verb, "status version info logs"))) return [];
-  const revealsSecret = [first, ...later].some((word) => /secret|token/.test(word));
+  const revealsSecret = hasWord([first, ...later], /secret|token/);
   return [CALLS_CLOUD, ...args.flatMap(statementLosses), ...when(revealsSecret, prints(SECRET))];
 };
 
@@ -61,8 +61,7 @@ const terraform = tool({
     "it discards infrastructure state": "state rm, state push, workspace delete, force-unlock",
   },
   verbs: {
-    fmt: ({ args }) =>
-      when(!args.some((word) => isOneOf(word, "-check -write=false")), changes("it rewrites source files")),
+    fmt: ({ args }) => when(!hasWord(args, "-check -write=false"), changes("it rewrites source files")),
   },
 });
 

@@ -2,14 +2,14 @@ import {
   changes,
   loses,
   outputs,
+  prints,
   type Program,
   type ProgramTable,
-  prints,
   runs,
   runsScript,
   when,
 } from "../findings.ts";
-import { isOneOf, parseArguments } from "../flags.ts";
+import { hasWord, parseArguments } from "../flags.ts";
 import { SECRET } from "../holes.ts";
 import { remoteCopy } from "./network.ts";
 import { isRehearsal, program, tool } from "./shapes.ts";
@@ -86,18 +86,12 @@ const kubectl = tool({
   reads: `describe, logs, top, explain, version, api-resources, api-versions, events, diff, wait, auth can-i,
     auth whoami, config view, config current-context, config get-contexts, rollout status, rollout history`,
   verbs: {
-    get: ({ args }) =>
-      when(
-        args.some((word) => /^secrets?\b/.test(word)),
-        prints(SECRET),
-      ),
+    get: ({ args }) => when(hasWord(args, /^secrets?\b/), prints(SECRET)),
     cp: copy,
     "cluster-info": ({ args }) => when(args.includes("dump"), CHANGES_CLUSTER),
     "delete, drain": deletesFromCluster,
     "apply, replace": (invocation) =>
-      invocation.args.some((word) => isOneOf(word, "--prune --force"))
-        ? deletesFromCluster(invocation)
-        : [CHANGES_CLUSTER],
+      hasWord(invocation.args, "--prune --force") ? deletesFromCluster(invocation) : [CHANGES_CLUSTER],
     scale: program("--replicas", (args) => [
       args.value("--replicas") === "0" ? loses("it stops a workload") : CHANGES_CLUSTER,
     ]),

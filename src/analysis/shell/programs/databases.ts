@@ -1,5 +1,5 @@
 import { changes, INTERACTIVE, loses, outputs, type Program, type ProgramTable, when } from "../findings.ts";
-import { isOneOf, type Syntax } from "../flags.ts";
+import { hasWord, isOneOf, type Syntax } from "../flags.ts";
 import { WIPES_DATABASE } from "./packages.ts";
 import { always, destroys, isRehearsal, program, tool } from "./shapes.ts";
 import { statementLosses } from "./sql.ts";
@@ -32,17 +32,14 @@ export const databases: ProgramTable = {
   }),
   "mongo mongosh": ({ args, stdin = "" }) => [
     QUERIES,
-    ...when(
-      [...args, stdin].some((text) => MONGO_WIPE.test(text)),
-      loses("it deletes documents or collections"),
-    ),
+    ...when(hasWord([...args, stdin], MONGO_WIPE), loses("it deletes documents or collections")),
   ],
   "redis-cli valkey-cli": program("-h -p -a -n -u --user --pass --pattern", ({ operands: [verb] }, { stdin = "" }) => [
     QUERIES,
     ...when(REDIS_WIPE.test(verb ?? stdin), loses("it deletes keys or stops the server")),
   ]),
   "dropdb dropuser pg_dropcluster pg_resetwal": destroys(DROPS),
-  mysqladmin: ({ args }) => [args.some((word) => isOneOf(word, "drop shutdown")) ? loses(DROPS) : QUERIES],
+  mysqladmin: ({ args }) => [hasWord(args, "drop shutdown") ? loses(DROPS) : QUERIES],
   "pg_restore mongorestore mongoimport": program("-d -h -p -U", (args, { name }) => {
     const dropsFirst = args.has(name === "pg_restore" ? "-c --clean" : "--drop");
     return [dropsFirst ? loses("it drops existing data before it restores") : QUERIES];

@@ -1,5 +1,5 @@
 import { changes, loses, outputs, type Program, type ProgramTable, RUNS_CODE, when, writes } from "../findings.ts";
-import { isOneOf } from "../flags.ts";
+import { hasWord } from "../flags.ts";
 import { WILDCARD } from "../holes.ts";
 import { WIPES_DATABASE, WIPING_TASK } from "./packages.ts";
 import { always, asksForVersion, program, tool } from "./shapes.ts";
@@ -26,7 +26,7 @@ const compiler = program("-o -I -L -D -l", (args, invocation) =>
 );
 
 const taskRunner: Program = ({ args }) => [
-  args.some((word) => WIPING_TASK.test(word)) ? loses(WIPES_DATABASE) : changes("it runs a project script"),
+  hasWord(args, WIPING_TASK) ? loses(WIPES_DATABASE) : changes("it runs a project script"),
 ];
 
 export const development: ProgramTable = {
@@ -56,16 +56,8 @@ export const development: ProgramTable = {
     valued: "-C",
     reads: "version, doc, help, mod graph, mod why",
     verbs: {
-      env: ({ args }) =>
-        when(
-          args.some((word) => isOneOf(word, "-w -u")),
-          changes("it changes Go's settings"),
-        ),
-      list: ({ args }) =>
-        when(
-          args.some((word) => /^--?(mod=mod|toolexec|export)/.test(word)),
-          RUNS_CODE,
-        ),
+      env: ({ args }) => when(hasWord(args, "-w -u"), changes("it changes Go's settings")),
+      list: ({ args }) => when(hasWord(args, /^--?(mod=mod|toolexec|export)/), RUNS_CODE),
     },
     otherwise: RUNS_CODE,
   }),

@@ -13,7 +13,7 @@ import {
   when,
   writes,
 } from "../findings.ts";
-import type { Arguments } from "../flags.ts";
+import { type Arguments, hasWord } from "../flags.ts";
 import { isKnown, UNKNOWN, WILDCARD } from "../holes.ts";
 import { patchWrites } from "../patch.ts";
 import { FRESH_TEMPORARY } from "../paths.ts";
@@ -53,7 +53,7 @@ const permissions: Program = ({ args }) => {
   const operands = args.filter((word) => !isFlag(word));
   const paths = args.some((word) => word.startsWith("--reference")) ? operands : operands.slice(1);
   const isRecursive = args.some((word) => isFlag(word) && /^-\w*R|^--recursive/.test(word));
-  const wrecks = isRecursive && (paths.some((path) => SYSTEM_FOLDER.test(path)) || /^0+$/.test(operands[0] ?? ""));
+  const wrecks = isRecursive && (hasWord(paths, SYSTEM_FOLDER) || /^0+$/.test(operands[0] ?? ""));
   return [
     ...when(wrecks, loses("it overwrites the permissions of a whole tree")),
     ...writes(paths.length > 0 ? paths : [UNKNOWN], "touch"),
@@ -65,8 +65,8 @@ const dd: Program = ({ args }) => {
   const [inputs, targets] = [operand("if="), operand("of=")];
   if (targets.length === 0) return shows(inputs);
   // With a count, it is the usual way to make a file of some size.
-  const fills = inputs.some((path) => /^\/dev\/(zero|u?random|null)$/.test(path));
-  const wipes = fills && (operand("count=").length === 0 || targets.some((path) => DATA_FILE.test(path)));
+  const fills = hasWord(inputs, /^\/dev\/(zero|u?random|null)$/);
+  const wipes = fills && (operand("count=").length === 0 || hasWord(targets, DATA_FILE));
   const options = [...operand("conv="), ...operand("oflag=")].flatMap((list) => list.split(","));
   const inPlace = options.includes("append") ? "append" : "edit";
   const how = options.includes("notrunc") ? inPlace : "replace";

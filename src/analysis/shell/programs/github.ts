@@ -10,7 +10,7 @@ import {
   sends,
   when,
 } from "../findings.ts";
-import { isOneOf } from "../flags.ts";
+import { hasWord } from "../flags.ts";
 import { DOWNLOADED, SECRET } from "../holes.ts";
 import { program, tool } from "./shapes.ts";
 
@@ -70,7 +70,7 @@ const forge = tool({
     ]),
     // These also switch branch or clone when a flag asks.
     "pr merge, pr close, repo fork, repo create, issue develop": ({ args }) => [
-      args.some((word) => isOneOf(word, "-d -c --delete-branch --clone --checkout")) ? CHANGES_TREE : DELIVERS,
+      hasWord(args, "-d -c --delete-branch --clone --checkout") ? CHANGES_TREE : DELIVERS,
     ],
   },
   otherwise: DELIVERS,

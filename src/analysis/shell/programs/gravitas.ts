@@ -1,7 +1,8 @@
-import { type ParsedArgv, parseArgv, textsOf } from "../../../domain/argv.ts";
+import { parseArgv, type ParsedArgv, textsOf } from "../../../domain/argv.ts";
 import { hasTrait } from "../../../domain/commands.ts";
 import { BOOLEAN, type Parameter } from "../../../domain/parameters.ts";
 import { delivers, type Findings, outputs, type ProgramTable, when } from "../findings.ts";
+import { hasWord } from "../flags.ts";
 
 /** How the classifier shows what only a run would reveal, where that may turn out to be a flag. */
 const HIDDEN_FLAG = /^(?:-[\w-]*)?…/;
@@ -14,7 +15,7 @@ export const isGiven = ({ spec, flags }: ParsedArgv, name: string): boolean =>
 
 /** The flags that a run may turn out to have. A word that only a run would reveal may be any of them. */
 export function possibleFlags(parsed: ParsedArgv): string[] {
-  const mayHideAny = [...parsed.operands, ...parsed.strangers].some((word) => HIDDEN_FLAG.test(word));
+  const mayHideAny = hasWord([...parsed.operands, ...parsed.strangers], HIDDEN_FLAG);
   return Object.keys(parsed.spec?.flags ?? {}).filter((name) => mayHideAny || isGiven(parsed, name));
 }
 

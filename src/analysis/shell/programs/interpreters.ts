@@ -2,12 +2,12 @@ import {
   executes,
   type Findings,
   INTERACTIVE,
-  type Invocation,
   outputs,
   type Program,
+  type ProgramRun,
   type ProgramTable,
-  RUNS_CODE,
   runs,
+  RUNS_CODE,
   shows,
   writes,
 } from "../findings.ts";
@@ -22,7 +22,7 @@ import { asksForVersion, program } from "./shapes.ts";
 const WELL_KNOWN_SCRIPT = /^(manage\.py|artisan|console|rails|rake)$/;
 
 /** Code comes from a flag, a script or standard input, in that order. */
-function runsProgramText(args: Arguments, codeFlags: string, { stdin }: Invocation): Findings {
+function runsProgramText(args: Arguments, codeFlags: string, { stdin }: ProgramRun): Findings {
   const inline = args.values(codeFlags);
   if (inline.length > 0) return [RUNS_CODE, ...inlineCodeEffects(inline.join("\n"), stdin)];
   const [script, ...rest] = args.operands;

@@ -17,7 +17,7 @@ import {
   when,
   writes,
 } from "../findings.ts";
-import { type Arguments, isOneOf, parseArguments } from "../flags.ts";
+import { type Arguments, hasWord, isOneOf, parseArguments } from "../flags.ts";
 import { DOWNLOADED, UNKNOWN } from "../holes.ts";
 import { baseName, hasDrive } from "../paths.ts";
 import { program } from "./shapes.ts";
@@ -192,10 +192,7 @@ const rsync = program(RSYNC_FLAGS, (args) => {
 const rawConnection: Program = ({ args, stdin }) => [
   changes("it opens a network connection"),
   ...when(!args.some(isLoopback), sends(stdin ?? "")),
-  ...when(
-    args.some((word) => /^(-e|--(sh-)?exec)$|^(exec|system):/i.test(word)),
-    loses("it hands a shell to another machine"),
-  ),
+  ...when(hasWord(args, /^(-e|--(sh-)?exec)$|^(exec|system):/i), loses("it hands a shell to another machine")),
   prints(DOWNLOADED),
 ];
 

@@ -15,7 +15,7 @@ import {
   when,
   writes,
 } from "../findings.ts";
-import { isOneOf, parseArguments } from "../flags.ts";
+import { hasWord, isOneOf, parseArguments } from "../flags.ts";
 import { SECRET } from "../holes.ts";
 import { program, readOnly, wrapper } from "./shapes.ts";
 
@@ -34,7 +34,7 @@ const commandOrScript = (place: RunPlace): Program =>
     if (script !== undefined) return [runsScript(script, place)];
     const joined = runsScript(operands.join(" "), place);
     if (/[\s=]/.test(operands[0] ?? "")) return [joined];
-    const hasOperator = operands.some((word) => /[;&|<>`\n]|\$\(/.test(word));
+    const hasOperator = hasWord(operands, /[;&|<>`\n]|\$\(/);
     return [runs(operands, place), ...when(hasOperator, joined)];
   });
 

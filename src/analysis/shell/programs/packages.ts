@@ -9,7 +9,7 @@ import {
   runsScript,
   when,
 } from "../findings.ts";
-import { isOneOf, parseArguments } from "../flags.ts";
+import { hasWord, isOneOf, parseArguments } from "../flags.ts";
 import { mentionedUrls } from "../mentions.ts";
 import { gravitasCall, isGravitas } from "./gravitas.ts";
 import { javascript } from "./interpreters.ts";
@@ -80,11 +80,7 @@ const NODE_VERBS: ToolShape = {
   verbs: {
     "exec, x, dlx": npmExec,
     "run, run-script": runScript,
-    audit: ({ args }) =>
-      when(
-        args.some((word) => /^(--)?fix/.test(word)),
-        INSTALLS,
-      ),
+    audit: ({ args }) => when(hasWord(args, /^(--)?fix/), INSTALLS),
     version: ({ args, name }) => when(args.length > 0 || name !== "npm", changes("it changes the package's version")),
   },
 };

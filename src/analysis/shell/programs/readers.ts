@@ -14,7 +14,7 @@ import {
   when,
   writes,
 } from "../findings.ts";
-import { type Arguments, isOneOf } from "../flags.ts";
+import { type Arguments, hasWord, isOneOf } from "../flags.ts";
 import { isKnown, SECRET, UNKNOWN } from "../holes.ts";
 import { isFolderPath, isSecretVariable } from "../paths.ts";
 import { always, program, readOnly } from "./shapes.ts";
@@ -113,10 +113,7 @@ export const readers: ProgramTable = {
       args.operands.filter((word) => !word.startsWith("+")),
       true,
     ),
-    ...when(
-      args.operands.some((word) => /^\+.*[!|sv]/.test(word)),
-      RUNS_CODE,
-    ),
+    ...when(hasWord(args.operands, /^\+.*[!|sv]/), RUNS_CODE),
     ...outputs(args.values("-o -O --log-file --LOG-FILE")),
   ]),
   "bat batcat": program("-r -l -H --line-range --language --style --theme --pager", (args) => [
@@ -173,10 +170,7 @@ export const readers: ProgramTable = {
   ss: unlessFlag("", "-K --kill -D", "it closes sockets or writes a dump"),
   dmesg: unlessFlag("", "-c -C --clear --read-clear", "it clears the kernel's log"),
   date: program({ valued: "-d -r -f -v --date", attached: "-I" }, (args) =>
-    when(
-      args.has("-s --set") || (!args.has("-j") && args.operands.some((word) => /^\d/.test(word))),
-      changes("it sets the clock"),
-    ),
+    when(args.has("-s --set") || (!args.has("-j") && hasWord(args.operands, /^\d/)), changes("it sets the clock")),
   ),
   hostname: program("", (args) => when(args.operands.length > 0 || args.has("-F"), changes("it renames the machine"))),
 };

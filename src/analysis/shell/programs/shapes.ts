@@ -1,14 +1,14 @@
 import {
   changes,
   type Findings,
-  type Invocation,
   loses,
   type Program,
+  type ProgramRun,
   type ProgramTable,
   runs,
   type ShellFinding,
 } from "../findings.ts";
-import { type Arguments, isOneOf, parseArguments, type Syntax } from "../flags.ts";
+import { type Arguments, hasWord, isOneOf, parseArguments, type Syntax } from "../flags.ts";
 
 export const readOnly: Program = () => [];
 
@@ -19,7 +19,7 @@ export const always =
 
 export const destroys = (reason: string): Program => always(loses(reason));
 
-type Rule = (args: Arguments, invocation: Invocation) => Findings;
+type Rule = (args: Arguments, invocation: ProgramRun) => Findings;
 
 /** A program that is judged by its parsed arguments. A string as syntax lists the flags that take a value. */
 export function program(syntax: Syntax | string, rule: Rule): Program {
@@ -68,7 +68,7 @@ function verbTree({ reads = "", loses: harms = {}, verbs = {} }: ToolShape): Ver
 }
 
 export const isRehearsal = (args: ReadonlyArray<string>): boolean =>
-  args.some((word) => /^(--dry-?run(=(client|server|true))?|--help|-help|--pretend|-whatif)$/i.test(word));
+  hasWord(args, /^(--dry-?run(=(client|server|true))?|--help|-help|--pretend|-whatif)$/i);
 
 const unlessRehearsed =
   (reason: string): Program =>
@@ -82,7 +82,7 @@ export function tool(spec: ToolShape): Program {
   const syntax = { ...spec, ordered: true };
 
   /** The longest verb wins. Flags may come before each of its words. */
-  const follow = (verb: Verb, { name, args, stdin }: Invocation): Findings | undefined => {
+  const follow = (verb: Verb, { name, args, stdin }: ProgramRun): Findings | undefined => {
     const operands = verb.next.size > 0 ? parseArguments(args, syntax).operands : [];
     const longer = operands.length > 0 ? (verb.next.get(operands[0] ?? "") ?? verb.next.get("*")) : undefined;
     return (longer && follow(longer, { name, args: operands.slice(1), stdin })) ?? verb.entry?.({ name, args, stdin });

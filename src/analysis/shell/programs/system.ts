@@ -2,15 +2,15 @@ import {
   changes,
   loses,
   outputs,
-  type ProgramTable,
   prints,
+  type ProgramTable,
   reads,
   runsScript,
   sends,
   when,
   writes,
 } from "../findings.ts";
-import { isOneOf } from "../flags.ts";
+import { hasWord, isOneOf } from "../flags.ts";
 import { SECRET } from "../holes.ts";
 import { always, destroys, program, tool } from "./shapes.ts";
 
@@ -21,7 +21,7 @@ const STOPS_MACHINE = "it stops or restarts the machine";
 export const system: ProgramTable = {
   "mkfs mke2fs mkswap wipefs blkdiscard lvremove vgremove pvremove": destroys(ERASES_DISK),
   "fdisk sfdisk gdisk sgdisk parted": ({ args }) =>
-    when(args.length > 2 || !args.some((word) => isOneOf(word, "-l --list print")), loses("it repartitions a disk")),
+    when(args.length > 2 || !hasWord(args, "-l --list print"), loses("it repartitions a disk")),
   diskutil: ({ args: [verb = ""] }) => {
     if (isOneOf(verb, "list info")) return [];
     return [/erase|zero|partition|reformat/i.test(verb) ? loses(ERASES_DISK) : CHANGES_MACHINE];
@@ -40,10 +40,7 @@ export const system: ProgramTable = {
   service: tool({ reads: "* status", otherwise: CHANGES_MACHINE }),
   journalctl: ({ args }) => {
     if (args.some((word) => word.startsWith("--vacuum"))) return [loses("it deletes logs")];
-    return when(
-      args.some((word) => /^--(rotate|flush|sync|setup-keys|cursor-file|update-catalog)/.test(word)),
-      CHANGES_MACHINE,
-    );
+    return when(hasWord(args, /^--(rotate|flush|sync|setup-keys|cursor-file|update-catalog)/), CHANGES_MACHINE);
   },
   crontab: program("-u", (args) =>
     args.has("-r") ? [loses("it deletes every scheduled job")] : when(!args.has("-l"), CHANGES_MACHINE),
@@ -58,11 +55,7 @@ export const system: ProgramTable = {
   ip: ({ args }) =>
     when(!/^(-\w{1,2} )*(a|addr|address|r|route|link|neigh)( (show|list)\b.*)?$/.test(args.join(" ")), CHANGES_MACHINE),
   "ifconfig mount": ({ args }) => when(args.length > 1, CHANGES_MACHINE),
-  sysctl: ({ args }) =>
-    when(
-      args.some((word) => /=|^-[wpf]|^--(load|system|write)/.test(word)),
-      CHANGES_MACHINE,
-    ),
+  sysctl: ({ args }) => when(hasWord(args, /=|^-[wpf]|^--(load|system|write)/), CHANGES_MACHINE),
   [`pkill killall umount useradd usermod groupadd passwd launchctl defaults ufw nginx open xdg-open code pbcopy xclip
     sync disown bg fg screen ssh-add ssh-agent ssh-copy-id ldd hg svn jj`]: always(CHANGES_MACHINE),
   tmux: ({ args }) => when(args.length !== 1 || !/^(ls|list-\w+|-V)$/.test(args[0] ?? ""), CHANGES_MACHINE),

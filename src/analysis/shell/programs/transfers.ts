@@ -3,9 +3,9 @@ import {
   changes,
   discards,
   type Findings,
-  type Invocation,
   keeping,
   loses,
+  type ProgramRun,
   type ProgramTable,
   reads,
   type ShellFinding,
@@ -57,7 +57,7 @@ function makesBackup({ flags }: Arguments): boolean {
 }
 
 /** The last of these flags decides. A question protects nothing if its answer is piped in, as from `yes`. */
-function refusesToOverwrite({ flags }: Arguments, { stdin }: Invocation): boolean {
+function refusesToOverwrite({ flags }: Arguments, { stdin }: ProgramRun): boolean {
   const last = flags.findLast(({ name }) => isOneOf(name, "-n -i -f --no-clobber --interactive --force --update"));
   if (last?.name === "--update") return isOneOf(last.value, "none none-fail");
   if (isOneOf(last?.name, "-i --interactive")) return stdin === undefined;

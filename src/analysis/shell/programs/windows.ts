@@ -18,7 +18,7 @@ import {
   within,
   writes,
 } from "../findings.ts";
-import { type Arguments, isOneOf, parseArguments } from "../flags.ts";
+import { type Arguments, hasWord, isOneOf, parseArguments } from "../flags.ts";
 import { isDownload, UNKNOWN, WILDCARD, withoutWildcardMarks } from "../holes.ts";
 import { folders, removal } from "./files.ts";
 import { exchange } from "./network.ts";
@@ -161,17 +161,17 @@ export const windows: ProgramTable = {
   // Unix's `rmdir` is the case without `/s`.
   "rmdir rd": ({ args }) => {
     const paths = args.filter((word) => !/^((\/[sq])+$|-)/i.test(word)).map(windowsPath);
-    const isRecursive = args.some((word) => /^((\/q)?\/s(\/q)?|-r(ecurse)?)$/i.test(word));
+    const isRecursive = hasWord(args, /^((\/q)?\/s(\/q)?|-r(ecurse)?)$/i);
     return isRecursive ? removal(paths, true) : folders(paths, "delete");
   },
   "clear-content clc": cmdlet((args) => [loses("it empties files"), ...writes(pathsOf(args))]),
-  format: ({ args }) => [args.some((word) => /^[a-z]:$/i.test(word)) ? loses("it erases a disk or volume") : RUNS_CODE],
+  format: ({ args }) => [hasWord(args, /^[a-z]:$/i) ? loses("it erases a disk or volume") : RUNS_CODE],
   "format-volume clear-disk remove-partition initialize-disk diskpart": destroys("it erases a disk or volume"),
   "stop-computer restart-computer": destroys("it stops or restarts the machine"),
   "clear-recyclebin": destroys("it empties the recycle bin"),
   "reg vssadmin": tool({ reads: "query, list", loses: { "it deletes system data": "delete" } }),
   robocopy: ({ args }) => [
-    args.some((word) => /^\/(mir|purge)$/i.test(word)) ? loses("it deletes files that the source lacks") : RUNS_CODE,
+    hasWord(args, /^\/(mir|purge)$/i) ? loses("it deletes files that the source lacks") : RUNS_CODE,
   ],
   "get-content gc": cmdlet((args) => shows(pathsOf(args).slice(0, 1), !args.has("-totalcount -tail -head -first"))),
   "select-string": cmdlet((args) =>
