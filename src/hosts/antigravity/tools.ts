@@ -32,7 +32,7 @@ const editsTargetFile = tool("write", { TargetFile: Path }, ({ TargetFile }) => 
 const manageTask: ToolReader = ({ Action }) =>
   Effect.succeed({ kind: Action === "send_input" ? "code" : "task-control" });
 
-const callMcpTool: ToolReader = ({ ToolName, ToolArguments: inner }) => {
+const callMcpTool: ToolReader = ({ ToolName, Arguments: inner }) => {
   const args = shaped(ToolArguments, shaped(Json, inner) ?? inner);
   return Effect.succeed(unknownTool(shaped(Schema.String, ToolName) ?? "", args ?? {}));
 };
