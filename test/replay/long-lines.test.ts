@@ -25,14 +25,8 @@ function measured(shop: Project, args: string[]) {
   writeFileSync(preload, `process.on("exit", () => ${save});`);
   // A process counts the peak of the one that forked it as its own, so a shell stands between it and this test.
   const command = ["-c", '"$@"; exit $?', "sh", process.execPath, "--require", preload, CLI, ...args];
-  const { status, stdout, stderr } = spawnSync("sh", command, { cwd: shop.root, env: shop.env, encoding: "utf8" });
-  return {
-    code: status,
-    stdout,
-    stderr,
-    json: () => JSON.parse(stdout),
-    peakBytes: Number(readFileSync(report, "utf8")) * 1024,
-  };
+  const { status, stdout } = spawnSync("sh", command, { cwd: shop.root, env: shop.env, encoding: "utf8" });
+  return { code: status, stdout, peakBytes: Number(readFileSync(report, "utf8")) * 1024 };
 }
 
 test.each([
