@@ -89,7 +89,7 @@ export function agent(shop: Project, { id = "conversation-1", parent, sandboxed 
 
   const shell = (command: string) => {
     const args = shop.cold ? undefined : gravitasArguments(command);
-    if (args !== undefined) return shop.gravitas(args, { env: shellEnv });
+    if (args !== undefined) return shop.gravitas(args, { env: shellEnv, cwd: shop.root });
     const { status, ...output } = spawnSync("sh", ["-c", command], { cwd: shop.root, env: shellEnv, encoding: "utf8" });
     return { code: status, ...output };
   };
