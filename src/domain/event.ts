@@ -195,6 +195,12 @@ export type Event = typeof Event.Type;
 export type EventType = Event["type"];
 export type EventOf<Type extends EventType> = Extract<Event, { readonly type: Type }>;
 
+type EventSchema = (typeof Event.members)[number];
+
+/** The Schema of one kind of event. */
+export const EventOf = <Type extends EventType>(type: Type) =>
+  Event.members.find(({ fields }) => fields.type.literal === type) as Extract<EventSchema, { Type: { type: Type } }>;
+
 type WithoutEnvelope<Each> = Each extends Event ? Omit<Each, "seq" | "at" | "prev"> : never;
 
 /** An event before the ledger gives it a place in the chain. */

@@ -52,7 +52,7 @@ const recordAnswer = Effect.fnUntraced(function* (inSession: SessionHook, stop: 
   return yield* record(inSession, (newest) => {
     const { last, sendBacks } = newest.stops;
     // A twin that arrives together with this one gets the same answer, and one after a release has nothing to add.
-    const isTwin = last?.payload.sha256 === payload.sha256 && newest.deliveries?.seq === last.seq;
+    const isTwin = last?.payload.sha256 === payload.sha256 && newest.deliveries.at(-1)?.seq === last.seq;
     if (isTwin && (last.seq !== state.stops.last?.seq || (last.answer !== "sent-back" && unjudged !== undefined))) {
       return { drafts: [], result: replyWith(last.message) };
     }

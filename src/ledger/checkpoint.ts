@@ -1,12 +1,13 @@
 // A folded state on disk, so that a new process does not fold a long ledger from its start. It is only a cache. It lies
 // beside the anchor, out of the agent's reach, and counts only for the build that wrote it and the bytes that it names.
 import * as Effect from "effect/Effect";
-import * as HashMap from "effect/HashMap";
-import * as HashSet from "effect/HashSet";
+import * as Option from "effect/Option";
+import * as Schema from "effect/Schema";
 import { unlinkSync, writeFileSync } from "node:fs";
 import { thisBuild } from "../platform/bundle.ts";
 import type { Environment } from "../platform/environment.ts";
-import { attempt, Files, statOf } from "../platform/files.ts";
+import { attempt, Files, orIfUnreadable, statOf } from "../platform/files.ts";
+import { State } from "../projections/state.ts";
 import { besideAnchor } from "./anchor.ts";
 import type { Folded } from "./fold.ts";
 import { PRIVATE_FILE, type SessionRef } from "./layout.ts";
@@ -17,59 +18,28 @@ export interface Checkpoint {
   readonly digest: string;
 }
 
-type Fields = Record<string, unknown>;
+const Position = Schema.Struct({
+  head: Schema.Struct({ seq: Schema.Number, hash: Schema.String }),
+  offset: Schema.Number,
+  line: Schema.Number,
+});
 
-const isFields = (value: unknown): value is Fields =>
-  typeof value === "object" && value !== null && Object.getPrototypeOf(value) === Object.prototype;
+const StoredCheckpoint = Schema.Struct({
+  build: Schema.String,
+  digest: Schema.String,
+  folded: Schema.Struct({ position: Position, state: State }),
+});
 
-const mapFields = (fields: Fields, change: (value: unknown) => unknown) =>
-  Object.fromEntries(Object.entries(fields).map(([name, value]) => [name, change(value)]));
+const decode = Schema.decodeUnknownOption(Schema.fromJsonString(StoredCheckpoint));
 
-/** A state's collections are its projections or their fields. Below that it is plain data, which needs no walk. */
-const COLLECTION_DEPTH = 2;
+/** A state's JSON is already its Schema's encoded form. Encoding it field by field would only slow each hook. */
+export const checkpointText = (checkpoint: Checkpoint, build: string): string =>
+  JSON.stringify({ build, ...checkpoint });
 
-/** Lists that link through `earlier` become arrays, since JSON's depth is limited by the stack. */
-const pack = (value: unknown, depth: number): unknown => {
-  if (HashMap.isHashMap(value)) return { $map: HashMap.toEntries(value) };
-  if (HashSet.isHashSet(value)) return { $set: [...value] };
-  if (!isFields(value)) return value;
-  if (isFields(value.earlier)) {
-    const $list: Array<Fields> = [];
-    for (let link: unknown = value; isFields(link); link = link.earlier) $list.push({ ...link, earlier: undefined });
-    return { $list };
-  }
-  return depth === 0 ? value : mapFields(value, (field) => pack(field, depth - 1));
-};
-
-const unpack = (value: unknown, depth: number): unknown => {
-  if (!isFields(value)) return value;
-  const { $map, $set, $list } = value;
-  if (Array.isArray($map)) return HashMap.fromIterable($map);
-  if (Array.isArray($set)) return HashSet.fromIterable($set);
-  if (Array.isArray($list)) return $list.reduceRight((earlier, link) => Object.assign(link, { earlier }), undefined);
-  return depth === 0 ? value : mapFields(value, (field) => unpack(field, depth - 1));
-};
-
-/** It throws for a state that would not come back the same, so that such a one is folded again instead. */
-export const checkpointText = ({ folded, digest }: Checkpoint, build: string): string => {
-  // No text in a ledger can hold that ledger's own digest.
-  const infinity = `infinity ${digest}`;
-  function exactly(this: Fields, name: string, value: unknown) {
-    const original = this[name];
-    if (original === Infinity) return infinity;
-    const isData = Array.isArray(original) || isFields(original) || Number.isFinite(original) || original === null;
-    const isLeftOut = original === undefined && !Array.isArray(this);
-    if (isData || isLeftOut || typeof original === "string" || typeof original === "boolean") return value;
-    throw new Error(`JSON cannot hold the field ${name}`);
-  }
-  const packed = { build, digest, ...folded, state: pack(folded.state, COLLECTION_DEPTH) };
-  // JSON has no word for infinity, but reads a number this large as that.
-  return JSON.stringify(packed, exactly).replaceAll(`"${infinity}"`, "1e999");
-};
-
-export const checkpointIn = (text: string, wantedBuild: string): Checkpoint | undefined => {
-  const { build, digest, state, ...rest } = JSON.parse(text);
-  return build === wantedBuild ? { digest, folded: { ...rest, state: unpack(state, COLLECTION_DEPTH) } } : undefined;
+/** Text that is damaged, or that another build wrote, holds no checkpoint. */
+export const checkpointIn = (text: string, build: string): Checkpoint | undefined => {
+  const stored = Option.getOrUndefined(decode(text));
+  return stored?.build === build ? { folded: stored.folded, digest: stored.digest } : undefined;
 };
 
 export const saveCheckpoint = (session: SessionRef, checkpoint: Checkpoint): Effect.Effect<void, never, Environment> =>
@@ -89,5 +59,5 @@ export const loadCheckpoint = (
   Effect.gen(function* () {
     const path = yield* besideAnchor(session, "folded");
     const bytes = yield* (yield* Files).readBytes(path);
-    return bytes && (yield* attempt("read", path, () => checkpointIn(bytes.toString(), thisBuild().build)));
-  }).pipe(Effect.orElseSucceed(() => undefined));
+    return bytes && checkpointIn(bytes.toString(), thisBuild().build);
+  }).pipe(orIfUnreadable(undefined));

@@ -31,11 +31,10 @@ export const isNamed = (state: State, { path, content }: Omit<FileDifference, "c
 /** A deletion leaves its time only on the folder, where any later change covers it. */
 const mayHaveDeleted = (state: State, folderChangedAt: number): boolean => {
   const since = state.task?.since ?? 0;
-  for (const window of Windows.all(state.windows)) {
-    if (window.reach === "files" && window.to >= since && Math.min(window.from, window.to) <= folderChangedAt)
-      return true;
-  }
-  return false;
+  return Windows.some(
+    state.windows,
+    ({ reach, from, to = Infinity }) => reach === "files" && to >= since && Math.min(from, to) <= folderChangedAt,
+  );
 };
 
 /** Tells what the session's own ledger says of a change. `window` means that only its time speaks for the session. */
@@ -119,6 +118,5 @@ export const namedWork = ({ footprint }: State): Array<string> =>
 /** The reflog has whole seconds, so a commit is the session's if any part of its second is in a window. */
 export const committedBySession = (state: State, at: number): boolean => {
   if (!state.activity.hooked) return true;
-  for (const { from, to } of Windows.all(state.windows)) if (from < at + 1000 && to >= at) return true;
-  return false;
+  return Windows.some(state.windows, ({ from, to = Infinity }) => from < at + 1000 && to >= at);
 };

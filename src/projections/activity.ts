@@ -1,44 +1,36 @@
-import type { EventFor } from "../domain/event-kinds.ts";
+import * as Schema from "effect/Schema";
 import { hostOf } from "../analysis/ward/urls.ts";
+import type { EventFor } from "../domain/event-kinds.ts";
+import { OptionalNumber, OptionalString, Strings } from "../domain/primitives.ts";
 
 /** Who is at work in the session, and how much they have done. */
-export interface Activity {
-  readonly session: string | undefined;
-  readonly host: string | undefined;
+export const Activity = Schema.Struct({
+  session: OptionalString,
+  host: OptionalString,
   /** The version of Gravitas that began the ledger. The first releases did not record it. */
-  readonly release: string | undefined;
+  release: OptionalString,
   /** A hook has written to this ledger. */
-  readonly hooked: boolean;
-  readonly subagents: ReadonlyArray<{ readonly actor: string; readonly working: boolean }>;
+  hooked: Schema.Boolean,
+  subagents: Schema.Array(Schema.Struct({ actor: Schema.String, working: Schema.Boolean })),
   /** When it last called for a subagent. */
-  readonly spawnedAt: number;
-  readonly toolCalls: number;
-  readonly firstCallAt: number | undefined;
+  spawnedAt: Schema.Number,
+  toolCalls: Schema.Number,
+  firstCallAt: OptionalNumber,
   /** The hosts of the URLs that calls went to. */
-  readonly hosts: ReadonlyArray<string>;
+  hosts: Strings,
   /** By actor, the digest of the last text given through the host's context channel. */
-  readonly context: Readonly<Record<string, string>>;
-}
+  context: Schema.Record(Schema.String, Schema.String),
+});
+export type Activity = typeof Activity.Type;
 
-export const initial: Activity = {
-  session: undefined,
-  host: undefined,
-  release: undefined,
-  hooked: false,
-  subagents: [],
-  spawnedAt: 0,
-  toolCalls: 0,
-  firstCallAt: undefined,
-  hosts: [],
-  context: {},
-};
+export const initial: Activity = { hooked: false, subagents: [], spawnedAt: 0, toolCalls: 0, hosts: [], context: {} };
 
 const withSubagent = (activity: Activity, actor: string, working: boolean): Activity => ({
   ...activity,
   subagents: [...activity.subagents.filter((subagent) => subagent.actor !== actor), { actor, working }],
 });
 
-const count = (activity: Activity, event: EventFor<"activity">): Activity => {
+const record = (activity: Activity, event: EventFor<"activity">): Activity => {
   switch (event.type) {
     case "SessionStarted":
       return { ...activity, session: event.session, host: event.host, release: event.release };
@@ -73,4 +65,4 @@ const count = (activity: Activity, event: EventFor<"activity">): Activity => {
 };
 
 export const evolve = (activity: Activity, event: EventFor<"activity">): Activity =>
-  count(!activity.hooked && "payload" in event ? { ...activity, hooked: true } : activity, event);
+  record(!activity.hooked && "payload" in event ? { ...activity, hooked: true } : activity, event);

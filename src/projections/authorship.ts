@@ -1,7 +1,8 @@
 import * as HashMap from "effect/HashMap";
 import type { Target } from "../domain/call.ts";
 import type { EventFor } from "../domain/event-kinds.ts";
-import { lookup } from "./string-map.ts";
+import { Strings } from "../domain/primitives.ts";
+import { lookup, StringMap } from "./string-map.ts";
 
 /**
  * The contents that a file has gone through by the session's recorded writes alone, oldest first. The first is what the
@@ -10,7 +11,8 @@ import { lookup } from "./string-map.ts";
 export type Lineage = ReadonlyArray<string>;
 
 /** Each file's lineage, by path. It outlasts tasks, and timing has no part in it. */
-export type Authorship = HashMap.HashMap<string, Lineage>;
+export const Authorship = StringMap(Strings);
+export type Authorship = typeof Authorship.Type;
 
 export const initial: Authorship = HashMap.empty();
 

@@ -1,7 +1,10 @@
+import * as Schema from "effect/Schema";
 import type { EventFor } from "../domain/event-kinds.ts";
+import { Strings } from "../domain/primitives.ts";
 
 /** The `gravitas` commands that the person was asked about, by argv digest, while that call is the newest command. */
-export type Consent = { readonly call: string; readonly argvs: ReadonlyArray<string> } | undefined;
+export const Consent = Schema.optional(Schema.Struct({ call: Schema.String, argvs: Strings }));
+export type Consent = typeof Consent.Type;
 
 export const grants = (consent: Consent, argv: string | undefined): boolean =>
   argv !== undefined && consent?.argvs.includes(argv) === true;

@@ -1,35 +1,38 @@
 import * as HashMap from "effect/HashMap";
-import type { ByProduct, EventOf } from "../domain/event.ts";
+import * as Schema from "effect/Schema";
+import { ByProduct, EventOf } from "../domain/event.ts";
 import type { EventFor } from "../domain/event-kinds.ts";
-import { lookup } from "./string-map.ts";
+import { OptionalString } from "../domain/primitives.ts";
+import { lookup, StringMap } from "./string-map.ts";
 
 export type ValidatorRun = EventOf<"ValidatorRan">;
 
 /** By path, what runs have left behind. */
-export type ByProducts = HashMap.HashMap<string, ByProduct>;
+export type ByProducts = StringMap<ByProduct>;
 
-type FailedContent = Pick<ValidatorRun, "inputs" | "checkFiles">;
+/** The digests of the files that a validator ran on, as in `ValidatorRan`. */
+const RunContent = Schema.Struct({ inputs: Schema.String, checkFiles: OptionalString });
 
-/** The task's evidence. Whether a piece is fresh depends on the files, so the gate decides that. */
-export interface TaskEvidence {
+/** What the ledger holds for and against the task. Whether it is still fresh depends on the files, so the gate decides. */
+export const TaskEvidence = Schema.Struct({
   /** By validator definition, newest first, with one run for each content. */
-  readonly runs: HashMap.HashMap<string, ReadonlyArray<ValidatorRun>>;
-  /** By definition, the last few runs in which it was seen to fail. */
-  readonly failedOn: HashMap.HashMap<string, ReadonlyArray<FailedContent>>;
-  readonly byProducts: ByProducts;
-  readonly repros: ReadonlyArray<EventOf<"ReproRan">>;
-  readonly probe: EventOf<"ProbeRan"> | undefined;
-  readonly reviews: ReadonlyArray<EventOf<"ReviewRecorded">>;
+  runs: StringMap(Schema.Array(EventOf("ValidatorRan"))),
+  /** By validator definition, the last few contents on which it was seen to fail. */
+  failedOn: StringMap(Schema.Array(RunContent)),
+  byProducts: StringMap(ByProduct),
+  repros: Schema.Array(EventOf("ReproRan")),
+  probe: Schema.optional(EventOf("ProbeRan")),
+  reviews: Schema.Array(EventOf("ReviewRecorded")),
   /** Some line of the ledger came from a writer that no `gravitas` call vouched for. */
-  readonly hasRejected: boolean;
-}
+  hasRejected: Schema.Boolean,
+});
+export type TaskEvidence = typeof TaskEvidence.Type;
 
 export const initial: TaskEvidence = {
   runs: HashMap.empty(),
   failedOn: HashMap.empty(),
   byProducts: HashMap.empty(),
   repros: [],
-  probe: undefined,
   reviews: [],
   hasRejected: false,
 };
@@ -37,7 +40,7 @@ export const initial: TaskEvidence = {
 export const runsOf = (evidence: TaskEvidence, definition: string): ReadonlyArray<ValidatorRun> =>
   lookup(evidence.runs, definition) ?? [];
 
-/** On how many contents in a row, up to the newest, it has failed. */
+/** On how many contents in a row, up to the newest, the validator has failed. */
 export const failuresInARow = (evidence: TaskEvidence, definition: string): number => {
   const runs = runsOf(evidence, definition);
   const firstOther = runs.findIndex(({ result }) => result !== "FAIL");
@@ -46,14 +49,15 @@ export const failuresInARow = (evidence: TaskEvidence, definition: string): numb
 
 const failuresOf = (evidence: TaskEvidence, definition: string) => lookup(evidence.failedOn, definition) ?? [];
 
-/** It has shown that it can tell this content from another. A failure of a check that was since rewritten shows nothing. */
+/** Whether the validator has shown that it can fail. A failure of a check that was since rewritten shows nothing. */
 export const failedOnOtherContent = (
   evidence: TaskEvidence,
   definition: string,
-  { inputs, checkFiles }: Partial<FailedContent>,
-): boolean => failuresOf(evidence, definition).some((red) => red.inputs !== inputs && red.checkFiles === checkFiles);
+  { inputs, checkFiles }: Partial<typeof RunContent.Type>,
+): boolean =>
+  failuresOf(evidence, definition).some((failure) => failure.inputs !== inputs && failure.checkFiles === checkFiles);
 
-const MOST_REDS = 16;
+const MOST_OLDER_FAILURES = 16;
 
 export const withByProducts = (byProducts: ByProducts, left: ReadonlyArray<ByProduct>): ByProducts =>
   left.reduce((all, byProduct) => HashMap.set(all, byProduct.path, byProduct), byProducts);
@@ -61,10 +65,10 @@ export const withByProducts = (byProducts: ByProducts, left: ReadonlyArray<ByPro
 const withRun = (evidence: TaskEvidence, run: ValidatorRun): TaskEvidence => {
   const { definition, inputs, checkFiles } = run;
   // A timeout or a missing program says nothing about the content.
-  const isRed = run.result === "FAIL" && run.exitCode !== null;
-  const reds = failuresOf(evidence, definition).filter((red) => red.inputs !== inputs);
-  const failedOn = isRed
-    ? HashMap.set(evidence.failedOn, definition, [{ inputs, checkFiles }, ...reds.slice(0, MOST_REDS)])
+  const hasFailed = run.result === "FAIL" && run.exitCode !== null;
+  const older = failuresOf(evidence, definition).filter((failure) => failure.inputs !== inputs);
+  const failedOn = hasFailed
+    ? HashMap.set(evidence.failedOn, definition, [{ inputs, checkFiles }, ...older.slice(0, MOST_OLDER_FAILURES)])
     : evidence.failedOn;
   if (run.withoutChange) return { ...evidence, failedOn };
   const others = runsOf(evidence, definition).filter((earlier) => earlier.inputs !== inputs);

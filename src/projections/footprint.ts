@@ -1,44 +1,41 @@
 import * as HashMap from "effect/HashMap";
+import * as Schema from "effect/Schema";
 import type { Target } from "../domain/call.ts";
 import type { EventFor } from "../domain/event-kinds.ts";
-import type { Change } from "../domain/verdict.ts";
-import { lookup } from "./string-map.ts";
+import { OptionalString } from "../domain/primitives.ts";
+import { Change } from "../domain/verdict.ts";
+import { lookup, StringMap } from "./string-map.ts";
 
 /** A path that one of the session's calls named as its target. */
-export interface NamedPath {
+const NamedPath = Schema.Struct({
   /** The newest event that named it. */
-  readonly seq: number;
+  seq: Schema.Number,
   /** Its content before the session first named it. */
-  readonly first: string | undefined;
+  first: OptionalString,
   /** Its content after the session last wrote it. */
-  readonly last: string | undefined;
+  last: OptionalString,
   /** An after-hook showed that a write took place. */
-  readonly written: boolean;
+  written: Schema.Boolean,
   /** No call named it: it changed while a validator ran. */
-  readonly byRun: boolean;
-  readonly conflicted: boolean;
-  readonly folder: boolean;
-}
+  byRun: Schema.Boolean,
+  conflicted: Schema.Boolean,
+  folder: Schema.Boolean,
+});
+export type NamedPath = typeof NamedPath.Type;
 
-/** What the session is known to have changed. */
-export interface Footprint {
-  readonly named: HashMap.HashMap<string, NamedPath>;
-  /** The changes as they were last seen. A later ctime does not move the same content to another owner. */
-  readonly attributed: ReadonlyArray<Change>;
-}
+/** What the session is known to have changed during the task. */
+export const Footprint = Schema.Struct({
+  named: StringMap(NamedPath),
+  /** The changes as they were last seen, with their owners. A later ctime does not give the same content a new owner. */
+  attributed: Schema.Array(Change),
+});
+export type Footprint = typeof Footprint.Type;
 
 export const initial: Footprint = { named: HashMap.empty(), attributed: [] };
 
 export const namedAs = (footprint: Footprint, path: string): NamedPath | undefined => lookup(footprint.named, path);
 
-const UNSEEN = {
-  first: undefined,
-  last: undefined,
-  written: false,
-  byRun: false,
-  conflicted: false,
-  folder: false,
-};
+const UNTOUCHED = { written: false, byRun: false, conflicted: false, folder: false };
 
 const name = (footprint: Footprint, path: string, named: NamedPath): Footprint => ({
   named: HashMap.set(footprint.named, path, named),
@@ -49,7 +46,7 @@ const nameTarget = (footprint: Footprint, target: Target, seq: number): Footprin
   if (target.zone !== "workspace" || (target.found === "folder" && target.how !== "delete")) return footprint;
   const { content } = target;
   const earlier = namedAs(footprint, target.path);
-  const before = earlier?.byRun === false ? earlier : { ...UNSEEN, first: content, last: content };
+  const before = earlier?.byRun === false ? earlier : { ...UNTOUCHED, first: content, last: content };
   return name(footprint, target.path, {
     ...before,
     seq,
@@ -59,9 +56,9 @@ const nameTarget = (footprint: Footprint, target: Target, seq: number): Footprin
   });
 };
 
-const nameAll = (footprint: Footprint, paths: ReadonlyArray<string>, seq: number): Footprint =>
+const nameAsByRun = (footprint: Footprint, paths: ReadonlyArray<string>, seq: number): Footprint =>
   paths.reduce(
-    (next, path) => (namedAs(next, path) ? next : name(next, path, { ...UNSEEN, seq, byRun: true })),
+    (next, path) => (namedAs(next, path) ? next : name(next, path, { ...UNTOUCHED, seq, byRun: true })),
     footprint,
   );
 
@@ -76,17 +73,17 @@ export const evolve = (footprint: Footprint, event: EventFor<"footprint">): Foot
     }
     case "FileWritten":
       return name(footprint, event.path, {
-        ...(namedAs(footprint, event.path) ?? UNSEEN),
+        ...(namedAs(footprint, event.path) ?? UNTOUCHED),
         seq: event.seq,
         last: event.content,
         written: true,
         byRun: false,
       });
     case "ValidatorRan":
-      return nameAll(footprint, event.disturbed ?? [], event.seq);
+      return nameAsByRun(footprint, event.disturbed ?? [], event.seq);
     case "ReproRan":
       // A reproducer is the agent's own command, so what it leaves behind is the agent's too.
-      return nameAll(footprint, [...(event.disturbed ?? []), ...(event.byProducts ?? [])], event.seq);
+      return nameAsByRun(footprint, [...(event.disturbed ?? []), ...(event.byProducts ?? [])], event.seq);
     case "VerdictReached":
       return { named: footprint.named, attributed: event.observed.changes };
     case "TaskStarted":

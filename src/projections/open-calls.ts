@@ -1,9 +1,11 @@
+import * as Schema from "effect/Schema";
+import { CallFacts } from "../domain/call.ts";
 import { runsCommandThat } from "../domain/commands.ts";
-import type { CallFacts } from "../domain/call.ts";
 import type { EventFor } from "../domain/event-kinds.ts";
 
 /** Calls that were let through and have had no after-hook yet, oldest first. */
-export type OpenCalls = ReadonlyArray<CallFacts>;
+export const OpenCalls = Schema.Array(CallFacts);
+export type OpenCalls = typeof OpenCalls.Type;
 
 type CallId = { readonly actor: string; readonly id: string };
 

@@ -1,16 +1,17 @@
 import * as HashMap from "effect/HashMap";
+import * as Schema from "effect/Schema";
 import type { CallFacts } from "../domain/call.ts";
 import type { EventOf } from "../domain/event.ts";
 import type { EventFor } from "../domain/event-kinds.ts";
-import { lookup } from "./string-map.ts";
+import { lookup, StringMap } from "./string-map.ts";
 
-export interface SeenContent {
-  readonly content: string;
-  readonly whole: boolean;
-}
+/** A file's content id, and whether the actor saw all of that content. */
+const SeenContent = Schema.Struct({ content: Schema.String, whole: Schema.Boolean });
+type SeenContent = typeof SeenContent.Type;
 
 /** For each actor and file, the content that the actor has seen or written. */
-export type ReadSet = HashMap.HashMap<string, SeenContent>;
+export const ReadSet = StringMap(SeenContent);
+export type ReadSet = typeof ReadSet.Type;
 
 export const initial: ReadSet = HashMap.empty();
 
@@ -29,7 +30,7 @@ const seenAfter = (readSet: ReadSet, write: EventOf<"FileWritten">, content: str
 };
 
 /** An edit of content that has changed since it was read does not make the whole of it known. */
-const lessWhatChanged = (readSet: ReadSet, { actor, targets }: CallFacts): ReadSet =>
+const markChangedAsPartial = (readSet: ReadSet, { actor, targets }: CallFacts): ReadSet =>
   targets.reduce((next, { path, content }) => {
     const seen = content === undefined ? undefined : seenBy(next, actor, path);
     const hasChanged = seen?.whole === true && seen.content !== content;
@@ -39,7 +40,7 @@ const lessWhatChanged = (readSet: ReadSet, { actor, targets }: CallFacts): ReadS
 export const evolve = (readSet: ReadSet, event: EventFor<"readSet">): ReadSet => {
   switch (event.type) {
     case "CallAllowed":
-      return lessWhatChanged(readSet, event.call);
+      return markChangedAsPartial(readSet, event.call);
     case "FileRead": {
       const before = seenBy(readSet, event.actor, event.path);
       if (before?.content === event.content && (before.whole || !event.whole)) return readSet;

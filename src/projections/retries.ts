@@ -1,23 +1,27 @@
 import * as HashMap from "effect/HashMap";
-import { actsWhileRunning, type CallFacts } from "../domain/call.ts";
+import * as Schema from "effect/Schema";
+import { actsWhileRunning, CallFacts } from "../domain/call.ts";
 import type { EventOf } from "../domain/event.ts";
 import type { EventFor } from "../domain/event-kinds.ts";
+import { OptionalNumber } from "../domain/primitives.ts";
 import { find, type OpenCalls } from "./open-calls.ts";
-import { lookup } from "./string-map.ts";
+import { lookup, StringMap } from "./string-map.ts";
 
-export interface UnsuccessfulCall {
-  readonly call: CallFacts;
-  /** Only `failed` bans. An `unknown` one is kept because the transcript may tell later. */
-  readonly outcome: "failed" | "unknown";
-  readonly exitCode: number | undefined;
-}
+const UnsuccessfulCall = Schema.Struct({
+  call: CallFacts,
+  /** Only `failed` bans a retry. An `unknown` one is kept because the transcript may tell later. */
+  outcome: Schema.Literals(["failed", "unknown"]),
+  exitCode: OptionalNumber,
+});
+type UnsuccessfulCall = typeof UnsuccessfulCall.Type;
 
-export interface Retries {
+export const Retries = Schema.Struct({
   /** By fingerprint, the calls that did not succeed and after which nothing has changed. */
-  readonly attempts: HashMap.HashMap<string, UnsuccessfulCall>;
+  attempts: StringMap(UnsuccessfulCall),
   /** How often each fingerprint has failed in this task since it last succeeded, whatever changed in between. */
-  readonly streaks: HashMap.HashMap<string, number>;
-}
+  streaks: StringMap(Schema.Number),
+});
+export type Retries = typeof Retries.Type;
 
 export const initial: Retries = { attempts: HashMap.empty(), streaks: HashMap.empty() };
 
@@ -30,6 +34,7 @@ export const banned = (retries: Retries): Array<UnsuccessfulCall> =>
 export const longestStreak = (retries: Retries): number =>
   HashMap.reduce(retries.streaks, 0, (longest, streak) => Math.max(longest, streak));
 
+/** A call that may have changed something makes every other call worth trying again. */
 const liftOthers = (retries: Retries, fingerprint: string): Retries => {
   if (HashMap.isEmpty(retries.attempts)) return retries;
   return { ...retries, attempts: HashMap.filter(retries.attempts, (_, other) => other === fingerprint) };

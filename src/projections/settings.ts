@@ -1,35 +1,31 @@
-import type { Settings } from "../domain/config.ts";
+import * as Schema from "effect/Schema";
+import { Settings } from "../domain/config.ts";
 import type { EventOf } from "../domain/event.ts";
 import type { EventFor } from "../domain/event-kinds.ts";
-import type { TeamPolicy } from "../domain/team-policy.ts";
+import { OptionalString } from "../domain/primitives.ts";
+import { TeamPolicy } from "../domain/team-policy.ts";
 import * as Windows from "./windows.ts";
 
 /** The config and team policy that are in force. */
-export interface SettingsInForce {
+export const SettingsInForce = Schema.Struct({
   /** Of the config file as last seen. */
-  readonly configDigest: string | undefined;
-  readonly settings: Settings;
-  readonly problem: string | undefined;
+  configDigest: OptionalString,
+  settings: Settings,
+  /** Why the config file cannot be used. */
+  problem: OptionalString,
   /**
-   * Present while the config is as one of the session's own commands left it. `settings` are then still the person's,
-   * and this holds the digest that theirs had.
+   * Present while the config is as one of the session's own commands left it. `settings` above are then still the
+   * person's. This holds the digest of the person's file, the settings that the command left, and when it left them.
    */
-  readonly tampered: { readonly original: string; readonly settings: Settings; readonly at: number } | undefined;
-  readonly policyDigest: string | undefined;
-  readonly policy: TeamPolicy | undefined;
+  tampered: Schema.optional(Schema.Struct({ original: Schema.String, settings: Settings, at: Schema.Number })),
+  policyDigest: OptionalString,
+  policy: Schema.optional(TeamPolicy),
   /** Policies that went away during one of the session's commands. The gate still holds the task to them. */
-  readonly displaced: ReadonlyArray<TeamPolicy>;
-}
+  displaced: Schema.Array(TeamPolicy),
+});
+export type SettingsInForce = typeof SettingsInForce.Type;
 
-export const initial: SettingsInForce = {
-  configDigest: undefined,
-  settings: {},
-  problem: undefined,
-  tampered: undefined,
-  policyDigest: undefined,
-  policy: undefined,
-  displaced: [],
-};
+export const initial: SettingsInForce = { settings: {}, displaced: [] };
 
 /** The digest of a `PolicyLoaded` event that says that there is no policy any more. */
 export const NO_POLICY = "none";

@@ -1,5 +1,6 @@
-import type { Draft, Event, EventOf } from "../domain/event.ts";
-import { isFor } from "../domain/event-kinds.ts";
+import * as Schema from "effect/Schema";
+import { type Draft, type Event, EventOf } from "../domain/event.ts";
+import { type FoldName, isFor } from "../domain/event-kinds.ts";
 import * as Activity from "./activity.ts";
 import * as Authorship from "./authorship.ts";
 import * as Consent from "./consent.ts";
@@ -15,29 +16,30 @@ import * as Task from "./task.ts";
 import * as Windows from "./windows.ts";
 
 /** Everything that follows from a ledger. The hook, the gate, `status` and `replay` all fold with this. */
-export interface State {
-  readonly activity: Activity.Activity;
-  readonly authorship: Authorship.Authorship;
-  readonly consent: Consent.Consent;
-  readonly deliveries: Deliveries.Deliveries;
-  readonly evidence: Evidence.TaskEvidence;
-  readonly inForce: Settings.SettingsInForce;
-  readonly openCalls: OpenCalls.OpenCalls;
-  readonly readSet: ReadSet.ReadSet;
-  readonly retries: Retries.Retries;
-  readonly footprint: Footprint.Footprint;
-  readonly stops: Stops.Stops;
-  readonly task: Task.Task | undefined;
-  readonly windows: Windows.Windows;
+export const State = Schema.Struct({
+  activity: Activity.Activity,
+  authorship: Authorship.Authorship,
+  consent: Consent.Consent,
+  deliveries: Deliveries.Deliveries,
+  evidence: Evidence.TaskEvidence,
+  footprint: Footprint.Footprint,
+  inForce: Settings.SettingsInForce,
   /** The last one recorded. The files may have changed since. */
-  readonly lastVerdict: EventOf<"VerdictReached"> | undefined;
-}
+  lastVerdict: Schema.optional(EventOf("VerdictReached")),
+  openCalls: OpenCalls.OpenCalls,
+  readSet: ReadSet.ReadSet,
+  retries: Retries.Retries,
+  stops: Stops.Stops,
+  task: Schema.optional(Task.Task),
+  windows: Windows.Windows,
+} satisfies Record<FoldName, Schema.Top>);
+export type State = typeof State.Type;
 
 export const initialState: State = {
   activity: Activity.initial,
   authorship: Authorship.initial,
   consent: undefined,
-  deliveries: undefined,
+  deliveries: [],
   evidence: Evidence.initial,
   inForce: Settings.initial,
   openCalls: OpenCalls.initial,

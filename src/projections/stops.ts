@@ -1,34 +1,31 @@
+import * as Schema from "effect/Schema";
 import { type CallFacts, mayChangeWork } from "../domain/call.ts";
-import type { EventOf } from "../domain/event.ts";
+import { EventOf } from "../domain/event.ts";
 import type { EventFor } from "../domain/event-kinds.ts";
+import { OptionalString } from "../domain/primitives.ts";
 import { proves } from "./open-calls.ts";
 
-export interface Stops {
-  /** The session opened a task or mutated since the last Stop that let it go. */
-  readonly engaged: boolean;
-  /** For the person's current prompt. */
-  readonly sendBacks: number;
-  readonly promptDigest: string | undefined;
+/** What the Stop gate has to remember from one Stop to the next. */
+export const Stops = Schema.Struct({
+  /** The session opened a task, or may have changed files, since the last Stop that let it go. */
+  engaged: Schema.Boolean,
+  /** How often the agent was sent back to work since the person's last prompt. */
+  sendBacks: Schema.Number,
+  promptDigest: OptionalString,
   /** The turn is over and nothing was left running, so only a person can start another. */
-  readonly resting: boolean;
+  resting: Schema.Boolean,
   /** A `prove` was started, and has not recorded its verdict. */
-  readonly proving: boolean;
-  readonly last: EventOf<"StopAnswered"> | undefined;
-}
+  proving: Schema.Boolean,
+  last: Schema.optional(EventOf("StopAnswered")),
+});
+export type Stops = typeof Stops.Type;
 
-export const initial: Stops = {
-  engaged: false,
-  sendBacks: 0,
-  promptDigest: undefined,
-  resting: false,
-  proving: false,
-  last: undefined,
-};
+export const initial: Stops = { engaged: false, sendBacks: 0, resting: false, proving: false };
 
 const engage = (stops: Stops): Stops =>
   stops.engaged && !stops.resting ? stops : { ...stops, engaged: true, resting: false };
 
-const call = (before: Stops, facts: CallFacts): Stops => {
+const beginCall = (before: Stops, facts: CallFacts): Stops => {
   const stops = proves(facts) ? { ...before, proving: true } : before;
   if (mayChangeWork(facts)) return engage(stops);
   return stops.resting ? { ...stops, resting: false } : stops;
@@ -53,7 +50,7 @@ export const evolve = (stops: Stops, event: EventFor<"stops">): Stops => {
       return engage(stops);
     case "CallAllowed":
     case "CallAsked":
-      return call(stops, event.call);
+      return beginCall(stops, event.call);
     case "VerdictReached":
       return event.by === "prove" ? { ...stops, proving: false } : stops;
     case "PromptReceived":

@@ -1,26 +1,29 @@
-import { type ChildTask, type Contract, isReadOnly, type Plan } from "../domain/contract.ts";
-import type { Baseline, EventOf } from "../domain/event.ts";
-import type { EventFor } from "../domain/event-kinds.ts";
+import * as Schema from "effect/Schema";
 import type { Settings } from "../domain/config.ts";
+import { ChildTask, Contract, isReadOnly, Plan } from "../domain/contract.ts";
+import { Baseline, type EventOf } from "../domain/event.ts";
+import type { EventFor } from "../domain/event-kinds.ts";
+import { OptionalString, Strings } from "../domain/primitives.ts";
 
-export interface Task {
-  readonly contract: Contract;
-  readonly baseline: Baseline;
+export const Task = Schema.Struct({
+  contract: Contract,
+  baseline: Baseline,
   /** When the baseline was taken, in milliseconds. */
-  readonly since: number;
-  readonly waivers: ReadonlyArray<string>;
+  since: Schema.Number,
+  waivers: Strings,
   /** The reason, until the person's next prompt. */
-  readonly paused: string | undefined;
-  readonly children: ReadonlyArray<ChildTask & { readonly handedOff: boolean }>;
-  readonly plan: Plan | undefined;
-  readonly scopeWidened: boolean;
+  paused: OptionalString,
+  children: Schema.Array(Schema.Struct({ ...ChildTask.fields, handedOff: Schema.Boolean })),
+  plan: Schema.optional(Plan),
+  scopeWidened: Schema.Boolean,
   /** It, or a task that it inherits from, has had a mode that may change files. */
-  readonly hasWritingMode: boolean;
+  hasWritingMode: Schema.Boolean,
   /** A Stop found it verified, and the session has written nothing since. */
-  readonly settled: boolean;
+  settled: Schema.Boolean,
   /** It began while the config had Gravitas switched off. */
-  readonly optedOut: boolean;
-}
+  optedOut: Schema.Boolean,
+});
+export type Task = typeof Task.Type;
 
 const start = (earlier: Task | undefined, event: EventOf<"TaskStarted">, settings: Settings): Task => {
   const inherited = event.inherits ? earlier : undefined;

@@ -1,6 +1,5 @@
 // What a ledger alone, with no look at the files, says about a session's work.
 import * as HashMap from "effect/HashMap";
-import * as Iterable from "effect/Iterable";
 import type { State } from "./state.ts";
 import * as Windows from "./windows.ts";
 
@@ -12,6 +11,6 @@ export const mayBeUnverified = ({ task, stops, lastVerdict }: State): boolean =>
 export const mayHaveChangedFiles = ({ task, stops, lastVerdict, footprint, windows }: State): boolean => {
   if (task === undefined) return false;
   if (lastVerdict !== undefined && lastVerdict.verdict.verdict !== "idle") return true;
-  const ranCommand = Iterable.some(Windows.all(windows), ({ reach, to }) => reach === "files" && to >= task.since);
+  const ranCommand = Windows.some(windows, ({ reach, to = Infinity }) => reach === "files" && to >= task.since);
   return stops.engaged && (ranCommand || !HashMap.isEmpty(footprint.named));
 };

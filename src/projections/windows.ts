@@ -1,38 +1,59 @@
-import { runsCommandThat } from "../domain/commands.ts";
+import * as Schema from "effect/Schema";
 import { actsWhileRunning, type CallFacts, mayChangeWork } from "../domain/call.ts";
+import { runsCommandThat } from "../domain/commands.ts";
 import type { EventOf } from "../domain/event.ts";
 import type { EventFor } from "../domain/event-kinds.ts";
+import { OptionalNumber } from "../domain/primitives.ts";
 import { callKey } from "./open-calls.ts";
 
 /** A span in which one of the session's commands was running. Times are in milliseconds. */
-export interface CommandWindow {
-  readonly actor: string;
-  readonly from: number;
-  readonly to: number;
+const CommandWindow = Schema.Struct({
+  actor: Schema.String,
+  from: Schema.Number,
+  /** Absent while the command runs. */
+  to: OptionalNumber,
   /**
    * What its command may have done. `checks` is code that Gravitas ran, whose changes to files it saw for itself.
-   * `commits` is delivery, which changes no working file.
+   * `commits` is a commit or a push, which changes no working file.
    */
-  readonly reach: "files" | "checks" | "commits";
+  reach: Schema.Literals(["files", "checks", "commits"]),
+});
+type CommandWindow = typeof CommandWindow.Type;
+
+const WaitingWindow = Schema.Struct({
+  ...CommandWindow.fields,
+  key: Schema.String,
   /** The person was asked about its call, and nothing has yet shown that it ran. */
-  readonly isAsked?: boolean | undefined;
-}
+  isAsked: Schema.Boolean,
+});
+type WaitingWindow = typeof WaitingWindow.Type;
 
-interface Closed extends CommandWindow {
-  readonly earlier: Closed | undefined;
-}
+/**
+ * Windows that have ended, all of one actor and reach. Each has the same index in `starts` and `ends`. A long session
+ * has many thousands, and a checkpoint loads lists of numbers several times as fast as it loads objects.
+ */
+const Batch = Schema.Struct({
+  actor: Schema.String,
+  reach: CommandWindow.fields.reach,
+  starts: Schema.Array(Schema.Number),
+  ends: Schema.Array(Schema.Number),
+});
+type Batch = typeof Batch.Type;
 
-export interface Windows {
-  /** Newest first. A linked list, so that adding one costs the same however long the session is. */
-  readonly closed: Closed | undefined;
+export const Windows = Schema.Struct({
+  /** The batch that grew last comes first. */
+  closed: Schema.Array(Batch),
   /** Calls with no after-hook yet. Each runs to its actor's next call, and grows if the after-hook does come. */
-  readonly waiting: ReadonlyArray<CommandWindow & { readonly key: string }>;
-}
+  waiting: Schema.Array(WaitingWindow),
+});
+export type Windows = typeof Windows.Type;
 
 /** Older calls than this are taken never to get their after-hook. */
 const MOST_WAITING = 32;
+/** Closing a window copies its batch, so a batch is kept small. */
+const BATCH_SIZE = 128;
 
-export const initial: Windows = { closed: undefined, waiting: [] };
+export const initial: Windows = { closed: [], waiting: [] };
 
 const windowReachOf = (call: CallFacts): CommandWindow["reach"] | undefined => {
   if (mayChangeWork(call) && actsWhileRunning(call)) return "files";
@@ -40,16 +61,14 @@ const windowReachOf = (call: CallFacts): CommandWindow["reach"] | undefined => {
   return call.level !== "none" && call.programs?.includes("git") ? "commits" : undefined;
 };
 
-const close = (closed: Closed | undefined, { actor, from, to, reach }: CommandWindow): Closed => ({
-  actor,
-  from,
-  to,
-  reach,
-  earlier: closed,
-});
+const close = (closed: ReadonlyArray<Batch>, { actor, from, reach }: CommandWindow, to: number): Array<Batch> => {
+  const batch = closed.find((each) => each.actor === actor && each.reach === reach && each.ends.length < BATCH_SIZE);
+  const { starts = [], ends = [] } = batch ?? {};
+  return [{ actor, reach, starts: [...starts, from], ends: [...ends, to] }, ...closed.filter((each) => each !== batch)];
+};
 
 const endWaiting = (windows: Windows, at: string, actor?: string): Windows => {
-  const ends = (window: CommandWindow) => window.to === Infinity && (actor === undefined || window.actor === actor);
+  const ends = (window: CommandWindow) => window.to === undefined && (actor === undefined || window.actor === actor);
   if (!windows.waiting.some(ends)) return windows;
   const waiting = windows.waiting.map((window) => (ends(window) ? { ...window, to: Date.parse(at) } : window));
   return { closed: windows.closed, waiting };
@@ -65,19 +84,18 @@ const open = (
     key: callKey(event.call),
     actor: event.call.actor,
     from: Date.parse(event.at),
-    to: Infinity,
     reach,
-    isAsked: event.type === "CallAsked" || undefined,
+    isAsked: event.type === "CallAsked",
   };
   const [oldest, ...others] = waiting;
   if (oldest === undefined || waiting.length < MOST_WAITING) return { closed, waiting: [...waiting, window] };
-  const ended = { ...oldest, to: Math.min(oldest.to, window.from) };
-  return { closed: oldest.isAsked ? closed : close(closed, ended), waiting: [...others, window] };
+  const to = Math.min(oldest.to ?? Infinity, window.from);
+  return { closed: oldest.isAsked ? closed : close(closed, oldest, to), waiting: [...others, window] };
 };
 
-const confirm = (windows: Windows, ran: (window: Windows["waiting"][number]) => boolean): Windows => ({
+const confirm = (windows: Windows, ran: (window: WaitingWindow) => boolean): Windows => ({
   closed: windows.closed,
-  waiting: windows.waiting.map((window) => (ran(window) ? { ...window, isAsked: undefined } : window)),
+  waiting: windows.waiting.map((window) => (ran(window) ? { ...window, isAsked: false } : window)),
 });
 
 const finish = (windows: Windows, event: EventOf<"CallFinished">): Windows => {
@@ -88,7 +106,7 @@ const finish = (windows: Windows, event: EventOf<"CallFinished">): Windows => {
   if (event.outcome === "running") return confirm(windows, (window) => window === finished);
   const neverRan = finished.isAsked && event.outcome === "cancelled";
   return {
-    closed: neverRan ? windows.closed : close(windows.closed, { ...finished, to: Date.parse(event.at) }),
+    closed: neverRan ? windows.closed : close(windows.closed, finished, Date.parse(event.at)),
     waiting: windows.waiting.filter((window) => window !== finished),
   };
 };
@@ -108,7 +126,7 @@ export const evolve = (windows: Windows, event: EventFor<"windows">): Windows =>
     case "ValidatorRan":
     case "ReproRan":
       // A `gravitas` command at the end of the line has shown that the line is running.
-      return confirm(windows, ({ to }) => to === Infinity);
+      return confirm(windows, ({ to }) => to === undefined);
     case "PromptReceived":
     case "StopAnswered":
       return endWaiting(windows, event.at);
@@ -117,38 +135,38 @@ export const evolve = (windows: Windows, event: EventFor<"windows">): Windows =>
     case "TaskStarted": {
       if (event.carriedSince === undefined) return windows;
       // The damaged chain's windows are lost, so all that changed in its time is taken to be the session's.
-      const lost = { actor: "", from: event.carriedSince, to: Date.parse(event.at), reach: "files" as const };
-      return { ...windows, closed: close(windows.closed, lost) };
+      const lost = { actor: "", from: event.carriedSince, reach: "files" as const };
+      return { ...windows, closed: close(windows.closed, lost, Date.parse(event.at)) };
     }
   }
 };
 
-/** The windows of the calls that ran. */
-export function* all(windows: Windows): Generator<CommandWindow> {
-  for (const window of windows.waiting) if (!window.isAsked) yield window;
-  for (let window = windows.closed; window !== undefined; window = window.earlier) yield window;
-}
+/** Whether any window of a call that ran passes the test. */
+export const some = ({ waiting, closed }: Windows, test: (window: CommandWindow) => boolean): boolean =>
+  waiting.some((window) => !window.isAsked && test(window)) ||
+  closed.some(({ actor, reach, starts, ends }) =>
+    starts.some((from, index) => test({ actor, reach, from, to: ends[index] })),
+  );
 
-const isRunningCode = ({ reach, to }: CommandWindow): boolean => reach !== "commits" && to === Infinity;
+const isRunningCode = ({ reach, to }: CommandWindow): boolean => reach !== "commits" && to === undefined;
 
-/** One of the session's commands other than delivery is running now. */
+/** One of the session's commands other than a commit or a push is running now. */
 export const isOpen = (windows: Windows): boolean => windows.waiting.some(isRunningCode);
 
+/** Whether a command ended between two states. */
 export const endsWindow = (before: Windows, after: Windows): boolean =>
   after.closed !== before.closed || (isOpen(before) && !isOpen(after));
 
 /** A window across which the clock stepped back holds the times on both sides of the step. */
-const holds = ({ from, to }: CommandWindow, time: number): boolean =>
+const holds = ({ from, to = Infinity }: CommandWindow, time: number): boolean =>
   to >= from ? time >= from && Math.floor(time) <= to : time >= from || Math.floor(time) <= to;
-
-const someAt = (windows: Windows, time: number, counts: (window: CommandWindow) => boolean): boolean => {
-  for (const window of all(windows)) if (holds(window, time) && counts(window)) return true;
-  return false;
-};
 
 /** Whether a command of the session, or of one actor, may have changed a file with this ctime. */
 export const mayHaveWrittenAt = (windows: Windows, changedAt: number, actor?: string): boolean =>
-  someAt(windows, changedAt, (window) => window.reach === "files" && (actor === undefined || window.actor === actor));
+  some(
+    windows,
+    (window) => holds(window, changedAt) && window.reach === "files" && (actor === undefined || window.actor === actor),
+  );
 
 /**
  * Whether any code of the session's was running then. No snapshot shows what a check does to `.gravitas/`. The newest
@@ -156,4 +174,4 @@ export const mayHaveWrittenAt = (windows: Windows, changedAt: number, actor?: st
  */
 export const ranCodeAt = (windows: Windows, time: number): boolean =>
   windows.waiting.some((window) => isRunningCode(window) && window.from <= time) ||
-  someAt(windows, time, ({ reach }) => reach !== "commits");
+  some(windows, (window) => holds(window, time) && window.reach !== "commits");

@@ -92,7 +92,7 @@ const STOP_TEXTS = {
 } as const;
 
 const stopped = ({ answer }: EventOf<"StopAnswered">, { lastVerdict, deliveries }: State): Words => {
-  const isJudged = lastVerdict?.by === "stop" && lastVerdict.seq > (deliveries?.seq ?? 0);
+  const isJudged = lastVerdict?.by === "stop" && lastVerdict.seq > (deliveries.at(-1)?.seq ?? 0);
   const { verdict, gaps = [] } = isJudged ? lastVerdict.verdict : {};
   const detail = gaps.map(({ message }) => message).join(" ") || undefined;
   const text = `${verdict ? `${verdict}: ` : ""}${STOP_TEXTS[answer]}`;

@@ -34,9 +34,10 @@ const candidateOf = Effect.fnUntraced(function* (session: Listed, now: number) {
   const state = ledger?.state ?? initialState;
   const { task, stops, deliveries, activity } = state;
   const isReadable = ledger !== undefined && ledger.damage === undefined;
-  const recordedAt = Math.max(deliveries ? Date.parse(deliveries.at) : 0, task?.since ?? 0);
+  const lastHook = deliveries.at(-1);
+  const recordedAt = Math.max(lastHook ? Date.parse(lastHook.at) : 0, task?.since ?? 0);
   // A repair keeps the host's name and none of its hooks.
-  const hasLostItsHooks = activity.host !== undefined && deliveries === undefined;
+  const hasLostItsHooks = activity.host !== undefined && lastHook === undefined;
   const activeAt = isReadable && !hasLostItsHooks ? Math.min(recordedAt, session.writtenAt) : session.writtenAt;
   const isInTurn = isReadable && !stops.resting && now - activeAt < AT_WORK_FOR_MS;
   const awaitsWork =

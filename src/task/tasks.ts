@@ -1,6 +1,7 @@
 import * as Effect from "effect/Effect";
+import * as Schema from "effect/Schema";
 import type { ValidatorConfig } from "../domain/config.ts";
-import type { Contract, TaskRequest } from "../domain/contract.ts";
+import { Contract, type TaskRequest } from "../domain/contract.ts";
 import { sha256 } from "../domain/digest.ts";
 import type { Draft } from "../domain/event.ts";
 import { InvalidInput, Refusal } from "../domain/problem.ts";
@@ -89,10 +90,13 @@ const checkContract = (contract: Contract) => {
   return Effect.void;
 };
 
+/** Encoding puts the keys in one order, whether the state came from a checkpoint or from the ledger. */
+const contractText = ({ task }: State) => task && JSON.stringify(Schema.encodeSync(Contract)(task.contract));
+
 /** Appends a change that was worked out from `before`, unless another process has changed the task meanwhile. */
 const commitChange = (session: SessionRef, before: State, sync: Sync, drafts: ReadonlyArray<Draft>) =>
   transact(session, (state) =>
-    JSON.stringify(state.task?.contract) === JSON.stringify(before.task?.contract)
+    contractText(state) === contractText(before)
       ? Effect.succeed({ drafts: [...sync(state), ...drafts], result: undefined })
       : Effect.fail(
           new Refusal({ message: "Another process changed the task at the same time.", next: "Run this again." }),

@@ -2,16 +2,11 @@ import * as Effect from "effect/Effect";
 import { readFileSync, writeFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import { checkpointIn, checkpointText, loadCheckpoint } from "../../src/ledger/checkpoint.ts";
-import { foldFile, NOTHING_FOLDED } from "../../src/ledger/fold.ts";
+import { foldFile } from "../../src/ledger/fold.ts";
 import { Environment } from "../../src/platform/environment.ts";
 import { agent } from "../support/agent.ts";
 import { runSync } from "../support/platform.ts";
 import { project } from "../support/project.ts";
-
-const withState = (fields: object) => ({
-  digest: "d",
-  folded: { ...NOTHING_FOLDED, state: { ...NOTHING_FOLDED.state, ...fields } },
-});
 
 test("a session's checkpoint folds on to the same state as its ledger, and hides no edit of it (original fault 16)", () => {
   const shop = project();
@@ -32,17 +27,4 @@ test("a session's checkpoint folds on to the same state as its ledger, and hides
 
   writeFileSync(ada.ledgerPath, readFileSync(ada.ledgerPath, "utf8").replace("Round the total", "Round the tally"));
   expect(ada.write("src/new.js", "")).toMatchObject({ decision: "deny", reason: expect.stringContaining("broken") });
-});
-
-test("a checkpoint holds a list of any length, and is of no use to another build", () => {
-  let closed;
-  for (let from = 0; from < 50_000; from++) closed = { from, to: Infinity, earlier: closed };
-  const text = checkpointText(withState({ windows: { closed, waiting: [] } }), "b");
-  const { from, to, earlier } = checkpointIn(text, "b").folded.state.windows.closed;
-  expect([from, to, earlier.from]).toEqual([49_999, Infinity, 49_998]);
-  expect(checkpointIn(text, "other")).toBeUndefined();
-});
-
-test.each([[new Map()], [[undefined]], [Number.NaN], [new Date(0)]])("a state with %s is not saved", (odd) => {
-  expect(() => checkpointText(withState({ odd }), "b")).toThrow("JSON cannot hold");
 });

@@ -43,7 +43,7 @@ test("a path keeps the content from before its first write and after its last", 
 });
 
 test("a write with no before-hook names its path too", () => {
-  expect(named(fileWritten("a", "1"))).toMatchObject({ first: undefined, last: "1", written: true });
+  expect(named(fileWritten("a", "1"))).toMatchObject({ last: "1", written: true });
 });
 
 test("a path outside the workspace is not named", () => {

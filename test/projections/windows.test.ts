@@ -54,7 +54,7 @@ test.each([
 });
 
 test("a window can be asked for by actor", () => {
-  const { windows } = given(ran(script("make", { actor: "a" })));
+  const { windows } = given(ran(script("make", { actor: "a" })), ran(script()));
   expect(["a", "main"].map((actor) => mayHaveWrittenAt(windows, justAfter(0), actor))).toEqual([true, false]);
 });
 
@@ -105,6 +105,12 @@ test("with too many calls waiting, the oldest is closed, or dropped if it was on
   const others = Array.from({ length: 32 }, (_, id) => asked(script("make", { id: `${id}`, actor: "a" })));
   expect(writingAfter(allowed(script()), others, idle).at(-1)).toBe(31);
   expect(writingAfter(asked(script()), others)).toEqual([]);
+});
+
+test("a long session keeps every window, and the gaps between them", () => {
+  const scripts = Array.from({ length: 400 }, (_, index) => ran(index % 4 === 0 ? gravitas("prove") : script()));
+  const starts = scripts.flatMap((_, index) => (index % 4 === 0 ? [] : [2 * index]));
+  expect(writingAfter(scripts)).toEqual(starts);
 });
 
 test("a window across which the clock stepped back holds the times on both sides of the step", () => {
