@@ -10,6 +10,7 @@ import type { ReadEvent } from "../ledger/fold.ts";
 import { Files, realPath } from "../platform/files.ts";
 import type { Platform } from "../platform/node.ts";
 import { decide } from "../policy/decide.ts";
+import { resultAgain } from "../policy/runs.ts";
 import { judge } from "../policy/verdict.ts";
 import type { State } from "../projections/state.ts";
 import { classify } from "../analysis/shell/classify.ts";
@@ -77,6 +78,10 @@ const decidedAgain = ({ event, before }: ReadEvent, substitute: Substitute): Red
   if (event.type === "VerdictReached") {
     const { verdict, gaps } = judge(state, event.observed);
     return { seq, subject: "the verdict", recorded: event.verdict.verdict, now: verdict, reason: gaps[0]?.message };
+  }
+  if (event.type === "ValidatorRan") {
+    const now = resultAgain(state, event);
+    return now && { seq, subject: `the run of ${event.validator}`, recorded: event.result, now, reason: undefined };
   }
   if (event.type !== "CallAllowed" && event.type !== "CallAsked" && event.type !== "CallDenied") return undefined;
   const call = reclassified(event.call, before.inForce.settings.commands, state.inForce.settings.commands);

@@ -197,3 +197,18 @@ describe("runs", () => {
     expect(shop.exists("../tmp/ran")).toBe(false);
   });
 });
+
+test("replay decides runs and verdicts again from their facts, and a receipt holds none of them", () => {
+  const { shop, bot } = fixed(withValidators(shell("test", "echo $$ > timings.dat")));
+  bot.script('fs.writeFileSync("src/rate.js", "")');
+  expect(bot.run("gravitas prove && gravitas seal").code).toBe(0);
+  const replay = (...flags: string[]) => JSON.parse(shop.gravitas(["replay", "--json", ...flags]).stdout).differences;
+  expect(bot.events().flatMap(({ facts, result }) => (facts ? result : []))).toEqual(["VOID", "PASS"]);
+  expect(replay("--check")).toEqual([]);
+
+  shop.write("../tmp/WARD.md", "## Filesystem\ndeny:\n  - write: **/rate.js\ndefault: allow\n");
+  expect(replay("--with", join(shop.temp, "WARD.md"))).toContainEqual(
+    expect.objectContaining({ subject: "the verdict", recorded: "verified", now: "unverified" }),
+  );
+  expect(shop.read(".gravitas/receipts/conversation-1.jsonl")).not.toMatch(/"facts"|changedAfter/);
+});
