@@ -2,7 +2,7 @@ import * as Console from "effect/Console";
 import { stripVTControlCharacters } from "node:util";
 import { commandLine, printable } from "../domain/text.ts";
 import type { ProveProgress } from "../task/prove.ts";
-import { looksSandboxed } from "../analysis/test-output/junit.ts";
+import { looksSandboxed } from "../analysis/test-output/output.ts";
 
 const MOST_LINES = 60;
 const MOST_LINE_LENGTH = 300;

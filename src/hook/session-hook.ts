@@ -11,7 +11,7 @@ import { readLedger } from "../ledger/read.ts";
 import type { Damage } from "../ledger/scan.ts";
 import { observeCall } from "../observe/call/call.ts";
 import { anticipate, type State } from "../projections/state.ts";
-import { readSync, type Sync } from "../observe/settings.ts";
+import { readSettings, type SettingsSync } from "../observe/settings.ts";
 import { type CallSite, siteOf } from "../observe/call/site.ts";
 
 /** What the host sent. */
@@ -31,7 +31,7 @@ export interface SessionHook extends ReceivedHook {
   readonly state: State;
   readonly damage: Damage | undefined;
   /** What the ledger has to learn before this hook's own events. */
-  readonly prelude: Sync;
+  readonly prelude: SettingsSync;
 }
 
 /** Reports what a call names and what is there, for the actor and the host of this hook. */
@@ -58,8 +58,12 @@ const newSubagent = ({ hook: { actor, moment } }: ReceivedHook, { activity }: St
 export const openSession = Effect.fnUntraced(function* (received: ReceivedHook, session: SessionRef) {
   const { hook } = received;
   const ledger = yield* readLedger(session, { thorough: hook.moment.type === "stop" });
-  const sync = yield* readSync(session.root, ledger.state, "hook");
-  const prelude: Sync = (state) => [...sync(state), ...newPrompt(received, state), ...newSubagent(received, state)];
+  const sync = yield* readSettings(session.root, ledger.state, "hook");
+  const prelude: SettingsSync = (state) => [
+    ...sync(state),
+    ...newPrompt(received, state),
+    ...newSubagent(received, state),
+  ];
   const site = yield* siteOf(session.root, ("call" in hook.moment && hook.moment.call.cwd) || hook.cwd, hook);
   const state = anticipate(ledger.state, prelude(ledger.state), new Date().toISOString());
   const inSession: SessionHook = { ...received, session, site, state, damage: ledger.damage, prelude };

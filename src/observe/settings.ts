@@ -8,7 +8,7 @@ import { type ConfigFacts, configFacts } from "../project/config.ts";
 import { loadTeamPolicy } from "../project/ward/load.ts";
 
 /** The events that bring a state up to date with the config and the team policy on disk. */
-export type Sync = (state: State) => Array<Draft>;
+export type SettingsSync = (state: State) => Array<Draft>;
 
 /** A config that a pull or a checkout brought is no doing of the command that ran then, so its time is left out. */
 const unlessPulled = Effect.fnUntraced(function* (root: string, state: State, config: ConfigFacts) {
@@ -24,19 +24,20 @@ const unlessPulled = Effect.fnUntraced(function* (root: string, state: State, co
 });
 
 /** In a hooked session only hooks load the team policy, because a sandbox sees other variables and another HOME. */
-export const readSync = Effect.fnUntraced(function* (root: string, state: State, by: "hook" | "cli") {
+export const readSettings = Effect.fnUntraced(function* (root: string, state: State, by: "hook" | "cli") {
   const config = yield* unlessPulled(root, state, yield* configFacts(root));
-  const configDrafts: Sync = ({ inForce }) =>
+  const configDrafts: SettingsSync = ({ inForce }) =>
     config.digest === inForce.configDigest ? [] : [{ type: "ConfigLoaded", ...config }];
   if (by === "cli" && state.activity.hooked) return configDrafts;
 
   const { settings } = anticipate(state, configDrafts(state), new Date().toISOString()).inForce;
   const { digest, policy } = (yield* loadTeamPolicy(root, settings)) ?? { digest: NO_POLICY, policy: {} };
-  const sync: Sync = (newest) =>
+  const sync: SettingsSync = (newest) =>
     digest === (newest.inForce.policyDigest ?? NO_POLICY)
       ? configDrafts(newest)
       : [...configDrafts(newest), { type: "PolicyLoaded", digest, policy }];
   return sync;
 });
 
-export const synced = (state: State, sync: Sync): State => anticipate(state, sync(state), new Date().toISOString());
+export const synced = (state: State, sync: SettingsSync): State =>
+  anticipate(state, sync(state), new Date().toISOString());

@@ -8,7 +8,7 @@ import { Refusal } from "../domain/problem.ts";
 import { plural, printable } from "../domain/text.ts";
 import { append } from "../ledger/append.ts";
 import type { SessionRef } from "../ledger/layout.ts";
-import { contentsOf, MOST_KEPT_BYTES } from "../observe/tree/baseline.ts";
+import { earlierContents, MOST_KEPT_BYTES } from "../observe/tree/baseline.ts";
 import type { ChangeSince } from "../observe/tree/changes.ts";
 import type { Snapshot } from "../observe/tree/snapshot.ts";
 import { survey } from "../observe/tree/survey.ts";
@@ -49,7 +49,7 @@ const diffOf = Effect.fnUntraced(function* (root: string, change: ChangeSince, s
   const heading = `${path}: ${entry?.mode === "link" ? "link " : ""}${kind}${modes}`;
   if (entry && entry.size > MOST_KEPT_BYTES) return `${heading}; too large to show\n`;
 
-  const earlier = before && (yield* contentsOf(root, [before.content])).get(before.content);
+  const earlier = (yield* earlierContents(root, [change])).get(change.path);
   const oldText = asText(earlier);
   const newText = asText(entry && (yield* currentBytes(root, change, entry.mode === "link")));
   if (oldText === undefined || newText === undefined) return `${heading}; binary, not shown\n`;

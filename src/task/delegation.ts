@@ -74,13 +74,8 @@ const openChild = ({ children }: Task, id: string | undefined) => {
   if (child && others.length === 0) return Effect.succeed(child);
   if (open.length === 0) return refuse("No delegated task is open.", "Run: gravitas status");
   const message = id === undefined ? "Several delegated tasks are open." : `No open delegated task is called ${id}.`;
-  return refuse(
-    message,
-    `Name one of: ${someOf(
-      open.map((each) => each.id),
-      20,
-    )}.`,
-  );
+  const ids = open.map((each) => each.id);
+  return refuse(message, `Name one of: ${someOf(ids, 20)}.`);
 };
 
 /** Closes a child task, unless one of its criteria lacks fresh evidence. Gives those that do. */

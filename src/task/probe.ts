@@ -8,7 +8,7 @@ import { judgeRun } from "../policy/runs.ts";
 import { judge } from "../policy/verdict.ts";
 import { isTestFile } from "../analysis/weakening/weakening.ts";
 import { unmasked } from "../validators/run.ts";
-import { contentsOf } from "../observe/tree/baseline.ts";
+import { earlierContents } from "../observe/tree/baseline.ts";
 import { type TreeCopy, temporaryCopy } from "../trials/copy/copy.ts";
 import type { Snapshot } from "../observe/tree/snapshot.ts";
 import type { ChangeSince } from "../observe/tree/changes.ts";
@@ -36,8 +36,9 @@ interface Undoing {
 }
 
 /** The ways to undo one file's change: all of it, then, if that is noticed, a hunk at a time. */
-const undoingsOf = Effect.fnUntraced(function* (root: string, snapshot: Snapshot, { path, before }: ChangeSince) {
-  const earlier = before && (yield* contentsOf(root, [before.content])).get(before.content);
+const undoingsOf = Effect.fnUntraced(function* (root: string, snapshot: Snapshot, change: ChangeSince) {
+  const { path, before } = change;
+  const earlier = (yield* earlierContents(root, [change])).get(path);
   if (before && earlier === undefined) return undefined;
   const hasHunks = [before, snapshot.get(path)].every((entry) => entry !== undefined && entry.mode !== "link");
   const now = hasHunks ? yield* (yield* Files).readBytes(`${root}/${path}`) : undefined;

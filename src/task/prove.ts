@@ -1,8 +1,6 @@
 import * as Effect from "effect/Effect";
 import type { Validator } from "../domain/contract.ts";
 import type { Draft, DraftOf } from "../domain/event.ts";
-import { InvalidInput } from "../domain/problem.ts";
-import { someOf } from "../domain/text.ts";
 import type { Change, Gap, Verdict } from "../domain/verdict.ts";
 import { append, transact } from "../ledger/append.ts";
 import type { SessionRef } from "../ledger/layout.ts";
@@ -16,8 +14,9 @@ import { unmasked } from "../validators/run.ts";
 import type { Snapshot } from "../observe/tree/snapshot.ts";
 import { digestsOf, type Survey, survey } from "../observe/tree/survey.ts";
 import { readTask } from "../sessions/find.ts";
-import { readSync, synced } from "../observe/settings.ts";
+import { readSettings, synced } from "../observe/settings.ts";
 import { tryWithoutChange } from "../trials/without-change.ts";
+import { checkIds } from "./ids.ts";
 import { watchedRun } from "./watched-run.ts";
 
 type RunDraft = DraftOf<"ValidatorRan">;
@@ -50,30 +49,21 @@ const hasCheapFailing = (state: State, { observed, snapshot }: Survey): boolean 
 
 const assess = Effect.fnUntraced(function* (session: SessionRef, snapshot?: Snapshot) {
   const { state: recorded, task } = yield* readTask(session);
-  const sync = yield* readSync(session.root, recorded, "cli");
+  const sync = yield* readSettings(session.root, recorded, "cli");
   const state = synced(recorded, sync);
   const seen = yield* survey(session, state, task, snapshot);
   return { state, task, sync, seen, verdict: judge(state, seen.observed) };
 });
 
-const chosen = ({ contract }: Task, verdict: Verdict, names: ReadonlyArray<string>) => {
+const chosen = Effect.fnUntraced(function* ({ contract }: Task, verdict: Verdict, names: ReadonlyArray<string>) {
   const ids = names.map((name) => contract.validators.find(({ aliases }) => aliases?.includes(name))?.id ?? name);
-  const known = [...verdict.validators, ...verdict.criteria].map(({ id }) => id);
-  const unknown = ids.find((id) => !known.includes(id));
-  if (unknown !== undefined) {
-    return Effect.fail(
-      new InvalidInput({
-        message: `The task has no validator or criterion ${unknown}.`,
-        next: `Use one of: ${someOf(known, 20)}.`,
-      }),
-    );
-  }
+  yield* checkIds(ids, [...verdict.validators, ...verdict.criteria], "no validator or criterion");
   const wanted =
     ids.length === 0
       ? verdict.validators.filter(({ needed }) => needed).map(({ id }) => id)
       : [...ids, ...verdict.criteria.filter(({ id }) => ids.includes(id)).flatMap(({ validators }) => validators)];
-  return Effect.succeed(contract.validators.filter(({ id }) => wanted.includes(id)));
-};
+  return contract.validators.filter(({ id }) => wanted.includes(id));
+});
 
 const statusOf = (verdict: Verdict, validator: Validator) =>
   verdict.validators.find(({ id }) => id === validator.id)?.status;

@@ -1,11 +1,9 @@
 import * as Effect from "effect/Effect";
 import { posix } from "node:path";
-import type { ValidatorConfig } from "../domain/config.ts";
 import type { Contract, Reproducer } from "../domain/contract.ts";
 import { sha256 } from "../domain/digest.ts";
 import type { DraftOf } from "../domain/event.ts";
 import { InvalidInput } from "../domain/problem.ts";
-import { someOf } from "../domain/text.ts";
 import { append } from "../ledger/append.ts";
 import type { SessionRef } from "../ledger/layout.ts";
 import { pin } from "../policy/contract.ts";
@@ -17,44 +15,32 @@ import { type Snapshot, takeSnapshot } from "../observe/tree/snapshot.ts";
 import { changesSince } from "../observe/tree/changes.ts";
 import { digestsOf } from "../observe/tree/survey.ts";
 import { readTask } from "../sessions/find.ts";
+import { checkIds } from "./ids.ts";
 import { watchedRun } from "./watched-run.ts";
 
 interface ReproRequest extends Reproducer {
   readonly cwd?: string | undefined;
 }
 
+interface TypedRepro extends Pick<ReproRequest, "criteria" | "cwd"> {
+  readonly id: string | undefined;
+  readonly command: Reproducer["command"] | undefined;
+}
+
 /** The command that was typed, else the contract's reproducers. */
-export const chooseReproducers = (
-  contract: Contract,
-  typed: {
-    id: string | undefined;
-    command: ValidatorConfig["command"] | undefined;
-    criteria: ReadonlyArray<string>;
-    cwd: string | undefined;
-  },
-): Effect.Effect<ReadonlyArray<ReproRequest>, InvalidInput> => {
+export const chooseReproducers = Effect.fnUntraced(function* (contract: Contract, typed: TypedRepro) {
   const { id, command, criteria, cwd } = typed;
-  const known = contract.criteria.map((criterion) => criterion.id);
-  const unknown = criteria.find((criterion) => !known.includes(criterion));
-  if (unknown !== undefined) {
-    return Effect.fail(
-      new InvalidInput({ message: `The task has no criterion ${unknown}.`, next: `Use one of: ${someOf(known, 20)}.` }),
-    );
-  }
-  if (command !== undefined) return Effect.succeed([{ id: id ?? "repro", command, criteria, cwd }]);
+  yield* checkIds(criteria, contract.criteria, "no criterion");
+  if (command !== undefined) return [{ id: id ?? "repro", command, criteria, cwd }];
 
   const declared = contract.reproducers.filter(
     (each) =>
       (id ?? each.id) === each.id && (criteria.length === 0 || criteria.some((one) => each.criteria.includes(one))),
   );
-  if (declared.length > 0) return Effect.succeed(declared);
-  return Effect.fail(
-    new InvalidInput({
-      message: "The task declares no such reproducer.",
-      next: "Give its command: gravitas repro -- COMMAND",
-    }),
-  );
-};
+  if (declared.length > 0) return declared;
+  const next = "Give its command: gravitas repro -- COMMAND";
+  return yield* new InvalidInput({ message: "The task declares no such reproducer.", next });
+});
 
 /** A reproducer is its command and the script or test that it names: rewriting that until it passes is no fix. */
 const definitionOf = (reproducer: ReproRequest, snapshot: Snapshot): string => {

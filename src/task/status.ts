@@ -9,7 +9,7 @@ import type { Platform } from "../platform/node.ts";
 import { judge, unverified, withoutTask } from "../policy/verdict.ts";
 import type { State } from "../projections/state.ts";
 import { type Survey, survey } from "../observe/tree/survey.ts";
-import { readSync, synced } from "../observe/settings.ts";
+import { readSettings, synced } from "../observe/settings.ts";
 
 interface Standing {
   readonly state: State;
@@ -42,7 +42,7 @@ export const standingOf = Effect.fnUntraced(function* (
   session: SessionRef,
 ): Effect.fn.Return<Standing, FileError, Platform> {
   const ledger = yield* readLedger(session, { thorough: true, toAppend: false });
-  const state = synced(ledger.state, yield* readSync(session.root, ledger.state, "cli"));
+  const state = synced(ledger.state, yield* readSettings(session.root, ledger.state, "cli"));
   if (ledger.damage) return { state, chain: "broken", verdict: brokenVerdict(ledger.damage), survey: undefined };
 
   const chain = ledger.position.line === 0 ? "none" : chainStatusOf(ledger);

@@ -5,7 +5,6 @@ import { Contract, type TaskRequest } from "../domain/contract.ts";
 import { sha256 } from "../domain/digest.ts";
 import type { Draft } from "../domain/event.ts";
 import { InvalidInput, Refusal } from "../domain/problem.ts";
-import { someOf } from "../domain/text.ts";
 import { append, transact } from "../ledger/append.ts";
 import { ensureGravitasFolder, type SessionRef } from "../ledger/layout.ts";
 import { putObject } from "../ledger/objects.ts";
@@ -37,10 +36,11 @@ import { historyMark } from "../observe/git/history.ts";
 import { storeManifest } from "../observe/tree/manifest.ts";
 import { copyPersonalRules, excludeReports } from "../observe/git/personal-ignores.ts";
 import { type Snapshot, takeSnapshot } from "../observe/tree/snapshot.ts";
+import { checkIds } from "./ids.ts";
 import { obtainConsent } from "./consent.ts";
 import { bearsOnChecks, survey } from "../observe/tree/survey.ts";
 import { readState, readTask, requester } from "../sessions/find.ts";
-import { readSync, type Sync, synced } from "../observe/settings.ts";
+import { readSettings, type SettingsSync, synced } from "../observe/settings.ts";
 import { declaredReports } from "../policy/by-products.ts";
 
 export const loadProject = Effect.fnUntraced(function* (root: string) {
@@ -94,7 +94,7 @@ const checkContract = (contract: Contract) => {
 const contractText = ({ task }: State) => task && JSON.stringify(Schema.encodeSync(Contract)(task.contract));
 
 /** Appends a change that was worked out from `before`, unless another process has changed the task meanwhile. */
-const commitChange = (session: SessionRef, before: State, sync: Sync, drafts: ReadonlyArray<Draft>) =>
+const commitChange = (session: SessionRef, before: State, sync: SettingsSync, drafts: ReadonlyArray<Draft>) =>
   transact(session, (state) =>
     contractText(state) === contractText(before)
       ? Effect.succeed({ drafts: [...sync(state), ...drafts], result: undefined })
@@ -112,7 +112,7 @@ export const startTask = Effect.fnUntraced(function* (
   const { root } = session;
   const project = yield* loadProject(root);
   const recorded = yield* readState(session);
-  const sync = yield* readSync(root, recorded, "cli");
+  const sync = yield* readSettings(root, recorded, "cli");
   const state = synced(recorded, sync);
   if (isOptedOut(state)) return undefined;
 
@@ -150,22 +150,13 @@ interface Amendment extends Additions, Loosening {
   readonly mode?: Contract["mode"] | undefined;
 }
 
-const checkDrops = ({ contract, children }: NonNullable<State["task"]>, ids: ReadonlyArray<string>) => {
-  const known = [...contract.criteria, ...contract.validators, ...children].map(({ id }) => id);
-  const unknown = ids.find((id) => !known.includes(id));
-  if (unknown === undefined) return Effect.void;
-  return Effect.fail(
-    new InvalidInput({ message: `The task has nothing called ${unknown}.`, next: `Use one of: ${someOf(known, 20)}.` }),
-  );
-};
-
 export const amendTask = Effect.fnUntraced(function* (session: SessionRef, amendment: Amendment) {
   const { root } = session;
   const { state: recorded, task } = yield* readTask(session);
-  const sync = yield* readSync(root, recorded, "cli");
+  const sync = yield* readSettings(root, recorded, "cli");
   const state = synced(recorded, sync);
   const { drop = [], allowTestChange = [] } = amendment;
-  yield* checkDrops(task, drop);
+  yield* checkIds(drop, [...task.contract.criteria, ...task.contract.validators, ...task.children], "nothing called");
 
   const by = yield* requester(state);
   const project = amendment.reloadConfig ? yield* loadProject(root) : undefined;

@@ -5,8 +5,8 @@ import type { Draft } from "../domain/event.ts";
 import { judgeEvidence, judgeRun } from "../policy/runs.ts";
 import type { State } from "../projections/state.ts";
 import { unmasked } from "../validators/run.ts";
-import { contentsOf } from "../observe/tree/baseline.ts";
-import { type TreeCopy, temporaryCopy } from "./copy/copy.ts";
+import { earlierContents } from "../observe/tree/baseline.ts";
+import { temporaryCopy } from "./copy/copy.ts";
 import type { ChangeSince } from "../observe/tree/changes.ts";
 import { isPartOfCheck, type Survey } from "../observe/tree/survey.ts";
 
@@ -15,18 +15,6 @@ export const changesUnderTest = (changes: ReadonlyArray<ChangeSince>, validators
   const work = changes.filter((change) => !isPartOfCheck(change, validators));
   return work.length > 0 ? work : changes;
 };
-
-/** Puts files of the copy back as the baseline has them, where that content can be had. */
-const takeBack = Effect.fnUntraced(function* (root: string, copy: TreeCopy, changes: ReadonlyArray<ChangeSince>) {
-  const contents = yield* contentsOf(
-    root,
-    changes.flatMap(({ before }) => before?.content ?? []),
-  );
-  for (const { path, before } of changes) {
-    if (before === undefined || contents.has(before.content))
-      yield* copy.put(path, before && contents.get(before.content), before?.mode);
-  }
-});
 
 /**
  * Tries an agent's check in a temporary copy, without the change and then with it. The failure counts only if the
@@ -41,7 +29,10 @@ export const tryWithoutChange = Effect.fnUntraced(function* (
   const runnable = yield* unmasked(root, validator);
   const copy = yield* temporaryCopy(root, snapshot);
   const undone = changesUnderTest(changes, [validator]);
-  yield* takeBack(root, copy, undone);
+  const earlier = yield* earlierContents(root, undone);
+  for (const { path, before } of undone) {
+    if (before === undefined || earlier.has(path)) yield* copy.put(path, earlier.get(path), before?.mode);
+  }
   const without = yield* copy.run(runnable);
   if (judgeRun(validator, without).passed) return { finding: "it passes without the change too", drafts: [] };
 

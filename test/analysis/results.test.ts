@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { outputReader } from "../../src/analysis/test-output/output.ts";
-import { junitResults, looksSandboxed } from "../../src/analysis/test-output/junit.ts";
+import { looksSandboxed, outputReader } from "../../src/analysis/test-output/output.ts";
+import { junitResults } from "../../src/analysis/test-output/junit.ts";
 
 const read = (output: string) => {
   const reader = outputReader();

@@ -1,17 +1,6 @@
 import * as Xml from "effect/encoding/Xml";
 import * as Result from "effect/Result";
 
-const SANDBOX_SIGNS = [
-  /\bEROFS\b|\bread-only file system\b/i,
-  /\bEPERM\b|\boperation not permitted\b/i,
-  /\b(?:listen|connect|bind) EACCES\b|\bEACCES: permission denied, mkdir\b/,
-  /\bEAI_AGAIN\b|\bENETUNREACH\b|network is unreachable|temporary failure in name resolution|could not resolve host/i,
-  /\bsandbox-exec: |\bbwrap: |\bblocked by (?:the )?(?:network )?(?:sandbox|allowlist)/i,
-];
-
-/** Whether a failed run's output shows the refusals that a host's sandbox gives. It is a hint, and decides nothing. */
-export const looksSandboxed = (output: string): boolean => SANDBOX_SIGNS.some((sign) => sign.test(output));
-
 interface JunitResults {
   /** Skipped tests are not counted. */
   readonly ran: number;

@@ -4,7 +4,7 @@
 export type TestsRanSign = "some" | "none" | undefined;
 
 /** Reads a run's lines in order. It may remember earlier ones. */
-export type LineReader = (line: string) => TestsRanSign;
+type LineReader = (line: string) => TestsRanSign;
 
 interface Patterns {
   /** A summary whose first group counts the tests, and whose other groups count those that were left out. */

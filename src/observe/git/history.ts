@@ -43,7 +43,7 @@ export const historyMark = Effect.fnUntraced(function* (root: string) {
 });
 
 /** What a commit has at a path. A submodule's content is the commit that it is pinned to. */
-export interface Committed {
+interface Committed {
   readonly mode: "file" | "executable" | "link";
   /** The git blob id. */
   readonly content: string;

@@ -6,6 +6,7 @@ import { attempt, Files, isReadable } from "../../platform/files.ts";
 import { Git } from "../../platform/git.ts";
 import { onDisk } from "../../platform/names.ts";
 import { hasGit } from "../git/repository.ts";
+import type { ChangeSince } from "./changes.ts";
 import type { Snapshot, SnapshotFile } from "./snapshot.ts";
 
 /** Larger files are data, which nothing compares line by line. */
@@ -30,18 +31,19 @@ export const keepContents = Effect.fnUntraced(function* (
   }
 });
 
-/** The bytes that these content ids name, from `.gravitas/objects` or git. Those that neither has are left out. */
-export const contentsOf = Effect.fnUntraced(function* (root: string, ids: ReadonlyArray<string>) {
+/** By path, what changed files held at the baseline, from `.gravitas/objects` or git. What neither has is left out. */
+export const earlierContents = Effect.fnUntraced(function* (root: string, changes: ReadonlyArray<ChangeSince>) {
   const contents = new Map<string, Buffer>();
-  for (const id of ids) {
-    const kept = yield* getObject(root, id, blobId);
-    if (kept) contents.set(id, kept);
+  const notKept = new Map<string, string>();
+  for (const { path, before } of changes) {
+    const kept = before && (yield* getObject(root, before.content, blobId));
+    if (kept) contents.set(path, kept);
+    else if (before) notKept.set(path, before.content);
   }
-  const missing = ids.filter((id) => !contents.has(id));
-  const blobs = (yield* hasGit(root)) ? yield* (yield* Git).blobs(root, missing) : [];
-  missing.forEach((id, index) => {
+  const blobs = (yield* hasGit(root)) ? yield* (yield* Git).blobs(root, [...notKept.values()]) : [];
+  [...notKept.keys()].forEach((path, index) => {
     const blob = blobs[index];
-    if (blob) contents.set(id, blob);
+    if (blob) contents.set(path, blob);
   });
   return contents;
 });

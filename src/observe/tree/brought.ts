@@ -23,7 +23,9 @@ export interface BaselineDifference extends FileDifference {
   readonly fromGit?: boolean;
 }
 
-const pathsOf = (found: ReadonlyArray<BaselineDifference>) => found.map(({ path }) => path);
+type Differences = ReadonlyArray<BaselineDifference>;
+
+const pathsOf = (found: Differences) => found.map(({ path }) => path);
 
 const keptIfCheck = (difference: BaselineDifference): Array<BaselineDifference> =>
   guardsChecks(difference.path) ? [{ ...difference, fromGit: true }] : [];
@@ -33,7 +35,7 @@ const committedHere = Effect.fnUntraced(function* (
   root: string,
   state: State,
   commits: ReadonlyArray<DatedCommit>,
-  found: ReadonlyArray<BaselineDifference>,
+  found: Differences,
 ) {
   const isOwn = ({ at }: DatedCommit) => committedBySession(state, at);
   const others = commits.filter((commit) => !isOwn(commit));
@@ -62,7 +64,7 @@ const wasStashed = Effect.fnUntraced(function* (root: string, base: string, { pa
 const lessHistory = Effect.fnUntraced(function* (
   root: string,
   state: State,
-  found: ReadonlyArray<BaselineDifference>,
+  found: Differences,
   { base, committed, merging }: Effect.Success<ReturnType<typeof historySince>> & { readonly base: string },
   here: CommittedHere,
 ) {
@@ -94,11 +96,7 @@ const lessHistory = Effect.fnUntraced(function* (
 });
 
 /** Git may write, remove or rewrite a file while its commit stays the same: for a sparse checkout, or through a filter. */
-const lessCheckouts = Effect.fnUntraced(function* (
-  root: string,
-  base: string,
-  found: ReadonlyArray<BaselineDifference>,
-) {
+const lessCheckouts = Effect.fnUntraced(function* (root: string, base: string, found: Differences) {
   const wasSparse = (yield* (yield* Files).stat(`${yield* gitFolder(root)}/info/sparse-checkout`)) !== undefined;
   const folders = new Set(found.flatMap(({ path, before }) => (before ? [".", ...ancestors(path).slice(1)] : [])));
   const mayBeFiltered = [...folders].some((folder) => isReadable(`${root}/${folder}/.gitattributes`));
@@ -128,11 +126,7 @@ interface PinnedRepository {
 }
 
 /** The submodules that a repository's commit pins, among the folders that hold these files. */
-const submodulesAround = Effect.fnUntraced(function* (
-  root: string,
-  outer: PinnedRepository,
-  found: ReadonlyArray<BaselineDifference>,
-) {
+const submodulesAround = Effect.fnUntraced(function* (root: string, outer: PinnedRepository, found: Differences) {
   const prefix = outer.folder === "" ? "" : `${outer.folder}/`;
   if (!isReadable(`${root}/${prefix}.gitmodules`)) return [];
   const folders = new Set(found.flatMap(({ path }) => ancestors(path.slice(prefix.length)).slice(1)));
@@ -146,7 +140,7 @@ const submodulesAround = Effect.fnUntraced(function* (
 const lessPinned = Effect.fnUntraced(function* (
   root: string,
   { folder, commit }: PinnedRepository,
-  found: ReadonlyArray<BaselineDifference>,
+  found: Differences,
 ) {
   const repository = `${root}/${folder}`;
   if (!(yield* hasGit(repository))) return found.flatMap((each) => (each.content ? [each] : keptIfCheck(each)));
@@ -173,9 +167,9 @@ const lessPinned = Effect.fnUntraced(function* (
 const lessSubmodules = Effect.fnUntraced(function* (
   root: string,
   outer: PinnedRepository,
-  found: ReadonlyArray<BaselineDifference>,
+  found: Differences,
   repinned: ReadonlySet<string>,
-): Effect.fn.Return<ReadonlyArray<BaselineDifference>, FileError | GitError, Platform> {
+): Effect.fn.Return<Differences, FileError | GitError, Platform> {
   let remaining = found;
   for (const submodule of yield* submodulesAround(root, outer, found)) {
     if (repinned.has(submodule.folder)) continue;
@@ -192,7 +186,7 @@ export const lessWhatGitBrought = Effect.fnUntraced(function* (
   root: string,
   state: State,
   task: Task,
-  found: ReadonlyArray<BaselineDifference>,
+  found: Differences,
 ) {
   const base = task.baseline.head;
   if (base === undefined || found.length === 0) return found;

@@ -14,7 +14,7 @@ import { isUnwatched } from "../../analysis/file-names.ts";
 import type { ByProducts } from "../../projections/evidence.ts";
 import type { State } from "../../projections/state.ts";
 import type { Task } from "../../projections/task.ts";
-import { contentsOf, MOST_KEPT_BYTES } from "./baseline.ts";
+import { earlierContents, MOST_KEPT_BYTES } from "./baseline.ts";
 import { ignoredAmong } from "../git/ignored.ts";
 import { manifestDigest } from "./manifest.ts";
 import { privateRuleFiles, privateRulesDigest } from "../git/personal-ignores.ts";
@@ -42,21 +42,18 @@ const weakeningOf = Effect.fnUntraced(function* (
   const { pinned, has } = yield* bearsOnChecks(root, task.contract);
   const isText = ({ path }: ChangeSince) => (snapshot.get(path)?.size ?? 0) <= MOST_KEPT_BYTES;
   const relevant = changes.filter((change) => has(change.path) && isText(change));
-  const earlier = yield* contentsOf(
-    root,
-    relevant.flatMap(({ before }) => before?.content ?? []),
-  );
+  const earlier = yield* earlierContents(root, relevant);
   const files = yield* Files;
-  const texts = yield* Effect.forEach(relevant, ({ path, before, content }) => {
-    const bytes = before && earlier.get(before.content);
-    const after =
-      content === undefined
-        ? Effect.undefined
-        : files.readText(`${root}/${path}`, Infinity).pipe(orIfUnreadable(undefined));
-    return Effect.map(after, (text) => ({ path, before: bytes && decodeText(bytes), after: text }));
+  const texts = yield* Effect.forEach(relevant, ({ path, content }) => {
+    const bytes = earlier.get(path);
+    const after = content === undefined ? Effect.undefined : files.readText(`${root}/${path}`, Infinity);
+    return after.pipe(
+      orIfUnreadable(undefined),
+      Effect.map((text) => ({ path, before: bytes && decodeText(bytes), after: text })),
+    );
   });
   const found = findWeakening(texts, pinned);
-  const lost = relevant.filter(({ before }) => before && !earlier.has(before.content));
+  const lost = relevant.filter(({ path, before }) => before && !earlier.has(path));
   const unknown = lost.map(({ path }) => ({
     path,
     reason: "it changed, and its earlier content is no longer there to compare",
@@ -121,13 +118,6 @@ const checkFilesOf = ({ validators }: Contract, changes: ReadonlyArray<ChangeSin
   return digests.length === 0 ? undefined : Object.fromEntries(digests);
 };
 
-/** What the gate saw, with the detail that is not recorded. */
-export interface Survey {
-  readonly observed: Observation;
-  readonly snapshot: Snapshot;
-  readonly changes: ReadonlyArray<ChangeSince>;
-}
-
 /** Compares the files with the task's baseline. It takes one snapshot unless it is given one, and runs no project code. */
 export const survey = Effect.fnUntraced(function* (session: SessionRef, state: State, task: Task, taken?: Snapshot) {
   const snapshot = taken ?? (yield* takeSnapshot(session.root));
@@ -142,6 +132,8 @@ export const survey = Effect.fnUntraced(function* (session: SessionRef, state: S
     policyBreaches: policyBreaches(state, changes, facts),
     facts,
   };
-  const result: Survey = { observed, snapshot, changes };
-  return result;
+  return { observed, snapshot, changes };
 });
+
+/** What the gate saw, with the detail that is not recorded. */
+export type Survey = Effect.Success<ReturnType<typeof survey>>;

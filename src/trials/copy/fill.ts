@@ -16,7 +16,7 @@ const MOST_TEXT_BYTES = 16 * 1024 * 1024;
 /** A signal is acted on between turns, so that nothing is still being written when the copy is removed. */
 const FILES_PER_TURN = 256;
 
-export interface CopySource {
+interface CopySource {
   readonly root: string;
   readonly snapshot: Snapshot;
   readonly places: CopiedPlaces;
