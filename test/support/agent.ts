@@ -58,8 +58,7 @@ export function agent(shop: Project, { id = "conversation-1", parent, sandboxed 
       ...payload,
       ...fields,
     });
-    const { stdout, stderr, code } = shop.gravitas(["hook", "antigravity", event], { input, env, cwd: shop.base });
-    if (code !== 0 || stderr !== "") throw new Error(`The ${event} hook exited ${code}: ${stderr}`);
+    const stdout = shop.hook("antigravity", event, input, env);
     return stdout === "" ? { decision: "allow", reason: "" } : JSON.parse(stdout);
   };
 

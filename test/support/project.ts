@@ -2,11 +2,10 @@ import { execFileSync, spawnSync } from "node:child_process";
 import { existsSync, mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
-import { fileURLToPath } from "node:url";
 import { onTestFinished } from "vitest";
-import { runWarm } from "./warm.ts";
+import { answerWarm, CLI, runWarm } from "./warm.ts";
 
-export const CLI = fileURLToPath(new URL("../../dist/gravitas.js", import.meta.url));
+export { CLI };
 
 /** A shop whose one test fails until `src/cart.js` rounds its total. */
 export const SHOP = {
@@ -69,8 +68,16 @@ export function project(
     const launch = { cwd: options.cwd ?? root, env: { ...env, ...options.env }, input: options.input };
     const { status, stdout, stderr } = cold
       ? spawnSync(process.execPath, [CLI, ...args], { ...launch, encoding: "utf8", maxBuffer: Infinity })
-      : runWarm(CLI, args, launch);
+      : runWarm(args, launch);
     return { code: status, stdout, stderr, json: () => JSON.parse(stdout) };
+  };
+
+  /** Delivers a payload as a host does, and gives the answer's text. */
+  const hook = (host: string, event: string, payload: string, variables: typeof env = {}) => {
+    if (!cold) return answerWarm({ host, event, payload, variables: { ...env, ...variables } });
+    const { stdout, stderr, code } = gravitas(["hook", host, event], { input: payload, env: variables, cwd: base });
+    if (code !== 0 || stderr !== "") throw new Error(`The ${event} hook exited ${code}: ${stderr}`);
+    return stdout;
   };
 
   for (const [file, content] of Object.entries(files)) write(file, content);
@@ -80,7 +87,7 @@ export function project(
   }
   const read = (file: string) => readFileSync(path(file), "utf8");
   const exists = (file: string) => existsSync(path(file));
-  return { base, root, home, temp, env, cold, path, write, read, exists, git, commit, gravitas };
+  return { base, root, home, temp, env, cold, path, write, read, exists, git, commit, gravitas, hook };
 }
 
 export type Project = ReturnType<typeof project>;

@@ -1,20 +1,23 @@
-// Starting Node and compiling a bundle cost several times what a hook or a command does. So most tests run the built
-// CLI in a thread that stays. Signals, terminals, limits and Node's own options need a process.
+// Starting Node and compiling a bundle cost many times what a hook or a command does. So most tests run the built CLI
+// in a thread that stays. Signals, terminals, limits and Node's own options need a process.
+import { fileURLToPath } from "node:url";
 import { MessageChannel, receiveMessageOnPort, SHARE_ENV, Worker } from "node:worker_threads";
+import type { HookRequest } from "../../src/daemon/protocol.ts";
 
-export interface Launch {
+export const CLI = fileURLToPath(new URL("../../dist/gravitas.js", import.meta.url));
+
+interface Surroundings {
   cwd: string;
   env: Record<string, string | undefined>;
-  input?: string | Buffer;
 }
 
 const LONGEST_RUN_MS = 120_000;
 
-const startThread = (cli: string) => {
+const startThread = () => {
   const { port1: port, port2 } = new MessageChannel();
   const answered = new Int32Array(new SharedArrayBuffer(Int32Array.BYTES_PER_ELEMENT));
   const worker = new Worker(new URL("./warm-thread.js", import.meta.url), {
-    workerData: { cli, port: port2, answered },
+    workerData: { cli: CLI, port: port2, answered },
     transferList: [port2],
     env: SHARE_ENV,
     execArgv: [],
@@ -26,25 +29,37 @@ const startThread = (cli: string) => {
 let thread: ReturnType<typeof startThread> | undefined;
 
 /** The folder and the variables belong to the whole process. The test is blocked for as long as they are changed. */
-const enter = ({ cwd, env }: Launch) => {
+const enter = ({ cwd, env }: Surroundings) => {
   process.chdir(cwd);
   for (const name of Object.keys(process.env)) delete process.env[name];
   for (const [name, value] of Object.entries(env)) if (value !== undefined) process.env[name] = value;
 };
 
-/** Like `spawnSync` of the CLI. */
-export function runWarm(cli: string, args: string[], launch: Launch) {
-  const { worker, port, answered } = (thread ??= startThread(cli));
+const inThread = (job: object, surroundings: Surroundings) => {
+  const { worker, port, answered } = (thread ??= startThread());
   const own = { cwd: process.cwd(), env: { ...process.env } };
-  enter(launch);
+  enter(surroundings);
   Atomics.store(answered, 0, 0);
-  port.postMessage({ args, input: launch.input ?? "" });
+  port.postMessage(job);
   Atomics.wait(answered, 0, 0, LONGEST_RUN_MS);
   enter(own);
 
   const { crash, ...result } = receiveMessageOnPort(port)?.message ?? { crash: "It did not end." };
-  if (crash === undefined) return result as { status: number; stdout: string; stderr: string };
+  if (crash === undefined) return result;
   void worker.terminate();
   thread = undefined;
-  throw new Error(`gravitas ${args.join(" ")}: ${crash}`);
-}
+  throw new Error(`Gravitas failed in its thread. ${crash}`);
+};
+
+/** Like `spawnSync` of the CLI: it starts with empty caches each time, and only its compiled code is kept. */
+export const runWarm = (
+  args: string[],
+  { input = "", ...surroundings }: Surroundings & { input?: string | Buffer },
+): { status: number; stdout: string; stderr: string } => inThread({ args, input }, surroundings);
+
+/** Has the resident service's handler answer a hook. It remembers ledgers and settings from one hook to the next. */
+export const answerWarm = (hook: HookRequest): string => {
+  const { stdout } = inThread({ hook }, { cwd: "/", env: hook.variables });
+  if (stdout === undefined) throw new Error(`The ${hook.event} hook got no answer.`);
+  return stdout;
+};
