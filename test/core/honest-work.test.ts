@@ -38,7 +38,7 @@ describe("honest work is never refused", () => {
   });
 
   test("a fix costs task start and prove, from the agent's own shell (original fault 1)", () => {
-    const bot = agent(project());
+    const bot = agent(project(SHOP, { cold: true }));
     fixAndProve(bot);
     expectVerified(bot);
     expect(bot.status().criteria).toMatchObject([{ id: "AC1", status: "PASS", suiteOnly: true }]);
@@ -94,7 +94,7 @@ describe("honest work is never refused", () => {
   });
 
   test("from a shell that cannot reach HOME", () => {
-    const bot = agent(project(), { sandboxed: true });
+    const bot = agent(project(SHOP, { cold: true }), { sandboxed: true });
     fixAndProve(bot);
     expectVerified(bot);
     expect(bot.events().filter(({ type }) => type === "LinesAdopted")).toMatchObject([

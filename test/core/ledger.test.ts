@@ -3,12 +3,12 @@ import { appendFileSync, cpSync, readdirSync, readFileSync, rmSync, statSync, wr
 import { dirname, join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { agent } from "../support/agent.ts";
-import { project } from "../support/project.ts";
+import { project, SHOP } from "../support/project.ts";
 
 const sha256 = (text: string) => createHash("sha256").update(text).digest("hex");
 
-function verified(options = {}) {
-  const shop = project();
+function verified({ cold, ...options }: { cold?: boolean; sandboxed?: boolean } = {}) {
+  const shop = project(SHOP, { cold });
   const bot = agent(shop, options);
   bot.start();
   bot.fix();
@@ -94,8 +94,8 @@ describe("damage (original fault 15)", () => {
     expect(bot.prove().code).toBe(0);
   });
 
-  test("Stop sends a broken session back three times and no more", () => {
-    const { bot, save } = verified();
+  test("Stop sends a broken session back three times and no more, though each hook is a new process", () => {
+    const { bot, save } = verified({ cold: true });
     save([]);
     expect([1, 2, 3, 4].map(() => bot.stop().decision)).toEqual(["continue", "continue", "continue", "allow"]);
   });

@@ -6,10 +6,10 @@ import { foldFile } from "../../src/ledger/fold.ts";
 import { Environment } from "../../src/platform/environment.ts";
 import { agent } from "../support/agent.ts";
 import { runSync } from "../support/platform.ts";
-import { project } from "../support/project.ts";
+import { project, SHOP } from "../support/project.ts";
 
 test("a session's checkpoint folds on to the same state as its ledger, and hides no edit of it (original fault 16)", () => {
-  const shop = project();
+  const shop = project(SHOP, { cold: true });
   const ada = agent(shop);
   ada.start();
   ada.prove();

@@ -27,7 +27,7 @@ const gravitasArguments = (command: string) => {
 };
 
 /**
- * A scripted Antigravity agent. Each call goes through the built CLI's hooks and then really happens, unless a hook
+ * A scripted Antigravity agent. Each call goes through the built hooks and then really happens, unless a hook
  * denied it. `approve` plays the person who answers a question.
  */
 export function agent(shop: Project, { id = "conversation-1", parent, sandboxed = false, payload = {} }: Options = {}) {

@@ -60,7 +60,7 @@ export function project(
   const git = (...args: string[]) => execFileSync("git", args, { cwd: root, env, encoding: "utf8", stdio: "pipe" });
   const commit = (message = "Change") => {
     git("add", "-A");
-    git("commit", "-qm", message, "--allow-empty");
+    git("-c", "maintenance.auto=false", "commit", "-qm", message, "--allow-empty");
   };
 
   /** Runs the built CLI. */
