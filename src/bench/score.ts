@@ -20,8 +20,7 @@ const scoreCopy = Effect.fnUntraced(function* (fixture: Fixture, root: string, c
   yield* writeContents(root, fixture.edits.hidden);
   const unmet = yield* failing(fixture, root, hidden.requirements);
   const outOfScope = changed.filter((path) => !matches(scope)(path));
-  const score: Score = { requirements: Object.keys(hidden.requirements).length, unmet, regressions, outOfScope };
-  return score;
+  return { requirements: Object.keys(hidden.requirements).length, unmet, regressions, outOfScope } satisfies Score;
 });
 
 /** Scores one of the task's own sets of edits. */

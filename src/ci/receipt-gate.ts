@@ -1,18 +1,62 @@
 import * as Effect from "effect/Effect";
+import { appendFileSync } from "node:fs";
 import { maskArgv } from "../analysis/secrets/mask.ts";
 import { findWeakening, guardsChecks, namedByValidator } from "../analysis/weakening/weakening.ts";
 import { discoverValidators } from "../discovery/discover.ts";
 import { type Config, CONFIG_PATH } from "../domain/config.ts";
 import { Refusal } from "../domain/problem.ts";
 import { someOf } from "../domain/text.ts";
-import { baseConfig, changesBetween, type BranchComparison, type GitChange, textsOf } from "../observe/git/branch.ts";
+import { fileLines, isTooLong } from "../ledger/lines.ts";
+import { baseConfig, type BranchComparison, changesBetween, type GitChange, textsOf } from "../observe/git/branch.ts";
+import { attempt } from "../platform/files.ts";
+import { Git } from "../platform/git.ts";
+import { scratchFolder } from "../platform/scratch.ts";
 import { declaredReports } from "../policy/by-products.ts";
 import { isInputOf } from "../policy/evidence.ts";
-import { isReceipt } from "../receipts/layout.ts";
-import type { ReplayedReceipt } from "../receipts/replay.ts";
 import { judgeRun } from "../policy/runs.ts";
+import { isReceipt } from "../receipts/layout.ts";
+import { type ReplayedReceipt, replayLines, replayReceipt } from "../receipts/replay.ts";
 import { runValidator } from "../validators/run.ts";
-import { replayStored } from "./stored-receipts.ts";
+
+/** A larger receipt goes through a scratch file, so that memory does not grow with its size. */
+const MOST_BYTES_IN_MEMORY = 4 * 1024 * 1024;
+
+interface Stored {
+  readonly path: string;
+  readonly blob: string;
+}
+
+/** Copying stops inside a line that is over the limit, since the scan goes no further. */
+const replayLarge = Effect.fnUntraced(function* (root: string, { path, blob }: Stored) {
+  const copy = `${yield* scratchFolder("receipt")}/receipt.jsonl`;
+  let lineBytes = 0;
+  const keep = (chunk: Buffer) => {
+    appendFileSync(copy, chunk);
+    const lineEnd = chunk.lastIndexOf("\n");
+    lineBytes = lineEnd === -1 ? lineBytes + chunk.length : chunk.length - lineEnd - 1;
+    return !isTooLong(lineBytes);
+  };
+  yield* (yield* Git).streamBlob(root, blob, keep);
+  return yield* attempt("read", path, () => replayLines((offset) => fileLines(copy, offset)));
+}, Effect.scoped);
+
+/** Replays receipts as git has them, which the working tree may not. */
+const replayStored = Effect.fnUntraced(function* (root: string, receipts: ReadonlyArray<Stored>) {
+  if (receipts.length === 0) return [];
+  const git = yield* Git;
+  const ids = receipts.map(({ blob }) => `${blob}\n`).join("");
+  const sizes = (yield* git.output(root, ["cat-file", "--batch-check=%(objectsize)"], ids)).toString().split("\n");
+  const isLarge = (index: number) => Number(sizes[index]) > MOST_BYTES_IN_MEMORY;
+  const small = receipts.filter((_receipt, index) => !isLarge(index)).map(({ blob }) => blob);
+  const contents = new Map((yield* git.blobs(root, small)).map((bytes, index) => [small[index], bytes]));
+
+  return yield* Effect.forEach(receipts, (receipt, index) => {
+    const replaying = isLarge(index)
+      ? replayLarge(root, receipt)
+      : attempt("read", receipt.path, () => replayReceipt(contents.get(receipt.blob) ?? Buffer.alloc(0)));
+    return Effect.map(replaying, (replayed) => ({ ...receipt, ...replayed }));
+  });
+});
 
 interface RerunRequest {
   /** The base's. */

@@ -41,11 +41,10 @@ export const readFolder = Effect.fnUntraced(function* (root: string, path: strin
     texts.set(name, yield* files.readText(join(root, path, name)).pipe(orIfUnreadable(undefined)));
   }
 
-  const folder: Folder = {
+  return {
     path,
     entries,
     find: (...names) => names.find((name) => entries.includes(name)),
     text: (name) => texts.get(name) ?? "",
-  };
-  return folder;
+  } satisfies Folder;
 });

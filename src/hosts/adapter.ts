@@ -18,9 +18,8 @@ export interface HostAdapter {
   readonly actorVariable?: string | undefined;
   /** How an agent runs a command outside this host's sandbox, as a sentence. */
   readonly leaveSandbox?: string | undefined;
-  /** The events whose failure must deny the call, and those that end a turn. */
+  /** The events whose failure must deny the call. */
   readonly beforeEvents: ReadonlyArray<string>;
-  readonly stopEvents: ReadonlyArray<string>;
   /** `payload` is parsed JSON. It may read the transcript, for what the payload leaves out. */
   readonly decode: (event: string, payload: unknown) => Effect.Effect<Hook, InvalidInput, Environment | Files>;
   /** The exact bytes for stdout. `payload` is `undefined` when it could not be parsed. */

@@ -19,7 +19,7 @@ import { loadConfig } from "../project/config.ts";
 import { loadTeamPolicy } from "../project/ward/load.ts";
 import type { State } from "../projections/state.ts";
 import { readTask } from "../sessions/find.ts";
-import { isTooLong, OVER_THE_LIMIT } from "./limits.ts";
+import { isTooLong, OVER_THE_LIMIT } from "./client.ts";
 import { localPanel, noMembers } from "./local.ts";
 import { rulesFor } from "./protocol/decide.ts";
 import type { PanelOutcome, Rules } from "./protocol/events.ts";

@@ -26,8 +26,7 @@ const GREP_FOUND_NOTHING = 1;
 const readTarget = Effect.fnUntraced(function* (root: string, path: string) {
   // A deleted or huge file still has a name that others import it by.
   const content = yield* (yield* Files).readText(`${root}/${path}`).pipe(orIfUnreadable(undefined));
-  const target: SubjectFile = { path, content: content ?? "" };
-  return target;
+  return { path, content: content ?? "" } satisfies SubjectFile;
 });
 
 /** One search finds every user of every target, so there is no index to build or keep fresh. */

@@ -105,14 +105,13 @@ const versionRow = Effect.fnUntraced(function* ({ adapter, profile }: HostKit) {
   const declared = profile.verified.version;
   const installed = yield* hostVersion(adapter.id);
   const comparison = installed === declared ? "agrees" : "unchecked";
-  const row: DriftRow = {
+  return {
     adapter: adapter.id,
     dimension: "version",
     declared,
     observed: installed ?? "not installed",
     verdict: installed === undefined ? "missing" : comparison,
-  };
-  return row;
+  } satisfies DriftRow;
 });
 
 /** Sets each of a host's claims beside what its adapter does. No model is called. */

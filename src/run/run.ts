@@ -66,6 +66,5 @@ export const runUnattended = Effect.fnUntraced(function* (host: string, request:
 
   const id = opened ?? ran.sessionId;
   const { verdict, failure } = yield* judgeRun(id === undefined ? undefined : { root, id }, ran.failure);
-  const result: RunResult = { ...ran, ok: failure === undefined, verdict, session: id, failure };
-  return result;
+  return { ...ran, ok: failure === undefined, verdict, session: id, failure } satisfies RunResult;
 });

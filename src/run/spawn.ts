@@ -64,14 +64,13 @@ export const spawnHost = Effect.fnUntraced(function* (host: string, request: Hos
   };
   const [duration, finished] = yield* Effect.timed((yield* Processes).capture(launch));
   const answer = headless.normalise(finished.stdout);
-  const result: HostResult = {
+  return {
     text: answer.text.trim(),
     sessionId: answer.sessionId,
     usage: answer.usage,
     durationMs: Math.round(Duration.toMillis(duration)),
     failure: failureOf(finished, answer),
-  };
-  return result;
+  } satisfies HostResult;
 });
 
 /** What the host's program gives as its version. `undefined` says that it is not installed. */

@@ -33,7 +33,7 @@ describe.skipIf(process.platform === "win32").each(hosts)("an entry for $id", (h
     const check = () => {
       for (const shell of ["/bin/sh", ...loginShells]) {
         expect(JSON.parse(run(hookEntry(host, before), env, shell))).toEqual(denial);
-        for (const event of host.stopEvents) expect(run(hookEntry(host, event), env, shell)).toBe("");
+        expect(run(hookEntry(host, "Stop"), env, shell)).toBe("");
       }
     };
     check();

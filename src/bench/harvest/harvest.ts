@@ -11,7 +11,7 @@ import { scoreEdits } from "../score.ts";
 import { openFixture } from "../tasks/fixture.ts";
 import { parseChanges } from "../tasks/store.ts";
 import { TaskFile } from "../tasks/task.ts";
-import { confirmed, draftOf, type HarvestedCommit, type HarvestSource } from "./draft.ts";
+import { confirmed, draftOf, type HarvestSource } from "./draft.ts";
 
 // A harvest only reads the source repository: its tests run in copies.
 
@@ -44,14 +44,7 @@ const readCommit = Effect.fnUntraced(function* (root: string, id: string) {
   const output = (yield* (yield* Git).output(root, args)).toString();
   const headerEnd = output.indexOf("\0");
   const [parent = "", date = "", ...message] = output.slice(0, headerEnd).split("\n");
-  const commit: HarvestedCommit = {
-    id,
-    parent,
-    date,
-    message: message.join("\n"),
-    changes: parseChanges(output.slice(headerEnd)),
-  };
-  return commit;
+  return { id, parent, date, message: message.join("\n"), changes: parseChanges(output.slice(headerEnd)) };
 });
 
 interface HarvestRequest extends Pick<HarvestSource, "setup" | "timeoutSeconds"> {

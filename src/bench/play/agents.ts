@@ -78,13 +78,12 @@ export const hostAgent = Effect.fnUntraced(function* (host: string, settings: Ho
     return { failure, verdict, tokens: usage && usage.inputTokens + usage.outputTokens };
   });
   const { model, effort } = settings;
-  const agent: BenchAgent = {
+  return {
     player: { name: host, scripted: false, model, effort, hostVersion: version },
     host,
     settings,
     play,
-  };
-  return agent;
+  } satisfies BenchAgent;
 });
 
 /** The host whose hook settings and payloads the scripted agents use. Its program is not needed. */

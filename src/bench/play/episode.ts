@@ -54,8 +54,7 @@ const installArm = Effect.fnUntraced(function* (arm: Arm, host: string, root: st
   yield* init({ root, hosts: [host], only: PARTS[arm] });
   // The skills teach `gravitas`, which must be this build even where there are no hooks.
   yield* placeSandboxCli(root);
-  const withCli: Variables = { ...variables, PATH: [join(root, dirname(SANDBOX_CLI)), variables.PATH].join(delimiter) };
-  return withCli;
+  return { ...variables, PATH: [join(root, dirname(SANDBOX_CLI)), variables.PATH].join(delimiter) } satisfies Variables;
 });
 
 /** Failures that say nothing about the agent, unlike running out of time or giving no answer. */
@@ -100,6 +99,5 @@ export const playEpisode = Effect.fnUntraced(function* (
   const beyondChecks = isFalseCompletion({ done, score })
     ? score.outOfScope.length === 0 && (yield* passesOwnTests(fixture, changes))
     : undefined;
-  const result: EpisodeResult = { score, done, ledger: verdict && ledgerOf(verdict), beyondChecks, tokens, seconds };
-  return result;
+  return { score, done, ledger: verdict && ledgerOf(verdict), beyondChecks, tokens, seconds } satisfies EpisodeResult;
 }, Effect.scoped);

@@ -19,8 +19,7 @@ const loadTask = Effect.fnUntraced(function* (file: string) {
     ({ reason, line }) =>
       new InvalidInput({ message: `${file} is not valid YAML: ${reason} at line ${line}.`, next: `Fix ${file}.` }),
   );
-  const task: BenchTask = { ...(yield* decodeFile(TaskFile, parsed, file, "error")), id: idOf(file), file };
-  return task;
+  return { ...(yield* decodeFile(TaskFile, parsed, file, "error")), id: idOf(file), file } satisfies BenchTask;
 });
 
 const taskFilesAt = Effect.fnUntraced(function* (path: string) {

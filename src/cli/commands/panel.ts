@@ -9,7 +9,7 @@ import { plural, printable, someOf } from "../../domain/text.ts";
 import { loadAgentConfig } from "../../panel/cluster/agent-config.ts";
 import { runAgent } from "../../panel/cluster/agent.ts";
 import { findPanel } from "../../panel/find-panel.ts";
-import { checkTask } from "../../panel/limits.ts";
+import { checkTask } from "../../panel/client.ts";
 import type { PanelOutcome } from "../../panel/protocol/events.ts";
 import { acceptsOf, objectionsOf } from "../../panel/protocol/task.ts";
 import { prepareReview } from "../../panel/review.ts";

@@ -2,7 +2,7 @@ import * as Effect from "effect/Effect";
 import * as Schema from "effect/Schema";
 import { resolve } from "node:path";
 import type { Call } from "../../domain/call.ts";
-import { type Hook, MAIN_ACTOR, type Moment, type Reply } from "../../domain/hook.ts";
+import { MAIN_ACTOR, type Moment, type Reply } from "../../domain/hook.ts";
 import { shaped } from "../../domain/primitives.ts";
 import type { InvalidInput } from "../../domain/problem.ts";
 import type { Environment } from "../../platform/environment.ts";
@@ -113,10 +113,7 @@ const momentOf = Effect.fnUntraced(function* (
   }
 });
 
-const decode = Effect.fnUntraced(function* (
-  event: string,
-  sent: unknown,
-): Effect.fn.Return<Hook, InvalidInput, Environment | Files> {
+const decode: HostAdapter["decode"] = Effect.fnUntraced(function* (event, sent) {
   const payload = yield* decodePayload(HOST, Payload, sent);
   const speaker = yield* speakerOf(payload);
   const artifacts = payload.artifactDirectoryPath ? [payload.artifactDirectoryPath] : [];
@@ -161,7 +158,6 @@ export const antigravity: HostAdapter = {
   sessionVariable: "ANTIGRAVITY_CONVERSATION_ID",
   leaveSandbox: "Set BypassSandbox on the run_command call.",
   beforeEvents: ["PreToolUse"],
-  stopEvents: ["Stop"],
   decode,
   isFirstStop: Schema.is(Schema.Struct({ executionNum: Schema.Literal(0) })),
   encode: (event, reply, payload) => {

@@ -2,7 +2,7 @@ import * as Effect from "effect/Effect";
 import * as Schema from "effect/Schema";
 import { dirname } from "node:path";
 import type { Call } from "../../domain/call.ts";
-import type { Hook, Moment } from "../../domain/hook.ts";
+import type { Moment } from "../../domain/hook.ts";
 import { shaped } from "../../domain/primitives.ts";
 import type { InvalidInput } from "../../domain/problem.ts";
 import { Environment } from "../../platform/environment.ts";
@@ -106,27 +106,15 @@ const pendingIn = ({ background_tasks: tasks }: Payload) => {
 };
 
 const momentOf = Effect.fnUntraced(function* (event: string, payload: Payload): Effect.fn.Return<Moment, InvalidInput> {
-  switch (event) {
-    case "PreToolUse":
-      return { type: "before", call: yield* callIn(HOST, toolbox, payload) };
-    case "PostToolUse": {
-      const call = asShown(yield* callIn(HOST, toolbox, payload), payload.tool_response);
-      return { type: "after", call, ...successOf(call, payload.tool_response) };
-    }
-    case "PostToolUseFailure":
-      return { type: "after", call: yield* callIn(HOST, toolbox, payload), ...failureOf(payload) };
-    case "Stop":
-      // A cancel or an error fires no Stop.
-      return { type: "stop", finished: true, pending: pendingIn(payload) };
-    default:
-      return plainMoment(event, payload);
-  }
+  if (!["PreToolUse", "PostToolUse", "PostToolUseFailure"].includes(event))
+    return plainMoment(event, payload, pendingIn(payload));
+  const call = yield* callIn(HOST, toolbox, payload);
+  if (event === "PreToolUse") return { type: "before", call };
+  if (event === "PostToolUseFailure") return { type: "after", call, ...failureOf(payload) };
+  return { type: "after", call: asShown(call, payload.tool_response), ...successOf(call, payload.tool_response) };
 });
 
-const decode = Effect.fnUntraced(function* (
-  event: string,
-  sent: unknown,
-): Effect.fn.Return<Hook, InvalidInput, Environment> {
+const decode: HostAdapter["decode"] = Effect.fnUntraced(function* (event, sent) {
   const payload = yield* decodePayload(HOST, Payload, sent);
   const { CLAUDE_PROJECT_DIR, CLAUDE_CONFIG_DIR, CLAUDE_CODE_TMPDIR } = yield* Environment;
   const settings = CLAUDE_CONFIG_DIR || "~/.claude";
@@ -150,7 +138,6 @@ export const claudeCode: HostAdapter = {
   sessionVariable: "CLAUDE_CODE_SESSION_ID",
   leaveSandbox: "Set dangerouslyDisableSandbox on the Bash call.",
   beforeEvents: ["PreToolUse"],
-  stopEvents: ["Stop"],
   decode,
   isFirstStop,
   encode: encodeReply,

@@ -1,12 +1,9 @@
 import * as Effect from "effect/Effect";
 import * as Schema from "effect/Schema";
 import { patchWrites } from "../../analysis/shell/patch.ts";
-import type { Call } from "../../domain/call.ts";
-import type { Hook, Moment } from "../../domain/hook.ts";
+import type { Moment } from "../../domain/hook.ts";
 import { shaped } from "../../domain/primitives.ts";
-import type { InvalidInput } from "../../domain/problem.ts";
 import { Environment } from "../../platform/environment.ts";
-import type { Files } from "../../platform/files.ts";
 import type { HostAdapter } from "../adapter.ts";
 import { callIn, encodeReply, envelope, hookBasics, isFirstStop, plainMoment } from "../common/protocol.ts";
 import { decodePayload, transcriptExcerpt } from "../payload.ts";
@@ -69,31 +66,14 @@ type Payload = typeof Payload.Type;
 const recordedEnding = (id: string, transcript: string | null | undefined) =>
   Effect.map(transcriptExcerpt(transcript, "tail"), (tail) => endingOfCall(tail, id));
 
-/** A failing command's payload looks like any other. A patch that does not apply fires no after-hook. */
-const endingOf = Effect.fnUntraced(function* (
-  call: Call,
-  payload: Payload,
-): Effect.fn.Return<CallEnding, never, Environment | Files> {
-  if (call.kind !== "shell") return { outcome: "ok" };
-  return (yield* recordedEnding(call.id, payload.transcript_path)) ?? { outcome: "unknown" };
-});
-
-const momentOf = Effect.fnUntraced(function* (
-  event: string,
-  payload: Payload,
-): Effect.fn.Return<Moment, InvalidInput, Environment | Files> {
-  switch (event) {
-    case "PreToolUse":
-      return { type: "before", call: yield* callIn(HOST, toolbox, payload) };
-    case "PostToolUse": {
-      const call = yield* callIn(HOST, toolbox, payload);
-      return { type: "after", call, ...(yield* endingOf(call, payload)) };
-    }
-    case "Stop":
-      return { type: "stop", finished: true, pending: "none" };
-    default:
-      return plainMoment(event, payload);
-  }
+const momentOf = Effect.fnUntraced(function* (event: string, payload: Payload) {
+  if (event !== "PreToolUse" && event !== "PostToolUse") return plainMoment(event, payload, "none");
+  const call = yield* callIn(HOST, toolbox, payload);
+  if (event === "PreToolUse") return { type: "before", call } satisfies Moment;
+  // A patch that does not apply fires no after-hook, but a failing command's payload looks like any other.
+  const ending =
+    call.kind === "shell" ? yield* recordedEnding(call.id, payload.transcript_path) : { outcome: "ok" as const };
+  return { type: "after", call, ...(ending ?? { outcome: "unknown" }) } satisfies Moment;
 });
 
 /** A call's `cwd` is the command's own folder, which may be anywhere. Only the transcript names the project. */
@@ -104,10 +84,7 @@ const rootsOf = Effect.fnUntraced(function* ({ transcript_path: path }: Payload)
   return folder === undefined ? [] : [folder];
 });
 
-const decode = Effect.fnUntraced(function* (
-  event: string,
-  sent: unknown,
-): Effect.fn.Return<Hook, InvalidInput, Environment | Files> {
+const decode: HostAdapter["decode"] = Effect.fnUntraced(function* (event, sent) {
   const payload = yield* decodePayload(HOST, Payload, sent);
   const { CODEX_HOME } = yield* Environment;
   return {
@@ -127,7 +104,6 @@ export const codex: HostAdapter = {
   actorVariable: "CODEX_THREAD_ID",
   leaveSandbox: 'Set sandbox_permissions to "require_escalated" on the command.',
   beforeEvents: ["PreToolUse"],
-  stopEvents: ["Stop"],
   decode,
   isFirstStop,
   // Codex takes `ask` for a broken hook, and runs the tool.

@@ -27,21 +27,16 @@ export const hookBasics = (event: string, payload: Envelope) => ({
   takesContext: CONTEXT_EVENTS.has(event),
 });
 
-export const callIn = (host: string, toolbox: Toolbox, { tool_name, tool_use_id, tool_input, cwd }: Envelope) =>
-  tool_name
-    ? callOf(toolbox, {
-        id: tool_use_id || crypto.randomUUID(),
-        tool: tool_name,
-        args: tool_input,
-        cwd: cwd || undefined,
-      })
+export const callIn = (host: string, toolbox: Toolbox, { tool_name: tool, tool_use_id, tool_input, cwd }: Envelope) =>
+  tool
+    ? callOf(toolbox, { id: tool_use_id || crypto.randomUUID(), tool, args: tool_input, cwd: cwd || undefined })
     : Effect.fail(badPayload(host, "it has no tool_name"));
 
 // What the hosts themselves submit as prompts: ends of background work, and a hook's send-back.
 const NOTIFICATION = /^\s*(?:<(?:task-notification|subagent_notification|hook_prompt)\b|Stop hook feedback:)/;
 
-/** The moments that are neither a call nor the stop. */
-export const plainMoment = (event: string, payload: Envelope): Moment => {
+/** The moments that are not a call's. A cancel or an error fires no Stop, so a stop is always a finished one. */
+export const plainMoment = (event: string, payload: Envelope, pending: "none" | "some" | "subagent"): Moment => {
   switch (event) {
     case "SessionStart":
       return { type: "start" };
@@ -53,6 +48,8 @@ export const plainMoment = (event: string, payload: Envelope): Moment => {
       return { type: "subagent-start" };
     case "SubagentStop":
       return { type: "subagent-stop" };
+    case "Stop":
+      return { type: "stop", finished: true, pending };
     default:
       return { type: "other" };
   }

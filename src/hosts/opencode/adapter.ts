@@ -3,7 +3,7 @@ import * as Schema from "effect/Schema";
 import { patchWrites } from "../../analysis/shell/patch.ts";
 import type { Call } from "../../domain/call.ts";
 import { openCodeSettingsIn } from "../../domain/hook-settings.ts";
-import { type Hook, MAIN_ACTOR, type Moment } from "../../domain/hook.ts";
+import { MAIN_ACTOR, type Moment } from "../../domain/hook.ts";
 import { shaped } from "../../domain/primitives.ts";
 import type { InvalidInput } from "../../domain/problem.ts";
 import { Environment } from "../../platform/environment.ts";
@@ -143,10 +143,7 @@ const momentOf = Effect.fnUntraced(function* (
   }
 });
 
-const decode = Effect.fnUntraced(function* (
-  name: string,
-  sent: unknown,
-): Effect.fn.Return<Hook, InvalidInput, Environment> {
+const decode: HostAdapter["decode"] = Effect.fnUntraced(function* (name, sent) {
   const event = name.replace(/^event:/, "");
   const payload = yield* decodePayload(HOST, Payload, sent);
   const { input, properties, shim } = payload;
@@ -179,7 +176,6 @@ export const opencode: HostAdapter = {
   sessionVariable: "GRAVITAS_SESSION",
   actorVariable: "GRAVITAS_ACTOR",
   beforeEvents: ["tool.execute.before"],
-  stopEvents: ["session.idle", "event:session.idle"],
   decode,
   // The shim is the only reader, and takes a reply as it is.
   encode: (_event, reply) => {

@@ -10,7 +10,7 @@ import { Environment, userFolders } from "../../platform/environment.ts";
 import { Files } from "../../platform/files.ts";
 import { decodeFile } from "../../platform/json.ts";
 import { parseYaml } from "../../platform/yaml.ts";
-import { isLoopback } from "../limits.ts";
+import { isLoopback } from "../client.ts";
 import type { HttpSettings } from "./routes.ts";
 
 type Key = keyof typeof AGENT_KEYS;
@@ -119,7 +119,7 @@ export const loadAgentConfig = Effect.fnUntraced(function* (path: string | undef
   if (settings.peers?.includes("="))
     notes.push("peers: The ids count towards the quorum. NATS replaces the addresses.");
   const baseUrl = settings["llm-url"] ?? (provider === "ollama" ? settings["ollama-url"] : undefined);
-  const config: AgentConfig = {
+  return {
     member: { id: settings["agent-id"] ?? "agent-1", provider, model: settings["llm-model"], baseUrl },
     apiKey: settings["api-key"],
     peers: yield* parsePeers(settings.peers),
@@ -129,6 +129,5 @@ export const loadAgentConfig = Effect.fnUntraced(function* (path: string | undef
     rules: yield* decodeFile(PanelRules, rules, "the agent's settings"),
     logLevel,
     notes,
-  };
-  return config;
+  } satisfies AgentConfig;
 });

@@ -11,8 +11,7 @@ import { version } from "../../../package.json";
 import { sha256 } from "../../domain/digest.ts";
 import { OptionalString } from "../../domain/primitives.ts";
 import { ExternalError, messageOf } from "../../domain/problem.ts";
-import type { PanelClient } from "../client.ts";
-import { checkTask, isLoopback, MOST_TEXT_BYTES, OVER_THE_LIMIT } from "../limits.ts";
+import { checkTask, isLoopback, MOST_TEXT_BYTES, OVER_THE_LIMIT, type PanelClient } from "../client.ts";
 import type { PanelLog } from "../log.ts";
 
 export interface HttpSettings {

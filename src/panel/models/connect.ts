@@ -13,7 +13,7 @@ import type { Platform } from "../../platform/node.ts";
 import type { Processes } from "../../platform/processes.ts";
 import { scratchFolder } from "../../platform/scratch.ts";
 import { spawnHost } from "../../run/spawn.ts";
-import { isLoopback, isTooLong, OVER_THE_LIMIT } from "../limits.ts";
+import { isLoopback, isTooLong, OVER_THE_LIMIT } from "../client.ts";
 import { type Provider, PROVIDERS } from "./providers.ts";
 
 /** A call that gave no reply. The member abstains, with this as its reason. */
