@@ -20,16 +20,8 @@ import { loadConfig, parseConfig } from "../project/config.ts";
 import { ciFiles, exemptedWorkflow } from "./ci-github.ts";
 import { applyChanges, isPending, planFiles, type PlannedChange } from "./plan.ts";
 import { inspectRuntime, installRuntime } from "./runtime.ts";
-import {
-  allTargets,
-  filesOf,
-  type InstallScope,
-  type InstallTarget,
-  isInstalled,
-  isInUse,
-  targetFor,
-  targetNamed,
-} from "./targets.ts";
+import type { InstallScope, InstallTarget } from "./targets.ts";
+import { allTargets, filesOf, isInstalled, isInUse, targetFor, targetNamed } from "./targets.ts";
 
 export interface InitOptions extends InstallScope {
   /** With none, the hosts that are already set up, else those in use. */

@@ -6,15 +6,8 @@ import { ledgerPath, PRIVATE_FILE } from "../ledger/layout.ts";
 import { bytesOf, linesOf } from "../ledger/lines.ts";
 import { scanLines } from "../ledger/scan.ts";
 import { attempt, Files, stampOf } from "../platform/files.ts";
-import {
-  chosenFrom,
-  damagedMirror,
-  faultOf,
-  localSessions,
-  originOf,
-  readLocalCopy,
-  type SyncResult,
-} from "./local-copy.ts";
+import type { SyncResult } from "./local-copy.ts";
+import { chosenFrom, damagedMirror, faultOf, localSessions, originOf, readLocalCopy } from "./local-copy.ts";
 import { AT_ONCE, Mirror } from "./mirror.ts";
 import { compare, type MirrorComparison, piecesOf, resumeAfter, startsWith, wholeLines } from "./pieces.ts";
 

@@ -6,18 +6,8 @@ import { hasGit } from "../observe/git/repository.ts";
 import { listFiles } from "../observe/tree/listing.ts";
 import { Files, orIfUnreadable } from "../platform/files.ts";
 import { Git } from "../platform/git.ts";
-import {
-  historyLinks,
-  type Link,
-  type Mention,
-  mentionLinks,
-  namesakeLinks,
-  rank,
-  type Related,
-  searchWords,
-  type SubjectFile,
-  surroundingLinks,
-} from "./ranking.ts";
+import type { Link, Mention, Related, SubjectFile } from "./ranking.ts";
+import { historyLinks, mentionLinks, namesakeLinks, rank, searchWords, surroundingLinks } from "./ranking.ts";
 
 const RECENT_COMMITS = 200;
 const MOST_SECOND_HOPS = 20;

@@ -1,17 +1,6 @@
 import * as Sections from "./sections.ts";
-import {
-  countedLines,
-  type Field,
-  fieldsOf,
-  pairOf,
-  plainName,
-  type ReportFinding,
-  type Section,
-  splitDocument,
-  unquoted,
-  type WardFinding,
-  type WardLine,
-} from "./syntax.ts";
+import type { Field, ReportFinding, Section, WardFinding, WardLine } from "./syntax.ts";
+import { countedLines, fieldsOf, pairOf, plainName, splitDocument, unquoted } from "./syntax.ts";
 
 type Enforced = "filesystem" | "network" | "capabilities" | "limits";
 

@@ -1,15 +1,7 @@
 /** What the enforced sections of WARD.md mean. Whatever could be a rule and is not understood is an error. */
 import { type Fallback, FileOperation, type Limit, type NameRule, type UrlRule } from "../../domain/team-policy.ts";
-import {
-  type Field,
-  pairOf,
-  pairsOf,
-  plainName,
-  type ReportFinding,
-  splitCommas,
-  unquoted,
-  type WardItem,
-} from "./syntax.ts";
+import type { Field, ReportFinding, WardItem } from "./syntax.ts";
+import { pairOf, pairsOf, plainName, splitCommas, unquoted } from "./syntax.ts";
 import { normalUrlPattern } from "./urls.ts";
 
 const METHODS = ["GET", "POST", "PUT", "PATCH", "DELETE", "HEAD", "OPTIONS"];

@@ -1,17 +1,7 @@
 import { sumAll } from "effect/Number";
 import { ARMS } from "../../domain/commands.ts";
-import {
-  type Arm,
-  type Episode,
-  type EpisodeResult,
-  isFalseCompletion,
-  isFalseRefusal,
-  isSolved,
-  isValid,
-  labelOf,
-  slotKey,
-  type ValidEpisode,
-} from "../episode.ts";
+import type { Arm, Episode, EpisodeResult, ValidEpisode } from "../episode.ts";
+import { isFalseCompletion, isFalseRefusal, isSolved, isValid, labelOf, slotKey } from "../episode.ts";
 import { median, type Rate, rateOver, signFlipTest } from "./statistics.ts";
 
 export const groupsOf = <A>(items: ReadonlyArray<A>, keyOf: (item: A) => string): Map<string, Array<A>> => {

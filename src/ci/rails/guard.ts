@@ -2,15 +2,8 @@ import * as Effect from "effect/Effect";
 import { isWithin } from "../../analysis/ward/paths.ts";
 import { matches as matchesAny } from "../../domain/globs.ts";
 import { Refusal } from "../../domain/problem.ts";
-import {
-  type BranchComparison,
-  changesBetween,
-  filesAt,
-  type GitChange,
-  INDEX,
-  PLAIN_DIFF,
-  textsOf,
-} from "../../observe/git/branch.ts";
+import type { BranchComparison, GitChange } from "../../observe/git/branch.ts";
+import { changesBetween, filesAt, INDEX, PLAIN_DIFF, textsOf } from "../../observe/git/branch.ts";
 import { Git } from "../../platform/git.ts";
 import { readStore, workingTree } from "../../project/ward/store.ts";
 import { isReceipt } from "../../receipts/layout.ts";

@@ -9,17 +9,8 @@ import { Environment } from "../../platform/environment.ts";
 import type { HostAdapter } from "../adapter.ts";
 import { callIn, encodeReply, envelope, hookBasics, isFirstStop, plainMoment } from "../common/protocol.ts";
 import { decodePayload, maybe, MaybeBoolean, MaybeNumber, MaybeString } from "../payload.ts";
-import {
-  type CallEnding,
-  exitedWith,
-  fetches,
-  Path,
-  searches,
-  tool,
-  type Toolbox,
-  toolsOfKind,
-  withReadsWhole,
-} from "../tools.ts";
+import type { CallEnding, Toolbox } from "../tools.ts";
+import { exitedWith, fetches, Path, searches, tool, toolsOfKind, withReadsWhole } from "../tools.ts";
 
 const editsFile = tool("write", { file_path: Path }, (args) => ({ writes: [{ path: args.file_path, how: "edit" }] }));
 const lists = tool("list", { path: MaybeString }, ({ path }) => searches(path, false));

@@ -2,16 +2,8 @@ import * as Schema from "effect/Schema";
 import { jsonLines } from "../../domain/primitives.ts";
 import { commandLine } from "../../domain/text.ts";
 import { fire, replyReader, transcriptOf, turnDelivery } from "../common/protocol-script.ts";
-import {
-  allBut,
-  type Headless,
-  type HostAnswer,
-  type HostProfile,
-  option,
-  partial,
-  total,
-  unsupported,
-} from "../kit.ts";
+import type { Headless, HostAnswer, HostProfile } from "../kit.ts";
+import { allBut, option, partial, total, unsupported } from "../kit.ts";
 import { maybe, MaybeNumber, MaybeString } from "../payload.ts";
 import type { AgentAction, HostScript } from "../script.ts";
 

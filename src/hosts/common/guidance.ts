@@ -18,15 +18,8 @@ import gravitas from "../../../skills/gravitas/SKILL.md?raw";
 import { Files } from "../../platform/files.ts";
 import type { InstallSite } from "../installer.ts";
 import { exemptMarkdown } from "../../managed-files/in-style.ts";
-import {
-  isMarked,
-  type ManagedFile,
-  markdownBlock,
-  markedFile,
-  OWNER_NOTE,
-  type Part,
-  retired,
-} from "../../managed-files/managed-file.ts";
+import type { ManagedFile, Part } from "../../managed-files/managed-file.ts";
+import { isMarked, markdownBlock, markedFile, OWNER_NOTE, retired } from "../../managed-files/managed-file.ts";
 
 /** What a host shows the model in every conversation. */
 export const ALWAYS_ON_RULE = rule;

@@ -9,18 +9,8 @@ import type { InvalidInput } from "../../domain/problem.ts";
 import { Environment } from "../../platform/environment.ts";
 import type { HostAdapter } from "../adapter.ts";
 import { badPayload, decodePayload, maybe, MaybeBoolean, MaybeNumber, MaybeString } from "../payload.ts";
-import {
-  type CallEnding,
-  callOf,
-  exitedWith,
-  fetches,
-  Path,
-  searches,
-  tool,
-  type Toolbox,
-  toolsOfKind,
-  withReadsWhole,
-} from "../tools.ts";
+import type { CallEnding, Toolbox } from "../tools.ts";
+import { callOf, exitedWith, fetches, Path, searches, tool, toolsOfKind, withReadsWhole } from "../tools.ts";
 
 const editsFile = tool("write", { filePath: Path }, (args) => ({ writes: [{ path: args.filePath, how: "edit" }] }));
 const patches = tool("write", { patchText: Schema.String }, ({ patchText }) => ({ writes: patchWrites(patchText) }));

@@ -4,14 +4,8 @@ import shim from "../../../shim/gravitas.ts?bundle";
 import { Refusal } from "../../domain/problem.ts";
 import { exemptScript } from "../../managed-files/in-style.ts";
 import { rewriteJson } from "../../managed-files/json-file.ts";
-import {
-  holdsOurs,
-  isMarked,
-  type ManagedFile,
-  OWNER_NOTE,
-  retired,
-  wholeFile,
-} from "../../managed-files/managed-file.ts";
+import type { ManagedFile } from "../../managed-files/managed-file.ts";
+import { holdsOurs, isMarked, OWNER_NOTE, retired, wholeFile } from "../../managed-files/managed-file.ts";
 import { Files } from "../../platform/files.ts";
 import { agentFiles, ruleBlock, sharedSkills } from "../common/guidance.ts";
 import type { HostInstaller, InstallSite } from "../installer.ts";

@@ -1,16 +1,8 @@
 import * as Schema from "effect/Schema";
 import { resolve } from "node:path";
 import { jsonLines } from "../../domain/primitives.ts";
-import {
-  allBut,
-  type Headless,
-  type HostAnswer,
-  type HostProfile,
-  option,
-  partial,
-  total,
-  unsupported,
-} from "../kit.ts";
+import type { Headless, HostAnswer, HostProfile } from "../kit.ts";
+import { allBut, option, partial, total, unsupported } from "../kit.ts";
 import { maybe, MaybeNumber, MaybeString, parseStrictly } from "../payload.ts";
 import type { AgentAction, Conversation, HookFiring, HostScript, ScriptStep } from "../script.ts";
 

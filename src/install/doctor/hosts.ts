@@ -4,15 +4,8 @@ import { recordedPath } from "../../domain/paths.ts";
 import { someOf } from "../../domain/text.ts";
 import { isEnforcing, type ManagedFile } from "../../managed-files/managed-file.ts";
 import { isPending, planFiles, type PlannedChange } from "../plan.ts";
-import {
-  allTargets,
-  filesOf,
-  hasProgram,
-  type InstallScope,
-  type InstallTarget,
-  isInstalled,
-  isInUse,
-} from "../targets.ts";
+import type { InstallScope, InstallTarget } from "../targets.ts";
+import { allTargets, filesOf, hasProgram, isInstalled, isInUse } from "../targets.ts";
 import { tryHook } from "./live-hook.ts";
 
 const nameOf = ({ adapter, site }: InstallTarget, check: string) =>

@@ -1,17 +1,5 @@
-import {
-  changes,
-  type Findings,
-  keeping,
-  loses,
-  outputs,
-  type Program,
-  type ProgramTable,
-  reads,
-  RUNS_CODE,
-  when,
-  within,
-  writes,
-} from "../findings.ts";
+import type { Findings, Program, ProgramTable } from "../findings.ts";
+import { changes, keeping, loses, outputs, reads, RUNS_CODE, when, within, writes } from "../findings.ts";
 import { isOneOf, parseArguments } from "../flags.ts";
 import { UNKNOWN } from "../holes.ts";
 import { program } from "./shapes.ts";

@@ -1,16 +1,5 @@
-import {
-  ANSWERS,
-  changes,
-  executes,
-  type Findings,
-  prints,
-  type Program,
-  type ProgramTable,
-  runs,
-  runsScript,
-  type ShellFinding,
-  when,
-} from "../findings.ts";
+import type { Findings, Program, ProgramTable, ShellFinding } from "../findings.ts";
+import { ANSWERS, changes, executes, prints, runs, runsScript, when } from "../findings.ts";
 import { derivedFrom, SECRET, UNKNOWN } from "../holes.ts";
 import { SHIFTED } from "../frame.ts";
 import { always, program, readOnly } from "./shapes.ts";

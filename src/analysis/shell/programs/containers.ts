@@ -1,14 +1,5 @@
-import {
-  changes,
-  loses,
-  outputs,
-  prints,
-  type Program,
-  type ProgramTable,
-  runs,
-  runsScript,
-  when,
-} from "../findings.ts";
+import type { Program, ProgramTable } from "../findings.ts";
+import { changes, loses, outputs, prints, runs, runsScript, when } from "../findings.ts";
 import { hasWord, parseArguments } from "../flags.ts";
 import { SECRET } from "../holes.ts";
 import { remoteCopy } from "./network.ts";

@@ -1,18 +1,5 @@
-import {
-  changes,
-  discards,
-  type Findings,
-  keeping,
-  loses,
-  prints,
-  type Program,
-  type ProgramTable,
-  reads,
-  type ShellFinding,
-  shows,
-  when,
-  writes,
-} from "../findings.ts";
+import type { Findings, Program, ProgramTable, ShellFinding } from "../findings.ts";
+import { changes, discards, keeping, loses, prints, reads, shows, when, writes } from "../findings.ts";
 import { type Arguments, hasWord } from "../flags.ts";
 import { isKnown, UNKNOWN, WILDCARD } from "../holes.ts";
 import { patchWrites } from "../patch.ts";

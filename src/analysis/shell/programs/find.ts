@@ -1,13 +1,5 @@
-import {
-  discards,
-  lists,
-  loses,
-  type Program,
-  type ProgramTable,
-  runs,
-  type ShellFinding,
-  writes,
-} from "../findings.ts";
+import type { Program, ProgramTable, ShellFinding } from "../findings.ts";
+import { discards, lists, loses, runs, writes } from "../findings.ts";
 import { isOneOf } from "../flags.ts";
 import { UNKNOWN, withoutWildcardMarks } from "../holes.ts";
 import { baseName } from "../paths.ts";

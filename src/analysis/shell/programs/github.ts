@@ -1,15 +1,5 @@
-import {
-  changes,
-  delivers,
-  loses,
-  outputs,
-  prints,
-  type Program,
-  type ProgramTable,
-  reads,
-  sends,
-  when,
-} from "../findings.ts";
+import type { Program, ProgramTable } from "../findings.ts";
+import { changes, delivers, loses, outputs, prints, reads, sends, when } from "../findings.ts";
 import { hasWord } from "../flags.ts";
 import { DOWNLOADED, SECRET } from "../holes.ts";
 import { program, tool } from "./shapes.ts";

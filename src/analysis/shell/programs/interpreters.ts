@@ -1,16 +1,5 @@
-import {
-  executes,
-  type Findings,
-  INTERACTIVE,
-  outputs,
-  type Program,
-  type ProgramRun,
-  type ProgramTable,
-  runs,
-  RUNS_CODE,
-  shows,
-  writes,
-} from "../findings.ts";
+import type { Findings, Program, ProgramRun, ProgramTable } from "../findings.ts";
+import { executes, INTERACTIVE, outputs, runs, RUNS_CODE, shows, writes } from "../findings.ts";
 import { type Arguments, isOneOf, parseArguments } from "../flags.ts";
 import { mentions } from "../mentions.ts";
 import { baseName } from "../paths.ts";

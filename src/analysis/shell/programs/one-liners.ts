@@ -1,15 +1,5 @@
-import {
-  type Findings,
-  loses,
-  reads,
-  RUNS_DOWNLOAD,
-  runsScript,
-  sends,
-  type ShellFinding,
-  when,
-  within,
-  writes,
-} from "../findings.ts";
+import type { Findings, ShellFinding } from "../findings.ts";
+import { loses, reads, RUNS_DOWNLOAD, runsScript, sends, when, within, writes } from "../findings.ts";
 import { parseArguments } from "../flags.ts";
 import { isDownload, SECRET, UNKNOWN } from "../holes.ts";
 import { isSecretFile } from "../paths.ts";

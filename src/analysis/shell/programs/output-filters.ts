@@ -1,20 +1,6 @@
 /** Programs that only trim or decorate another command's output. Each is as harmless or as harmful as that command. */
-import {
-  changes,
-  type Findings,
-  lists,
-  prints,
-  type Program,
-  type ProgramTable,
-  reads,
-  type RunPlace,
-  runs,
-  RUNS_CODE,
-  runsScript,
-  shows,
-  when,
-  writes,
-} from "../findings.ts";
+import type { Findings, Program, ProgramTable, RunPlace } from "../findings.ts";
+import { changes, lists, prints, reads, runs, RUNS_CODE, runsScript, shows, when, writes } from "../findings.ts";
 import { hasWord, isOneOf, parseArguments } from "../flags.ts";
 import { SECRET } from "../holes.ts";
 import { program, readOnly, wrapper } from "./shapes.ts";

@@ -1,14 +1,5 @@
-import {
-  changes,
-  type Findings,
-  loses,
-  type Program,
-  type ProgramTable,
-  runs,
-  RUNS_CODE,
-  runsScript,
-  when,
-} from "../findings.ts";
+import type { Findings, Program, ProgramTable } from "../findings.ts";
+import { changes, loses, runs, RUNS_CODE, runsScript, when } from "../findings.ts";
 import { hasWord, isOneOf, parseArguments } from "../flags.ts";
 import { mentionedUrls } from "../mentions.ts";
 import { gravitasCall, isGravitas } from "./gravitas.ts";

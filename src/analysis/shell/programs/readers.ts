@@ -1,19 +1,6 @@
 import { Buffer } from "node:buffer";
-import {
-  ANSWERS,
-  changes,
-  type Findings,
-  lists,
-  outputs,
-  prints,
-  type Program,
-  type ProgramTable,
-  reads,
-  RUNS_CODE,
-  shows,
-  when,
-  writes,
-} from "../findings.ts";
+import type { Findings, Program, ProgramTable } from "../findings.ts";
+import { ANSWERS, changes, lists, outputs, prints, reads, RUNS_CODE, shows, when, writes } from "../findings.ts";
 import { type Arguments, hasWord, isOneOf } from "../flags.ts";
 import { isKnown, SECRET, UNKNOWN } from "../holes.ts";
 import { isFolderPath, isSecretVariable } from "../paths.ts";

@@ -1,13 +1,5 @@
-import {
-  type Findings,
-  type ProgramTable,
-  reads,
-  RUNS_CODE,
-  type ShellFinding,
-  shows,
-  unknown,
-  writes,
-} from "../findings.ts";
+import type { Findings, ProgramTable, ShellFinding } from "../findings.ts";
+import { reads, RUNS_CODE, shows, unknown, writes } from "../findings.ts";
 import { parseArguments } from "../flags.ts";
 import { isKnown, UNKNOWN, withoutWildcardMarks } from "../holes.ts";
 

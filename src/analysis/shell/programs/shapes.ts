@@ -1,13 +1,5 @@
-import {
-  changes,
-  type Findings,
-  loses,
-  type Program,
-  type ProgramRun,
-  type ProgramTable,
-  runs,
-  type ShellFinding,
-} from "../findings.ts";
+import type { Findings, Program, ProgramRun, ProgramTable, ShellFinding } from "../findings.ts";
+import { changes, loses, runs } from "../findings.ts";
 import { type Arguments, hasWord, isOneOf, parseArguments, type Syntax } from "../flags.ts";
 
 export const readOnly: Program = () => [];

@@ -1,15 +1,5 @@
-import {
-  changes,
-  loses,
-  outputs,
-  prints,
-  type ProgramTable,
-  reads,
-  runsScript,
-  sends,
-  when,
-  writes,
-} from "../findings.ts";
+import type { ProgramTable } from "../findings.ts";
+import { changes, loses, outputs, prints, reads, runsScript, sends, when, writes } from "../findings.ts";
 import { hasWord, isOneOf } from "../flags.ts";
 import { SECRET } from "../holes.ts";
 import { always, destroys, program, tool } from "./shapes.ts";

@@ -1,17 +1,6 @@
 /** Programs that copy, move or link files, and so may overwrite what is at the destination. */
-import {
-  changes,
-  discards,
-  type Findings,
-  keeping,
-  loses,
-  type ProgramRun,
-  type ProgramTable,
-  reads,
-  type ShellFinding,
-  when,
-  writes,
-} from "../findings.ts";
+import type { Findings, ProgramRun, ProgramTable, ShellFinding } from "../findings.ts";
+import { changes, discards, keeping, loses, reads, when, writes } from "../findings.ts";
 import { type Arguments, isOneOf } from "../flags.ts";
 import { UNKNOWN, WILDCARD } from "../holes.ts";
 import { baseName, isFolderPath } from "../paths.ts";

@@ -1,14 +1,5 @@
-import {
-  BLOCK_COMMENT,
-  either,
-  EXITS,
-  FOCUSED,
-  type Language,
-  MAY_SKIP,
-  NEVER_RUNS,
-  QUOTED,
-  SKIPPED,
-} from "./language.ts";
+import type { Language } from "./language.ts";
+import { BLOCK_COMMENT, either, EXITS, FOCUSED, MAY_SKIP, NEVER_RUNS, QUOTED, SKIPPED } from "./language.ts";
 
 export const go: Language = {
   extension: /\.go$/,
