@@ -6,7 +6,7 @@ import { guardRails } from "../../src/ci/rails/guard.ts";
 import { Environment } from "../../src/platform/environment.ts";
 import { runPromise } from "../support/platform.ts";
 import { project } from "../support/project.ts";
-import { shardedStore, singleStore } from "../ward/support.ts";
+import { shardedStore, singleStore } from "../policy/ward/support.ts";
 
 const RAILED = { id: "T1", title: "Totals", rails: ["test/**", "package.json"] };
 const PLAIN = { id: "T2", title: "Docs", body: "allow-suppression: @ts-expect-error" };

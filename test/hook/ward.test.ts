@@ -2,7 +2,7 @@ import { symlinkSync } from "node:fs";
 import { expect, test } from "vitest";
 import { agent } from "../support/agent.ts";
 import { project, SHOP } from "../support/project.ts";
-import { singleStore } from "./support.ts";
+import { singleStore } from "../policy/ward/support.ts";
 
 const TICKET = { id: "T1", title: "Round the total", scope: ["src/**", "spec/**"], rails: ["spec/**"] };
 

@@ -1,5 +1,5 @@
 import { readFileSync } from "node:fs";
-import { classify } from "../../src/analysis/shell/classify.ts";
+import { classify } from "../../../src/analysis/shell/classify.ts";
 
 const SHOP = { cwd: "/home/dev/shop", home: "/home/dev" };
 
@@ -20,7 +20,7 @@ const LABELS: Record<string, string> = { r: "read", s: "safe", d: "destructive" 
 
 function moreCases(): Case[] {
   let kind = "";
-  return linesOf(new URL("../fixtures/shell-more-cases.txt", import.meta.url)).flatMap((line) => {
+  return linesOf(new URL("../../fixtures/shell-more-cases.txt", import.meta.url)).flatMap((line) => {
     if (line.startsWith("# ")) kind = line.slice(2);
     if (!/^[rsd] /.test(line)) return [];
     const [command, writes] = line.slice(2).replaceAll("⏎", "\n").split(/ ⇒ ?/);
@@ -29,6 +29,6 @@ function moreCases(): Case[] {
 }
 
 export const CASES: Case[] = [
-  ...linesOf(new URL("../fixtures/shell-cases.jsonl", import.meta.url)).map((line) => JSON.parse(line)),
+  ...linesOf(new URL("../../fixtures/shell-cases.jsonl", import.meta.url)).map((line) => JSON.parse(line)),
   ...moreCases(),
 ];

@@ -1,8 +1,8 @@
 import fc from "fast-check";
 import { mkdirSync, readdirSync, symlinkSync, utimesSync, writeFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
-import { parseWard } from "../../src/analysis/ward/parser.ts";
-import { mayRead, writeBreach } from "../../src/policy/ward/files.ts";
+import { parseWard } from "../../../src/analysis/ward/parser.ts";
+import { mayRead, writeBreach } from "../../../src/policy/ward/files.ts";
 import { fetch, governed, list, read, remove, shell, tool, withWard, write } from "./support.ts";
 
 const denying = (...rules: string[]) =>

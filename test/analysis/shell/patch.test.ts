@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { patchWrites } from "../../src/analysis/shell/patch.ts";
+import { patchWrites } from "../../../src/analysis/shell/patch.ts";
 
 const PATCH = `*** Begin Patch
 *** Add File: docs/new notes.md

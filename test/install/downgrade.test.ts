@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { installedRuntime, runtimeLayout } from "../../src/daemon/layout.ts";
 import { project } from "../support/project.ts";
-import { copyOfBundle } from "./support.ts";
+import { copyOfBundle } from "../daemon/support.ts";
 
 const INIT = ["init", "--host", "antigravity"];
 

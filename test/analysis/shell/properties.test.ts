@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { patchWrites } from "../../src/analysis/shell/patch.ts";
+import { patchWrites } from "../../../src/analysis/shell/patch.ts";
 import { CASES, inShop } from "./support.ts";
 
 const LEVELS = ["none", "write", "mutation", "unknown", "destructive"];

@@ -1,11 +1,11 @@
 import * as Effect from "effect/Effect";
-import { Environment } from "../../src/platform/environment.ts";
-import { shardName } from "../../src/analysis/ward/tickets.ts";
-import { absolutePath, recordedPath } from "../../src/domain/paths.ts";
-import { teamPolicyRule } from "../../src/policy/rules/team-policy.ts";
-import { loadTeamPolicy } from "../../src/project/ward/load.ts";
-import { runPromise } from "../support/platform.ts";
-import { project } from "../support/project.ts";
+import { Environment } from "../../../src/platform/environment.ts";
+import { shardName } from "../../../src/analysis/ward/tickets.ts";
+import { absolutePath, recordedPath } from "../../../src/domain/paths.ts";
+import { teamPolicyRule } from "../../../src/policy/rules/team-policy.ts";
+import { loadTeamPolicy } from "../../../src/project/ward/load.ts";
+import { runPromise } from "../../support/platform.ts";
+import { project } from "../../support/project.ts";
 
 export const read = (path: string, more = {}) => ({
   tool: "view_file",

@@ -1,8 +1,8 @@
 import { renameSync, symlinkSync } from "node:fs";
 import { describe, expect, test } from "vitest";
-import { matches } from "../../src/domain/globs.ts";
-import { shardName, ticketHash } from "../../src/analysis/ward/tickets.ts";
-import { ticketRequest } from "../../src/project/ward/tickets.ts";
+import { matches } from "../../../src/domain/globs.ts";
+import { shardName, ticketHash } from "../../../src/analysis/ward/tickets.ts";
+import { ticketRequest } from "../../../src/project/ward/tickets.ts";
 import { governed, read, remove, shardedStore, singleStore, write } from "./support.ts";
 
 const T7 = { id: "T7", title: "Round invoice totals", scope: ["src/billing/**"], rails: ["test/billing/**"] };
