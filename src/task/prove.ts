@@ -52,7 +52,8 @@ const assess = Effect.fnUntraced(function* (session: SessionRef, snapshot?: Snap
   const sync = yield* readSettings(session.root, recorded, "cli");
   const state = synced(recorded, sync);
   const seen = yield* survey(session, state, task, snapshot);
-  return { state, task, sync, seen, verdict: judge(state, seen.observed) };
+  // The survey has drawn its conclusions from this very state, so they need not be drawn again.
+  return { state, task, sync, seen, verdict: judge(state, { ...seen.observed, facts: undefined }) };
 });
 
 const chosen = Effect.fnUntraced(function* ({ contract }: Task, verdict: Verdict, names: ReadonlyArray<string>) {
