@@ -107,9 +107,6 @@ export type ReceiptEvent = EventOf<
 
 export const kindOf = ({ type }: Pick<Event, "type">): EventKind => EVENT_KINDS[type];
 
-export const isFor = <Name extends FoldName>(fold: Name, event: Event): event is EventFor<Name> =>
-  kindOf(event).folds.includes(fold);
-
 export const hasTrait = <Name extends Trait>(trait: Name, event: Event): event is EventWith<Name> =>
   kindOf(event).traits.includes(trait);
 

@@ -48,13 +48,13 @@ const record = (activity: Activity, event: EventFor<"activity">): Activity => {
     case "CallAllowed":
     case "CallAsked": {
       const reached = event.call.requests?.map(({ url }) => hostOf(url));
-      return {
-        ...activity,
+      // This runs for every call, and V8 is slow to spread an object that a spread made.
+      return Object.assign({}, activity, {
         spawnedAt: event.call.kind === "subagent" ? Date.parse(event.at) : activity.spawnedAt,
         toolCalls: activity.toolCalls + 1,
         firstCallAt: activity.firstCallAt ?? Date.parse(event.at),
         hosts: reached ? [...new Set([...activity.hosts, ...reached])] : activity.hosts,
-      };
+      });
     }
     case "HookReceived":
     case "CallDenied":

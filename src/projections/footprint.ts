@@ -35,7 +35,7 @@ export const initial: Footprint = { named: HashMap.empty(), attributed: [] };
 
 export const namedAs = (footprint: Footprint, path: string): NamedPath | undefined => lookup(footprint.named, path);
 
-const UNTOUCHED = { written: false, byRun: false, conflicted: false, folder: false };
+const UNTOUCHED: Omit<NamedPath, "seq"> = { written: false, byRun: false, conflicted: false, folder: false };
 
 const name = (footprint: Footprint, path: string, named: NamedPath): Footprint => ({
   named: HashMap.set(footprint.named, path, named),
@@ -44,14 +44,15 @@ const name = (footprint: Footprint, path: string, named: NamedPath): Footprint =
 
 const nameTarget = (footprint: Footprint, target: Target, seq: number): Footprint => {
   if (target.zone !== "workspace" || (target.found === "folder" && target.how !== "delete")) return footprint;
-  const { content } = target;
-  const earlier = namedAs(footprint, target.path);
-  const before = earlier?.byRun === false ? earlier : { ...UNTOUCHED, first: content, last: content };
+  const named = namedAs(footprint, target.path);
+  const before = named?.byRun ? undefined : named;
   return name(footprint, target.path, {
-    ...before,
     seq,
+    first: before ? before.first : target.content,
+    last: before ? before.last : target.content,
+    written: before?.written === true,
     byRun: false,
-    conflicted: before.conflicted || target.conflicted === true,
+    conflicted: before?.conflicted === true || target.conflicted === true,
     folder: target.found === "folder",
   });
 };
@@ -71,14 +72,11 @@ export const evolve = (footprint: Footprint, event: EventFor<"footprint">): Foot
         : footprint;
       return targets.reduce((next, target) => nameTarget(next, target, event.seq), noted);
     }
-    case "FileWritten":
-      return name(footprint, event.path, {
-        ...(namedAs(footprint, event.path) ?? UNTOUCHED),
-        seq: event.seq,
-        last: event.content,
-        written: true,
-        byRun: false,
-      });
+    case "FileWritten": {
+      const { seq, path, content: last } = event;
+      const { first, conflicted, folder } = namedAs(footprint, path) ?? UNTOUCHED;
+      return name(footprint, path, { seq, first, last, written: true, byRun: false, conflicted, folder });
+    }
     case "ValidatorRan":
       return nameAsByRun(footprint, event.disturbed ?? [], event.seq);
     case "ReproRan":

@@ -1,6 +1,6 @@
 import * as Schema from "effect/Schema";
 import { type Draft, type Event, EventOf } from "../domain/event.ts";
-import { type FoldName, isFor } from "../domain/event-kinds.ts";
+import { type EventFor, type FoldName, kindOf } from "../domain/event-kinds.ts";
 import * as Activity from "./activity.ts";
 import * as Authorship from "./authorship.ts";
 import * as Consent from "./consent.ts";
@@ -32,13 +32,13 @@ export const State = Schema.Struct({
   stops: Stops.Stops,
   task: Schema.optional(Task.Task),
   windows: Windows.Windows,
-} satisfies Record<FoldName, Schema.Top>);
+});
 export type State = typeof State.Type;
 
 export const initialState: State = {
   activity: Activity.initial,
   authorship: Authorship.initial,
-  consent: undefined,
+  consent: Consent.NONE,
   deliveries: [],
   evidence: Evidence.initial,
   inForce: Settings.initial,
@@ -54,25 +54,30 @@ export const initialState: State = {
 
 /** Runs the folds that the table of events names for this kind of event. */
 export const evolve = (state: State, event: Event): State => {
-  const next = { ...state };
-  if (isFor("activity", event)) next.activity = Activity.evolve(state.activity, event);
-  if (isFor("authorship", event)) next.authorship = Authorship.evolve(state.authorship, event);
-  if (isFor("consent", event)) next.consent = Consent.evolve(state.consent, event);
-  if (isFor("deliveries", event)) next.deliveries = Deliveries.evolve(state.deliveries, event);
-  if (isFor("evidence", event)) next.evidence = Evidence.evolve(state.evidence, event);
-  if (isFor("footprint", event)) next.footprint = Footprint.evolve(state.footprint, event);
-  if (isFor("inForce", event)) next.inForce = Settings.evolve(state.inForce, event, state.windows);
-  if (isFor("lastVerdict", event)) next.lastVerdict = event;
-  if (isFor("openCalls", event)) next.openCalls = OpenCalls.evolve(state.openCalls, event);
-  if (isFor("readSet", event)) next.readSet = ReadSet.evolve(state.readSet, event);
-  if (isFor("retries", event)) next.retries = Retries.evolve(state.retries, event, state.openCalls);
-  if (isFor("stops", event)) next.stops = Stops.evolve(state.stops, event);
-  if (isFor("task", event)) next.task = Task.evolve(state.task, event, state.inForce.settings);
-  if (isFor("windows", event)) {
-    next.windows = Windows.evolve(state.windows, event);
-    next.inForce = Settings.reconsider(next.inForce, next.windows);
-  }
-  return next;
+  const { activity, authorship, consent, deliveries, evidence, footprint, lastVerdict } = state;
+  const { openCalls, readSet, retries, stops, task } = state;
+  const { folds } = kindOf(event);
+  // oxlint-disable-next-line no-unused-vars -- The event is passed only to be narrowed, since its row is already at hand.
+  const takes = <Name extends FoldName>(fold: Name, _event: Event): _event is EventFor<Name> => folds.includes(fold);
+
+  const windows = takes("windows", event) ? Windows.evolve(state.windows, event) : state.windows;
+  const inForce = takes("inForce", event) ? Settings.evolve(state.inForce, event, windows) : state.inForce;
+  return {
+    activity: takes("activity", event) ? Activity.evolve(activity, event) : activity,
+    authorship: takes("authorship", event) ? Authorship.evolve(authorship, event) : authorship,
+    consent: takes("consent", event) ? Consent.evolve(consent, event) : consent,
+    deliveries: takes("deliveries", event) ? Deliveries.evolve(deliveries, event) : deliveries,
+    evidence: takes("evidence", event) ? Evidence.evolve(evidence, event) : evidence,
+    footprint: takes("footprint", event) ? Footprint.evolve(footprint, event) : footprint,
+    inForce: windows === state.windows ? inForce : Settings.reconsider(inForce, windows),
+    lastVerdict: takes("lastVerdict", event) ? event : lastVerdict,
+    openCalls: takes("openCalls", event) ? OpenCalls.evolve(openCalls, event) : openCalls,
+    readSet: takes("readSet", event) ? ReadSet.evolve(readSet, event) : readSet,
+    retries: takes("retries", event) ? Retries.evolve(retries, event, openCalls) : retries,
+    stops: takes("stops", event) ? Stops.evolve(stops, event) : stops,
+    task: takes("task", event) ? Task.evolve(task, event, inForce.settings) : task,
+    windows,
+  };
 };
 
 /** The state as it would be once these drafts were appended at that time. */

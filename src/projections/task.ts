@@ -49,9 +49,7 @@ const bindChild = (task: Task, actor: string): Task => {
   return { ...task, children: task.children.map((child) => (child === waiting ? { ...child, actor } : child)) };
 };
 
-export const evolve = (task: Task | undefined, event: EventFor<"task">, settings: Settings): Task | undefined => {
-  if (event.type === "TaskStarted") return start(task, event, settings);
-  if (task === undefined) return undefined;
+const update = (task: Task, event: Exclude<EventFor<"task">, { type: "TaskStarted" }>): Task => {
   switch (event.type) {
     case "TaskAmended":
       return {
@@ -82,6 +80,9 @@ export const evolve = (task: Task | undefined, event: EventFor<"task">, settings
       return task.settled ? { ...task, settled: false } : task;
   }
 };
+
+export const evolve = (task: Task | undefined, event: EventFor<"task">, settings: Settings): Task | undefined =>
+  event.type === "TaskStarted" ? start(task, event, settings) : task && update(task, event);
 
 /** The child contract that binds an actor, if any. It goes on binding after the handoff. */
 export const childOf = (task: Task, actor: string) => task.children.findLast((child) => child.actor === actor);
