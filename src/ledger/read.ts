@@ -24,8 +24,6 @@ interface VerifiedStart {
   readonly bytes: Hash;
   /** The file's stamp when it was last known to start with those bytes. */
   readonly stamp: string;
-  /** If so, its last line may have had only the anchor to vouch for it. */
-  readonly hadAnchor: boolean;
   /** The line at which the next checkpoint is due. */
   readonly checkpointAt: number;
 }
@@ -47,16 +45,16 @@ export const hashBytes = (path: string, start = 0, end = Infinity, hash = create
 const digestOf = (hash: Hash) => hash.copy().digest("hex");
 
 /** Notes that the file is verified up to `folded`, hashing only the bytes that are new. */
-const extend = (cache: Cache<VerifiedStart>, path: string, now: Omit<VerifiedStart, "bytes" | "checkpointAt">) => {
+const extend = (cache: Cache<VerifiedStart>, path: string, folded: Folded, stamp: string) => {
   const known = cache.get(path);
-  const bytes = hashBytes(path, known?.folded.position.offset, now.folded.position.offset, known?.bytes);
-  cache.set(path, { ...now, bytes, checkpointAt: known?.checkpointAt ?? 0 });
+  const bytes = hashBytes(path, known?.folded.position.offset, folded.position.offset, known?.bytes);
+  cache.set(path, { folded, stamp, bytes, checkpointAt: known?.checkpointAt ?? 0 });
 };
 
 /** For a writer, whose own lines need no reading. The anchor must name the last of them. */
 export const rememberAppend = Effect.fnUntraced(function* (path: string, folded: Folded, stamp: string) {
   const cache = yield* verifiedStarts;
-  yield* attempt("read", path, () => extend(cache, path, { folded, stamp, hadAnchor: true })).pipe(Effect.ignore);
+  yield* attempt("read", path, () => extend(cache, path, folded, stamp)).pipe(Effect.ignore);
 });
 
 /** Call it once all that is verified is anchored too. */
@@ -74,18 +72,21 @@ const ifCheckpointHolds = (path: string, { folded, digest }: Checkpoint, stamp: 
   const { offset, line } = folded.position;
   const bytes = hashBytes(path, 0, offset);
   const checkpointAt = line + linesPerCheckpoint(line);
-  return digestOf(bytes) === digest ? { folded, bytes, stamp, hadAnchor: true, checkpointAt } : undefined;
+  return digestOf(bytes) === digest ? { folded, bytes, stamp, checkpointAt } : undefined;
 };
 
 const startsAsVerified = (path: string, { folded, bytes }: VerifiedStart): boolean =>
   digestOf(hashBytes(path, 0, folded.position.offset)) === digestOf(bytes);
 
 /** Lines that lie past the anchor as it now is must be read again, since they may no longer count. */
-const isStillSettled = ({ folded, hadAnchor }: VerifiedStart, anchor: Anchor | undefined): boolean => {
+const isStillSettled = ({ folded }: VerifiedStart, anchor: Anchor | undefined): boolean => {
   const { head } = folded.position;
-  if (anchor === undefined) return !hadAnchor;
-  return head.seq < anchor.seq || sameHead(head, anchor) || sameHead(head, anchor.next);
+  return anchor === undefined || head.seq < anchor.seq || sameHead(head, anchor) || sameHead(head, anchor.next);
 };
+
+/** Damage takes the trust from lines before it, and a known last line may have lost what vouched for it. */
+const castsDoubtOn = ({ folded }: VerifiedStart, { damage, anchored, position }: Reading): boolean =>
+  damage !== undefined || (anchored === undefined && sameHead(position.head, folded.position.head));
 
 interface CatchUp extends Pick<ReadOptions, "anchor" | "toAppend"> {
   readonly checkpoint: Checkpoint | undefined;
@@ -107,11 +108,10 @@ const catchUp = (cache: Cache<VerifiedStart>, path: string, options: CatchUp): L
   const reading = foldFile(path, { anchor, toAppend, from: known?.folded });
 
   cache.delete(path);
-  // Damage casts doubt on lines before it, which may be among the known ones.
-  if (reading.damage && known) return catchUp(cache, path, { ...options, checkpoint: undefined });
+  if (known && castsDoubtOn(known, reading)) return catchUp(cache, path, { ...options, checkpoint: undefined });
   if (stats && !reading.damage && !reading.unended) {
     if (known) cache.set(path, known);
-    extend(cache, path, { folded: reading.settled, stamp, hadAnchor: anchor !== undefined });
+    extend(cache, path, reading.settled, stamp);
   }
   return { ...reading, anchor, stamp };
 };

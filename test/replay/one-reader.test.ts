@@ -6,16 +6,17 @@ import { expect, test } from "vitest";
 import { checkRecord } from "../../src/ci/records.ts";
 import { besideAnchor } from "../../src/ledger/anchor.ts";
 import { AfterAnswer, append } from "../../src/ledger/append.ts";
-import { foldFile } from "../../src/ledger/fold.ts";
+import { foldFile, foldLines } from "../../src/ledger/fold.ts";
 import { ledgerPath } from "../../src/ledger/layout.ts";
 import { chain, GENESIS } from "../../src/ledger/chain.ts";
+import { linesOf } from "../../src/ledger/lines.ts";
 import { readLedger } from "../../src/ledger/read.ts";
 import { chainStatusOf } from "../../src/ledger/scan.ts";
 import { readLocalCopy } from "../../src/mirror/local-copy.ts";
 import { nodePlatform } from "../../src/platform/node.ts";
 import { judge } from "../../src/policy/verdict.ts";
 import { runsOf } from "../../src/projections/evidence.ts";
-import { verdictOf, walk } from "../../src/replay/walk.ts";
+import { walk } from "../../src/replay/walk.ts";
 import { allowed, contract, finished, given, payload, shell, taskStarted } from "../support/given.ts";
 import { project } from "../support/project.ts";
 
@@ -59,6 +60,8 @@ const DRAFTS = {
   "prove ends": () => [finished(PROVE)],
 };
 const POSING = { rejection: () => [{ type: "LinesAdopted", from: 1, to: 2, rejected: [1, 2] }] };
+
+const countedMarks = ({ state }) => runsOf(state.evidence, definition).map(({ inputs }) => inputs);
 
 const shop = () => project({}, { git: false });
 
@@ -118,8 +121,10 @@ function ledgerIn({ root, env }, id: string) {
       status: chainStatusOf(status),
       events: status.position.head.seq + 1,
     });
-    if (verdictOf(replay).verdict === "verified") {
-      expect(inNewProcess(readLocalCopy(session)).summary.verdict).toBe("verified");
+    if (!status.damage) {
+      const { bytes } = inNewProcess(readLocalCopy(session));
+      const mirrored = foldLines((offset) => linesOf([bytes.subarray(offset)], offset));
+      expect(countedMarks(status)).toEqual(expect.arrayContaining(countedMarks(mirrored)));
     }
     if (!status.unvouched) expect(inService(readLedger(session)).state).toEqual(status.state);
     return status;
@@ -139,7 +144,6 @@ const tampering = only("anchor lost", "last failure edited", "tail cut", "chain 
 const seeded = { seed: 1, numRuns: 100 };
 const stepsOf = (...kinds) => fc.array(fc.oneof(...kinds), { maxLength: 8, size: "max" });
 const draftsOf = (step, mark: string) => ({ ...DRAFTS, ...POSING })[step.writes]?.(mark);
-const countedMarks = ({ state }) => runsOf(state.evidence, definition).map(({ inputs }) => inputs);
 
 test("all readers agree after any crash, outsider's line, lost anchor or edit", () => {
   const workspace = shop();
