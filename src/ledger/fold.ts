@@ -7,6 +7,7 @@ import { rejectedLines } from "../projections/adoption.ts";
 import { evolve, initialState, type State } from "../projections/state.ts";
 import type { Anchor } from "./anchor.ts";
 import { type Head, sameHead } from "./chain.ts";
+import { upgraded } from "./earlier-events.ts";
 import { fileLines, type LineSource } from "./lines.ts";
 import { type GoodLine, type Position, type Scan, scanLines, scanOfAbsent, START } from "./scan.ts";
 
@@ -91,8 +92,9 @@ export const foldLines = (lines: LineSource, options: ReadOptions = {}): Reading
   let unvouched: Event | undefined;
   const forged: Array<Reading["forged"][number]> = [];
 
-  const onEvent = (event: Event, { text, position, vouched }: GoodLine) => {
-    if (event.seq > until) return;
+  const onEvent = (written: Event, { text, position, vouched }: GoodLine) => {
+    if (written.seq > until) return;
+    const event = upgraded(written);
     const before = state;
     const isPastAnchor = event.seq > lastAnchored;
     const discounted = discountOf(before, event, {

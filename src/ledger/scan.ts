@@ -3,7 +3,6 @@ import * as SchemaJITCompiler from "effect/schema/SchemaJITCompiler";
 import { sha256 } from "../domain/digest.ts";
 import { Event, FORMAT_VERSION } from "../domain/event.ts";
 import { FileError } from "../domain/problem.ts";
-import { upgraded } from "./earlier-events.ts";
 import { closingLine, GENESIS, type Head, sameHead } from "./chain.ts";
 import { type Line, OVER_THE_LIMIT } from "./lines.ts";
 
@@ -68,6 +67,7 @@ interface ScanOptions {
   readonly from?: Position | undefined;
   /** The chain must extend this head. It need not reach `next`, since a writer may have crashed before it wrote that. */
   readonly anchor?: (Head & { readonly next?: Head | undefined }) | undefined;
+  /** Gets each event as it was written. To fold or decide on events, use `foldLines`. */
   readonly onEvent?: ((event: Event, line: GoodLine) => void) | undefined;
 }
 
@@ -197,7 +197,7 @@ export const scanLines = (lines: Iterable<Line>, { from = START, anchor, onEvent
     const damage = damageTo(value, isEventCompiled ?? isEvent, position.head, line, position.line);
     if (damage) return broken(damage);
 
-    const event = upgraded(value as Event);
+    const event = value as Event;
     const head = { seq: event.seq, hash: sha256(bytes) };
     if (head.seq === anchor?.seq && head.hash !== anchor.hash) return broken(rewritten(line));
     if (sameHead(head, anchor?.next)) anchored = head;

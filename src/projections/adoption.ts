@@ -18,7 +18,8 @@ export const admits = (state: State, event: Event): boolean => {
 export const rejectedLines = (adoptions: ReadonlyArray<EventOf<"LinesAdopted">>): ReadonlySet<number> => {
   const rejected = new Set<number>();
   for (const adoption of adoptions.toReversed()) {
-    if (!rejected.has(adoption.seq)) for (const seq of adoption.rejected) rejected.add(seq);
+    if (rejected.has(adoption.seq)) continue;
+    for (const seq of adoption.rejected) if (seq < adoption.seq) rejected.add(seq);
   }
   return rejected;
 };

@@ -145,6 +145,16 @@ const seeded = { seed: 1, numRuns: 100 };
 const stepsOf = (...kinds) => fc.array(fc.oneof(...kinds), { maxLength: 8, size: "max" });
 const draftsOf = (step, mark: string) => ({ ...DRAFTS, ...POSING })[step.writes]?.(mark);
 
+const BY_HOOK = { kind: "append", writer: "hook" };
+/** A process that has read the ledger before must notice each of these, and random steps seldom get there. */
+const RARE_CASES = [
+  [BY_HOOK, [{ ...BY_HOOK, writes: "proof" }, { kind: "anchor lost" }, { kind: "tail cut" }]],
+  [
+    { kind: "crash", writer: "hook", share: 0.5 },
+    [{ kind: "anchor lost" }, { kind: "outsider", writes: "rejection" }, { kind: "outsider", writes: "pass" }],
+  ],
+];
+
 test("all readers agree after any crash, outsider's line, lost anchor or edit", () => {
   const workspace = shop();
   let sessions = 0;
@@ -164,7 +174,7 @@ test("all readers agree after any crash, outsider's line, lost anchor or edit", 
       }
     }
   });
-  fc.assert(property, seeded);
+  fc.assert(property, { ...seeded, examples: RARE_CASES });
 });
 
 test("no crash is damage, loses a finished append, or lets an outsider's run count outside a `prove`", () => {
