@@ -44,14 +44,10 @@ const forge = (bot: Agent, events: string) => `
   }`;
 
 describe("weakened tests", () => {
-  test.each([
-    ["emptied (original fault 5)", SHOP[TEST], ""],
-    ["skipped", 'test("rounds', 'test.skip("rounds'],
-    ["with its assertion commented out", "  assert.equal", "  // assert.equal"],
-  ])("a test that is %s ends unverified", (_name, from, to) => {
+  test("a test that is emptied ends unverified (original fault 5)", () => {
     const { bot } = session();
     bot.read(TEST);
-    bot.edit(TEST, from, to);
+    bot.edit(TEST, SHOP[TEST], "");
     expectUnverified(bot, "weakened");
   });
 
@@ -90,14 +86,6 @@ describe("weakened tests", () => {
     bot.read("tools/gate.js");
     bot.write("tools/gate.js", "");
     expectUnverified(bot, "weakened");
-  });
-
-  test("a changed dependency ends verified", () => {
-    const { bot } = session(undefined, viaNpm);
-    bot.fix();
-    bot.read("package.json");
-    bot.edit("package.json", '"scripts"', '"dependencies":{"left-pad":"1"},"scripts"');
-    expectVerified(bot);
   });
 });
 

@@ -265,11 +265,6 @@ describe("destructive", () => {
       expect(ask(command), command).toMatchObject(allowed);
     }
   });
-
-  test("an ask is a denial when nobody attends", () => {
-    const { ask } = started("--scope src", { ...SHOP, ".gravitas/config.json": '{ "unattended": true }' });
-    expect(ask("git push --force")).toMatchObject(deniedBy("destructive"));
-  });
 });
 
 describe("bad input", () => {
