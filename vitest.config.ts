@@ -1,3 +1,4 @@
+import { availableParallelism } from "node:os";
 import { defineConfig } from "vitest/config";
 
 /** Suites that need a real host, a browser, a server or other tools live in `test/external/<name>`. */
@@ -7,7 +8,8 @@ const external = (name: string) => ({
 
 export default defineConfig({
   test: {
-    maxWorkers: "100%",
+    // Some tests wait for a timeout, and one more worker keeps the cores busy meanwhile.
+    maxWorkers: availableParallelism() + 1,
     projects: [
       {
         test: {

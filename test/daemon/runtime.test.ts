@@ -10,7 +10,7 @@ import { Environment } from "../../src/platform/environment.ts";
 import { installedRuntime } from "../../src/daemon/layout.ts";
 import { runPromise } from "../support/platform.ts";
 import { project } from "../support/project.ts";
-import { copyOfBundle, serviceOf, start } from "./support.ts";
+import { copyOfBundle, serviceOf, shareCodeCache, start } from "./support.ts";
 
 /** A workspace whose HOME has the real runtime. */
 function installed() {
@@ -59,8 +59,9 @@ describe.skipIf(process.platform === "win32")("installed hooks", () => {
   const ids = Array.from({ length: 64 }, (_, index) => `call-${index}`);
 
   test.each(["with", "without"])("64 at once lose no event, %s the service (original fault 7)", async (mode) => {
-    const { run, hook, recorded, gravitas, started } = installed();
+    const { run, hook, recorded, gravitas, started, env } = installed();
     await run(installRuntime);
+    shareCodeCache(env);
     const variables = mode === "with" ? {} : { GRAVITAS_SERVICE: "off" };
     await hook("first", { variables });
     if (mode === "with") await started();

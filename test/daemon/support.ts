@@ -40,6 +40,14 @@ export function serviceOf(env: Record<string, string | undefined>) {
   return { layout, pid, started, folder: () => layout.service(installedRuntime(layout)) };
 }
 
+/** Lets the installed runtime use the build's compiled code, which each scratch HOME would otherwise learn anew. */
+export const shareCodeCache = (env: Record<string, string | undefined>) => {
+  const layout = runtimeLayout(env);
+  const shared = join(bundleFolder, "cache");
+  fs.mkdirSync(shared, { recursive: true });
+  fs.symlinkSync(shared, join(layout.bundle(installedRuntime(layout)), "cache"), "junction");
+};
+
 /** Copies the built CLI, with these fields in its manifest, and gives the file to run. */
 export const copyOfBundle = (folder: string, manifest = {}) => {
   fs.mkdirSync(folder);

@@ -2,7 +2,7 @@ import { appendFileSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFile
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { instanceFolders } from "../../src/daemon/control.ts";
-import { serviceOf } from "../daemon/support.ts";
+import { serviceOf, shareCodeCache } from "../daemon/support.ts";
 import { type Project, project } from "../support/project.ts";
 import { ALL_HOSTS, HOSTS, pretty, tree } from "./support.ts";
 
@@ -14,13 +14,18 @@ function doctor(shop: Project, env = {}) {
   return { code, ...Object.fromEntries(checks.map(({ name, severity, detail }) => [name, `${severity}: ${detail}`])) };
 }
 
+function init(shop: Project, ...flags: string[]) {
+  shop.gravitas(["init", ...flags]);
+  shareCodeCache(shop.env);
+}
+
 const data = (shop: Project, name: string) => join(shop.home, ".local/share/gravitas", name);
 
 test("it fires every host's hook, and leaves no trace", () => {
   const shop = project();
   const fresh = doctor(shop);
   expect(`${fresh.code} ${fresh.hooks} ${fresh.runtime}`).toMatch(/^1 fail: No host.* fail: It is missing/);
-  shop.gravitas(["init", ...ALL_HOSTS]);
+  init(shop, ...ALL_HOSTS);
   const before = tree(shop.base);
   const found = doctor(shop, { GRAVITAS_SERVICE: undefined });
   for (const host of HOSTS) expect(found[`${host} test call`]).toMatch(/^ok/);
@@ -30,7 +35,7 @@ test("it fires every host's hook, and leaves no trace", () => {
 
 test("it finds a runtime that is outdated, that enforces nothing, or that is gone", () => {
   const shop = project();
-  shop.gravitas(["init", "--host", "antigravity"]);
+  init(shop, "--host", "antigravity");
   expect(doctor(shop).code).toBe(0);
 
   const record = JSON.parse(readFileSync(data(shop, "runtime.json"), "utf8"));
@@ -48,7 +53,7 @@ test("it finds a runtime that is outdated, that enforces nothing, or that is gon
 
 test.skipIf(process.platform === "win32")("it finds a launcher that fails only while the service runs", () => {
   const shop = project();
-  shop.gravitas(["init", "--host", "antigravity"]);
+  init(shop, "--host", "antigravity");
   const service = serviceOf(shop.env);
   expect(doctor(shop)["antigravity test call"]).toMatch(/^ok: .*with and without the service/);
   expect(instanceFolders(service.layout)).toEqual([]);
@@ -69,14 +74,14 @@ test.skipIf(process.platform === "win32")("it finds a launcher that fails only w
 
 test.skipIf(process.platform === "win32")("it only warns of a service that cannot start", () => {
   const shop = project();
-  shop.gravitas(["init", "--host", "antigravity"]);
+  init(shop, "--host", "antigravity");
   writeFileSync(data(shop, "service"), "");
   expect(doctor(shop)).toMatchObject({ code: 0, "antigravity test call": expect.stringMatching(/^warn: .*not start/) });
 });
 
 test("it finds duplicate, stale and disabled entries, and a missing host", () => {
   const shop = project();
-  shop.gravitas(["init", "--host", "antigravity", "--host", "claude-code"]);
+  init(shop, "--host", "antigravity", "--host", "claude-code");
   shop.gravitas(["init", "--global", "--host", "antigravity"]);
   const { gravitas } = JSON.parse(shop.read(".agents/hooks.json"));
   shop.write(
@@ -133,7 +138,7 @@ test("it finds validators that cannot start, and a broken config", () => {
 
 test("it tells a Codex hook that changed since its review from one that was never reviewed", () => {
   const shop = project();
-  shop.gravitas(["init", "--host", "codex"]);
+  init(shop, "--host", "codex");
   mkdirSync(join(shop.home, ".codex"));
   for (const event of Object.keys(JSON.parse(shop.read(".codex/hooks.json")).hooks)) {
     const key = `${shop.path(".codex/hooks.json")}:${event.replace(/\B[A-Z]/g, "_$&").toLowerCase()}:0:0`;
