@@ -3,7 +3,13 @@ import { defineConfig } from "vitest/config";
 
 /** Suites that need a real host, a browser, a server or other tools live in `test/external/<name>`. */
 const external = (name: string) => ({
-  test: { name, include: [`test/external/${name}/**/*.test.ts`], testTimeout: 180_000, hookTimeout: 600_000 },
+  test: {
+    name,
+    include: [`test/external/${name}/**/*.test.ts`],
+    env: { GRAVITAS_TEST_COLD: "1" },
+    testTimeout: 180_000,
+    hookTimeout: 600_000,
+  },
 });
 
 export default defineConfig({
