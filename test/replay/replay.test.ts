@@ -68,8 +68,9 @@ test("deciding again agrees with the record, and shows what another policy would
   expect(differences("config.json", '{ "protected": ["src/cart.js"] }')).toContainEqual(
     expect.objectContaining({ subject: "write_file src/cart.js", recorded: "allow", now: "deny (protected)" }),
   );
+  // It ran before the task was opened, and a denial wins over a question.
   expect(differences("config.json", '{ "commands": { "destructive": ["git log"] } }')).toMatchObject([
-    { now: "ask (destructive)" },
+    { recorded: "allow", now: "deny (task)" },
   ]);
   expect(differences("WARD.md", "## Filesystem\ndeny:\n  - read: test/**\ndefault: allow\n")).toMatchObject([
     { subject: "read_file test/cart.test.js", now: "deny (team-policy)" },
