@@ -9,11 +9,13 @@ import { chain, closingLine, GENESIS } from "../../src/ledger/chain.ts";
 import { Environment } from "../../src/platform/environment.ts";
 import { agent } from "../support/agent.ts";
 import { runPromise } from "../support/platform.ts";
-import { CLI, type Project, project } from "../support/project.ts";
+import { CLI, type Project, project, SHOP } from "../support/project.ts";
 
 const MIB = 1024 * 1024;
 const AT = "2027-01-02T00:00:00.000Z";
 const START = { type: "SessionStarted", format: 1, session: "s" } as const;
+/** Memory that the tests' own process has held slows every program that it starts afterwards. */
+const COLD = { cold: true };
 
 /** The NULs take no room on disk. */
 const addNuls = (path: string, count: number) => truncateSync(path, statSync(path).size + count);
@@ -33,7 +35,7 @@ test.each([
   ["ended", "\n"],
   ["torn", ""],
 ])("a line over the limit is refused unread by every reader, and can be repaired: %s", (_name, end) => {
-  const shop = project();
+  const shop = project(SHOP, COLD);
   const bot = agent(shop);
   bot.start();
   const refusal = `line ${bot.events().length + 1} is over the limit of 128 MiB`;
@@ -52,14 +54,14 @@ test.each([
 
 test("a line as long as a verdict on 200,000 files is read whole", () => {
   const { text, head } = chain(GENESIS, [START, { type: "TaskPaused", reason: "é".repeat(15 * MIB) }], AT);
-  const shop = project({ "big.jsonl": text }, { git: false });
+  const shop = project({ "big.jsonl": text }, { ...COLD, git: false });
   expect(shop.gravitas(["verify-chain", "big.jsonl", "--json"]).json().chains).toMatchObject([
     { status: "unanchored", head: head.hash },
   ]);
 });
 
 test("CI refuses a receipt of NULs by its line, and reads a large whole one to its end", () => {
-  const shop = project();
+  const shop = project(SHOP, COLD);
   const objections = [{ type: "TaskPaused", reason: "x".repeat(5 * MIB) }] as const;
   const large = chain(GENESIS, [{ ...START, receiptOf: GENESIS }, ...objections], AT);
   shop.git("checkout", "-qb", "change");
