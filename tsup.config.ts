@@ -4,10 +4,10 @@ import { readFile, rm, writeFile } from "node:fs/promises";
 import { basename, relative, resolve } from "node:path";
 import { defineConfig, type Options } from "tsup";
 import { version } from "./package.json";
-import { COMMANDS, subcommandsOf } from "./src/domain/commands.ts";
+import { commands, subcommandsOf } from "./src/domain/commands.ts";
 
 const bundleOfCommand = Object.fromEntries(
-  subcommandsOf("").map((name) => [name, COMMANDS.get(name)?.bundle ?? "tools"]),
+  subcommandsOf("").map((name) => [name, commands().get(name)?.bundle ?? "tools"]),
 );
 
 const bundled = async (entry: string) => {

@@ -2,7 +2,7 @@
 import * as Effect from "effect/Effect";
 import { closestMatch } from "leven";
 import type { ParsedArgv } from "../domain/argv.ts";
-import { COMMANDS, type CommandSpec, subcommandsOf } from "../domain/commands.ts";
+import { commands, type CommandSpec, subcommandsOf } from "../domain/commands.ts";
 import { camelCase, type Parameter } from "../domain/parameters.ts";
 import { InvalidInput } from "../domain/problem.ts";
 import { table } from "./output.ts";
@@ -103,7 +103,7 @@ const argumentUsage = ([label, { occurs }]: [string, Parameter]) =>
 const subcommandSections = (parent: string): Array<string> => {
   const rowsIn = (group: CommandSpec["group"]) =>
     subcommandsOf(parent).flatMap((name) => {
-      const spec = COMMANDS.get(name);
+      const spec = commands().get(name);
       return spec && spec.group === group ? [[lastWord(name), spec.summary]] : [];
     });
   if (parent !== "") return section("SUBCOMMANDS", rowsIn(undefined));
@@ -111,7 +111,7 @@ const subcommandSections = (parent: string): Array<string> => {
 };
 
 export const helpLines = (name: string): Array<string> => {
-  const { summary, description = summary, ...spec } = COMMANDS.get(name) ?? ROOT;
+  const { summary, description = summary, ...spec } = commands().get(name) ?? ROOT;
   const [args, flags] = [Object.entries(spec.arguments ?? {}), Object.entries(spec.flags ?? {})];
   const subcommand = subcommandsOf(name).length > 0 ? ["<subcommand>"] : [];
   const argumentRows = args.map(([label, argument]) => parameterRow(label, argument));

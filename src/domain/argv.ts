@@ -1,6 +1,6 @@
 // The one parser of Gravitas's own arguments. The CLI runs what it finds, and a hook judges what it finds.
 import { parseArgs } from "node:util";
-import { COMMANDS, type CommandSpec, subcommandsOf } from "./commands.ts";
+import { commands, type CommandSpec, subcommandsOf } from "./commands.ts";
 import { BOOLEAN, isDecimal } from "./parameters.ts";
 
 /** The words of a `gravitas` call, sorted by the table of commands. None has been checked against its type. */
@@ -41,7 +41,7 @@ export const parseArgv = (argv: ReadonlyArray<string>): ParsedArgv => {
   const hasSubcommands = positionals[0] !== undefined && subcommandsOf(wordOf(positionals[0])).length > 0;
   const nameTokens = positionals.slice(0, hasSubcommands ? 2 : 1);
   const name = nameTokens.map(wordOf).join(" ");
-  const spec = nameTokens.some((token) => wordOf(token).includes(" ")) ? undefined : COMMANDS.get(name);
+  const spec = nameTokens.some((token) => wordOf(token).includes(" ")) ? undefined : commands().get(name);
   const declared = Object.entries(spec?.flags ?? {});
 
   const flags: Array<ParsedArgv["flags"][number]> = [];

@@ -1,4 +1,4 @@
-// The flags and arguments that the table of commands is made of. They are plain data, since every hook loads that table.
+// The flags and arguments that the table of commands is made of. They are plain data, since hooks read it too.
 
 interface ValueType<Value> {
   /** As `--help` shows it. */

@@ -1,7 +1,7 @@
 // Earlier releases wrote some events with fewer fields. They get today's shape here, as they are read, so that no fold
 // or rule has to know of them. The lines themselves never change.
 import type { CallFacts, Target } from "../domain/call.ts";
-import { COMMANDS } from "../domain/commands.ts";
+import { commands } from "../domain/commands.ts";
 import type { Event } from "../domain/event.ts";
 import type { GravitasUse } from "../domain/gravitas-use.ts";
 
@@ -40,7 +40,7 @@ const upgradedUse = (use: GravitasUse): GravitasUse => {
     allowTestChange: named(/^allow weakened checks in (.*)/s),
     reloadConfig: use.consent?.includes(CONFIG_WAIVER),
   };
-  const standing = COMMANDS.get(use.subcommand)?.consent;
+  const standing = commands().get(use.subcommand)?.consent;
   const loosens = named(/^(widen|leave|drop|allow|take) /).length > 0;
   // Any other consent was for a command whose name the ledger does not have.
   const name = standing || loosens ? use.subcommand : undefined;

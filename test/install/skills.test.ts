@@ -2,7 +2,7 @@ import { existsSync, readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { expect, test } from "vitest";
-import { COMMANDS } from "../../src/domain/commands.ts";
+import { commands } from "../../src/domain/commands.ts";
 import { CLI, project } from "../support/project.ts";
 import { tree } from "./support.ts";
 
@@ -37,7 +37,7 @@ test("every command and flag that the skills and the install pages name exists",
 
   const shop = project({}, { git: false });
   for (const [command, flags] of flagsByCommand) {
-    expect([...COMMANDS.keys()]).toContain(command);
+    expect([...commands().keys()]).toContain(command);
     const help = shop.gravitas([...command.split(" "), "--help"]).stdout;
     for (const word of [`gravitas ${command}`, ...flags]) expect(help, command).toContain(word);
   }

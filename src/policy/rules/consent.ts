@@ -1,5 +1,5 @@
 import type { CallFacts } from "../../domain/call.ts";
-import { COMMANDS } from "../../domain/commands.ts";
+import { commands } from "../../domain/commands.ts";
 import type { GravitasRequest } from "../../domain/gravitas-use.ts";
 import { commandLine } from "../../domain/text.ts";
 import type { State } from "../../projections/state.ts";
@@ -9,7 +9,7 @@ import type { Rule } from "./rule.ts";
 /** The consent that the table of commands calls for, whatever the contract says. */
 const standingConsent = ({ name, mayHave, hasOn }: GravitasRequest): Array<string> => {
   if (name === undefined) return ["run a Gravitas command whose name only a run would show"];
-  const consent = COMMANDS.get(name)?.consent;
+  const consent = commands().get(name)?.consent;
   if (consent === undefined || consent.unless?.some((flag) => hasOn.includes(flag))) return [];
   return (consent.when?.some((flag) => mayHave.includes(flag)) ?? true) ? [consent.to] : [];
 };
