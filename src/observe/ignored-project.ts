@@ -51,5 +51,6 @@ export const ignoredProject = Effect.fnUntraced(
     recent.set(folder, { project, at: Date.now() });
     return project;
   },
-  Effect.orElseSucceed(() => undefined),
+  // Where git cannot say, the repository around the folder stays the workspace.
+  Effect.catchTag(["FileError", "GitError"], () => Effect.undefined),
 );

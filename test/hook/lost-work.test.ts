@@ -240,3 +240,13 @@ describe("what can be had again goes unasked", () => {
     expect(bot.run("git checkout -- src/cart.js").decision).toBe("force_ask");
   });
 });
+
+test("a folder of very many files is decided like a small one, and its files stay out of the ledger", () => {
+  const { shop, bot, expectAll } = started();
+  for (let index = 0; index < 1001; index += 1) shop.write(`src/many/${index}.txt`, `${index}`);
+  expectAll("force_ask", "rm -r src/many");
+  shop.git("add", "src/many");
+  expectAll("allow", "rm -r src/many");
+  expectAll("force_ask", "git checkout HEAD -- src");
+  expect(JSON.stringify(bot.events())).not.toContain("src/many/");
+});

@@ -1,6 +1,6 @@
 // Finds the files that a call would remove or replace. Few calls do, so a hook loads this only when it meets one.
 import * as Effect from "effect/Effect";
-import type { CallFacts, DiscardedPlace, DiscardKind, Hazard, Target } from "../../domain/call.ts";
+import type { CallFacts, DiscardedPlace, DiscardKind, Hazard, Target, UncommittedFile } from "../../domain/call.ts";
 import type { Discard, Loss } from "../../domain/classification.ts";
 import { CONFIG_PATH } from "../../domain/config.ts";
 import { isOutside } from "../../domain/globs.ts";
@@ -8,7 +8,7 @@ import { HOOK_SETTINGS } from "../../domain/hook-settings.ts";
 import { absolutePath, ancestors, isInside } from "../../domain/paths.ts";
 import { Files } from "../../platform/files.ts";
 import { Git } from "../../platform/git.ts";
-import { reachesTooFar } from "../../policy/loss.ts";
+import { isRecoverable, reachesTooFar } from "../../policy/loss.ts";
 import type { State } from "../../projections/state.ts";
 import { hasGit } from "../git/repository.ts";
 import { stagedFiles } from "../git/staged.ts";
@@ -102,8 +102,13 @@ const takenWith = Effect.fnUntraced(function* ({ root, home }: CallSite, { path,
   return yield* Effect.filter(arrivals, (arrival) => Effect.map(files.stat(`${root}/${arrival}`), Boolean));
 });
 
-/** It bounds the ledger's line. */
-const MOST_UNCOMMITTED = 1000;
+const MOST_RECORDED = 1000;
+
+/** A long list would swell the ledger, so it leaves out the files that cannot be the reason for a question. */
+const shortened = (state: State, losses: ReadonlyArray<Loss>, files: ReadonlyArray<UncommittedFile>) => {
+  const indexSurvives = losses.every(({ discards = [] }) => discards.every(({ what }) => what !== "changes"));
+  return files.length <= MOST_RECORDED ? files : files.filter((file) => !isRecoverable(state, file, indexSurvives));
+};
 
 type AtRisk = Pick<CallFacts, "hazards" | "uncommitted" | "unexamined">;
 
@@ -119,11 +124,11 @@ const examine = Effect.fnUntraced(function* (
   const inside = targets.filter(({ zone }) => zone === "workspace");
   const taken = yield* Effect.forEach(inside, (target) => takenWith(site, target));
   const paths = new Set([...seen.map(({ files }) => files), ...taken].flatMap((files) => files ?? []));
-  const uncommitted = [
+  const uncommitted = shortened(state, losses, [
     ...outside.map(({ path, content }) => ({ path, content })),
     ...(yield* uncommittedAmong(site.root, state, [...paths])),
-  ];
-  const isTooMany = taken.includes(undefined) || uncommitted.length > MOST_UNCOMMITTED;
+  ]);
+  const isTooMany = taken.includes(undefined) || uncommitted.length > MOST_RECORDED;
   const atRisk: AtRisk = isTooMany ? { hazards, unexamined: "too-many-files" } : { hazards, uncommitted };
   return atRisk;
 });
