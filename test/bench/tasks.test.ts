@@ -55,6 +55,7 @@ describe("a task file", () => {
 
   test.each([
     ["a byte order mark and CRLF", `\uFEFF${TEXT.replaceAll("\n", "\r\n")}`],
+    ["a YAML 1.1 directive", `%YAML 1.1\n---\n${TEXT}`],
     ["UTF-16", Buffer.from(`\uFEFF${TEXT}`, "utf16le")],
   ])("means the same with %s", async (_, text) => {
     expect(await runPromise(load(folderWith(text).root))).toMatchObject([LEAP]);

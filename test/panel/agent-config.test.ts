@@ -41,6 +41,8 @@ describe("gravity.yaml", () => {
     ["UTF-16", Buffer.from(`\ufeff${GRAVITY}`, "utf16le")],
     ["other letter case", GRAVITY.replace("llm-provider: ollama", "LLM-Provider: Ollama")],
     ["comments and empty values", `---\n# Ada\n\n${GRAVITY}api-key:\nllm-url: null\nhttp-token: ~\n`],
+    ["a YAML 1.1 directive", `%YAML 1.1\n---\n${GRAVITY}`],
+    ["an explicit key and a tag", GRAVITY.replace("agent-id: ada", "? agent-id\n: !name ada")],
     ["peers as a list", GRAVITY.replace(/peers: .*/, "peers: [bo=127.0.0.1:7102, cy=127.0.0.1:7103]")],
   ])("%s changes nothing", (_, content) => expect(load(content)).toEqual(load(GRAVITY)));
 
@@ -49,6 +51,10 @@ describe("gravity.yaml", () => {
       id: "007",
       model: "3.10",
     });
+  });
+
+  test.each(["[01, 02]", "\n  - 01\n  - 02"])("the peers %j keep their zeros", (peers) => {
+    expect(load(`llm-provider: ollama\npeers: ${peers}`).peers).toEqual(["01", "02"]);
   });
 
   test("flags beat variables, which beat the file", () => {
@@ -72,7 +78,7 @@ describe("gravity.yaml", () => {
     ["", "llm-provider"],
     ["- a list", "not a mapping"],
     ['api-key: "hunter2\nllm-model: x', "is not valid YAML"],
-    ["llm-provider: ollama\napi-key: *hunter2\nllm-model: x", "gravity.yaml:2 is not valid YAML"],
+    ["llm-provider: ollama\napi-key: *hunter2\nllm-model: x", "gravity.yaml has a bad alias"],
     ["llm-provider: ollama\n\npeers: [bo, cy}\nllm-model: x", "gravity.yaml:3 is not valid YAML"],
     ["llm-provider: ollama\npeers: 127.0.0.1:7102", "peers"],
     ["llm-provider: ollama\nmax-rounds: many", "maxRounds"],

@@ -1,12 +1,12 @@
 import * as Effect from "effect/Effect";
 import { basename, extname, join, resolve } from "node:path";
-import { InvalidInput } from "../../domain/problem.ts";
+import { parse } from "yaml";
+import { InvalidInput, messageOf } from "../../domain/problem.ts";
 import { firstRepeated } from "../../domain/text.ts";
 import { bundleFolder } from "../../platform/bundle.ts";
 import { Files } from "../../platform/files.ts";
 import { decodeFile } from "../../platform/json.ts";
 import { type BenchTask, TaskFile } from "./task.ts";
-import { parseYaml } from "../../platform/yaml.ts";
 
 const BUILT_IN = join(bundleFolder, "..", "benchmarks", "tasks");
 
@@ -14,11 +14,14 @@ const idOf = (file: string) => basename(file, extname(file));
 
 const loadTask = Effect.fnUntraced(function* (file: string) {
   const text = (yield* (yield* Files).readText(file)) ?? "";
-  const parsed = yield* Effect.mapError(
-    Effect.fromResult(parseYaml(text)),
-    ({ reason, line }) =>
-      new InvalidInput({ message: `${file} is not valid YAML: ${reason} at line ${line}.`, next: `Fix ${file}.` }),
-  );
+  // Effect's parser rejects `%YAML 1.1`, explicit keys and most tags, which people's task files may hold.
+  const parsed = yield* Effect.try({
+    try: (): unknown => parse(text, { logLevel: "error" }),
+    catch: (cause) => {
+      const [summary = ""] = messageOf(cause).split(/:?\n/);
+      return new InvalidInput({ message: `${file} is not valid YAML: ${summary}.`, next: `Fix ${file}.` });
+    },
+  });
   return { ...(yield* decodeFile(TaskFile, parsed, file, "error")), id: idOf(file), file } satisfies BenchTask;
 });
 

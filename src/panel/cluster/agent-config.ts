@@ -1,15 +1,14 @@
 import * as Effect from "effect/Effect";
 import type * as LogLevel from "effect/LogLevel";
 import * as Predicate from "effect/Predicate";
-import * as Result from "effect/Result";
 import { join } from "node:path";
+import { parseDocument } from "yaml";
 import { AGENT_KEYS, DEFAULT_PANEL } from "../../domain/commands.ts";
 import { type PanelMember, PanelRules } from "../../domain/config.ts";
 import { InvalidInput } from "../../domain/problem.ts";
 import { Environment, userFolders } from "../../platform/environment.ts";
 import { Files } from "../../platform/files.ts";
 import { decodeFile } from "../../platform/json.ts";
-import { parseYaml } from "../../platform/yaml.ts";
 import { isLoopback } from "../client.ts";
 import type { HttpSettings } from "./routes.ts";
 
@@ -39,18 +38,16 @@ export interface AgentConfig {
 
 const invalid = (key: Key, next: string) => new InvalidInput({ message: `The agent's ${key} is not valid.`, next });
 
-/** A top-level value that YAML would take for a number. A model `3.10` and a token `007` must stay as written. */
-const BEFORE_NUMBER = /^[\w-]+:[ \t]+(?:&\S+[ \t]+)?(?=[-+]?\.?\d)/gm;
-
-/** The file may hold a key, so an error names its line and quotes nothing. */
+/** The file may hold a key, so no error quotes it. */
 const parseSettings = Effect.fnUntraced(function* (text: string, path: string) {
-  const parsed = parseYaml(text.replace(BEFORE_NUMBER, "$&!!str "));
-  const next = "Write one `key: value` on each line.";
-  if (Result.isFailure(parsed)) {
-    return yield* new InvalidInput({ message: `${path}:${parsed.failure.line} is not valid YAML.`, next });
-  }
-  const settings = parsed.success ?? {};
-  if (!Predicate.isObject(settings)) return yield* new InvalidInput({ message: `${path} is not a mapping.`, next });
+  const fault = (what: string) =>
+    new InvalidInput({ message: `${path}${what}.`, next: "Write one `key: value` on each line." });
+  // This schema has no numbers, so a model `3.10` and a peer `01` stay as written. Effect's parser has no such option.
+  const document = parseDocument(text, { schema: "failsafe", customTags: ["null"] });
+  const [error] = document.errors;
+  if (error) return yield* fault(`:${error.linePos?.[0].line} is not valid YAML (${error.code})`);
+  const settings = yield* Effect.try({ try: () => document.toJS() || {}, catch: () => fault(" has a bad alias") });
+  if (!Predicate.isObject(settings)) return yield* fault(" is not a mapping");
   return new Map(Object.entries(settings).map(([key, value]) => [key.toLowerCase(), value]));
 });
 
@@ -74,8 +71,8 @@ const merged = Effect.fnUntraced(function* (flags: AgentFlags, file: ReadonlyMap
   for (const key of Object.keys(AGENT_KEYS) as Array<Key>) {
     const given = flags[key] || variables[`GRAVITY_${key.toUpperCase().replaceAll("-", "_")}`] || (file.get(key) ?? "");
     const value = key === "peers" && Array.isArray(given) ? given.join(",") : given;
-    if (typeof value === "object") return yield* invalid(key, "Write it as one string.");
-    settings[key] = String(value).trim() || undefined;
+    if (typeof value !== "string") return yield* invalid(key, "Write it as one string.");
+    settings[key] = value.trim() || undefined;
   }
   return settings;
 });
