@@ -86,7 +86,8 @@ const isConflicted = Effect.fnUntraced(function* (root: string, path: string) {
 const withinTask = Effect.fnUntraced(function* (root: string, state: State, task: Task, target: Target) {
   const { path, how, found } = target;
   const isInScope = inScope(task.contract, state.footprint);
-  const mayClearAway = how === "delete" && (found === "folder" || isRebuildable(path));
+  const isOutOfScope = !isInScope(path);
+  const mayClearAway = isOutOfScope && how === "delete" && (found === "folder" || isRebuildable(path));
   const mayBeOwnChange = found === "file" ? seemsChangedBySession(state, target) : how === "restore";
   const needsBaseline = mayClearAway || mayBeOwnChange || isLockFile(path);
   // Without its baseline the task cannot be verified, which the gate will say.
@@ -94,13 +95,13 @@ const withinTask = Effect.fnUntraced(function* (root: string, state: State, task
     ? yield* Effect.catchTag(loadManifest(root, task.baseline.tree), "LedgerError", () => Effect.undefined)
     : undefined;
   const baseline = manifest && comparedWith(manifest, target);
-  const isNewFolder = found === "folder" && how === "delete" && baseline === "absent" && !isRebuildable(path);
+  const isNewFolder = mayClearAway && found === "folder" && baseline === "absent" && !isRebuildable(path);
   const seen: Target = {
     ...target,
     baseline,
     files: isNewFolder ? yield* filesOfFolder(root, path) : undefined,
     follows: manifest && manifestBehind(path, manifest, isInScope),
-    conflicted: (found === "file" && !isInScope(path) && (yield* isConflicted(root, path))) || undefined,
+    conflicted: (found === "file" && isOutOfScope && (yield* isConflicted(root, path))) || undefined,
   };
   return seen;
 });
