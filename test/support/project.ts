@@ -1,5 +1,15 @@
 import { execFileSync, spawnSync } from "node:child_process";
-import { existsSync, mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync, writeFileSync } from "node:fs";
+import {
+  existsSync,
+  mkdirSync,
+  mkdtempSync,
+  readFileSync,
+  realpathSync,
+  rmSync,
+  statSync,
+  utimesSync,
+  writeFileSync,
+} from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { onTestFinished } from "vitest";
@@ -27,6 +37,21 @@ test("rounds to cents", () => {
 
 export const FIXED_CART =
   "export const total = (prices) => Math.round(prices.reduce((sum, price) => sum + price, 0) * 100) / 100;\n";
+
+const COMMIT = 'git add -A && git -c maintenance.auto=false commit -qm "$1" --allow-empty';
+
+/**
+ * Returns once the clock that stamps files has moved on. A save in the same tick as a command's hook counts as that
+ * command's, and only a test is fast enough to do both in one.
+ */
+function waitForTick(folder: string) {
+  const now = () => {
+    utimesSync(folder, new Date(), new Date());
+    return Math.floor(statSync(folder).ctimeMs);
+  };
+  const never = new Int32Array(new SharedArrayBuffer(Int32Array.BYTES_PER_ELEMENT));
+  for (const start = now(); now() === start;) Atomics.wait(never, 0, 0, 1);
+}
 
 /**
  * A scratch workspace with its own HOME and temp folder, removed when the test ends. With `cold`, each hook and command
@@ -58,10 +83,10 @@ export function project(
     writeFileSync(path(file), content);
   };
   const git = (...args: string[]) => execFileSync("git", args, { cwd: root, env, encoding: "utf8", stdio: "pipe" });
-  const commit = (message = "Change") => {
-    git("add", "-A");
-    git("-c", "maintenance.auto=false", "commit", "-qm", message, "--allow-empty");
-  };
+  // One shell runs all the steps, since starting a program from a large process costs more than git's work.
+  const shell = (script: string, ...args: string[]) =>
+    void execFileSync("sh", ["-c", script, "sh", ...args], { cwd: root, env, stdio: "pipe" });
+  const commit = (message = "Change") => shell(COMMIT, message);
 
   /** Runs the built CLI. */
   const gravitas = (args: string[], options: { input?: string | Buffer; env?: object; cwd?: string } = {}) => {
@@ -74,17 +99,17 @@ export function project(
 
   /** Delivers a payload as a host does, and gives the answer's text. */
   const hook = (host: string, event: string, payload: string, variables: typeof env = {}) => {
-    if (!cold) return answerWarm({ host, event, payload, variables: { ...env, ...variables } });
+    if (!cold) {
+      waitForTick(base);
+      return answerWarm({ host, event, payload, variables: { ...env, ...variables } });
+    }
     const { stdout, stderr, code } = gravitas(["hook", host, event], { input: payload, env: variables, cwd: base });
     if (code !== 0 || stderr !== "") throw new Error(`The ${event} hook exited ${code}: ${stderr}`);
     return stdout;
   };
 
   for (const [file, content] of Object.entries(files)) write(file, content);
-  if (useGit) {
-    git("init", "-qb", "main");
-    commit("Start");
-  }
+  if (useGit) shell(`git init -qb main && ${COMMIT}`, "Start");
   const read = (file: string) => readFileSync(path(file), "utf8");
   const exists = (file: string) => existsSync(path(file));
   return { base, root, home, temp, env, cold, path, write, read, exists, git, commit, gravitas, hook };
