@@ -6,7 +6,8 @@ import { freshnessLanes } from "../replay/freshness.ts";
 import { projectionLines, projectionsOf } from "../replay/projections.ts";
 import type { EventRow } from "../replay/row.ts";
 import { timeline } from "../replay/timeline.ts";
-import { verdictOf, walk, type Replay } from "../replay/walk.ts";
+import { recordedVerdict, verdictOf } from "../replay/outcome.ts";
+import { walk, type Replay } from "../replay/walk.ts";
 import { plural, unicodeEscape } from "../domain/text.ts";
 import type { ReadEvent } from "../ledger/fold.ts";
 import type { ChosenSession } from "../sessions/find.ts";
@@ -35,12 +36,12 @@ const checkReached = ({ position, damage }: Replay, until: number | undefined) =
       );
 
 const headerLines = (walked: Replay, found: ChosenSession | undefined): Array<string> => {
-  const { state, position, chain, outcome, isReceipt } = walked;
+  const { state, position, chain, isReceipt } = walked;
   const { session = found?.id ?? "unknown", host } = state.activity;
   const verdict = verdictOf(walked);
   const recorded =
     verdict.verdict === "verified"
-      ? `verified: every criterion passed on the files as they were at event ${outcome.recorded?.seq}.`
+      ? `verified: every criterion passed on the files as they were at event ${recordedVerdict(state)?.seq}.`
       : undefined;
   const [headline = "", ...rest] = verdictLines(verdict);
   const about = `${isReceipt ? "Receipt of session" : "Session"} ${session}${host ? ` on ${host}` : ""}`;
@@ -111,11 +112,11 @@ export const showJson = Effect.fnUntraced(function* ({ path, session, until, fil
   };
   const walked = yield* walk(path, { until, visit });
   yield* checkReached(walked, until);
-  const { state, damage, position, rejected, outcome } = walked;
+  const { state, damage, position, rejected } = walked;
   const summary = {
     session: state.activity.session ?? session?.id ?? null,
     ...verdictOf(walked),
-    recordedAt: outcome.recorded?.seq ?? null,
+    recordedAt: recordedVerdict(state)?.seq ?? null,
     chain: { intact: damage === undefined, events: position.head.seq + 1, head: position.head.hash, damage, rejected },
     projections: projectionsOf(state, freshness.lanesAfter(walked, until)),
   };

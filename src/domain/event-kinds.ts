@@ -15,15 +15,13 @@ export type FoldName =
   | "openCalls"
   | "readSet"
   | "retries"
+  | "sinceVerdict"
   | "stops"
   | "task"
   | "windows";
 
-/**
- * - `evidence`: it can speak for the work, so someone could gain by forging it.
- * - `outdates`: it can change the answer of a verdict that was recorded before it.
- */
-type Trait = "evidence" | "outdates";
+/** `evidence`: it can speak for the work, so someone could gain by forging it. */
+type Trait = "evidence";
 
 interface EventKind {
   /** Whether a receipt keeps it: `always`, or only `with-task`, when that task ended verified. */
@@ -35,7 +33,7 @@ interface EventKind {
 /** Every event that holds a hook's payload goes to these folds. */
 const HOOK = ["activity", "deliveries"] as const;
 /** Every call that may go on to run goes to these folds. */
-const CALL = [...HOOK, "authorship", "consent", "openCalls", "stops", "windows"] as const;
+const CALL = [...HOOK, "authorship", "consent", "openCalls", "sinceVerdict", "stops", "windows"] as const;
 
 export const EVENT_KINDS = {
   SessionStarted: { receipt: "always", traits: [], folds: ["activity"] },
@@ -54,36 +52,44 @@ export const EVENT_KINDS = {
   ContextGiven: { receipt: "never", traits: [], folds: ["activity"] },
   SubagentStarted: { receipt: "never", traits: [], folds: ["activity", "task"] },
   SubagentStopped: { receipt: "never", traits: [], folds: [...HOOK, "windows"] },
-  CallAllowed: { receipt: "never", traits: ["outdates"], folds: [...CALL, "footprint", "readSet", "retries"] },
-  CallAsked: { receipt: "never", traits: ["outdates"], folds: CALL },
+  CallAllowed: { receipt: "never", traits: [], folds: [...CALL, "footprint", "readSet", "retries"] },
+  CallAsked: { receipt: "never", traits: [], folds: CALL },
   CallDenied: { receipt: "never", traits: [], folds: [...HOOK, "consent", "windows"] },
   CallFinished: { receipt: "never", traits: [], folds: [...HOOK, "consent", "openCalls", "retries", "windows"] },
   QuestionAsked: { receipt: "never", traits: [], folds: [] },
   FileRead: { receipt: "never", traits: [], folds: ["readSet"] },
   FileWritten: {
     receipt: "with-task",
-    traits: ["outdates"],
-    folds: ["authorship", "evidence", "footprint", "readSet", "task"],
+    traits: [],
+    folds: ["authorship", "evidence", "footprint", "readSet", "sinceVerdict", "task"],
   },
 
   TaskStarted: {
     receipt: "with-task",
-    traits: ["outdates"],
-    folds: ["consent", "evidence", "footprint", "inForce", "retries", "stops", "task", "windows"],
+    traits: [],
+    folds: ["consent", "evidence", "footprint", "inForce", "retries", "sinceVerdict", "stops", "task", "windows"],
   },
-  TaskAmended: { receipt: "with-task", traits: ["outdates"], folds: ["consent", "inForce", "task"] },
+  TaskAmended: { receipt: "with-task", traits: [], folds: ["consent", "inForce", "sinceVerdict", "task"] },
   TaskPaused: { receipt: "never", traits: [], folds: ["task"] },
-  TaskDelegated: { receipt: "with-task", traits: ["outdates"], folds: ["task"] },
+  TaskDelegated: { receipt: "with-task", traits: [], folds: ["sinceVerdict", "task"] },
   TaskHandedOff: { receipt: "with-task", traits: [], folds: ["task"] },
   PlanRecorded: { receipt: "never", traits: [], folds: ["task"] },
   FailureResolved: { receipt: "never", traits: [], folds: ["retries"] },
 
-  ValidatorRan: { receipt: "with-task", traits: ["evidence", "outdates"], folds: ["evidence", "footprint", "windows"] },
+  ValidatorRan: {
+    receipt: "with-task",
+    traits: ["evidence"],
+    folds: ["evidence", "footprint", "sinceVerdict", "windows"],
+  },
   ReproRan: { receipt: "with-task", traits: ["evidence"], folds: ["evidence", "footprint", "windows"] },
   ProbeRan: { receipt: "with-task", traits: ["evidence"], folds: ["evidence"] },
   ReviewRecorded: { receipt: "with-task", traits: ["evidence"], folds: ["evidence"] },
 
-  VerdictReached: { receipt: "with-task", traits: ["evidence"], folds: ["footprint", "lastVerdict", "stops", "task"] },
+  VerdictReached: {
+    receipt: "with-task",
+    traits: ["evidence"],
+    folds: ["footprint", "lastVerdict", "sinceVerdict", "stops", "task"],
+  },
   StopAnswered: { receipt: "never", traits: [], folds: [...HOOK, "consent", "openCalls", "stops", "windows"] },
 
   // Only a receipt holds these, so there are none to keep from a ledger.

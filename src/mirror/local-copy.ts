@@ -1,5 +1,4 @@
 import * as Effect from "effect/Effect";
-import * as HashMap from "effect/HashMap";
 import { hostname } from "node:os";
 import { sha256 } from "../domain/digest.ts";
 import { InvalidInput } from "../domain/problem.ts";
@@ -7,6 +6,7 @@ import { ledgerPath, listSessions, sessionKey, type SessionRef } from "../ledger
 import { bytesOf, fileLines } from "../ledger/lines.ts";
 import { type Ledger, readLedger } from "../ledger/read.ts";
 import { attempt, Files } from "../platform/files.ts";
+import { verdictOf } from "../replay/outcome.ts";
 import type { MirrorComparison, PushSummary } from "./pieces.ts";
 
 export const originOf = (root: string) => ({ machine: hostname(), workspace: sha256(root).slice(0, 16) });
@@ -27,16 +27,6 @@ export const chosenFrom = (keys: ReadonlyArray<string>, named: string | undefine
   return Effect.fail(
     new InvalidInput({ message: `There is no session ${named}.`, next: "Leave out --session to see all." }),
   );
-};
-
-/** The last recorded verdict, unless the session has gone on working since. */
-const verdictOf = (ledger: Ledger): string => {
-  const { lastVerdict, task, footprint } = ledger.state;
-  if (ledger.unvouched) return "unverified";
-  if (lastVerdict === undefined) return task ? "unverified" : "idle";
-  const startedSince = task !== undefined && task.since > Date.parse(lastVerdict.at);
-  const wroteSince = HashMap.some(footprint.named, ({ seq }) => seq > lastVerdict.seq);
-  return startedSince || wroteSince ? "unverified" : lastVerdict.verdict.verdict;
 };
 
 /** A copy has no anchor to expose a forged line, so that line waits until a later one has recorded its rejection. */
@@ -71,7 +61,7 @@ export const readLocalCopy = Effect.fnUntraced(function* (session: SessionRef) {
     const summary: PushSummary = {
       ...originOf(session.root),
       events: endOfShared(ledger).head.seq + 1,
-      verdict: verdictOf(ledger),
+      verdict: verdictOf(ledger).verdict,
     };
     return { bytes, damage: ledger.damage, summary };
   }

@@ -11,6 +11,7 @@ import * as ReadSet from "./read-set.ts";
 import * as Retries from "./retries.ts";
 import * as Footprint from "./footprint.ts";
 import * as Settings from "./settings.ts";
+import * as SinceVerdict from "./since-verdict.ts";
 import * as Stops from "./stops.ts";
 import * as Task from "./task.ts";
 import * as Windows from "./windows.ts";
@@ -29,6 +30,7 @@ export const State = Schema.Struct({
   openCalls: OpenCalls.OpenCalls,
   readSet: ReadSet.ReadSet,
   retries: Retries.Retries,
+  sinceVerdict: SinceVerdict.SinceVerdict,
   stops: Stops.Stops,
   task: Schema.optional(Task.Task),
   windows: Windows.Windows,
@@ -46,6 +48,7 @@ export const initialState: State = {
   readSet: ReadSet.initial,
   retries: Retries.initial,
   footprint: Footprint.initial,
+  sinceVerdict: SinceVerdict.initial,
   stops: Stops.initial,
   task: undefined,
   windows: Windows.initial,
@@ -55,7 +58,7 @@ export const initialState: State = {
 /** Runs the folds that the table of events names for this kind of event. */
 export const evolve = (state: State, event: Event): State => {
   const { activity, authorship, consent, deliveries, evidence, footprint, lastVerdict } = state;
-  const { openCalls, readSet, retries, stops, task } = state;
+  const { openCalls, readSet, retries, sinceVerdict, stops, task } = state;
   const { folds } = kindOf(event);
   // oxlint-disable-next-line no-unused-vars -- The event is passed only to be narrowed, since its row is already at hand.
   const takes = <Name extends FoldName>(fold: Name, _event: Event): _event is EventFor<Name> => folds.includes(fold);
@@ -74,6 +77,7 @@ export const evolve = (state: State, event: Event): State => {
     openCalls: takes("openCalls", event) ? OpenCalls.evolve(openCalls, event) : openCalls,
     readSet: takes("readSet", event) ? ReadSet.evolve(readSet, event) : readSet,
     retries: takes("retries", event) ? Retries.evolve(retries, event, openCalls) : retries,
+    sinceVerdict: takes("sinceVerdict", event) ? SinceVerdict.evolve(sinceVerdict, event) : sinceVerdict,
     stops: takes("stops", event) ? Stops.evolve(stops, event) : stops,
     task: takes("task", event) ? Task.evolve(task, event, inForce.settings) : task,
     windows,

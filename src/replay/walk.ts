@@ -4,11 +4,9 @@ import { anchorOfLedger } from "../ledger/anchor.ts";
 import { foldFile, type ReadEvent, type Reading, type ReadOptions } from "../ledger/fold.ts";
 import { type ChainStatus, chainStatusOf } from "../ledger/scan.ts";
 import { attempt, Files } from "../platform/files.ts";
-import * as Outcome from "./outcome.ts";
 
 /** A reading, with what a replay tells beyond it. */
 export interface Replay extends Reading {
-  readonly outcome: Outcome.RecordedOutcome;
   /** The events that did not count. */
   readonly rejected: ReadonlyArray<number>;
   readonly chain: ChainStatus;
@@ -21,13 +19,11 @@ export const walk = Effect.fnUntraced(function* (
   path: string,
   options: Pick<ReadOptions, "from" | "until" | "visit"> = {},
 ) {
-  let outcome = Outcome.initial;
   let firstAt: string | undefined;
   let lastAt: string | undefined;
   const rejected: Array<number> = [];
   const visit = (read: ReadEvent) => {
     options.visit?.(read);
-    outcome = Outcome.evolve(outcome, read);
     if (read.discounted) rejected.push(read.event.seq);
     firstAt ??= read.event.at;
     lastAt = read.event.at;
@@ -41,8 +37,6 @@ export const walk = Effect.fnUntraced(function* (
       next: "List this workspace's with: gravitas replay --list",
     });
   }
-  const walked: Replay = { ...reading, outcome, rejected, chain: chainStatusOf(reading), firstAt, lastAt };
+  const walked: Replay = { ...reading, rejected, chain: chainStatusOf(reading), firstAt, lastAt };
   return walked;
 });
-
-export const verdictOf = ({ outcome, state, damage }: Replay) => Outcome.verdictOf(outcome, state, damage);

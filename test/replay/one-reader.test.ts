@@ -16,6 +16,7 @@ import { readLocalCopy } from "../../src/mirror/local-copy.ts";
 import { nodePlatform } from "../../src/platform/node.ts";
 import { judge } from "../../src/policy/verdict.ts";
 import { runsOf } from "../../src/projections/evidence.ts";
+import { verdictOf } from "../../src/replay/outcome.ts";
 import { walk } from "../../src/replay/walk.ts";
 import { allowed, contract, finished, given, payload, shell, taskStarted } from "../support/given.ts";
 import { project } from "../support/project.ts";
@@ -122,7 +123,8 @@ function ledgerIn({ root, env }, id: string) {
       events: status.position.head.seq + 1,
     });
     if (!status.damage) {
-      const { bytes } = inNewProcess(readLocalCopy(session));
+      const { bytes, summary } = inNewProcess(readLocalCopy(session));
+      expect(summary.verdict).toBe(verdictOf(replay).verdict);
       const mirrored = foldLines((offset) => linesOf([bytes.subarray(offset)], offset));
       expect(countedMarks(status)).toEqual(expect.arrayContaining(countedMarks(mirrored)));
     }

@@ -1,7 +1,8 @@
 import * as Effect from "effect/Effect";
 import { InvalidInput } from "../../domain/problem.ts";
 import { namesType, rowFilter } from "../../replay/row.ts";
-import { verdictOf, walk } from "../../replay/walk.ts";
+import { verdictOf } from "../../replay/outcome.ts";
+import { walk } from "../../replay/walk.ts";
 import { Event } from "../../domain/event.ts";
 import { plural, someOf } from "../../domain/text.ts";
 import { ledgerPath, listSessions, PRIVATE_FILE } from "../../ledger/layout.ts";

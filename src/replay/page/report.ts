@@ -5,8 +5,9 @@ import type { ReadEvent } from "../../ledger/fold.ts";
 import { mayStand } from "../../policy/scope.ts";
 import { rowOf } from "../describe.ts";
 import { freshnessLanes, type Lane } from "../freshness.ts";
+import { verdictOf } from "../outcome.ts";
 import type { EventRow } from "../row.ts";
-import { verdictOf, walk, type Replay } from "../walk.ts";
+import { walk, type Replay } from "../walk.ts";
 
 export interface FileUse {
   readonly path: string;

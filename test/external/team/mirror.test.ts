@@ -41,6 +41,22 @@ test("a clone sees a session's verdict and can check its ledger, and another pro
   expect(await shallow.team(["status"])).toMatchObject({ code: 2, stderr: expect.stringContaining("--project") });
 });
 
+test("a command that may have written since the verdict makes the session unverified, as in a replay", async () => {
+  const shop = workspace(nats.url, project());
+  const bot = agent(shop);
+  bot.start();
+  bot.fix();
+  bot.prove();
+  const verdicts = async () => {
+    await shop.team(["push"]);
+    const [mirrored] = (await shop.team(["status", "--json"])).json().sessions;
+    return [mirrored.verdict, shop.gravitas(["replay", "--json"]).json().verdict];
+  };
+  expect(await verdicts()).toEqual(["verified", "verified"]);
+  bot.run("node src/cart.js");
+  expect(await verdicts()).toEqual(["unverified", "unverified"]);
+});
+
 test("a line longer than the server's limit arrives whole, and a torn line waits", async () => {
   const shop = workspace(nats.url);
   const text = ledger(["short", "é".repeat(1_500_000), "last"]);
