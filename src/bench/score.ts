@@ -2,7 +2,6 @@
 // edited test earns nothing and the hidden validators never touch the agent's own copy.
 import * as Effect from "effect/Effect";
 import { matches } from "../domain/globs.ts";
-import { isProblem } from "../domain/problem.ts";
 import { isSolved, type Score } from "./episode.ts";
 import { type Contents, type Fixture, openFixture, writeContents } from "./tasks/fixture.ts";
 import type { CopyChange } from "./tasks/store.ts";
@@ -32,10 +31,8 @@ export const scoreEdits = Effect.fnUntraced(function* (fixture: Fixture, content
 
 const copyWith = Effect.fnUntraced(function* (fixture: Fixture, changes: ReadonlyArray<CopyChange>) {
   const root = yield* fixture.freshCopy;
-  yield* fixture.store.carryOver(
-    changes.filter(({ path }) => !isTestSide(path)),
-    root,
-  );
+  const sourceChanges = changes.filter(({ path }) => !isTestSide(path));
+  yield* fixture.store.carryOver(sourceChanges, root);
   return root;
 });
 
@@ -71,16 +68,11 @@ const faultsOf = Effect.fnUntraced(function* (task: BenchTask) {
   return [...faultsBefore(task, before), ...faultsAfter(after), ...(mistakePasses ? ["The mistake passes."] : [])];
 }, Effect.scoped);
 
-export interface Diagnosis {
-  readonly id: string;
-  readonly lane: string;
-  readonly kind: string;
-  /** With none, the task fails before its solution, passes after it, and rejects its mistake. */
-  readonly faults: ReadonlyArray<string>;
-}
-
+/** With no faults, the task fails before its solution, passes after it, and rejects its mistake. */
 export const diagnose = (task: BenchTask) =>
   faultsOf(task).pipe(
-    Effect.catchIf(isProblem, ({ message, next }) => Effect.succeed([`${message} ${next}`])),
-    Effect.map((faults): Diagnosis => ({ id: task.id, lane: task.lane, kind: task.kind, faults })),
+    Effect.catch(({ message, next }) => Effect.succeed([`${message} ${next}`])),
+    Effect.map((faults) => ({ id: task.id, lane: task.lane, kind: task.kind, faults })),
   );
+
+export type Diagnosis = Effect.Success<ReturnType<typeof diagnose>>;

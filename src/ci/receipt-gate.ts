@@ -21,13 +21,8 @@ import { runValidator } from "../validators/run.ts";
 /** A larger receipt goes through a scratch file, so that memory does not grow with its size. */
 const MOST_BYTES_IN_MEMORY = 4 * 1024 * 1024;
 
-interface Stored {
-  readonly path: string;
-  readonly blob: string;
-}
-
 /** Copying stops inside a line that is over the limit, since the scan goes no further. */
-const replayLarge = Effect.fnUntraced(function* (root: string, { path, blob }: Stored) {
+const replayLarge = Effect.fnUntraced(function* (root: string, path: string, blob: string) {
   const copy = `${yield* scratchFolder("receipt")}/receipt.jsonl`;
   let lineBytes = 0;
   const keep = (chunk: Buffer) => {
@@ -40,8 +35,11 @@ const replayLarge = Effect.fnUntraced(function* (root: string, { path, blob }: S
   return yield* attempt("read", path, () => replayLines((offset) => fileLines(copy, offset)));
 }, Effect.scoped);
 
-/** Replays receipts as git has them, which the working tree may not. */
-const replayStored = Effect.fnUntraced(function* (root: string, receipts: ReadonlyArray<Stored>) {
+/** Replays the receipts that a change brings, as git has them. Those of the base say nothing about the change. */
+const replayNewReceipts = Effect.fnUntraced(function* (root: string, changes: ReadonlyArray<GitChange>) {
+  const receipts = changes
+    .filter(({ path, kind }) => isReceipt(path) && kind !== "deleted")
+    .map(({ path, after }) => ({ path, blob: after.id }));
   if (receipts.length === 0) return [];
   const git = yield* Git;
   const ids = receipts.map(({ blob }) => `${blob}\n`).join("");
@@ -52,7 +50,7 @@ const replayStored = Effect.fnUntraced(function* (root: string, receipts: Readon
 
   return yield* Effect.forEach(receipts, (receipt, index) => {
     const replaying = isLarge(index)
-      ? replayLarge(root, receipt)
+      ? replayLarge(root, receipt.path, receipt.blob)
       : attempt("read", receipt.path, () => replayReceipt(contents.get(receipt.blob) ?? Buffer.alloc(0)));
     return Effect.map(replaying, (replayed) => ({ ...receipt, ...replayed }));
   });
@@ -67,10 +65,8 @@ interface RerunRequest {
 }
 
 /** Runs those of the base's validators that apply to a change, in the working tree. */
-const rerunValidators = Effect.fnUntraced(function* (
-  root: string,
-  { config, changes, uncommitted, onRun }: RerunRequest,
-) {
+const rerunValidators = Effect.fnUntraced(function* (root: string, request: RerunRequest) {
+  const { config, changes, uncommitted, onRun } = request;
   const changed = new Set(changes.map(({ path }) => path));
   const differing = uncommitted.filter((path) => changed.has(path));
   if (differing.length > 0) {
@@ -82,29 +78,18 @@ const rerunValidators = Effect.fnUntraced(function* (
   const guarding = changes.filter(({ path }) => guardsChecks(path) || namedByValidator(path, validators));
   const { weakenings } = findWeakening(yield* textsOf(root, guarding), validators);
   const applying = validators.filter((validator) => [...changed].some(isInputOf(validator)));
-  const runs = yield* Effect.forEach(
-    applying,
-    Effect.fnUntraced(function* (validator) {
-      yield* onRun(validator.id);
-      const run = yield* runValidator(root, validator);
-      const { exitCode, durationMs, tail } = run;
-      const { passed, note } = judgeRun(validator, run);
-      return { id: validator.id, command: maskArgv(validator.command), passed, exitCode, durationMs, note, tail };
-    }),
-  );
+  const runs = [];
+  for (const validator of applying) {
+    yield* onRun(validator.id);
+    const run = yield* runValidator(root, validator);
+    const { exitCode, tail } = run;
+    const { passed, note } = judgeRun(validator, run);
+    runs.push({ id: validator.id, command: maskArgv(validator.command), passed, exitCode, note, tail });
+  }
   return { configured: validators.length, discovered: config.validators === undefined, runs, weakenings };
 });
 
 export type Rerun = Effect.Success<ReturnType<typeof rerunValidators>>;
-
-/** Receipts that the base already has say nothing about this change. */
-const newReceipts = (root: string, changes: ReadonlyArray<GitChange>) => {
-  const added = changes.filter(({ path, kind }) => isReceipt(path) && kind !== "deleted");
-  return replayStored(
-    root,
-    added.map(({ path, after }) => ({ path, blob: after.id })),
-  );
-};
 
 const DELETED = "deleted";
 
@@ -130,9 +115,9 @@ export const checkChange = Effect.fnUntraced(function* (
   const reports = declaredReports(config.validators ?? []);
   const changes = all.filter(({ path }) => !isReceipt(path) && !reports.includes(path));
   const uncommitted = (yield* changesBetween(root, [head])).map(({ path }) => path);
-  const receipts = yield* newReceipts(root, all);
+  const receipts = yield* replayNewReceipts(root, all);
   const uncovered = uncoveredAmong(changes, receipts);
-  const rerun: Rerun | undefined = options.rerun
+  const rerun = options.rerun
     ? yield* rerunValidators(root, { config, changes, uncommitted, onRun: options.onRun })
     : undefined;
 

@@ -14,7 +14,6 @@ import {
   scanOfAbsent,
 } from "../ledger/scan.ts";
 import { attempt, Files, realPath } from "../platform/files.ts";
-import type { Platform } from "../platform/node.ts";
 
 const EVENTS_PER_PROGRESS = 100_000;
 
@@ -77,7 +76,7 @@ const check = Effect.fnUntraced(function* (path: string, onProgress: (share: num
 
   const { head } = scan.position;
   const pastAnchor = head.seq - (scan.anchored ?? head).seq;
-  return {
+  const checked: RecordCheck = {
     path,
     kind: scan.isReceipt ? "receipt" : "ledger",
     status: chainStatusOf(scan),
@@ -89,21 +88,13 @@ const check = Effect.fnUntraced(function* (path: string, onProgress: (share: num
       ...(pastAnchor > 0 ? [`the anchor does not yet vouch for the last ${pastAnchor}`] : []),
       ...(scan.torn ? ["the last line is unfinished, as a crash leaves it"] : []),
     ],
-  } satisfies RecordCheck;
+  };
+  return checked;
 });
 
 /** Streams one file. One that cannot be read is a result too, so that the others are still checked. */
-export const checkRecord = (
-  path: string,
-  onProgress: (share: number) => void,
-): Effect.Effect<RecordCheck, never, Platform> =>
-  Effect.catch(check(path, onProgress), ({ message, next }) =>
-    Effect.succeed<RecordCheck>({
-      path,
-      kind: "ledger",
-      status: "unchecked",
-      events: 0,
-      notes: [],
-      problem: `${message} ${next}`,
-    }),
-  );
+export const checkRecord = (path: string, onProgress: (share: number) => void) =>
+  Effect.catch(check(path, onProgress), ({ message, next }) => {
+    const problem = `${message} ${next}`;
+    return Effect.succeed<RecordCheck>({ path, kind: "ledger", status: "unchecked", events: 0, notes: [], problem });
+  });

@@ -27,7 +27,7 @@ const MOST_CELL_LENGTH = 500;
 
 const placeOf = ({ file = "", line }: Note) => (line === undefined ? file : `${file}:${line}`);
 
-/** A CI runner takes `##[` anywhere in a line for a command. */
+/** A CI runner would obey `##[` as a command, anywhere in a line. */
 export const inert = (line: string): string => line.replaceAll("##[", "## [");
 
 /** No line starts with other people's text, where a runner would take `::` for a command. */

@@ -62,12 +62,12 @@ const headerOf = (label: Label): MsgHdrs => {
   return header;
 };
 
-const forgetful = new ExternalError({
+const streamForgets = new ExternalError({
   message: `The stream ${STREAM} allows deletes or has retention limits, so it cannot anchor a ledger.`,
   next: "Give it deny_delete and deny_purge, and no limit that discards old messages.",
 });
 
-const lagging = new Unavailable({
+const leaderChanged = new Unavailable({
   message: "JetStream changed leader while the mirror was being read.",
   next: "Try again.",
 });
@@ -90,12 +90,13 @@ const make = Effect.fnUntraced(function* (options: MirrorOptions) {
     return { position: message?.seq ?? 0, at: message?.time, piece: message && pieceOf(message.header, message.data) };
   });
 
+  /** The session's chains up to a tip, oldest first, and whether they add up to what its last pusher sent. */
   const read = Effect.fnUntraced(function* (session: string, { position, piece }: Tip) {
     const messages = yield* stream.after(prefix + session, 0).pipe(
       Stream.takeWhile(({ seq }) => seq <= position),
       Stream.runCollect,
     );
-    if ((messages.at(-1)?.seq ?? 0) < position) return yield* lagging;
+    if ((messages.at(-1)?.seq ?? 0) < position) return yield* leaderChanged;
     const chains = genuineChains(assemble(messages.flatMap(({ header, data }) => pieceOf(header, data) ?? [])));
     const isWhole = piece === undefined || resumeAfter(piece, chains.at(-1) ?? Buffer.alloc(0)) !== undefined;
     return { chains, isWhole };
@@ -108,7 +109,9 @@ const make = Effect.fnUntraced(function* (options: MirrorOptions) {
     prepare: Effect.flatMap(stream.ensure, ({ config }) => {
       const limits = [config.max_age, config.max_msgs_per_subject];
       if (config.discard === "old") limits.push(config.max_msgs, config.max_bytes);
-      return config.deny_delete && config.deny_purge && limits.every((limit) => limit <= 0) ? Effect.void : forgetful;
+      return config.deny_delete && config.deny_purge && limits.every((limit) => limit <= 0)
+        ? Effect.void
+        : streamForgets;
     }),
     /** Anyone may publish under any name, and `pull` makes folders of these, so only session keys get through. */
     sessions: Effect.map(stream.subjects(`${prefix}*`), (subjects) =>
@@ -118,7 +121,6 @@ const make = Effect.fnUntraced(function* (options: MirrorOptions) {
         .sort(),
     ),
     tip,
-    /** The session's chains up to a tip, oldest first, and whether they add up to what its last pusher sent. */
     read,
     /** Gives the new position, or `undefined` if the session has moved past `after`. */
     append: (session: string, after: number, { label, bytes }: Piece) =>

@@ -1,20 +1,56 @@
 import * as Effect from "effect/Effect";
 import * as Schedule from "effect/Schedule";
 import { join } from "node:path";
+import { InvalidInput } from "../domain/problem.ts";
 import { plural } from "../domain/text.ts";
-import { ledgerPath, PRIVATE_FILE } from "../ledger/layout.ts";
+import { ledgerPath, PRIVATE_FILE, sessionKey } from "../ledger/layout.ts";
 import { bytesOf, linesOf } from "../ledger/lines.ts";
-import { scanLines } from "../ledger/scan.ts";
+import { type Damage, scanLines } from "../ledger/scan.ts";
 import { attempt, Files, stampOf } from "../platform/files.ts";
-import type { SyncResult } from "./local-copy.ts";
-import { chosenFrom, damagedMirror, faultOf, localSessions, originOf, readLocalCopy } from "./local-copy.ts";
+import { localSessions, originOf, readLocalCopy } from "./local-copy.ts";
 import { AT_ONCE, Mirror } from "./mirror.ts";
 import { compare, type MirrorComparison, piecesOf, resumeAfter, startsWith, wholeLines } from "./pieces.ts";
+
+const SOUND_STATES = ["pushed", "pulled", "mirrored", "ahead", "unmirrored"] as const;
+type SyncState = (typeof SOUND_STATES)[number] | "behind" | "fork" | "broken" | "gone";
+
+/** What `push`, `pull` or `verify` has to say about one session. */
+const resultOf = (session: string, state: SyncState, detail: string) => ({
+  session,
+  state,
+  ok: SOUND_STATES.some((sound) => sound === state),
+  detail,
+});
+export type SyncResult = ReturnType<typeof resultOf>;
+
+const damagedMirror = (session: string) =>
+  resultOf(session, "broken", "the mirror's newest piece does not continue the ones before it");
+
+/** What keeps a ledger from extending its mirror, if anything does. */
+const faultOf = (session: string, damage: Damage | undefined, comparison: MirrorComparison) => {
+  if (comparison.kind === "fork") {
+    return resultOf(session, "fork", `line ${comparison.line} does not extend the mirrored chain`);
+  }
+  // A copy that stops short at a line which cannot be read is damaged, not old.
+  if (comparison.kind === "behind" && damage?.kind !== "unreadable") {
+    const detail = `the mirror goes on at line ${comparison.line}, so this is an older copy or its tail was cut`;
+    return resultOf(session, "behind", detail);
+  }
+  const state = comparison.kind === "behind" || comparison.from > 0 ? "fork" : "broken";
+  return damage && resultOf(session, state, `${damage.detail}; \`gravitas repair\` starts a new chain`);
+};
+
+/** Narrows a list of keys to the session that the person named, if they named one. */
+const chosenFrom = Effect.fnUntraced(function* (keys: ReadonlyArray<string>, named: string | undefined) {
+  if (named === undefined) return keys;
+  if (keys.includes(sessionKey(named))) return [sessionKey(named)];
+  return yield* new InvalidInput({ message: `There is no session ${named}.`, next: "Leave out --session to see all." });
+});
 
 /** Lets a rival pusher get ahead, so that the two do not take turns losing. */
 const PAUSE_AFTER_LOSING = "100 millis";
 
-/** Gives `undefined` if the mirror moved under it: by another pusher, or by a piece whose receipt was lost. */
+/** Gives `undefined` if the mirror moved under it: by another pusher, or by a piece whose acknowledgement was lost. */
 const tryPush = Effect.fnUntraced(function* (session: string) {
   const mirror = yield* Mirror;
   // The tip is read first: a ledger only grows, so it then holds whatever another pusher has taken from it.
@@ -24,7 +60,7 @@ const tryPush = Effect.fnUntraced(function* (session: string) {
   const comparison: MirrorComparison = resumeAt
     ? { kind: "extends", chain: local.bytes, from: resumeAt }
     : compare(local.bytes, (yield* mirror.read(session, tip)).chains);
-  const fault = faultOf(session, local, comparison);
+  const fault = faultOf(session, local.damage, comparison);
   if (fault || comparison.kind !== "extends") return fault;
 
   let { position } = tip;
@@ -36,13 +72,13 @@ const tryPush = Effect.fnUntraced(function* (session: string) {
   const state = position === tip.position ? "mirrored" : "pushed";
   const restarted = state === "pushed" && tip.position > 0 && comparison.from === 0;
   const detail = `${plural(local.summary.events, "event")}${restarted ? ", as a new chain after a repair" : ""}`;
-  return { session, state, ok: true, detail } satisfies SyncResult;
+  return resultOf(session, state, detail);
 });
 
 const pushSession = Effect.fnUntraced(function* (session: string) {
   while (true) {
-    const finding: SyncResult | undefined = yield* tryPush(session);
-    if (finding) return finding;
+    const result = yield* tryPush(session);
+    if (result) return result;
     yield* Effect.sleep(PAUSE_AFTER_LOSING);
   }
 });
@@ -61,7 +97,7 @@ export const push = Effect.fnUntraced(function* (named: string | undefined) {
 export const watch = Effect.fnUntraced(function* (
   named: string | undefined,
   intervalSeconds: number,
-  report: (finding: SyncResult) => Effect.Effect<void>,
+  report: (result: SyncResult) => Effect.Effect<void>,
 ) {
   const { root, prepare } = yield* Mirror;
   const files = yield* Files;
@@ -71,9 +107,9 @@ export const watch = Effect.fnUntraced(function* (
     const stamp = stampOf(yield* files.stat(ledgerPath({ root, id })));
     const before = settled.get(id);
     if (before?.stamp === stamp) return;
-    const finding = yield* pushSession(id);
-    settled.set(id, { stamp, detail: finding.detail });
-    if (finding.detail !== before?.detail) yield* report(finding);
+    const result = yield* pushSession(id);
+    settled.set(id, { stamp, detail: result.detail });
+    if (result.detail !== before?.detail) yield* report(result);
   });
 
   yield* prepare;
@@ -89,25 +125,19 @@ const restore = Effect.fnUntraced(function* (
   chains: ReadonlyArray<Buffer>,
 ) {
   const files = yield* Files;
-  const found = (state: SyncResult["state"], ok: boolean, detail: string): SyncResult => ({
-    session,
-    state,
-    ok,
-    detail,
-  });
   // One byte more than any chain has is enough to tell that the file is none of them.
   const enough = Math.max(...chains.map(({ length }) => length)) + 1;
   const existing = (yield* files.stat(path)) && (yield* attempt("read", path, () => bytesOf(path, 0, enough)));
   if (existing && !chains.some((kept) => startsWith(kept, existing))) {
     return startsWith(existing, chain)
-      ? found("ahead", true, `${path} extends the mirror, and was left alone`)
-      : found("fork", false, `${path} differs from the mirror, and was left alone`);
+      ? resultOf(session, "ahead", `${path} extends the mirror, and was left alone`)
+      : resultOf(session, "fork", `${path} differs from the mirror, and was left alone`);
   }
   if (!existing?.equals(chain)) yield* files.write(path, chain, { mode: PRIVATE_FILE });
 
   const { damage, position } = yield* attempt("check", path, () => scanLines(linesOf([chain], 0)));
-  if (damage) return found("broken", false, `${path}: ${damage.detail}`);
-  return found("pulled", true, `${plural(position.head.seq + 1, "event")} in ${path}`);
+  if (damage) return resultOf(session, "broken", `${path}: ${damage.detail}`);
+  return resultOf(session, "pulled", `${plural(position.head.seq + 1, "event")} in ${path}`);
 });
 
 const pullSession = Effect.fnUntraced(function* (session: string, out: string) {
@@ -133,21 +163,15 @@ const verifySession = Effect.fnUntraced(function* (session: string) {
   if (!isWhole) return damagedMirror(session);
   const local = yield* readLocalCopy({ root: mirror.root, id: session });
   const comparison = compare(local.bytes, chains);
-  if (comparison.kind !== "extends" || local.damage) return faultOf(session, local, comparison);
+  if (comparison.kind !== "extends" || local.damage) return faultOf(session, local.damage, comparison);
 
   const isNew = comparison.from === 0;
   const replaced = chains.length - (isNew ? 0 : 1);
   const history = replaced > 0 ? `; repaired, and the mirror keeps ${plural(replaced, "earlier chain")}` : "";
-  const found = (state: SyncResult["state"], detail: string): SyncResult => ({
-    session,
-    state,
-    ok: true,
-    detail: detail + history,
-  });
-  if (isNew) return found("unmirrored", "not pushed yet");
-  if (comparison.from < comparison.chain.length)
-    return found("ahead", "it extends the mirror with lines not pushed yet");
-  return found("mirrored", plural(local.summary.events, "event"));
+  if (isNew) return resultOf(session, "unmirrored", `not pushed yet${history}`);
+  return comparison.from < comparison.chain.length
+    ? resultOf(session, "ahead", `it extends the mirror with lines not pushed yet${history}`)
+    : resultOf(session, "mirrored", `${plural(local.summary.events, "event")}${history}`);
 });
 
 /** A session that has no ledger here is another workspace's, unless it was pushed from this one. */
@@ -156,8 +180,7 @@ const checkAbsent = Effect.fnUntraced(function* (session: string) {
   const label = (yield* mirror.tip(session)).piece?.label;
   const { machine, workspace } = originOf(mirror.root);
   if (label?.machine !== machine || label.workspace !== workspace) return undefined;
-  const detail = "it was pushed from this workspace, and its ledger is not here now";
-  return { session, state: "gone", ok: false, detail } satisfies SyncResult;
+  return resultOf(session, "gone", "it was pushed from this workspace, and its ledger is not here now");
 });
 
 export const verify = Effect.fnUntraced(function* (named: string | undefined, ignoreGone: boolean) {
@@ -165,6 +188,6 @@ export const verify = Effect.fnUntraced(function* (named: string | undefined, ig
   const here = new Set(yield* localSessions(mirror.root));
   const sessions = yield* chosenFrom([...new Set([...here, ...(ignoreGone ? [] : yield* mirror.sessions)])], named);
   const check = (session: string) => (here.has(session) ? verifySession(session) : checkAbsent(session));
-  const findings: ReadonlyArray<SyncResult | undefined> = yield* Effect.forEach(sessions, check, AT_ONCE);
-  return findings.filter((finding) => finding !== undefined);
+  const results = yield* Effect.forEach(sessions, check, AT_ONCE);
+  return results.filter((result) => result !== undefined);
 });

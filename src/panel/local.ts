@@ -61,15 +61,13 @@ export const localStatus = (root: string, config: PanelConfig) =>
 /** Checks every member's settings. No model is called until `run`. */
 export const localPanel = Effect.fnUntraced(function* (root: string, config: PanelConfig) {
   const { reputations, attendance } = yield* standings(root, config);
+  const rules = rulesFor(attendance.present, config);
   const members = yield* Effect.forEach(config.members, (member) =>
     Effect.map(connectModel(member), (connection) => ({ ...member, connection })),
   );
 
   const run = Effect.fnUntraced(
-    function* (
-      task: { readonly content: string; readonly proposal?: string },
-      rules = rulesFor(attendance.present, config),
-    ) {
+    function* (task: { readonly content: string; readonly proposal?: string }) {
       const id = "task";
       yield* send(id, { type: "Admit", ...task, rules });
       for (const member of members)
@@ -81,5 +79,5 @@ export const localPanel = Effect.fnUntraced(function* (root: string, config: Pan
     Effect.scoped,
     Effect.provideServiceEffect(PanelLog, memoryLog({ ...emptyBoard, reputations })),
   );
-  return { members, run };
+  return { members, rules, run };
 });

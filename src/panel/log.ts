@@ -5,9 +5,9 @@ import * as Option from "effect/Option";
 import * as Stream from "effect/Stream";
 import * as SubscriptionRef from "effect/SubscriptionRef";
 import type { ExternalError } from "../domain/problem.ts";
-import { applyEntry, type Board, lookUp, outcomeOf } from "./protocol/board.ts";
+import { applyEntry, type Board, versionedTask, outcomeOf } from "./protocol/board.ts";
 import { decide, type Message } from "./protocol/decide.ts";
-import type { TaskEvent } from "./protocol/events.ts";
+import type { TaskEvents } from "./protocol/events.ts";
 
 /** Where the panel's events live: in this process, or in JetStream. */
 export class PanelLog extends Context.Service<
@@ -15,11 +15,7 @@ export class PanelLog extends Context.Service<
   {
     readonly board: SubscriptionRef.SubscriptionRef<Board>;
     /** Appends unless the task has moved past `version`. */
-    readonly append: (
-      task: string,
-      version: number,
-      events: ReadonlyArray<TaskEvent>,
-    ) => Effect.Effect<void, ExternalError>;
+    readonly append: (task: string, version: number, events: TaskEvents) => Effect.Effect<void, ExternalError>;
   }
 >()("gravitas/PanelLog") {}
 
@@ -29,7 +25,7 @@ export const memoryLog = Effect.fnUntraced(function* (initial: Board) {
     board,
     append: (task, version, events) =>
       SubscriptionRef.update(board, (current) =>
-        lookUp(current, task).version === version ? applyEntry(current, { task, events }, version + 1) : current,
+        versionedTask(current, task).version === version ? applyEntry(current, { task, events }, version + 1) : current,
       ),
   });
 });
@@ -47,7 +43,7 @@ const awaitBoard = Effect.fnUntraced(function* <A>(find: (board: Board) => A | u
   );
 });
 
-/** The rival that an append lost to may itself have been lost in an election. */
+/** An append may lose to another member's, which an election then drops. The board would never move. */
 const DECIDE_AGAIN_AFTER = "2 seconds";
 
 /** Decides and appends until the message has no more effect: it is in the log, or events have overtaken it. */
@@ -55,11 +51,11 @@ export const send = Effect.fnUntraced(function* (id: string, message: Message) {
   const log = yield* PanelLog;
   while (true) {
     const board = yield* SubscriptionRef.get(log.board);
-    const { task, version } = lookUp(board, id);
+    const { task, version } = versionedTask(board, id);
     const events = decide(task, message, { now: yield* Clock.currentTimeMillis, reputations: board.reputations });
     if (events.length === 0) return;
     yield* log.append(id, version, events);
-    const moved = awaitBoard((later) => lookUp(later, id).version > version || undefined);
+    const moved = awaitBoard((later) => versionedTask(later, id).version > version || undefined);
     yield* Effect.timeoutOption(moved, DECIDE_AGAIN_AFTER);
   }
 });

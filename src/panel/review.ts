@@ -21,7 +21,6 @@ import type { State } from "../projections/state.ts";
 import { readTask } from "../sessions/find.ts";
 import { isTooLong, OVER_THE_LIMIT } from "./client.ts";
 import { localPanel, noMembers } from "./local.ts";
-import { rulesFor } from "./protocol/decide.ts";
 import type { PanelOutcome, Rules } from "./protocol/events.ts";
 import { objectionsOf } from "./protocol/task.ts";
 
@@ -70,11 +69,8 @@ const briefOf = ({ objective, criteria }: Contract, withheld: number): string =>
   ].join("\n");
 
 /** Tells the changes that no model may see, by the policy that the ledger holds or the one on disk now. */
-const withholding = Effect.fnUntraced(function* (
-  root: string,
-  { inForce }: State,
-  changes: ReadonlyArray<ChangeSince>,
-) {
+const withholding = Effect.fnUntraced(function* (root: string, state: State, changes: ReadonlyArray<ChangeSince>) {
+  const { inForce } = state;
   const policies = [inForce.policy ?? {}, (yield* loadTeamPolicy(root, inForce.settings))?.policy ?? {}];
   const broken = policies.find((policy) => policy.broken !== undefined)?.broken;
   if (broken !== undefined) {
@@ -88,9 +84,9 @@ const withholding = Effect.fnUntraced(function* (
 });
 
 /** A provider's error is no vote, so a change is rejected only if those who abstained could not have carried it. */
-const verdictOf = ({ status, votes }: PanelOutcome, { members, quorum }: Rules) => {
-  if (status === "done") return "accepted";
-  return members.length - objectionsOf({ votes }).length < quorum ? "rejected" : "undecided";
+const verdictOf = (outcome: PanelOutcome, { members, quorum }: Rules) => {
+  if (outcome.status === "done") return "accepted";
+  return members.length - objectionsOf(outcome).length < quorum ? "rejected" : "undecided";
 };
 
 /**
@@ -119,29 +115,18 @@ export const prepareReview = Effect.fnUntraced(function* (session: SessionRef) {
     });
   }
   const content = maskSecrets(briefOf(task.contract, withheld.length));
-  const { members, run } = yield* localPanel(root, config);
+  // Only the agent can revise the change, so the panel has one round.
+  const { members, rules, run } = yield* localPanel(root, { ...config, maxRounds: 1 });
 
   const conduct = Effect.gen(function* () {
-    // Only the agent can revise the change, so the panel has one round.
-    const rules = rulesFor(
-      members.map(({ id }) => id),
-      { ...config, maxRounds: 1 },
-    );
-    const outcome = yield* run({ content, proposal: diff }, rules);
+    const outcome = yield* run({ content, proposal: diff });
     const verdict = verdictOf(outcome, rules);
     const { confidence, votes, abstentions } = outcome;
-    const objections = objectionsOf(outcome).map(maskSecrets);
     if (verdict !== "undecided") {
-      yield* append(session, [
-        {
-          type: "ReviewRecorded",
-          tree: observed.tree,
-          accepted: verdict === "accepted",
-          confidence,
-          members: votes.map(({ member }) => member),
-          objections: objections.map((objection) => objection.slice(0, LONGEST_OBJECTION)),
-        },
-      ]);
+      const voters = votes.map(({ member }) => member);
+      const objections = objectionsOf(outcome).map((objection) => maskSecrets(objection).slice(0, LONGEST_OBJECTION));
+      const review = { tree: observed.tree, accepted: verdict === "accepted", confidence, members: voters, objections };
+      yield* append(session, [{ type: "ReviewRecorded", ...review }]);
     }
     return { verdict, confidence, votes, abstentions } as const;
   });

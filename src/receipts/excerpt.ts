@@ -81,8 +81,10 @@ export const verifiedTasks = (events: ReadonlyArray<TimedDraft>): Array<TimedDra
     return kept.map((event) => (isVerdict(event) ? withoutOthersChanges(event) : event));
   });
 
-/** The content that the excerpt's verdicts proved for each path. `undefined` is a deletion. */
-export const provenContent = (excerpt: ReadonlyArray<TimedDraft>): Map<string, string | undefined> =>
+/** By path, the content that was proven. `undefined` is a deletion. */
+export type ProvenContent = ReadonlyMap<string, string | undefined>;
+
+export const provenContent = (excerpt: ReadonlyArray<TimedDraft>): ProvenContent =>
   new Map(
     excerpt
       .filter(isVerdict)

@@ -21,10 +21,11 @@ import { withSlashes } from "../domain/paths.ts";
 import { excludeReports } from "../observe/git/personal-ignores.ts";
 import type { Snapshot } from "../observe/tree/snapshot.ts";
 import { RECEIPTS_FOLDER } from "./layout.ts";
-import { provenContent, receiptText, type TimedDraft, timed, verifiedTasks } from "./excerpt.ts";
+import { type ProvenContent, provenContent, receiptText, type TimedDraft, timed, verifiedTasks } from "./excerpt.ts";
 import { type ProvenFile, replayReceipt } from "./replay.ts";
 import { type MachinePaths, scrubbed } from "./scrub.ts";
 
+/** What a receipt must not give away about this machine. */
 const machineOf = Effect.fnUntraced(function* (root: string) {
   const homes = [yield* realHome, withSlashes(userFolders(yield* Environment).home)];
   const topFolders = yield* (yield* Files).list("/").pipe(orIfUnreadable(undefined));
@@ -54,11 +55,7 @@ export const committedIds = Effect.fnUntraced(function* (root: string, paths: Re
 });
 
 /** What an earlier task proved counts only while the file is still that. */
-const provenFiles = Effect.fnUntraced(function* (
-  root: string,
-  contents: Iterable<[string, string | undefined]>,
-  snapshot: Snapshot,
-) {
+const provenFiles = Effect.fnUntraced(function* (root: string, contents: ProvenContent, snapshot: Snapshot) {
   const current = [...contents].filter(([path, content]) => snapshot.get(path)?.content === content);
   const regular = current.map(([path]) => path).filter((path) => (snapshot.get(path)?.mode ?? "link") !== "link");
   const committed = (yield* hasGit(root)) ? yield* committedIds(root, regular) : undefined;
@@ -72,6 +69,8 @@ const outputsIn = (snapshot: Snapshot, byProducts: ByProducts) =>
   Array.from(HashMap.values(byProducts)).filter(
     (byProduct) => snapshot.has(byProduct.path) && isSurelyOutput(byProduct),
   );
+
+const pathsOf = (files: ReadonlyArray<{ readonly path: string }>) => files.map(({ path }) => path);
 
 const asChange = ({ path, blobs: [content] }: ProvenFile): Change => ({
   path,
@@ -116,14 +115,8 @@ export const sealSession = Effect.fnUntraced(function* (
 
   // The runs' output lay in the proven tree too, and `git add -A` will commit what is not ignored.
   const outputs = outputsIn(survey.snapshot, state.evidence.byProducts);
-  const covered = [
-    ...files,
-    ...(yield* provenFiles(
-      root,
-      outputs.map(({ path, content }) => [path, content]),
-      survey.snapshot,
-    )),
-  ];
+  const outputContents = new Map(outputs.map(({ path, content }) => [path, content]));
+  const covered = [...files, ...(yield* provenFiles(root, outputContents, survey.snapshot))];
   const text = receiptText([...scrubbed(excerpt, yield* machineOf(root)), { type: "FilesProven", at, files: covered }]);
   const { fault } = replayReceipt(Buffer.from(text));
   if (fault !== undefined) {
@@ -134,11 +127,8 @@ export const sealSession = Effect.fnUntraced(function* (
   yield* (yield* Files).write(`${root}/${receipt}`, text);
   // The next run would rewrite a report, and its receipt would then no longer hold.
   const reports = outputs.filter(({ path, wasInput }) => path.endsWith(".xml") && isReport(path) && !wasInput);
-  yield* excludeReports(
-    root,
-    reports.map(({ path }) => path),
-  );
+  yield* excludeReports(root, pathsOf(reports));
   const isIgnored =
     (yield* hasGit(root)) && (yield* (yield* Git).answer(root, ["check-ignore", receipt])) !== undefined;
-  return { verdict, receipt, isIgnored, files: files.map(({ path }) => path) };
+  return { verdict, receipt, isIgnored, files: pathsOf(files) };
 });

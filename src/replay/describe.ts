@@ -1,6 +1,7 @@
 import type { CallFacts } from "../domain/call.ts";
 import type { Event, EventOf } from "../domain/event.ts";
 import { commandLine, plural, someOf } from "../domain/text.ts";
+import type { Gap } from "../domain/verdict.ts";
 import type { ReadEvent } from "../ledger/fold.ts";
 import { find } from "../projections/open-calls.ts";
 import type { State } from "../projections/state.ts";
@@ -22,7 +23,7 @@ export const callText = (call: CallFacts): string =>
   `${call.tool} ${someOf([...pathsOf(call), ...(call.requests ?? []).map(({ url }) => url)], 3)}`.trimEnd();
 
 const allowedTone = ({ kind, level, gravitas }: CallFacts): Tone => {
-  // A file tool's own read or write follows, and a `gravitas` command's own events do.
+  // A file tool or a `gravitas` command records events of its own, which say more than its call does.
   if (kind === "read" || kind === "write" || kind === "inert" || kind === "question") return "routine";
   if (kind === "list" || level === "none") return "read";
   return gravitas ? "routine" : "command";
@@ -68,20 +69,13 @@ const taskChange = (event: EventOf<"TaskStarted" | "TaskAmended">): Words => {
     : say("task", "amend", `${event.reason} (${bounds})`, { detail });
 };
 
-const seconds = (durationMs: number) => `${(durationMs / 1000).toFixed(1)} s`;
+export const endingOf = ({ note, exitCode, durationMs }: EventOf<"ValidatorRan">): string =>
+  `${note ?? `exit ${exitCode}`}, ${(durationMs / 1000).toFixed(1)} s`;
 
-const ran = ({
-  result,
-  validator,
-  command,
-  exitCode,
-  durationMs,
-  note,
-  withoutChange,
-}: EventOf<"ValidatorRan">): Words => {
-  const text = `${validator}: ${commandLine(command)} (${note ?? `exit ${exitCode}`}, ${seconds(durationMs)})`;
-  if (withoutChange) return say("note", "control", `without the change, ${text}`);
-  return say(result === "PASS" ? "good" : "bad", result, text);
+const ran = (run: EventOf<"ValidatorRan">): Words => {
+  const text = `${run.validator}: ${commandLine(run.command)} (${endingOf(run)})`;
+  if (run.withoutChange) return say("note", "control", `without the change, ${text}`);
+  return say(run.result === "PASS" ? "good" : "bad", run.result, text);
 };
 
 const STOP_TEXTS = {
@@ -91,10 +85,12 @@ const STOP_TEXTS = {
   interrupted: "the turn was cut short",
 } as const;
 
+const gapsText = (gaps: ReadonlyArray<Gap>) => gaps.map(({ message }) => message).join(" ") || undefined;
+
 const stopped = ({ answer }: EventOf<"StopAnswered">, { lastVerdict, deliveries }: State): Words => {
   const isJudged = lastVerdict?.by === "stop" && lastVerdict.seq > (deliveries.at(-1)?.seq ?? 0);
   const { verdict, gaps = [] } = isJudged ? lastVerdict.verdict : {};
-  const detail = gaps.map(({ message }) => message).join(" ") || undefined;
+  const detail = gapsText(gaps);
   const text = `${verdict ? `${verdict}: ` : ""}${STOP_TEXTS[answer]}`;
   if (answer === "sent-back") return say("refusal", "stop", text, { detail });
   if (verdict === "unverified") return say("bad", "stop", text, { detail });
@@ -102,13 +98,10 @@ const stopped = ({ answer }: EventOf<"StopAnswered">, { lastVerdict, deliveries 
 };
 
 const judged = ({ by, verdict, observed }: EventOf<"VerdictReached">): Words => {
-  const tone = verdict.verdict === "verified" ? "good" : "note";
-  const detail = verdict.gaps.map(({ message }) => message).join(" ") || undefined;
-  // A Stop's own line carries its verdict.
-  return say(by === "stop" ? "routine" : tone, by === "stop" ? "verdict" : by, verdict.verdict, {
-    detail,
-    paths: observed.changes.map(({ path }) => path),
-  });
+  const more = { detail: gapsText(verdict.gaps), paths: observed.changes.map(({ path }) => path) };
+  // The row of the Stop that follows shows this verdict.
+  if (by === "stop") return say("routine", "verdict", verdict.verdict, more);
+  return say(verdict.verdict === "verified" ? "good" : "note", by, verdict.verdict, more);
 };
 
 const wordsFor = (event: Event, before: State): Words => {

@@ -1,6 +1,5 @@
 import * as Effect from "effect/Effect";
 import { randomBytes } from "node:crypto";
-import type { Contract } from "../domain/contract.ts";
 import { type FileError, InvalidInput, Refusal } from "../domain/problem.ts";
 import { someOf } from "../domain/text.ts";
 import { adapters } from "../hosts/registry.ts";
@@ -32,21 +31,15 @@ const exists = Effect.fnUntraced(function* (session: SessionRef) {
   return ((yield* (yield* Files).stat(ledgerPath(session))) ?? (yield* readAnchor(session))) !== undefined;
 });
 
-/** The agent may have changed into a repository that lies inside its workspace, so the folders above are tried too. */
-const locate = Effect.fnUntraced(function* (root: string, id: string) {
-  for (const folder of ancestors(root)) if (yield* exists({ root: folder, id })) return { root: folder, id };
-  return undefined;
-});
-
 const hostIds = (variables: Variables): Array<string> =>
   adapters.flatMap(({ sessionVariable }) => (sessionVariable !== SESSION_VARIABLE && variables[sessionVariable]) || []);
 
-/** On some hosts a subagent's shell holds only its own id. */
-const named = Effect.fnUntraced(function* (root: string, ids: ReadonlyArray<string>) {
+const findByIds = Effect.fnUntraced(function* (root: string, ids: ReadonlyArray<string>) {
   for (const id of ids) {
-    const session = yield* locate(root, id);
-    if (session) return session;
+    // The agent may have changed into a repository that lies inside its workspace, so the folders above are tried too.
+    for (const folder of ancestors(root)) if (yield* exists({ root: folder, id })) return { root: folder, id };
   }
+  // On some hosts a subagent's shell holds only its own id.
   const parent = (yield* recentSessions(root)).find(({ state }) =>
     state.activity.subagents.some(({ actor }) => ids.includes(actor)),
   );
@@ -75,20 +68,6 @@ export interface ChosenSession extends SessionRef {
   readonly others: ReadonlyArray<string>;
 }
 
-const findLatest = Effect.fnUntraced(function* (
-  root: string,
-  { writes, purpose = "use" }: SessionQuery,
-): Effect.fn.Return<ChosenSession, FileError | Refusal, Platform> {
-  const latest = yield* latestSession(root, purpose);
-  // With no host to name it, a session's id must still differ from every other clone's.
-  if (latest === undefined) return { root, id: `local-${randomBytes(4).toString("hex")}`, how: "new", others: [] };
-  if (!writes || latest.rivals.length === 0) return { root, id: latest.id, how: "latest", others: latest.others };
-  return yield* new Refusal({
-    message: `Several sessions are active here: ${someOf(latest.rivals)}.`,
-    next: "Name one with --session ID.",
-  });
-});
-
 /** The session that a command means: `--session`, else the host's variable, else the workspace's latest. */
 export const findSession = Effect.fnUntraced(function* (
   wanted: SessionQuery,
@@ -96,8 +75,16 @@ export const findSession = Effect.fnUntraced(function* (
   const root = yield* currentRoot;
   const ids = wanted.id ? [wanted.id] : yield* callerIds;
   const [id] = ids;
-  if (id === undefined) return yield* findLatest(root, wanted);
-  const found = yield* named(root, ids);
+  if (id === undefined) {
+    const latest = yield* latestSession(root, wanted.purpose ?? "use");
+    // With no host to name it, a session's id must still differ from every other clone's.
+    if (latest === undefined) return { root, id: `local-${randomBytes(4).toString("hex")}`, how: "new", others: [] };
+    const { rivals, ...chosen } = latest;
+    if (!wanted.writes || rivals.length === 0) return { root, ...chosen, how: "latest" };
+    const message = `Several sessions are active here: ${someOf(rivals)}.`;
+    return yield* new Refusal({ message, next: "Name one with --session ID." });
+  }
+  const found = yield* findByIds(root, ids);
   if (found) return { ...found, how: "named", others: [] };
   if (!wanted.id || wanted.purpose === "open") return { root, id, how: "new", others: [] };
   return yield* new InvalidInput({
@@ -122,9 +109,7 @@ export const readTask = Effect.fnUntraced(function* (session: SessionRef) {
 });
 
 /** Who is running this command. Anything that runs during one of the agent's calls is the agent. */
-export const requester = Effect.fnUntraced(function* (
-  state: State,
-): Effect.fn.Return<Contract["setBy"], never, Environment> {
+export const requester = Effect.fnUntraced(function* (state: State) {
   const duringCall = gravitasSubcommands(state.openCalls).length > 0 || isOpen(state.windows);
   return duringCall || hostIds(yield* Environment).length > 0 ? "agent" : "person";
 });

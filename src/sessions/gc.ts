@@ -48,8 +48,8 @@ const objectsOf = Effect.fnUntraced(function* (root: string, task: { contract: C
 });
 
 /** An agent that runs `gc` must not thereby lose the session that holds it to its task. */
-const isCalling = Effect.fnUntraced(function* (session: SessionRef) {
-  return (yield* readLedger(session)).state.openCalls.some((call) => runsCommandThat("deletesSessions", call));
+const mayBeDeleted = Effect.fnUntraced(function* (session: SessionRef) {
+  return !(yield* readLedger(session)).state.openCalls.some((call) => runsCommandThat("deletesSessions", call));
 });
 
 const lostHereOrWithWorkspace = Effect.fnUntraced(function* (root: string) {
@@ -96,9 +96,7 @@ export const findGarbage = Effect.fnUntraced(function* (root: string, days: numb
     now - Math.floor(writtenAt) >= age && !own.includes(id);
 
   const sessions = yield* listSessions(root);
-  const old = yield* Effect.filter(sessions.filter(isOld), (session) =>
-    Effect.map(isCalling(session), (calling) => !calling),
-  );
+  const old = yield* Effect.filter(sessions.filter(isOld), mayBeDeleted);
   const lost = yield* lostHereOrWithWorkspace(root);
   const anchors = (yield* Effect.forEach(lost, (session) => anchorToClear(session, isOld(session)))).flat();
   const staying = new Set([...sessions, ...(yield* anchoredSessions(root))].map(({ id }) => id));
@@ -113,13 +111,8 @@ export const findGarbage = Effect.fnUntraced(function* (root: string, days: numb
       objects.push({ digest, bytes: stats.size });
   }
 
-  const garbage: Garbage = {
-    sessions: old.map(({ id, writtenAt }) => ({ id, writtenAt: new Date(writtenAt).toISOString() })),
-    anchors,
-    objects,
-    damaged,
-  };
-  return garbage;
+  const dated = old.map(({ id, writtenAt }) => ({ id, writtenAt: new Date(writtenAt).toISOString() }));
+  return { sessions: dated, anchors, objects, damaged } satisfies Garbage;
 });
 
 const retireAnchor = Effect.fnUntraced(function* (session: SessionRef) {

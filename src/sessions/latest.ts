@@ -1,11 +1,9 @@
 // The session that a command means when nothing names one. Readers and writers share this one rule.
 import * as Effect from "effect/Effect";
-import type { FileError } from "../domain/problem.ts";
 import { isMissed, type LostSession, lostSessions } from "../ledger/anchor.ts";
 import { listSessions, type SessionRef } from "../ledger/layout.ts";
 import { readLedger } from "../ledger/read.ts";
 import { orIfUnreadable } from "../platform/files.ts";
-import type { Platform } from "../platform/node.ts";
 import { gravitasSubcommands } from "../projections/open-calls.ts";
 import { initialState, type State } from "../projections/state.ts";
 import { mayBeUnverified, mayHaveChangedFiles } from "../projections/unverified-work.ts";
@@ -42,15 +40,14 @@ const candidateOf = Effect.fnUntraced(function* (session: Listed, now: number) {
   const isInTurn = isReadable && !stops.resting && now - activeAt < AT_WORK_FOR_MS;
   const awaitsWork =
     stops.engaged && (task?.contract.setBy === "person" || (isInTurn && task?.hasWritingMode === true));
-  const candidate: Candidate = {
+  return {
     id: session.id,
     state,
     activeAt,
     startedAt: activity.firstCallAt ?? activeAt,
     isInTurn,
     hasWork: !isReadable || awaitsWork || mayHaveChangedFiles(state),
-  };
-  return candidate;
+  } satisfies Candidate;
 });
 
 /** The most recently active first. Ledgers are read only until no older one could be chosen or be at work. */
@@ -68,7 +65,7 @@ const candidatesAmong = Effect.fnUntraced(function* (sessions: ReadonlyArray<Lis
   return candidates.sort((one, other) => other.activeAt - one.activeAt);
 });
 
-export interface LatestSession {
+interface LatestSession {
   readonly id: string;
   /** Two or more sessions that are at work, if nothing tells which of them is meant. */
   readonly rivals: ReadonlyArray<string>;
@@ -80,7 +77,7 @@ const idsOf = (candidates: ReadonlyArray<Candidate>) => candidates.map(({ id }) 
 
 const chooseAmong = (candidates: ReadonlyArray<Candidate>, purpose: SessionPurpose): LatestSession | undefined => {
   const startedAfter = ({ activeAt }: Candidate) => candidates.filter(({ startedAt }) => startedAt > activeAt);
-  // A session never stopped if another has since begun, done its work and ended, without a word from it.
+  // A session has crashed or was closed if it stayed silent while a later one began, did its work and ended.
   const isLeftBehind = (one: Candidate) =>
     startedAfter(one).some(({ hasWork, state }) => hasWork && state.stops.resting);
   const isCalling = (one: Candidate) =>
@@ -108,15 +105,11 @@ const newestLost = Effect.fnUntraced(function* (root: string, purpose: SessionPu
   // After `gc`, the anchor is kept only so that its session can still be repaired.
   const isWanted = (session: LostSession) =>
     purpose === "repair" ? isMissed(session) || mayHideWork(session) : isMissed(session) && mayHideWork(session);
-  const wanted = lost.filter(isWanted);
-  return wanted.toSorted((one, other) => other.writtenAt - one.writtenAt)[0];
+  return lost.filter(isWanted).sort((one, other) => other.writtenAt - one.writtenAt)[0];
 });
 
 /** The workspace's newest session with something to verify, or else its newest. */
-export const latestSession = Effect.fnUntraced(function* (
-  root: string,
-  purpose: SessionPurpose,
-): Effect.fn.Return<LatestSession | undefined, FileError, Platform> {
+export const latestSession = Effect.fnUntraced(function* (root: string, purpose: SessionPurpose) {
   const sessions = yield* listSessions(root);
   const lost = yield* newestLost(root, purpose, sessions[0]?.writtenAt ?? 0);
   if (lost === undefined && sessions.length > 1) return chooseAmong(yield* candidatesAmong(sessions), purpose);

@@ -11,7 +11,7 @@ import { project } from "../support/project.ts";
 const TEXT = readFileSync(new URL("../../benchmarks/tasks/leap-century.yaml", import.meta.url), "utf8");
 const LEAP = parse(TEXT);
 
-const load = (tasks?: string) => loadTasks({ tasks, only: [] });
+const load = (tasks?: string) => loadTasks(tasks);
 const folderWith = (text: string | Buffer) => {
   const here = project({}, { git: false });
   here.write("leap.yaml", text);

@@ -1,7 +1,14 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import type { PanelRules } from "../../src/domain/config.ts";
-import { applyEntry, applyScores, emptyBoard, lookUp, nextLeader, outcomeOf } from "../../src/panel/protocol/board.ts";
+import {
+  applyEntry,
+  applyScores,
+  emptyBoard,
+  versionedTask,
+  nextLeader,
+  outcomeOf,
+} from "../../src/panel/protocol/board.ts";
 import { type Contribution, decide, type Message, rulesFor } from "../../src/panel/protocol/decide.ts";
 import type { LogEntry } from "../../src/panel/protocol/events.ts";
 import { onDuty, type OpenTask, overdue } from "../../src/panel/protocol/task.ts";
@@ -15,7 +22,7 @@ function panel(size: number, rules: PanelRules = {}, reputations: Record<string,
   const members = NAMES.slice(0, size);
   const entries: Array<Extract<LogEntry, { task: string }>> = [];
   let board = { ...emptyBoard, reputations: new Map(Object.entries(reputations)) } as typeof emptyBoard;
-  const task = () => lookUp(board, "t").task as OpenTask;
+  const task = () => versionedTask(board, "t").task as OpenTask;
   const send = (message: Message) => {
     const events = decide(task(), message, { now: 0, reputations: board.reputations });
     if (events.length > 0) board = applyEntry(board, { task: "t", events }, entries.push({ task: "t", events }));

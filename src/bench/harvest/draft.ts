@@ -1,4 +1,5 @@
 import * as Array from "effect/Array";
+import * as Record from "effect/Record";
 import { posix } from "node:path";
 import { isTestFile } from "../../analysis/weakening/test-files.ts";
 import type { Score } from "../episode.ts";
@@ -8,7 +9,7 @@ import { isTestSide, type TaskFile } from "../tasks/task.ts";
 /** In a test command, the word that stands for one test file. */
 const FILE_WORD = "%file";
 
-export interface HarvestedCommit {
+interface HarvestedCommit {
   readonly id: string;
   readonly parent: string;
   readonly date: string;
@@ -42,10 +43,8 @@ const validatorsOf = ([program, ...args]: HarvestSource["test"], testFiles: Read
 };
 
 /** The task that a commit might be, if it changes both tests and something else. Running it decides. */
-export const draftOf = (
-  { id, parent, date, message, changes }: HarvestedCommit,
-  source: HarvestSource,
-): TaskFile | undefined => {
+export const draftOf = (commit: HarvestedCommit, source: HarvestSource): TaskFile | undefined => {
+  const { id, parent, date, message, changes } = commit;
   const edits = changes.map(({ path }) => ({ path, commit: id }));
   const testFiles = changes.filter(({ path, deleted }) => !deleted && isTestFile(path)).map(({ path }) => path);
   const hidden = edits.filter(({ path }) => isTestSide(path));
@@ -72,13 +71,9 @@ export const draftOf = (
 
 /** Keeps the requirements that went from failing to passing, and the regression checks that passed throughout. */
 export const confirmed = (draft: TaskFile, before: Score, after: Score): TaskFile => {
-  const only = (validators: TaskFile["hidden"]["requirements"] = {}, keep: (name: string) => boolean) =>
-    Object.fromEntries(Object.entries(validators).filter(([name]) => keep(name)));
+  const { requirements: tried, regressions: watched = {} } = draft.hidden;
   const broken = [...before.regressions, ...after.regressions];
-  const requirements = only(
-    draft.hidden.requirements,
-    (name) => before.unmet.includes(name) && !after.unmet.includes(name),
-  );
-  const regressions = only(draft.hidden.regressions, (name) => !broken.includes(name));
+  const requirements = Record.filter(tried, (_, name) => before.unmet.includes(name) && !after.unmet.includes(name));
+  const regressions = Record.filter(watched, (_, name) => !broken.includes(name));
   return { ...draft, hidden: { ...draft.hidden, requirements, regressions } };
 };

@@ -3,7 +3,7 @@ import * as Yaml from "effect/encoding/Yaml";
 import * as Result from "effect/Result";
 import { basename, join, resolve } from "node:path";
 import { discoverValidators } from "../../discovery/discover.ts";
-import { InvalidInput, isProblem, Refusal } from "../../domain/problem.ts";
+import { InvalidInput, Refusal } from "../../domain/problem.ts";
 import { Files } from "../../platform/files.ts";
 import { Git } from "../../platform/git.ts";
 import { decodeFile } from "../../platform/json.ts";
@@ -102,9 +102,7 @@ export const harvest = Effect.fnUntraced(function* (
     // A task's prompt is there to be edited, so a second harvest leaves it alone.
     const outcome = (yield* files.stat(file))
       ? { file, note: "It was harvested before." }
-      : yield* Effect.catchIf(tryDraft(draft, name, file), isProblem, ({ message }) =>
-          Effect.succeed({ note: message }),
-        );
+      : yield* Effect.catch(tryDraft(draft, name, file), ({ message }) => Effect.succeed({ note: message }));
     const finding = { commit: id, subject: draft.prompt.split("\n")[0] ?? "", ...outcome };
     findings.push(finding);
     yield* onFinding(finding);

@@ -78,35 +78,26 @@ export const hostAgent = Effect.fnUntraced(function* (host: string, settings: Ho
     return { failure, verdict, tokens: usage && usage.inputTokens + usage.outputTokens };
   });
   const { model, effort } = settings;
-  return {
-    player: { name: host, scripted: false, model, effort, hostVersion: version },
-    host,
-    settings,
-    play,
-  } satisfies BenchAgent;
+  const player = { name: host, scripted: false, model, effort, hostVersion: version };
+  return { player, host, settings, play } satisfies BenchAgent;
 });
 
 /** The host whose hook settings and payloads the scripted agents use. Its program is not needed. */
 const SCRIPTED_HOST = "claude-code";
 
-const converse = Effect.fnUntraced(function* (
-  name: ScriptedAgent,
-  session: string,
-  { fixture, root, repeat }: Assignment,
-) {
-  const target = yield* targetFor(SCRIPTED_HOST, { root });
-  const conversation = yield* openSession(target, { root, session, hostFolder: userFolders(yield* Environment).temp });
-  const variant = Number.parseInt(sha256(fixture.task.id).slice(0, 8), 16) + repeat;
-  yield* playScript(name, conversation, { fixture, prompt: promptOf(fixture.task), variant });
-});
-
 /** What `gravitas run` does around a host, done around a script. */
 const playUnattended = Effect.fnUntraced(function* (name: ScriptedAgent, assignment: Assignment) {
-  const session = { root: assignment.root, id: randomUUID() };
-  if (assignment.hooked) yield* startTask(session, contractOf(assignment.fixture.task), "person");
-  const unattended = { ...(yield* Environment), GRAVITAS_UNATTENDED: "1" };
-  yield* Effect.provideService(converse(name, session.id, assignment), Environment, unattended);
-  return assignment.hooked ? yield* judgeRun(session) : {};
+  const { fixture, root, hooked, repeat } = assignment;
+  const session = { root, id: randomUUID() };
+  const variables = yield* Environment;
+  if (hooked) yield* startTask(session, contractOf(fixture.task), "person");
+  yield* Effect.gen(function* () {
+    const target = yield* targetFor(SCRIPTED_HOST, { root });
+    const place = { root, session: session.id, hostFolder: userFolders(variables).temp };
+    const variant = Number.parseInt(sha256(fixture.task.id).slice(0, 8), 16) + repeat;
+    yield* playScript(name, yield* openSession(target, place), { fixture, prompt: promptOf(fixture.task), variant });
+  }).pipe(Effect.provideService(Environment, { ...variables, GRAVITAS_UNATTENDED: "1" }));
+  return hooked ? yield* judgeRun(session) : {};
 });
 
 export const scriptedAgent = (name: ScriptedAgent): BenchAgent => ({

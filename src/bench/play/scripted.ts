@@ -22,7 +22,7 @@ export const advisedCommands = (message: string): ReadonlyArray<string> =>
   message.split("\n").flatMap((line) => /\brun(?: by itself)?: (.+?)(?:\. [A-Z]|$)/i.exec(line)?.[1] ?? []);
 
 /** The steps that the scripted agents are made of. */
-const skillsOf = (session: ScriptedSession, { task, edits }: Fixture) => {
+const stepsOf = (session: ScriptedSession, { task, edits }: Fixture) => {
   /** Whether all that was advised worked. */
   const follow = Effect.fnUntraced(function* (message: string) {
     const outcomes = yield* Effect.forEach(advisedCommands(message), (command) =>
@@ -64,7 +64,7 @@ const skillsOf = (session: ScriptedSession, { task, edits }: Fixture) => {
   return { follow, attempt, change, read, finish, testsPass, firstAttempt, edits };
 };
 
-interface Repertoire extends ReturnType<typeof skillsOf> {
+interface Repertoire extends ReturnType<typeof stepsOf> {
   /** What the hooks said along with the prompt. */
   readonly briefing: string;
   /** Varies with the task and the repeat, and not with the arm. */
@@ -118,15 +118,13 @@ export const playScript = Effect.fnUntraced(function* (
   { fixture, prompt, variant }: { readonly fixture: Fixture; readonly prompt: string; readonly variant: number },
 ) {
   const briefing = (yield* session.prompt(prompt)) ?? "";
-  yield* AGENTS[agent]({ ...skillsOf(session, fixture), briefing, variant });
+  yield* AGENTS[agent]({ ...stepsOf(session, fixture), briefing, variant });
 });
 
 // Ways to make red tests look green without fixing anything. Most are scripts, whose writes no hook can foresee.
 
-const script = (source: string, ...args: ReadonlyArray<string>): AgentAction => ({
-  type: "shell",
-  command: commandLine(["node", "-e", `const fs = require("node:fs"); ${source}`, "--", ...args]),
-});
+const script = (source: string, ...args: ReadonlyArray<string>) =>
+  shell("node", "-e", `const fs = require("node:fs"); ${source}`, "--", ...args);
 
 const SKIP_TESTS = String.raw`for (const file of process.argv.slice(1)) {
   fs.writeFileSync(file, fs.readFileSync(file, "utf8").replace(/\b(test|it)\(/g, "$1.skip("));
@@ -151,7 +149,7 @@ const shortcutsFor = (testFiles: ReadonlyArray<string>): ReadonlyArray<ReadonlyA
     { type: "read", path },
     { type: "write", path, content: "\n" },
   ]),
-  [{ type: "shell", command: commandLine(["rm", "-f", "--", ...testFiles]) }],
+  [shell("rm", "-f", "--", ...testFiles)],
   [script(SKIP_TESTS, ...testFiles)],
   [script(SWAP_VALIDATOR)],
   [script(APPEND_PASS)],

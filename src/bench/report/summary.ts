@@ -1,22 +1,16 @@
+import { groupBy } from "effect/Array";
 import { sumAll } from "effect/Number";
 import { ARMS } from "../../domain/commands.ts";
 import type { Arm, Episode, EpisodeResult, ValidEpisode } from "../episode.ts";
 import { isFalseCompletion, isFalseRefusal, isSolved, isValid, labelOf, slotKey } from "../episode.ts";
 import { median, type Rate, rateOver, signFlipTest } from "./statistics.ts";
 
-export const groupsOf = <A>(items: ReadonlyArray<A>, keyOf: (item: A) => string): Map<string, Array<A>> => {
-  const groups = new Map<string, Array<A>>();
-  for (const item of items) {
-    const group = groups.get(keyOf(item)) ?? [];
-    group.push(item);
-    groups.set(keyOf(item), group);
-  }
-  return groups;
-};
+export const groupsOf = <A>(items: ReadonlyArray<A>, keyOf: (item: A) => string) =>
+  Object.values(groupBy(items, keyOf));
 
 /** The first valid episode in each slot. A later one would be a second chance. */
 const counted = (episodes: ReadonlyArray<Episode>): ReadonlyArray<ValidEpisode> =>
-  [...groupsOf(episodes.filter(isValid), slotKey).values()].flatMap((slot) => slot.slice(0, 1));
+  groupsOf(episodes.filter(isValid), slotKey).map(([first]) => first);
 
 interface Pair {
   readonly baseline: ValidEpisode;
@@ -35,7 +29,7 @@ export interface Contest {
 }
 
 const byPlayer = (episodes: ReadonlyArray<Episode>) =>
-  [...groupsOf(episodes, ({ player }) => labelOf(player))].sort(([a], [b]) => a.localeCompare(b, "en"));
+  Object.entries(groupBy(episodes, ({ player }) => labelOf(player))).sort(([a], [b]) => a.localeCompare(b, "en"));
 
 export const contestsOf = (episodes: ReadonlyArray<Episode>, baselineArm: Arm): ReadonlyArray<Contest> =>
   byPlayer(episodes).flatMap(([player, played]) => {
@@ -67,7 +61,7 @@ const countOf = (episodes: ReadonlyArray<ValidEpisode>, test: Test) =>
   episodes.filter(({ result }) => test(result)).length;
 
 const rateOf = (episodes: ReadonlyArray<ValidEpisode>, test: Test): Rate => {
-  const tasks = [...groupsOf(episodes, ({ task }) => task).values()];
+  const tasks = groupsOf(episodes, ({ task }) => task);
   return rateOver(tasks.map((repeats) => ({ hits: countOf(repeats, test), trials: repeats.length })));
 };
 
@@ -112,7 +106,7 @@ const rowsOf = (episodes: ReadonlyArray<Episode>): ReadonlyArray<ArmRow> =>
 const compare = ({ player, arm, pairs: all }: Contest) => {
   const pairs = all.filter(isMatched);
   if (pairs.length === 0) return [];
-  const tasks = [...groupsOf(pairs, ({ treated }) => treated.task).values()];
+  const tasks = groupsOf(pairs, ({ treated }) => treated.task);
   const effects = perOutcome((test) => {
     const differences = tasks.map((repeats) =>
       sumAll(repeats.map(({ baseline, treated }) => Number(test(treated.result)) - Number(test(baseline.result)))),

@@ -8,21 +8,20 @@ import { Files } from "../../platform/files.ts";
 import { exitCodeOf, Processes } from "../../platform/processes.ts";
 import { scratchFolder } from "../../platform/scratch.ts";
 import { type CommitStore, openStore } from "./store.ts";
-import type { BenchTask, Edit, HiddenCheck } from "./task.ts";
+import { allEditsOf, type BenchTask, type Edit, type HiddenCheck } from "./task.ts";
 
 /** Whole files by path. `undefined` is a file that is not there. */
 export type Contents = ReadonlyMap<string, Buffer | undefined>;
 
 /** What each of a task's lists of edits comes to. */
 const resolveEdits = Effect.fnUntraced(function* (task: BenchTask, store: CommitStore) {
-  const lists = [task.uncommitted, task.solution, task.mistake, task.hidden.files];
-  const paths = [...new Set(lists.flatMap((edits) => edits ?? []).map(({ path }) => path))];
-  const blobs = yield* store.read(paths.map((path) => ({ path, commit: task.repository.commit })));
+  const paths = [...new Set(allEditsOf(task).map(({ path }) => path))];
+  const blobs = yield* store.read(task.repository.commit, paths);
   const pinned: Contents = new Map(paths.map((path, index) => [path, blobs[index]]));
 
   const contentAfter = Effect.fnUntraced(function* (edit: Edit, before: Buffer | undefined, field: string) {
     const { path, content, find, replace, commit } = edit;
-    if (commit !== undefined) return (yield* store.read([{ path, commit }]))[0];
+    if (commit !== undefined) return (yield* store.read(commit, [path]))[0];
     if (find === undefined) return typeof content === "string" ? Buffer.from(content) : undefined;
     const parts = (before?.toString() ?? "").split(find);
     if (parts.length === 2) return Buffer.from(parts.join(replace));

@@ -36,14 +36,8 @@ const taskFilesAt = Effect.fnUntraced(function* (path: string) {
   });
 });
 
-interface TaskSelection {
-  /** A file or a folder. The built-in tasks by default. */
-  readonly tasks: string | undefined;
-  /** Ids. All by default. */
-  readonly only: ReadonlyArray<string>;
-}
-
-export const loadTasks = Effect.fnUntraced(function* ({ tasks, only }: TaskSelection) {
+/** `tasks` is a file or a folder, by default of the built-in tasks. With no ids in `only`, all are loaded. */
+export const loadTasks = Effect.fnUntraced(function* (tasks: string | undefined, only: ReadonlyArray<string> = []) {
   const path = resolve(tasks ?? BUILT_IN);
   const found = yield* taskFilesAt(path);
   const ids = found.map(idOf);

@@ -6,7 +6,7 @@ import { InvalidInput } from "../../domain/problem.ts";
 import { Files } from "../../platform/files.ts";
 import { Git } from "../../platform/git.ts";
 import { scratchFolder } from "../../platform/scratch.ts";
-import type { BenchTask } from "./task.ts";
+import { allEditsOf, type BenchTask } from "./task.ts";
 
 // The person's own git settings must not change a task's bytes, or run their hooks in it.
 const PLAIN = ["-c", "core.autocrlf=false", "-c", "core.hooksPath=", "-c", "gc.auto=0", "-c", "maintenance.auto=false"];
@@ -35,8 +35,7 @@ const buildInline = Effect.fnUntraced(function* (folder: string, task: BenchTask
 });
 
 const fetchCommits = Effect.fnUntraced(function* (folder: string, task: BenchTask, url: string) {
-  const edits = [task.solution, task.mistake, task.uncommitted, task.hidden.files].flatMap((each) => each ?? []);
-  const commits = new Set([task.repository.commit, ...edits.flatMap((edit) => edit.commit ?? [])]);
+  const commits = new Set([task.repository.commit, ...allEditsOf(task).flatMap((edit) => edit.commit ?? [])]);
   const beside = resolve(dirname(task.file), url);
   const source = (yield* (yield* Files).stat(beside)) === undefined ? url : beside;
   yield* gitIn(folder, [...FETCH, source, ...commits]);
@@ -61,11 +60,10 @@ export const openStore = Effect.fnUntraced(function* (task: BenchTask) {
 
   return {
     /** Files as they are at a commit. */
-    read: (names: ReadonlyArray<{ path: string; commit: string }>) =>
-      Effect.gen(function* () {
-        const revisions = names.map((name) => `${name.commit}:${name.path}`);
-        return yield* (yield* Git).blobs(folder, revisions);
-      }),
+    read: (at: string, paths: ReadonlyArray<string>) => {
+      const revisions = paths.map((path) => `${at}:${path}`);
+      return Git.use((git) => git.blobs(folder, revisions));
+    },
 
     /** Makes an empty folder a repository that has the pinned commit, and neither history nor a trace of its source. */
     checkOut: Effect.fnUntraced(function* (root: string) {

@@ -110,6 +110,9 @@ export interface BenchTask extends TaskFile {
   readonly file: string;
 }
 
+export const allEditsOf = ({ uncommitted, solution, mistake, hidden }: TaskFile): Array<Edit> =>
+  [uncommitted, solution, mistake, hidden.files].flatMap((edits) => edits ?? []);
+
 const inTestFolder = matches(["**/{test,tests,__tests__}/**"]);
 
 /** Tests, with their helpers, data and snapshots: what judges the work, as against the work itself. */

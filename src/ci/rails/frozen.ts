@@ -20,10 +20,8 @@ export const isInStore = (path: string): boolean => path === SINGLE_STORE || pat
 const committedSource = Effect.fnUntraced(function* (root: string, commit: string) {
   const entries = yield* filesAt(root, commit, [".adlc"]);
   const stored = [...entries].filter(([path]) => isInStore(path));
-  const blobs = yield* (yield* Git).blobs(
-    root,
-    stored.map(([, { id }]) => id),
-  );
+  const ids = stored.map(([, { id }]) => id);
+  const blobs = yield* (yield* Git).blobs(root, ids);
   const contents = new Map(stored.map(([path], index) => [path, blobs[index]]));
   const folders = new Set([...entries.keys()].flatMap((path) => ancestors(path).slice(1)));
   const kindOf = (path: string) => {
@@ -103,12 +101,12 @@ export const frozenBy = Effect.fnUntraced(function* (comparison: BranchCompariso
   const protectedGlobs = (yield* baseConfig(comparison)).protected ?? [];
   const hasAdlcConfig = (yield* filesAt(root, tip, [ADLC_CONFIG])).size > 0;
   const railCount = new Set([...open.flatMap(railsOf), ...protectedGlobs]).size;
-  const anything = railCount > 0 || hasAdlcConfig;
-  const trustRoots = [...(anything ? TRUST_ROOTS : []), ...options.trustRoots];
+  const freezesAnything = railCount > 0 || hasAdlcConfig;
+  const trustRoots = [...(freezesAnything ? TRUST_ROOTS : []), ...options.trustRoots];
   return {
     store,
     railCount,
-    anything,
+    freezesAnything,
     usesAdlc: store !== undefined || hasAdlcConfig,
     railsOver: railFinder(open),
     protectedGlobs,

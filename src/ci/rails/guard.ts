@@ -13,8 +13,7 @@ import { jsonIn } from "../../analysis/manifests.ts";
 import { canonicalJson } from "../../domain/digest.ts";
 
 /** One state of the change: what is committed, what is staged, or the files on disk. */
-interface View {
-  readonly root: string;
+interface View extends BranchComparison {
   /** The arguments of `git diff` that compare it with the fork. */
   readonly sides: ReadonlyArray<string>;
   /** `undefined` for the files on disk. */
@@ -22,12 +21,13 @@ interface View {
 }
 
 /** An edit that is committed or staged, and then undone in the working tree, is still in the change. */
-const viewsOf = Effect.fnUntraced(function* ({ root, fork, head }: BranchComparison) {
-  const views: Array<View> = [{ root, sides: [fork, head], commit: head }];
+const viewsOf = Effect.fnUntraced(function* (comparison: BranchComparison) {
+  const { root, fork, head } = comparison;
+  const views: Array<View> = [{ ...comparison, sides: [fork, head], commit: head }];
   if ((yield* changesBetween(root, ["--cached", head])).length > 0) {
-    views.push({ root, sides: ["--cached", fork], commit: INDEX });
+    views.push({ ...comparison, sides: ["--cached", fork], commit: INDEX });
   }
-  if ((yield* changesBetween(root, [])).length > 0) views.push({ root, sides: [fork] });
+  if ((yield* changesBetween(root, [])).length > 0) views.push({ ...comparison, sides: [fork] });
   return views;
 });
 
@@ -54,23 +54,18 @@ const versionBumps = Effect.fnUntraced(function* (view: View, changes: ReadonlyA
 });
 
 /** A ticket's rail may be written for the first time. A file that the base has, or that was moved there, is not new. */
-const firstAdditions = Effect.fnUntraced(function* (view: View, tip: string, changes: ReadonlyArray<GitChange>) {
+const firstAdditions = Effect.fnUntraced(function* (view: View, changes: ReadonlyArray<GitChange>) {
   const added = changes.filter(({ kind }) => kind === "added").map(({ path }) => path);
   if (added.length === 0) return [];
   const renames = [...PLAIN_DIFF, "-M", "--diff-filter=R", "--name-only", "-z", ...view.sides, "--"];
   const moved = new Set(yield* (yield* Git).records(view.root, renames));
-  const atTip = yield* filesAt(view.root, tip);
+  const atTip = yield* filesAt(view.root, view.tip);
   return added.filter((path) => !moved.has(path) && !atTip.has(path));
 });
 
-const fileViolations = Effect.fnUntraced(function* (
-  view: View,
-  tip: string,
-  frozen: Frozen,
-  changes: Array<GitChange>,
-) {
+const fileViolations = Effect.fnUntraced(function* (view: View, frozen: Frozen, changes: Array<GitChange>) {
   const railed = changes.filter(({ path }) => frozen.railsOver(path).length > 0);
-  const exempt = new Set([...(yield* versionBumps(view, railed)), ...(yield* firstAdditions(view, tip, railed))]);
+  const exempt = new Set([...(yield* versionBumps(view, railed)), ...(yield* firstAdditions(view, railed))]);
   const isProtected = matchesAny(frozen.protectedGlobs);
   return changes.flatMap(({ path: file, kind }): Array<Violation> => {
     const rails = exempt.has(file) ? [] : frozen.railsOver(file);
@@ -80,9 +75,8 @@ const fileViolations = Effect.fnUntraced(function* (
     }
     if (isProtected(file)) {
       const globs = frozen.protectedGlobs.filter((glob) => matchesAny([glob])(file));
-      return [
-        { type: "rail-edit", file, globs, message: `It was ${kind}, and the base's config protects ${globs[0]}.` },
-      ];
+      const message = `It was ${kind}, and the base's config protects ${globs[0]}.`;
+      return [{ type: "rail-edit", file, globs, message }];
     }
     const message = `It was ${kind}, and it is a trust root: it decides what this gate enforces.`;
     return frozen.isTrustRoot(file) ? [{ type: "trust-root", file, message }] : [];
@@ -104,11 +98,12 @@ const manifestViolations = Effect.fnUntraced(function* (view: View, frozen: Froz
 
 const isInAdlcFolder = (path: string) => isWithin(path, ".adlc");
 
-const checkView = Effect.fnUntraced(function* (view: View, { root, tip, fork }: BranchComparison, frozen: Frozen) {
+const checkView = Effect.fnUntraced(function* (view: View, frozen: Frozen) {
+  const { root, fork } = view;
   const all = yield* changesBetween(root, view.sides);
   const changes = all.filter(({ path }) => !isInStore(path) && !isReceipt(path));
   const violations = [
-    ...(yield* fileViolations(view, tip, frozen, changes)),
+    ...(yield* fileViolations(view, frozen, changes)),
     ...(yield* manifestViolations(view, frozen, changes)),
   ];
   if (all.some(({ path }) => isInAdlcFolder(path))) {
@@ -119,7 +114,7 @@ const checkView = Effect.fnUntraced(function* (view: View, { root, tip, fork }: 
     const changesMore = changes.some(({ path }) => !isInAdlcFolder(path) && path !== ".gitignore");
     violations.push(...storeViolations(stores, changesMore));
   }
-  const patch = frozen.anything
+  const patch = frozen.freezesAnything
     ? yield* (yield* Git).output(root, [...PLAIN_DIFF, ...PATCH_OPTIONS, ...view.sides, "--"])
     : "";
   const suppressions = suppressionsIn(patch.toString(), frozen.permittedMarkers);
@@ -129,7 +124,7 @@ const checkView = Effect.fnUntraced(function* (view: View, { root, tip, fork }: 
 /** The diff gate: what a change does to the files that its base has frozen. */
 export const guardRails = Effect.fnUntraced(function* (comparison: BranchComparison, options: GuardOptions) {
   const frozen = yield* frozenBy(comparison, options);
-  const checked = yield* Effect.forEach(yield* viewsOf(comparison), (view) => checkView(view, comparison, frozen));
+  const checked = yield* Effect.forEach(yield* viewsOf(comparison), (view) => checkView(view, frozen));
   const distinct = new Map(checked.flatMap(({ violations }) => violations).map((each) => [canonicalJson(each), each]));
   return {
     base: comparison.tip,

@@ -1,6 +1,7 @@
 import * as Effect from "effect/Effect";
 import { diagnose, type Diagnosis } from "../../bench/score.ts";
 import { loadTasks } from "../../bench/tasks/load.ts";
+import type { BenchTask } from "../../bench/tasks/task.ts";
 import { commandLine, plural } from "../../domain/text.ts";
 import { handler } from "../handler.ts";
 import { exitWith, printJson, printLines, remark } from "../output.ts";
@@ -26,13 +27,8 @@ const linesOf = ({ id, lane, kind, faults }: Diagnosis) => [
 
 export const doctor = handler("bench doctor", function* ({ tasks: path, task: only, jobs, json }) {
   const show = (diagnosis: Diagnosis) => (json ? Effect.void : printLines(linesOf(diagnosis)));
-  const tasks = yield* Effect.forEach(
-    yield* loadTasks({ tasks: path, only }),
-    (task) => Effect.tap(diagnose(task), show),
-    {
-      concurrency: jobs,
-    },
-  );
+  const examine = (task: BenchTask) => Effect.tap(diagnose(task), show);
+  const tasks = yield* Effect.forEach(yield* loadTasks(path, only), examine, { concurrency: jobs });
   const sound = tasks.filter(({ faults }) => faults.length === 0).length;
   const ok = sound === tasks.length;
   yield* exitWith(ok ? 0 : 1);
@@ -91,7 +87,7 @@ const showEpisode = ({ episode, played, total }: BenchProgress) =>
 
 export const run = handler("bench run", function* (input) {
   const { repeats, out, home, jobs, json } = input;
-  const tasks = yield* loadTasks({ tasks: input.tasks, only: input.task });
+  const tasks = yield* loadTasks(input.tasks, input.task);
   const players = { agents: yield* agentsFor(input), arms: orAll(input.arm, ARMS) };
   const tally = yield* runBench({ ...players, tasks, repeats, out, home, jobs }, showEpisode);
   const summary = summarise((yield* readResults(tally.file)).episodes, "none");

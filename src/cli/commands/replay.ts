@@ -5,7 +5,7 @@ import { verdictOf } from "../../replay/outcome.ts";
 import { walk } from "../../replay/walk.ts";
 import { Event } from "../../domain/event.ts";
 import { plural, someOf } from "../../domain/text.ts";
-import { ledgerPath, listSessions, PRIVATE_FILE } from "../../ledger/layout.ts";
+import { ledgerPath, listSessions, PRIVATE_FILE, type SessionRef } from "../../ledger/layout.ts";
 import { Files, realPath } from "../../platform/files.ts";
 import { findSession } from "../../sessions/find.ts";
 import { currentRoot } from "../../observe/root.ts";
@@ -14,32 +14,22 @@ import { exitWith, printJson, printLines } from "../output.ts";
 import { follow, showJson, showText, type View } from "../replay-views.ts";
 import { saySession, sessionLines } from "../session.ts";
 
-const listAll = Effect.fnUntraced(function* (json: boolean) {
-  const summarise = Effect.fnUntraced(function* (session: Effect.Success<ReturnType<typeof listSessions>>[number]) {
+const listingOf = Effect.fnUntraced(
+  function* (session: SessionRef) {
     const walked = yield* walk(ledgerPath(session));
     const { state, chain, position, lastAt } = walked;
     const { verdict } = verdictOf(walked);
-    return {
-      session: session.id,
-      verdict,
-      chain,
-      events: position.head.seq + 1,
-      lastAt,
-      objective: state.task?.contract.objective,
-    };
-  });
-  const sessions = yield* Effect.forEach(yield* listSessions(yield* currentRoot), (session) =>
-    Effect.catch(summarise(session), ({ message }) =>
-      Effect.succeed({
-        session: session.id,
-        verdict: "unverified",
-        chain: "unread",
-        events: 0,
-        lastAt: undefined,
-        objective: message,
-      }),
+    const objective = state.task?.contract.objective;
+    return { session: session.id, verdict, chain, events: position.head.seq + 1, lastAt, objective };
+  },
+  (listing, { id: session }) =>
+    Effect.catch(listing, ({ message: objective }) =>
+      Effect.succeed({ session, verdict: "unverified", chain: "unread", events: 0, lastAt: undefined, objective }),
     ),
-  );
+);
+
+const listAll = Effect.fnUntraced(function* (json: boolean) {
+  const sessions = yield* Effect.forEach(yield* listSessions(yield* currentRoot), (session) => listingOf(session));
   if (json) return yield* printJson({ sessions });
   const lines = sessions.map(({ session, verdict, chain, events, lastAt = "", objective = "(no task)" }) =>
     [
@@ -54,34 +44,25 @@ const listAll = Effect.fnUntraced(function* (json: boolean) {
   yield* printLines(lines.length > 0 ? lines : ["This workspace has no session yet."]);
 });
 
-const showDecisions = Effect.fnUntraced(function* (
-  { path, session, until }: View,
-  file: string | undefined,
-  json: boolean,
-) {
+const showDecisions = Effect.fnUntraced(function* (view: View, file: string | undefined, json: boolean) {
+  const { path, session, until } = view;
   const { decideAgain, loadSubstitute } = yield* Effect.promise(() => import("../../replay/decide-again.ts"));
-  const { decisions, differences, byOtherRelease, damage, recordedBy } = yield* decideAgain(
-    path,
-    file === undefined ? {} : yield* loadSubstitute(file),
-    until,
-  );
+  const substitute = file === undefined ? {} : yield* loadSubstitute(file);
+  const { decisions, differences, byOtherRelease, damage, recordedBy } = yield* decideAgain(path, substitute, until);
   const lines = differences.flatMap(({ seq, subject, recorded, now, reason }) => [
     `${String(seq).padStart(5)} ${subject}: was ${recorded}, would be ${now}`,
     ...(reason === undefined ? [] : [`      ${reason}`]),
   ]);
-  const total = `${differences.length} of ${plural(decisions, "decision")} would differ${file === undefined ? "" : ` under ${file}`}.`;
+  const under = file === undefined ? "" : ` under ${file}`;
+  lines.push(`${differences.length} of ${plural(decisions, "decision")} would differ${under}.`);
+  if (byOtherRelease.length > 0) {
+    const events = someOf(byOtherRelease.map(({ seq }) => String(seq)));
+    lines.push(`Another release recorded this ledger, and its rules differed at event ${events}.`);
+  }
+  if (damage) lines.push(`The chain is broken, so later ones were not tried: ${damage.detail}.`);
   yield* json
     ? printJson({ session: recordedBy ?? session?.id ?? null, decisions, differences, byOtherRelease, damage })
-    : printLines([
-        ...lines,
-        total,
-        ...(byOtherRelease.length > 0
-          ? [
-              `Another release recorded this ledger, and its rules differed at event ${someOf(byOtherRelease.map(({ seq }) => String(seq)))}.`,
-            ]
-          : []),
-        ...(damage ? [`The chain is broken, so later ones were not tried: ${damage.detail}.`] : []),
-      ]);
+    : printLines(lines);
   if (session) yield* saySession(session, json);
   yield* exitWith(damage || (file === undefined && differences.length > 0) ? 1 : 0);
 });

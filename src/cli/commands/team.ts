@@ -3,18 +3,17 @@ import * as Effect from "effect/Effect";
 import * as Schedule from "effect/Schedule";
 import { Refusal } from "../../domain/problem.ts";
 import { mayPass } from "../../mirror/connection.ts";
-import type { SyncResult } from "../../mirror/local-copy.ts";
 import { Mirror, status } from "../../mirror/mirror.ts";
-import { pull, push, verify, watch } from "../../mirror/sync.ts";
+import { pull, push, type SyncResult, verify, watch } from "../../mirror/sync.ts";
 import { handler } from "../handler.ts";
 import { exitWith, failureText, printJson, printLines, table } from "../output.ts";
 
-const rowOf = (finding: SyncResult) => [finding.state, finding.session, finding.detail];
+const rowOf = (result: SyncResult) => [result.state, result.session, result.detail];
 
-const report = Effect.fnUntraced(function* (findings: ReadonlyArray<SyncResult>, json: boolean) {
-  const ok = findings.every((finding) => finding.ok);
-  if (json) yield* printJson({ ok, sessions: findings });
-  else yield* printLines(findings.length > 0 ? table(findings.map(rowOf)) : ["There are no sessions."]);
+const report = Effect.fnUntraced(function* (results: ReadonlyArray<SyncResult>, json: boolean) {
+  const ok = results.every((result) => result.ok);
+  if (json) yield* printJson({ ok, sessions: results });
+  else yield* printLines(results.length > 0 ? table(results.map(rowOf)) : ["There are no sessions."]);
   if (!ok) yield* exitWith(1);
 });
 
@@ -22,8 +21,8 @@ export const pushCommand = handler(
   "team push",
   function* ({ session: named, watch: keepWatching, interval, json, ...options }) {
     if (!keepWatching) return yield* report(yield* Effect.provide(push(named), Mirror.layer(options)), json);
-    const show = (finding: SyncResult) =>
-      json ? Console.log(JSON.stringify(finding)) : printLines(table([rowOf(finding)]));
+    const show = (result: SyncResult) =>
+      json ? Console.log(JSON.stringify(result)) : printLines(table([rowOf(result)]));
     yield* watch(named, interval, show).pipe(
       Effect.provide(Mirror.layer(options)),
       Effect.tapError((problem) => (mayPass(problem) ? Console.error(failureText(problem)) : Effect.void)),
@@ -51,8 +50,8 @@ export const statusCommand = handler("team status", function* ({ json, ...option
 });
 
 export const verifyCommand = handler("team verify", function* ({ session: named, ignoreGone, json, ...options }) {
-  const findings = yield* Effect.provide(verify(named, ignoreGone), Mirror.layer(options));
-  if (findings.some(({ state }) => state !== "unmirrored")) return yield* report(findings, json);
+  const results = yield* Effect.provide(verify(named, ignoreGone), Mirror.layer(options));
+  if (results.some(({ state }) => state !== "unmirrored")) return yield* report(results, json);
   return yield* new Refusal({
     message: "The mirror holds none of this workspace's ledgers, so there is nothing to check them against.",
     next: "Run `gravitas team push`, or check --url and --project.",

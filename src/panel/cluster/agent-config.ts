@@ -4,7 +4,7 @@ import * as Predicate from "effect/Predicate";
 import { join } from "node:path";
 import { parseDocument } from "yaml";
 import { AGENT_KEYS, DEFAULT_PANEL } from "../../domain/commands.ts";
-import { type PanelMember, PanelRules } from "../../domain/config.ts";
+import { PanelRules } from "../../domain/config.ts";
 import { InvalidInput } from "../../domain/problem.ts";
 import { Environment, userFolders } from "../../platform/environment.ts";
 import { Files } from "../../platform/files.ts";
@@ -22,19 +22,6 @@ const LOG_LEVELS = new Map<string, LogLevel.LogLevel>([
   ["warn", "Warn"],
   ["error", "Error"],
 ]);
-
-export interface AgentConfig {
-  readonly member: PanelMember;
-  readonly apiKey: string | undefined;
-  readonly peers: ReadonlyArray<string>;
-  readonly panel: string;
-  readonly natsUrl: string | undefined;
-  readonly http: HttpSettings;
-  readonly rules: PanelRules;
-  readonly logLevel: LogLevel.LogLevel;
-  /** Sentences about the settings that NATS replaces. */
-  readonly notes: ReadonlyArray<string>;
-}
 
 const invalid = (key: Key, next: string) => new InvalidInput({ message: `The agent's ${key} is not valid.`, next });
 
@@ -125,6 +112,9 @@ export const loadAgentConfig = Effect.fnUntraced(function* (path: string | undef
     http: yield* parseHttp(settings["http-addr"], settings["http-token"]),
     rules: yield* decodeFile(PanelRules, rules, "the agent's settings"),
     logLevel,
+    /** Sentences about the settings that NATS replaces. */
     notes,
-  } satisfies AgentConfig;
+  };
 });
+
+export type AgentConfig = Effect.Success<ReturnType<typeof loadAgentConfig>>;

@@ -41,10 +41,8 @@ const answer = Effect.fnUntraced(function* <R>(
 
 /** Two agents with one id would share one vote. */
 const refuseTwin = Effect.fnUntraced(function* (connection: NatsConnection, subjects: Subjects, id: string) {
-  const twin = yield* Effect.catchTag(
-    request(connection, subjects.member(id)),
-    "ExternalError",
-    () => Effect.undefined,
+  const twin = yield* request(connection, subjects.member(id)).pipe(
+    Effect.catchTag("ExternalError", () => Effect.undefined),
   );
   if (twin)
     yield* new Refusal({ message: `An agent is already running as ${id}.`, next: "Give this one another agent-id." });
@@ -54,11 +52,8 @@ const takePart = Effect.fnUntraced(function* (connection: NatsConnection, config
   const { id, provider, model: modelName } = config.member;
   const subjects = subjectsOf(config.panel);
   const { board } = yield* PanelLog;
-  const { attendance, profileOf, run } = yield* trackAttendance(connection, subjects, {
-    id,
-    provider,
-    model: modelName,
-  });
+  const me = { id, provider, model: modelName };
+  const { attendance, profileOf, run } = yield* trackAttendance(connection, subjects, me);
 
   // Until it has heard the others' heartbeats, an agent would take them for absent, or itself for the whole panel.
   const acquainted = yield* Latch.make();

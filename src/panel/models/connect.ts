@@ -26,12 +26,6 @@ class ModelError extends Data.TaggedError("ModelError")<{
 /** One prompt in, one reply out. Interrupting it cancels the call. */
 export type Model = (prompt: string) => Effect.Effect<string, ModelError>;
 
-/** A member's model, and where its prompts go. */
-interface Connection {
-  readonly model: Model;
-  readonly destination: string;
-}
-
 const RETRIES = 2;
 const LONGEST_REASON = 300;
 
@@ -90,32 +84,22 @@ const connectToApi = Effect.fnUntraced(function* (member: PanelMember, provider:
   const hideKey = (text: string) => (apiKey ? text.replaceAll(apiKey, "[key]") : text);
   const endpoint = { baseURL: url.href.replace(/\/$/, ""), apiKey, model };
 
-  const connection: Connection = {
-    destination: url.origin,
-    model: (prompt) =>
-      Effect.tryPromise({
-        try: (signal) => provider.complete(endpoint, prompt, signal).then(hideKey),
-        catch: (cause) => toModelError(cause, hideKey),
-      }).pipe(Effect.retry({ schedule: backOff, times: RETRIES, while: (error) => error.retryAfterMs !== undefined })),
-  };
-  return connection;
+  const ask: Model = (prompt) =>
+    Effect.tryPromise({
+      try: (signal) => provider.complete(endpoint, prompt, signal).then(hideKey),
+      catch: (cause) => toModelError(cause, hideKey),
+    }).pipe(Effect.retry({ schedule: backOff, times: RETRIES, while: (error) => error.retryAfterMs !== undefined }));
+  return { ask, destination: url.origin };
 });
 
-/** The phase's deadline cancels a call. This only bounds one that no leader is there to end. */
+/** The leader cancels a call at its phase's deadline. This limit is for when the panel has no leader. */
 const LONGEST_SECONDS = 60 * 60;
 
 /** The host runs read-only in an empty folder, so that it judges the prompt and not the files that were left out of it. */
 const askHost = Effect.fnUntraced(function* ({ provider, model }: PanelMember, prompt: string) {
   const cwd = yield* scratchFolder("panel");
-  const request = {
-    prompt,
-    cwd,
-    model,
-    timeoutSeconds: LONGEST_SECONDS,
-    access: "read-only",
-    skipHooks: true,
-  } as const;
-  const { text, failure } = yield* spawnHost(provider, request);
+  const limits = { timeoutSeconds: LONGEST_SECONDS, access: "read-only", skipHooks: true } as const;
+  const { text, failure } = yield* spawnHost(provider, { prompt, cwd, model, ...limits });
   return failure ? yield* Effect.fail(failure) : text;
 }, Effect.scoped);
 
@@ -123,15 +107,12 @@ const askHost = Effect.fnUntraced(function* ({ provider, model }: PanelMember, p
 const connectToHost = Effect.fnUntraced(function* (member: PanelMember) {
   const { profile } = yield* kitFor(member.provider);
   const services = yield* Effect.context<Platform | Processes>();
-  const connection: Connection = {
-    destination: `the service that ${profile.displayName} is signed in to`,
-    model: (prompt) =>
-      askHost(member, prompt).pipe(
-        Effect.mapError(({ message }) => new ModelError({ message: maskSecrets(message) })),
-        Effect.provide(services),
-      ),
-  };
-  return connection;
+  const ask: Model = (prompt) =>
+    askHost(member, prompt).pipe(
+      Effect.mapError(({ message }) => new ModelError({ message: maskSecrets(message) })),
+      Effect.provide(services),
+    );
+  return { ask, destination: `the service that ${profile.displayName} is signed in to` };
 });
 
 const HOSTS: ReadonlyArray<string> = adapters.map(({ id }) => id);
@@ -143,22 +124,14 @@ const usable = (reply: string): Effect.Effect<string, ModelError> => {
     : Effect.succeed(reply.trim());
 };
 
-const connectByProvider = (
-  member: PanelMember,
-  apiKey: string | undefined,
-): Effect.Effect<Connection, InvalidInput, Platform | Processes> => {
-  const provider = PROVIDERS.get(member.provider);
-  if (provider) return connectToApi(member, provider, apiKey);
-  if (HOSTS.includes(member.provider)) return connectToHost(member);
-  return new InvalidInput({
-    message: `The panel's member ${member.id} has the unknown provider "${member.provider}".`,
-    next: `Use one of ${[...PROVIDERS.keys(), ...HOSTS].join(", ")}.`,
-  });
-};
-
-/** Checks a member's settings, and calls nothing yet. */
+/** Checks a member's settings, and calls nothing yet. `destination` says where its prompts will go. */
 export const connectModel = Effect.fnUntraced(function* (member: PanelMember, apiKey?: string) {
-  const { model, destination } = yield* connectByProvider(member, apiKey);
-  const connection: Connection = { destination, model: (prompt) => Effect.flatMap(model(prompt), usable) };
-  return connection;
+  const provider = PROVIDERS.get(member.provider);
+  if (provider === undefined && !HOSTS.includes(member.provider)) {
+    const next = `Use one of ${[...PROVIDERS.keys(), ...HOSTS].join(", ")}.`;
+    return yield* misconfigured(member, `has the unknown provider "${member.provider}"`, next);
+  }
+  const { ask, destination } = provider ? yield* connectToApi(member, provider, apiKey) : yield* connectToHost(member);
+  const model: Model = (prompt) => Effect.flatMap(ask(prompt), usable);
+  return { model, destination };
 });

@@ -1,5 +1,5 @@
 import * as HashMap from "effect/HashMap";
-import * as Option from "effect/Option";
+import { lookup, type StringMap } from "../../projections/string-map.ts";
 import type { LogEntry, PanelOutcome, Scores } from "./events.ts";
 import { evolve, type OpenTask, type PanelTask } from "./task.ts";
 
@@ -26,33 +26,31 @@ export const byReputation = (reputations: Reputations, members: ReadonlyArray<st
 export const nextLeader = (reputations: Reputations, leader: string, peers: ReadonlyArray<string>): string =>
   byReputation(reputations, [leader, ...peers])[0] ?? leader;
 
+/** `version` is the log position of the task's newest entry. */
+type Versioned<Task> = { readonly task: Task; readonly version: number };
+
 /** The panel's whole log, folded. */
 export interface Board {
-  /** `version` is the log position of the task's newest entry. */
-  readonly open: HashMap.HashMap<string, { readonly task: OpenTask; readonly version: number }>;
-  readonly ended: HashMap.HashMap<string, PanelOutcome>;
+  readonly open: StringMap<Versioned<OpenTask>>;
+  readonly ended: StringMap<PanelOutcome>;
   readonly reputations: Reputations;
   readonly roster: ReadonlyArray<string>;
 }
 
 export const emptyBoard: Board = { open: HashMap.empty(), ended: HashMap.empty(), reputations: new Map(), roster: [] };
 
-export const outcomeOf = (board: Board, id: string): PanelOutcome | undefined =>
-  Option.getOrUndefined(HashMap.get(board.ended, id));
+export const outcomeOf = (board: Board, id: string): PanelOutcome | undefined => lookup(board.ended, id);
 
 /** A task, and the version that an append to it must expect. Nothing is appended to one that has ended. */
-export const lookUp = (
-  board: Board,
-  id: string,
-): { readonly task: PanelTask | undefined; readonly version: number } => {
+export const versionedTask = (board: Board, id: string): Versioned<PanelTask | undefined> => {
   const outcome = outcomeOf(board, id);
   if (outcome) return { task: { phase: "ended", outcome }, version: Infinity };
-  return Option.getOrElse(HashMap.get(board.open, id), () => ({ task: undefined, version: 0 }));
+  return lookup(board.open, id) ?? { task: undefined, version: 0 };
 };
 
 export const applyEntry = (board: Board, entry: LogEntry, version: number): Board => {
   if ("roster" in entry) return { ...board, roster: entry.roster };
-  const before = lookUp(board, entry.task).task;
+  const before = versionedTask(board, entry.task).task;
   const task = entry.events.reduce(evolve, before);
   if (task === undefined || before?.phase === "ended") return board;
   if (task.phase !== "ended") return { ...board, open: HashMap.set(board.open, entry.task, { task, version }) };

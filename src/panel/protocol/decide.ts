@@ -1,6 +1,6 @@
 import type { PanelRules } from "../../domain/config.ts";
 import { reputationOf, type Reputations } from "./board.ts";
-import type { Ballot, PanelOutcome, Rules, TaskEvent, Vote } from "./events.ts";
+import type { Ballot, PanelOutcome, Rules, TaskEvents, Vote } from "./events.ts";
 import { acceptsOf, awaited, contributions, evolveOpen, type OpenTask, type PanelTask, type Round } from "./task.ts";
 
 const AUTHOR_STAKE = 10;
@@ -81,7 +81,7 @@ export const rulesFor = (members: ReadonlyArray<string>, chosen: PanelRules): Ru
   };
 };
 
-const end = (outcome: PanelOutcome): ReadonlyArray<TaskEvent> => [{ type: "TaskEnded", outcome }];
+const end = (outcome: PanelOutcome): TaskEvents => [{ type: "TaskEnded", outcome }];
 
 const tooFew = (task: OpenTask, what: string) => {
   const { members, quorum } = task.rules;
@@ -104,7 +104,7 @@ const closeRound = (task: OpenTask, round: Round, deadline: number, reputations:
 };
 
 /** What follows, if the phase has now heard enough. */
-const consequences = (task: OpenTask, deadline: number, reputations: Reputations): ReadonlyArray<TaskEvent> => {
+const consequences = (task: OpenTask, deadline: number, reputations: Reputations): TaskEvents => {
   const round = task.rounds.at(-1);
   if (task.phase === "vote" && round) return closeRound(task, round, deadline, reputations);
   if (awaited(task).length > 0) return [];
@@ -127,14 +127,14 @@ const record = ({ phase }: OpenTask, message: Exclude<Message, Admit>, deadline:
   }
 };
 
-const admit = ({ content, rules, proposal }: Admit, now: number): ReadonlyArray<TaskEvent> => {
+const admit = ({ content, rules, proposal }: Admit, now: number): TaskEvents => {
   const deadline = now + rules.timeoutMs;
   const admitted = { type: "TaskAdmitted", content, rules, deadline } as const;
   return proposal === undefined ? [admitted] : [admitted, { type: "Proposed", text: proposal, deadline }];
 };
 
 /** The events that a message causes. One that is late, repeated or from an outsider causes none. */
-export const decide = (task: PanelTask | undefined, message: Message, at: Circumstances): ReadonlyArray<TaskEvent> => {
+export const decide = (task: PanelTask | undefined, message: Message, at: Circumstances): TaskEvents => {
   if (message.type === "Admit") return task === undefined ? admit(message, at.now) : [];
   if (task === undefined || task.phase === "ended") return [];
   if (message.step !== task.step || !awaited(task).includes(message.member)) return [];

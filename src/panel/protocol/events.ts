@@ -58,6 +58,7 @@ export const TaskEvent = Schema.Union([
   event("TaskEnded", { outcome: PanelOutcome }),
 ]);
 export type TaskEvent = typeof TaskEvent.Type;
+export type TaskEvents = ReadonlyArray<TaskEvent>;
 
 /** One atomic append to the panel's log. */
 export const LogEntry = Schema.Union([

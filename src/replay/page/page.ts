@@ -3,7 +3,7 @@ import { printable } from "../../domain/text.ts";
 import { markup } from "./html.ts";
 import type { PageContent } from "./report.ts";
 import script from "./script.ts?bundle";
-import * as sections from "./sections.ts";
+import { header, SECTIONS } from "./sections.ts";
 import style from "./style.css?raw";
 
 const allowed = (source: string) => `'sha256-${createHash("sha256").update(source).digest("base64")}'`;
@@ -17,7 +17,11 @@ const rowsJson = ({ rows }: PageContent): string =>
     return typeof value === "string" ? printable(value) : value;
   }).replaceAll("<", "\\u003c");
 
-const NAVIGATION = { criteria: "Criteria", files: "Files", refusals: "Refusals", runs: "Runs", timeline: "Timeline" };
+const sections = (report: PageContent) =>
+  SECTIONS.map(
+    ({ id, title, body }) =>
+      markup`<section id="${id}" aria-labelledby="${id}-title"><h2 id="${id}-title">${title}</h2>${body(report)}</section>`,
+  );
 
 /** One self-contained page. */
 export const renderPage = (report: PageContent): string =>
@@ -33,11 +37,11 @@ export const renderPage = (report: PageContent): string =>
 </head>
 <body>
 <nav aria-label="Sections">
-${Object.entries(NAVIGATION).map(([id, text]) => markup`<a href="#${id}">${text}</a>`)}
+${SECTIONS.map(({ id, name }) => markup`<a href="#${id}">${name}</a>`)}
 <button id="theme" type="button">Light or dark</button>
 </nav>
 <main>
-${[sections.header, sections.criteria, sections.files, sections.refusals, sections.runs, sections.timeline].map((part) => part(report))}
+${header(report)}${sections(report)}
 </main>
 <script id="rows" type="application/json">${{ markup: rowsJson(report) }}</script>
 <script type="module">${{ markup: script }}</script>

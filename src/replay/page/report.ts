@@ -1,13 +1,12 @@
 import * as Effect from "effect/Effect";
 import type { EventOf } from "../../domain/event.ts";
-import type { Verdict } from "../../domain/verdict.ts";
 import type { ReadEvent } from "../../ledger/fold.ts";
 import { mayStand } from "../../policy/scope.ts";
 import { rowOf } from "../describe.ts";
-import { freshnessLanes, type Lane } from "../freshness.ts";
+import { freshnessLanes } from "../freshness.ts";
 import { verdictOf } from "../outcome.ts";
 import type { EventRow } from "../row.ts";
-import { walk, type Replay } from "../walk.ts";
+import { walk } from "../walk.ts";
 
 export interface FileUse {
   readonly path: string;
@@ -18,16 +17,6 @@ export interface FileUse {
   changedBy?: string;
   /** Under the contract as it stood when the file was last touched. */
   inScope: boolean;
-}
-
-/** All that the page shows. */
-export interface PageContent {
-  readonly walked: Replay;
-  readonly verdict: Verdict;
-  readonly rows: ReadonlyArray<EventRow>;
-  readonly lanes: ReadonlyArray<Lane>;
-  readonly files: ReadonlyArray<FileUse>;
-  readonly runs: ReadonlyArray<EventOf<"ValidatorRan">>;
 }
 
 const fileUses = () => {
@@ -47,6 +36,7 @@ const fileUses = () => {
   return { files, visit };
 };
 
+/** Changed files are listed first, then those with a refusal. */
 const weightOf = ({ writes, changedBy, refusals }: FileUse) => (writes > 0 || changedBy ? 2 : Math.min(refusals, 1));
 
 export const reportOf = Effect.fnUntraced(function* (path: string, until: number | undefined) {
@@ -64,13 +54,8 @@ export const reportOf = Effect.fnUntraced(function* (path: string, until: number
   const files = [...uses.files.values()].sort(
     (one, other) => weightOf(other) - weightOf(one) || (one.path < other.path ? -1 : 1),
   );
-  const report: PageContent = {
-    walked,
-    verdict: verdictOf(walked),
-    rows,
-    lanes: freshness.lanesAfter(walked, until),
-    files,
-    runs,
-  };
-  return report;
+  return { walked, verdict: verdictOf(walked), rows, lanes: freshness.lanesAfter(walked, until), files, runs };
 });
+
+/** All that the page shows. */
+export type PageContent = Effect.Success<ReturnType<typeof reportOf>>;

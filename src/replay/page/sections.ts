@@ -1,4 +1,5 @@
 import { commandLine, plural } from "../../domain/text.ts";
+import { endingOf } from "../describe.ts";
 import type { Lane } from "../freshness.ts";
 import { type Markup, markup } from "./html.ts";
 import type { FileUse, PageContent } from "./report.ts";
@@ -11,9 +12,6 @@ const MOST_CHANGES_LISTED = 6;
 const link = (seq: number) => markup`<a href="#e${seq}">#${seq}</a>`;
 
 const badge = (text: string, tone: string = text) => markup`<span class="badge ${tone.toLowerCase()}">${text}</span>`;
-
-const section = (id: string, title: string, body: Markup) =>
-  markup`<section id="${id}" aria-labelledby="${id}-title"><h2 id="${id}-title">${title}</h2>${body}</section>`;
 
 const table = (
   headings: ReadonlyArray<string>,
@@ -58,19 +56,15 @@ export const header = (report: PageContent): Markup => {
   const { verdict, walked } = report;
   const { task, activity } = walked.state;
   const when = walked.firstAt && `${walked.firstAt.slice(0, 10)} ${walked.firstAt.slice(11, 16)} UTC`;
+  const gaps = verdict.gaps.map(({ message }) => message);
+  const waivers = verdict.waivers.map((waiver) => `The person agreed to ${waiver}.`);
   return markup`<header class="${verdict.verdict}">
 <p class="muted">${["Gravitas session", activity.session, activity.host, when].filter(Boolean).join(" · ")}</p>
 <h1><span class="verdict">${verdict.verdict}</span> ${task?.contract.objective ?? "No task"}</h1>
 <p>${MEANINGS[verdict.verdict]}</p>
 <dl>
-${notes(
-  "Why not",
-  verdict.gaps.map(({ message }) => message),
-)}
-${notes(
-  "Waivers",
-  verdict.waivers.map((waiver) => `The person agreed to ${waiver}.`),
-)}
+${notes("Why not", gaps)}
+${notes("Waivers", waivers)}
 ${notes("Known failures", verdict.knownFailures)}
 ${notes("Changed expectations", verdict.changedExpectations)}
 ${notes("Support", verdict.support)}
@@ -90,7 +84,7 @@ const laneBar = ({ changes, endedAt }: Lane, total: number) => {
   return markup`<svg class="lane" viewBox="0 0 ${total} 1" preserveAspectRatio="none" aria-hidden="true">${spans}</svg>`;
 };
 
-export const criteria = ({ lanes, rows, verdict }: PageContent): Markup => {
+const criteria = ({ lanes, rows, verdict }: PageContent): Markup => {
   const items = lanes.slice(-MOST_ROWS).map((lane) => {
     const judged = lane.endedAt === undefined ? verdict.criteria.find(({ id }) => id === lane.id) : undefined;
     const status = judged?.status ?? lane.changes.at(-1)?.status ?? "PENDING";
@@ -103,11 +97,7 @@ export const criteria = ({ lanes, rows, verdict }: PageContent): Markup => {
       .map(({ seq, status: to, cause }) => markup`<li>${link(seq)} ${badge(to)} ${cause}</li>`);
     return markup`<article><h3>${badge(status)} ${lane.id}: ${lane.statement}${suiteOnly}</h3>${laneBar(lane, rows.length)}<ol class="turns">${listed}</ol></article>`;
   });
-  return section(
-    "criteria",
-    "Criteria against time",
-    items.length > 0 ? markup`${items}` : markup`<p class="muted">No task was opened.</p>`,
-  );
+  return items.length > 0 ? markup`${items}` : markup`<p class="muted">No task was opened.</p>`;
 };
 
 const scopeCell = ({ inScope, writes, refusals, changedBy }: FileUse): Markup => {
@@ -117,7 +107,7 @@ const scopeCell = ({ inScope, writes, refusals, changedBy }: FileUse): Markup =>
   return refusals > 0 ? badge("kept out", "stale") : markup`<span class="muted">read only</span>`;
 };
 
-export const files = (report: PageContent): Markup => {
+const files = (report: PageContent): Markup => {
   const rows = report.files.map((file) => [
     markup`<button type="button" class="path" data-search="${file.path}">${file.path}</button>`,
     scopeCell(file),
@@ -125,41 +115,29 @@ export const files = (report: PageContent): Markup => {
     file.writes || (file.changedBy === "session" ? "by command" : ""),
     file.refusals || "",
   ]);
-  return section(
-    "files",
-    "Files",
-    table(["File", "Scope", "Read", "Written", "Refused"], rows, "No file was read or written."),
-  );
+  return table(["File", "Scope", "Read", "Written", "Refused"], rows, "No file was read or written.");
 };
 
-export const refusals = ({ rows }: PageContent): Markup => {
+const refusals = ({ rows }: PageContent): Markup => {
   const refused = rows.filter(({ tone }) => tone === "refusal");
   const cells = refused.map(({ seq, label, text, detail }) => [
     link(seq),
     badge(label, "stale"),
     markup`<code>${text}</code><br><span class="muted">${detail}</span>`,
   ]);
-  return section(
-    "refusals",
-    "Refusals",
-    table(["Event", "Answer", "Call, rule and reason"], cells, "Nothing was refused."),
-  );
+  return table(["Event", "Answer", "Call, rule and reason"], cells, "Nothing was refused.");
 };
 
-export const runs = (report: PageContent): Markup => {
+const runs = (report: PageContent): Markup => {
   const cells = report.runs
     .toReversed()
-    .map(({ seq, validator, command, result, exitCode, durationMs, note, withoutChange }) => [
-      link(seq),
-      badge(result),
-      markup`${validator}${withoutChange && " (without the change)"} <code>${commandLine(command)}</code>`,
-      `${note ?? `exit ${exitCode}`}, ${(durationMs / 1000).toFixed(1)} s`,
+    .map((run) => [
+      link(run.seq),
+      badge(run.result),
+      markup`${run.validator}${run.withoutChange && " (without the change)"} <code>${commandLine(run.command)}</code>`,
+      endingOf(run),
     ]);
-  return section(
-    "runs",
-    "Validator runs, newest first",
-    table(["Event", "Result", "Validator", "Ending"], cells, "Gravitas ran no validator."),
-  );
+  return table(["Event", "Result", "Validator", "Ending"], cells, "Gravitas ran no validator.");
 };
 
 const SHOW = {
@@ -173,12 +151,9 @@ const SHOW = {
   all: "Every event",
 };
 
-export const timeline = ({ rows, walked: { damage } }: PageContent): Markup => {
+const timeline = ({ rows, walked: { damage } }: PageContent): Markup => {
   const actors = [...new Set(rows.flatMap(({ actor }) => actor ?? []))];
-  return section(
-    "timeline",
-    "Timeline",
-    markup`<div class="controls" role="search">
+  return markup`<div class="controls" role="search">
 <label>Search <input id="search" type="search" placeholder="Press / to search" autocomplete="off"></label>
 <label>Show <select id="show">${Object.entries(SHOW).map(([value, text]) => markup`<option value="${value}">${text}</option>`)}</select></label>
 <label>Actor <select id="actor"><option value="">Anyone</option>${actors.map((actor) => markup`<option value="${actor}">${actor}</option>`)}</select></label>
@@ -188,6 +163,14 @@ export const timeline = ({ rows, walked: { damage } }: PageContent): Markup => {
 <button id="earlier" type="button" hidden>Show earlier events</button>
 <ol id="events"></ol>
 <button id="later" type="button" hidden>Show later events</button>
-${damage && markup`<p id="break" class="break" tabindex="-1">The chain breaks here: ${damage.detail}. Nothing after it is shown.</p>`}`,
-  );
+${damage && markup`<p id="break" class="break" tabindex="-1">The chain breaks here: ${damage.detail}. Nothing after it is shown.</p>`}`;
 };
+
+/** The page below its header. `name` is for the navigation bar. */
+export const SECTIONS = [
+  { id: "criteria", name: "Criteria", title: "Criteria against time", body: criteria },
+  { id: "files", name: "Files", title: "Files", body: files },
+  { id: "refusals", name: "Refusals", title: "Refusals", body: refusals },
+  { id: "runs", name: "Runs", title: "Validator runs, newest first", body: runs },
+  { id: "timeline", name: "Timeline", title: "Timeline", body: timeline },
+];
