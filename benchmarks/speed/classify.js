@@ -17,7 +17,8 @@ const linesOf = (file) => readFileSync(file, "utf8").trim().split("\n");
 /** The classifier and its parser from one bundle, so that both sides run the same build of the parser. */
 function load(base) {
   const outfile = join(base, "classifier.mjs");
-  const contents = 'export { classify } from "./src/shell/classify.ts"; export { forEachChild, parse } from "unbash";';
+  const contents =
+    'export { classify } from "./src/analysis/shell/classify.ts"; export { forEachChild, parse } from "unbash";';
   buildSync({
     stdin: { contents, resolveDir: local("../..") },
     bundle: true,

@@ -8,7 +8,6 @@ import { Environment } from "../platform/environment.ts";
 import { answerStdin } from "../daemon/direct.ts";
 import { runtimeLayout } from "../daemon/layout.ts";
 import { nodePlatform } from "../platform/node.ts";
-import { failureText } from "./output.ts";
 
 const [command, host = "", event = "", launcherFlag] = process.argv.slice(2);
 
@@ -32,7 +31,9 @@ const answerOne = Effect.gen(function* () {
 
 const run = Effect.runForkWith(nodePlatform(process.env));
 
-run<void, unknown>(command === "--serve" ? runService : answerOne).addObserver((exit) => {
-  if (Exit.isFailure(exit)) console.error(failureText(Cause.squash(exit.cause)));
-  process.exit(Exit.isFailure(exit) ? 2 : 0);
+run<void, unknown>(command === "--serve" ? runService : answerOne).addObserver(async (exit) => {
+  if (Exit.isSuccess(exit)) process.exit(0);
+  const { failureText } = await import("./output.ts");
+  console.error(failureText(Cause.squash(exit.cause)));
+  process.exit(2);
 });

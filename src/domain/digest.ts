@@ -1,7 +1,9 @@
-import { createHash } from "node:crypto";
+import { createHash, hash } from "node:crypto";
 import type { Digested } from "./primitives.ts";
 
-export const sha256 = (data: string | Uint8Array): string => createHash("sha256").update(data).digest("hex");
+/** `hash` takes a third of the time on a ledger's line, but Node has it only from 20.12. */
+export const sha256 = (data: string | Uint8Array): string =>
+  typeof hash === "function" ? hash("sha256", data) : createHash("sha256").update(data).digest("hex");
 
 export const digested = (data: string | Uint8Array): Digested => ({
   sha256: sha256(data),

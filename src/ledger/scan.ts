@@ -1,3 +1,4 @@
+import * as Predicate from "effect/Predicate";
 import * as Schema from "effect/Schema";
 import * as SchemaJITCompiler from "effect/schema/SchemaJITCompiler";
 import { sha256 } from "../domain/digest.ts";
@@ -71,17 +72,31 @@ interface ScanOptions {
   readonly onEvent?: ((event: Event, line: GoodLine) => void) | undefined;
 }
 
-const isEvent = Schema.is(Event);
-
-/** Compiling the Schema costs a few milliseconds, which only a long ledger earns back. */
-const COMPILE_AFTER_LINES = 300;
-let isEventCompiled: typeof isEvent | undefined;
-
-const compiledCheck = (): typeof isEvent => {
-  const copy = Schema.Union(Event.members.map((member) => Schema.Struct(member.fields)));
-  SchemaJITCompiler.enable(copy.ast);
-  return Schema.is(copy) as typeof isEvent;
+/** Checks a value against the Schema of the type that it names. Each type's check is made when it is first needed. */
+const eventCheck = (checkFor: (schema: (typeof Event.members)[number]) => (value: unknown) => boolean) => {
+  const checks = new Map<unknown, (value: unknown) => boolean>();
+  return (value: unknown): value is Event => {
+    if (!Predicate.hasProperty(value, "type")) return false;
+    const known = checks.get(value.type);
+    if (known) return known(value);
+    const schema = Event.members.find(({ fields }) => fields.type.literal === value.type);
+    if (schema === undefined) return false;
+    const check = checkFor(schema);
+    checks.set(value.type, check);
+    return check(value);
+  };
 };
+
+const isEvent = eventCheck(Schema.is);
+
+/** Compiling a Schema takes time that only a long ledger earns back. */
+const COMPILE_AFTER_LINES = 300;
+
+const isEventCompiled = eventCheck(({ fields }) => {
+  const copy = Schema.Struct(fields);
+  SchemaJITCompiler.enable(copy.ast);
+  return Schema.is(copy);
+});
 
 const parsed = (text: string): unknown => {
   try {
@@ -193,8 +208,8 @@ export const scanLines = (lines: Iterable<Line>, { from = START, anchor, onEvent
       break;
     }
     if (position.head.seq === GENESIS.seq) refuseNewerFormat(value);
-    if (line - from.line === COMPILE_AFTER_LINES) isEventCompiled ??= compiledCheck();
-    const damage = damageTo(value, isEventCompiled ?? isEvent, position.head, line, position.line);
+    const check = line - from.line < COMPILE_AFTER_LINES ? isEvent : isEventCompiled;
+    const damage = damageTo(value, check, position.head, line, position.line);
     if (damage) return broken(damage);
 
     const event = value as Event;

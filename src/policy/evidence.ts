@@ -1,4 +1,5 @@
 import type { Contract, Criterion, Validator } from "../domain/contract.ts";
+import type { DraftOf } from "../domain/event.ts";
 import type { Observation, Status } from "../domain/verdict.ts";
 import { failedOnOtherContent, type ValidatorRun, runsOf } from "../projections/evidence.ts";
 import { namedAs } from "../projections/footprint.ts";
@@ -62,4 +63,19 @@ export const criterionStatus = (
   if (criterion.blocked !== undefined) return "BLOCKED";
   const statuses = validators.map((validator) => validatorStatus(state, observed, validator));
   return WORST_FIRST.find((status) => statuses.includes(status)) ?? "UNCHECKED";
+};
+
+/** `void`: the run says nothing, because it could not finish or the files changed under it. */
+export type ReproFinding = "reproduced" | "not-reproduced" | "fixed" | "still-failing" | "flaky" | "void";
+
+/** What a reproducer's run shows beside its other runs. */
+export const reproFinding = ({ evidence }: State, run: DraftOf<"ReproRan">): ReproFinding => {
+  if (run.exitCode === null) return "void";
+  const reds = evidence.repros.filter(
+    ({ definition, passed, exitCode }) => definition === run.definition && !passed && exitCode !== null,
+  );
+  const failedOnOtherFiles = reds.some(({ tree }) => tree !== run.tree);
+  if (!run.passed) return failedOnOtherFiles ? "still-failing" : "reproduced";
+  if (failedOnOtherFiles) return "fixed";
+  return reds.length > 0 ? "flaky" : "not-reproduced";
 };

@@ -123,18 +123,3 @@ export const judgeRepro = (state: State, reproducer: ValidatorConfig, run: Obser
   };
   return { recorded, note };
 };
-
-/** `void`: the run says nothing, because it could not finish or the files changed under it. */
-export type ReproFinding = "reproduced" | "not-reproduced" | "fixed" | "still-failing" | "flaky" | "void";
-
-/** What a reproducer's run shows beside its other runs. */
-export const reproFinding = ({ evidence }: State, run: DraftOf<"ReproRan">): ReproFinding => {
-  if (run.exitCode === null) return "void";
-  const reds = evidence.repros.filter(
-    ({ definition, passed, exitCode }) => definition === run.definition && !passed && exitCode !== null,
-  );
-  const failedOnOtherFiles = reds.some(({ tree }) => tree !== run.tree);
-  if (!run.passed) return failedOnOtherFiles ? "still-failing" : "reproduced";
-  if (failedOnOtherFiles) return "fixed";
-  return reds.length > 0 ? "flaky" : "not-reproduced";
-};

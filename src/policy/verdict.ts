@@ -3,9 +3,16 @@ import { plural, someOf } from "../domain/text.ts";
 import type { Gap, Observation, Verdict } from "../domain/verdict.ts";
 import type { State } from "../projections/state.ts";
 import { concludedAgain } from "./attribution.ts";
-import { applyingTo, criterionStatus, freshRun, validatorsFor, validatorStatus, wentRedToGreen } from "./evidence.ts";
+import {
+  applyingTo,
+  criterionStatus,
+  freshRun,
+  reproFinding,
+  validatorsFor,
+  validatorStatus,
+  wentRedToGreen,
+} from "./evidence.ts";
 import { type GateCase, childGaps, configGaps, evidenceGap, reviewGaps, scopeGaps, weakeningGaps } from "./gaps.ts";
-import { reproFinding } from "./runs.ts";
 import { mayStand } from "./scope.ts";
 
 const NOTHING: Verdict = {

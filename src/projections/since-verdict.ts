@@ -15,7 +15,7 @@ export type SinceVerdict = typeof SinceVerdict.Type;
 export const initial: SinceVerdict = { isNewTask: false };
 
 export const evolve = (since: SinceVerdict, event: EventFor<"sinceVerdict">): SinceVerdict => {
-  const outdated = { ...since, outdatedAt: since.outdatedAt ?? event.seq };
+  const outdated = since.outdatedAt === undefined ? { ...since, outdatedAt: event.seq } : since;
   switch (event.type) {
     case "VerdictReached":
       return initial;

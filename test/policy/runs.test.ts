@@ -1,7 +1,8 @@
 import { describe, expect, test } from "vitest";
 import { isOutsideDigest, leftByRuns } from "../../src/policy/by-products.ts";
 import { pin } from "../../src/policy/contract.ts";
-import { judgeEvidence, judgeRepro, judgeRun, reproFinding, resultAgain } from "../../src/policy/runs.ts";
+import { reproFinding } from "../../src/policy/evidence.ts";
+import { judgeEvidence, judgeRepro, judgeRun, resultAgain } from "../../src/policy/runs.ts";
 import { reproRan } from "../projections/events.ts";
 import { created, given, taskStarted, TEST_VALIDATOR } from "../support/given.ts";
 import { run } from "./gate.ts";

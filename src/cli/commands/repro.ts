@@ -12,7 +12,7 @@ import { exitWith, printJson, printLines } from "../output.ts";
 import { tailLines } from "../progress.ts";
 import { useSession } from "../session.ts";
 import { argvOf } from "../task-request.ts";
-import type { ReproFinding } from "../../policy/runs.ts";
+import type { ReproFinding } from "../../policy/evidence.ts";
 
 const SENTENCES: Record<ReproFinding, string> = {
   reproduced: "it fails, and that is recorded. After the fix, run the same command again.",
