@@ -1,13 +1,12 @@
 import * as Effect from "effect/Effect";
 import * as fs from "node:fs";
-import { existsSync, mkdirSync } from "node:fs";
 import { hostname } from "node:os";
 import { join } from "node:path";
 import { ExternalError, Refusal } from "../domain/problem.ts";
 import { commandLine } from "../domain/text.ts";
 import type { Build } from "../platform/bundle.ts";
 import { Environment } from "../platform/environment.ts";
-import { attempt, Files, statOf } from "../platform/files.ts";
+import { attempt, Files, statOf, textAt } from "../platform/files.ts";
 import { hasReader } from "./fifo.ts";
 import { installedRuntime, type Runtime, type RuntimeLayout, serviceFiles } from "./layout.ts";
 
@@ -17,20 +16,17 @@ export const startMarker = (link: string) => `${link}.starting`;
 const START_MILLISECONDS = 10_000;
 
 /** The folder of every service, of any build, that is running or was killed. */
-export const instanceFolders = ({ services }: RuntimeLayout): ReadonlyArray<string> =>
-  fs.existsSync(services)
-    ? fs
-        .readdirSync(services, { withFileTypes: true })
-        .filter((entry) => entry.isDirectory())
-        .map((entry) => join(services, entry.name))
-    : [];
+export const instanceFolders = ({ services }: RuntimeLayout): ReadonlyArray<string> => {
+  const entries = fs.existsSync(services) ? fs.readdirSync(services, { withFileTypes: true }) : [];
+  return entries.filter((entry) => entry.isDirectory()).map((entry) => join(services, entry.name));
+};
 
-const isAlive = (folder: string) => hasReader(join(folder, serviceFiles.alive));
+export const isAlive = (folder: string) => hasReader(join(folder, serviceFiles.alive));
 
 /** The pid of the service in this folder, if it has this file, is alive, and is not in another container. */
 const pidIn = Effect.fnUntraced(function* (folder: string, file: string = serviceFiles.owner) {
-  const owner = yield* (yield* Files).readText(join(folder, file));
-  const [, pid, machine] = /^([1-9]\d*) (.*)\n$/.exec(owner ?? "") ?? [];
+  const owner = yield* textAt(join(folder, file));
+  const [, pid, machine] = /^([1-9]\d*) (.*)\n$/.exec(owner) ?? [];
   return machine === hostname() && isAlive(folder) ? Number(pid) : undefined;
 });
 
@@ -57,11 +53,7 @@ const takeTurn = (layout: RuntimeLayout, marker: string) =>
   });
 
 /** The service outlives its starter, so it inherits none of that one's secrets. Each request brings its variables. */
-const spawnService = Effect.fnUntraced(function* (
-  layout: RuntimeLayout,
-  runtime: Runtime,
-  { detached }: { readonly detached: boolean },
-) {
+const spawnService = Effect.fnUntraced(function* (layout: RuntimeLayout, runtime: Runtime, { detached = false } = {}) {
   const { HOME, PATH, XDG_DATA_HOME } = yield* Environment;
   const options = { env: { HOME, PATH, XDG_DATA_HOME }, cwd: "/", detached, stdio: "ignore" } as const;
   const { spawn } = yield* Effect.promise(() => import("node:child_process"));
@@ -75,7 +67,7 @@ const startService = Effect.fnUntraced(function* (layout: RuntimeLayout, runtime
   (yield* spawnService(layout, runtime, { detached: true })).unref();
 });
 
-/** Runs a hook that the service did not answer. It stays answered whatever becomes of the services. */
+/** Runs a hook that the service did not answer. A failure to end or start a service does not fail the hook. */
 export const inPlaceOfService = Effect.fnUntraced(function* <E, R>(
   layout: RuntimeLayout,
   hook: Effect.Effect<void, E, R>,
@@ -136,8 +128,8 @@ export const serviceForTrial = Effect.fnUntraced(function* (layout: RuntimeLayou
   const running = yield* servicePid(layout, runtime);
   if (running !== undefined) return running;
 
-  yield* attempt("make", layout.services, () => mkdirSync(layout.services, { recursive: true, mode: 0o700 }));
-  const child = yield* Effect.acquireRelease(spawnService(layout, runtime, { detached: false }), (own) =>
+  yield* attempt("make", layout.services, () => fs.mkdirSync(layout.services, { recursive: true, mode: 0o700 }));
+  const child = yield* Effect.acquireRelease(spawnService(layout, runtime), (own) =>
     Effect.map(Effect.ignore(stopServices(layout)), () => own.kill("SIGKILL")),
   );
   const hasEnded = () => child.exitCode !== null || child.signalCode !== null;
@@ -146,7 +138,7 @@ export const serviceForTrial = Effect.fnUntraced(function* (layout: RuntimeLayou
   const pid = yield* servicePid(layout, runtime);
 
   // A hook that gives up on this service starts another, which has to be up before it can be stopped.
-  const noneIsStarting = Effect.sync(() => !existsSync(startMarker(layout.service(runtime))));
+  const noneIsStarting = Effect.sync(() => !fs.existsSync(startMarker(layout.service(runtime))));
   if (pid !== undefined) yield* Effect.addFinalizer(() => comesTrue(noneIsStarting, START_MILLISECONDS));
   return pid;
 });

@@ -4,11 +4,11 @@ import * as Effect from "effect/Effect";
 import { execFileSync } from "node:child_process";
 import * as fs from "node:fs";
 import { hostname } from "node:os";
-import { basename, join } from "node:path";
+import { basename } from "node:path";
 import type { Build } from "../platform/bundle.ts";
 import { attempt } from "../platform/files.ts";
-import { instanceFolders, startMarker } from "./control.ts";
-import { hasReader, holdOpen } from "./fifo.ts";
+import { instanceFolders, isAlive, startMarker } from "./control.ts";
+import { holdOpen } from "./fifo.ts";
 import { type RuntimeLayout, serviceFiles } from "./layout.ts";
 import { SLOT_COUNT } from "./protocol.ts";
 import { type Conversations, type HookHandler, serveSocket, trackConversations } from "./requests.ts";
@@ -21,7 +21,7 @@ const removeFolder = (folder: string) => fs.rmSync(folder, { recursive: true, fo
 /** Makes a private folder with the FIFOs, and enters it. Every start gets a new one, so no FIFO serves two services. */
 const moveIn = (layout: RuntimeLayout, link: string) =>
   attempt("prepare", link, () => {
-    const abandoned = instanceFolders(layout).filter((folder) => !hasReader(join(folder, serviceFiles.alive)));
+    const abandoned = instanceFolders(layout).filter((folder) => !isAlive(folder));
     abandoned.forEach(removeFolder);
     const folder = fs.mkdtempSync(`${link}-`);
     process.chdir(folder);

@@ -60,7 +60,7 @@ const serveSlot = (slot: string, conversations: Conversations) => {
   return () => activity;
 };
 
-/** Serves every slot. The result counts those that have been claimed and still since it was last called. */
+/** Serves every slot. The function that it gives counts the lost ones: claimed, and unused since its last call. */
 export const serveSlots = (conversations: Conversations) => {
   const slots = new Map(slotNames.map((slot) => [slot, serveSlot(slot, conversations)]));
   let claimedBefore = new Map<string, number>();

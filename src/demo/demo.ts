@@ -9,7 +9,7 @@ import { init } from "../install/init.ts";
 import { targetFor } from "../install/targets.ts";
 import { ledgerPath } from "../ledger/layout.ts";
 import { Environment } from "../platform/environment.ts";
-import { Files } from "../platform/files.ts";
+import { Files, textAt } from "../platform/files.ts";
 import { scratchFolder } from "../platform/scratch.ts";
 import { makeShop, type Move, type MoveEnding, REQUEST, scratchUser, STORY } from "./story.ts";
 
@@ -68,7 +68,7 @@ const tellStory = Effect.fnUntraced(function* (root: string, hostFolder: string,
 /** Swaps one letter in the first denial, which leaves the line valid JSON. It gives that line's number. */
 const tamper = Effect.fnUntraced(function* (path: string) {
   const files = yield* Files;
-  const lines = ((yield* files.readText(path)) ?? "").split("\n");
+  const lines = (yield* textAt(path)).split("\n");
   const index = lines.findIndex((line) => line.includes('"CallDenied"'));
   yield* files.write(path, lines.map((line, at) => (at === index ? line.replace("cart", "card") : line)).join("\n"));
   return index + 1;

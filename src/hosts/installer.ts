@@ -1,6 +1,7 @@
 import * as Effect from "effect/Effect";
 import type { Profile } from "../domain/config.ts";
 import type { DoctorFinding } from "../domain/doctor-finding.ts";
+import type { HostId } from "../domain/hook-settings.ts";
 import type { FileError, InvalidInput, Refusal } from "../domain/problem.ts";
 import type { ManagedFile } from "../managed-files/managed-file.ts";
 import type { Style } from "../managed-files/style.ts";
@@ -47,9 +48,5 @@ export interface HostInstaller {
   readonly nextStep: string;
 }
 
-/** `id` is a registered host's. */
-export const installerFor = (id: string) =>
-  Effect.promise(async () => {
-    const loaded: { installer: HostInstaller } = await import(`./${id}/install.ts`);
-    return loaded.installer;
-  });
+export const installerFor = (id: HostId) =>
+  Effect.promise(async (): Promise<HostInstaller> => (await import(`./${id}/install.ts`)).installer);

@@ -115,8 +115,8 @@ export interface HostKit {
 
 const load = (adapter: HostAdapter) =>
   Effect.promise(async (): Promise<HostKit> => {
-    const parts: Omit<HostKit, "adapter"> = await import(`./${adapter.id}/kit.ts`);
-    return { adapter, profile: parts.profile, script: parts.script, headless: parts.headless };
+    const { profile, script, headless } = await import(`./${adapter.id}/kit.ts`);
+    return { adapter, profile, script, headless };
   });
 
 export const kitFor = (id: string) => Effect.flatMap(adapterFor(id), load);

@@ -3,6 +3,7 @@ import * as Schema from "effect/Schema";
 import { InvalidInput } from "../domain/problem.ts";
 import { Environment, userFolders } from "../platform/environment.ts";
 import { Files, orIfUnreadable } from "../platform/files.ts";
+import { oneLine } from "../platform/json.ts";
 
 /** Hosts leave a field out or send `null` for it, and change their minds between versions. */
 export const maybe = <S extends Schema.Top>(schema: S) => Schema.optional(Schema.NullOr(schema));
@@ -10,11 +11,10 @@ export const maybe = <S extends Schema.Top>(schema: S) => Schema.optional(Schema
 export const MaybeString = maybe(Schema.String);
 export const MaybeNumber = maybe(Schema.Finite);
 export const MaybeBoolean = maybe(Schema.Boolean);
+export const Anything = Schema.optional(Schema.Unknown);
 
 export const ToolArguments = Schema.Record(Schema.String, Schema.Unknown);
 export type ToolArguments = typeof ToolArguments.Type;
-
-export const oneLine = (error: Schema.SchemaError): string => error.message.replace(/\s*\n\s*/g, " ");
 
 export const badPayload = (host: string, cause: string) =>
   new InvalidInput({
@@ -22,11 +22,7 @@ export const badPayload = (host: string, cause: string) =>
     next: "Run `gravitas doctor`. If the host was upgraded, upgrade Gravitas too.",
   });
 
-export const decodePayload = <S extends Schema.Decoder<unknown>>(
-  host: string,
-  schema: S,
-  payload: unknown,
-): Effect.Effect<S["Type"], InvalidInput> =>
+export const decodePayload = <S extends Schema.Decoder<unknown>>(host: string, schema: S, payload: unknown) =>
   Effect.mapError(Schema.decodeUnknownEffect(schema)(payload), (error) => badPayload(host, oneLine(error)));
 
 /** Throws unless the text is JSON of exactly the schema's shape. */

@@ -1,11 +1,12 @@
 import * as Effect from "effect/Effect";
 import * as Schema from "effect/Schema";
 import { join, win32 } from "node:path";
-import type { Call, ToolKind } from "../domain/call.ts";
+import type { Call, ToolKind, Write } from "../domain/call.ts";
 import type { CallResult } from "../domain/hook.ts";
 import { shaped } from "../domain/primitives.ts";
 import { InvalidInput } from "../domain/problem.ts";
-import { oneLine, ToolArguments } from "./payload.ts";
+import { oneLine } from "../platform/json.ts";
+import { MaybeString, ToolArguments } from "./payload.ts";
 import { looksLikeFile, unknownTool } from "./unknown-tool.ts";
 
 type Touches = Partial<Pick<Call, "kind" | "cwd" | "command" | "reads" | "lists" | "writes" | "requests">>;
@@ -45,6 +46,14 @@ export const Path = Schema.NonEmptyString;
 export const searches = (path: string | null | undefined, showsLines: boolean): Touches =>
   path && showsLines && looksLikeFile(path) ? { reads: [{ path, whole: false }] } : { lists: [path || "."] };
 
+/** A tool that changes the one file which its argument `key` names. */
+export const writesFile = (key: string, how: Write["how"]) =>
+  tool("write", { [key]: Path }, (args) => ({ writes: Object.values(args).map((path) => ({ path, how })) }));
+
+export const listsFolder = tool("list", { path: MaybeString }, ({ path }) => searches(path, false));
+export const runsCommand = tool("shell", { command: Schema.String }, ({ command }) => ({ command }));
+export const fetchesUrl = tool("fetch", { url: Schema.String }, ({ url }) => fetches(url));
+
 export interface Toolbox {
   readonly tools: Readonly<Record<string, ToolReader>>;
   /** Arguments that differ between identical retries. */
@@ -59,20 +68,15 @@ export const callOf = (
   { tools, cosmetic }: Toolbox,
   sent: { readonly id: string; readonly tool: string; readonly args: unknown; readonly cwd: string | undefined },
 ): Effect.Effect<Call, InvalidInput> => {
+  const { id, tool: name, cwd } = sent;
   const args = shaped(ToolArguments, sent.args) ?? {};
-  const known = Object.hasOwn(tools, sent.tool) ? tools[sent.tool] : undefined;
+  const known = Object.hasOwn(tools, name) ? tools[name] : undefined;
   const identity = Object.fromEntries(Object.entries(args).filter(([key]) => !cosmetic.includes(key)));
-  return Effect.mapBoth(known?.(args) ?? Effect.succeed<Meaning>(unknownTool(sent.tool, args)), {
-    onSuccess: (meaning) => ({
-      id: sent.id,
-      tool: sent.tool,
-      identity,
-      ...meaning,
-      cwd: folderOf(meaning.cwd, sent.cwd),
-    }),
+  return Effect.mapBoth(known?.(args) ?? Effect.succeed<Meaning>(unknownTool(name, args)), {
+    onSuccess: (meaning) => ({ id, tool: name, identity, ...meaning, cwd: folderOf(meaning.cwd, cwd) }),
     onFailure: (error) =>
       new InvalidInput({
-        message: `The arguments of ${sent.tool} are not valid: ${oneLine(error)}.`,
+        message: `The arguments of ${name} are not valid: ${oneLine(error)}.`,
         next: "Correct them, then call it again.",
       }),
   });

@@ -1,3 +1,4 @@
+import * as Arr from "effect/Array";
 import * as Effect from "effect/Effect";
 import { createTar } from "nanotar";
 import { join } from "node:path";
@@ -7,7 +8,7 @@ import { Refusal } from "../domain/problem.ts";
 import { exemptWorkflow } from "../managed-files/in-style.ts";
 import { binaryFile, type ManagedFile } from "../managed-files/managed-file.ts";
 import { CLI_FILE } from "../platform/bundle.ts";
-import { Files } from "../platform/files.ts";
+import { exists } from "../platform/files.ts";
 import { bundleFilesIn, ownBuild } from "../platform/own-build.ts";
 import { PINNED_COPY, WORKFLOW_PATH } from "../receipts/layout.ts";
 
@@ -36,11 +37,8 @@ const INSTALLERS: ReadonlyArray<ReadonlyArray<readonly [file: string, command: s
 ];
 
 const installCommands = Effect.fnUntraced(function* (root: string) {
-  const files = yield* Files;
-  const present = yield* Effect.forEach(INSTALLERS, (choices) =>
-    Effect.filter(choices, ([file]) => Effect.map(files.stat(join(root, file)), Boolean)),
-  );
-  return present.flatMap(([first]) => (first ? [first[1]] : []));
+  const firstPresent = INSTALLERS.map((choices) => Effect.findFirst(choices, ([file]) => exists(join(root, file))));
+  return Arr.getSomes(yield* Effect.all(firstPresent)).map(([, command]) => command);
 });
 
 /** The same build always gives the same bytes. */

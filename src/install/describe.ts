@@ -23,7 +23,7 @@ const step = (action: Step["action"], part: string, path: string): Step => ({ ac
 export const stepsOf = (changes: ReadonlyArray<PlannedChange>, places: Places): Array<Step> =>
   changes
     .filter(({ action }) => action !== "keep")
-    .map(({ action, part, path }) => ({ action, part, path: recordedPath(path, places) }));
+    .map(({ action, part, path }) => step(action, part, recordedPath(path, places)));
 
 export const initSteps = (plan: InitPlan, runtimeFolder: string, places: Places): Array<Step> => [
   ...(plan.installsRuntime ? [step("install", "runtime", recordedPath(runtimeFolder, places))] : []),

@@ -7,7 +7,7 @@ import { HOOK_TIMEOUT } from "../hosts/common/hook-file.ts";
 import type { InstalledHook } from "../hosts/installer.ts";
 import { type AgentAction, type Conversation, type ScriptStep, stage } from "../hosts/script.ts";
 import { Environment, type Variables } from "../platform/environment.ts";
-import { Files } from "../platform/files.ts";
+import { Files, textAt } from "../platform/files.ts";
 import type { Platform } from "../platform/node.ts";
 import { exitCodeOf, Processes } from "../platform/processes.ts";
 import type { InstallTarget } from "./targets.ts";
@@ -28,6 +28,8 @@ interface CallOutcome {
   readonly exitCode?: number | undefined;
   readonly output?: string | undefined;
 }
+
+type CallOutcomeEffect = Effect.fn.Return<CallOutcome, Problem, Platform | Processes>;
 
 const brokenHook = (event: string, cause: string) =>
   new ExternalError({ message: `The ${event} hook ${cause}`, next: "Run `gravitas init` again." });
@@ -57,27 +59,22 @@ export const openSession = Effect.fnUntraced(function* (target: InstallTarget, o
     return replies.find((reply) => reply.type !== "silent");
   });
 
-  const perform = Effect.fnUntraced(function* (action: AgentAction): Effect.fn.Return<CallOutcome, Problem, Processes> {
+  const perform = Effect.fnUntraced(function* (action: AgentAction): CallOutcomeEffect {
     if (action.type === "shell") {
       const { exitCode, stdout, stderr } = yield* runInShell({ command: action.command, cwd: root }, variables);
       return { exitCode, output: stdout + stderr };
     }
     const path = resolve(root, action.path);
-    const text = yield* files.readText(path);
+    const text = yield* textAt(path);
     if (action.type === "read") return { output: text };
-    if (action.type === "edit" && !text?.includes(action.old)) {
+    if (action.type === "edit" && !text.includes(action.old)) {
       return yield* new InvalidInput({ message: `${action.path} lacks the text to replace.`, next: "Fix the script." });
     }
-    yield* files.write(
-      path,
-      action.type === "write" ? action.content : (text ?? "").replace(action.old, () => action.new),
-    );
+    yield* files.write(path, action.type === "write" ? action.content : text.replace(action.old, () => action.new));
     return {};
   });
 
-  const act = Effect.fnUntraced(function* (
-    action: AgentAction,
-  ): Effect.fn.Return<CallOutcome, Problem, Platform | Processes> {
+  const act = Effect.fnUntraced(function* (action: AgentAction): CallOutcomeEffect {
     const call = (calls += 1);
     const reply = yield* fire({ type: "before", call, action });
     if (reply?.type === "deny" || reply?.type === "ask") return { refusal: reply.text };
@@ -96,10 +93,7 @@ export const openSession = Effect.fnUntraced(function* (target: InstallTarget, o
     }),
     act,
     /** The agent says that it is done. It gives the send-back, if there is one. */
-    stop: Effect.map(
-      Effect.suspend(() => fire({ type: "stop" })),
-      (reply) => reply?.text,
-    ),
+    stop: Effect.suspend(() => fire({ type: "stop" })).pipe(Effect.map((reply) => reply?.text)),
   };
 });
 

@@ -13,7 +13,7 @@ import type { JsonLayout } from "../managed-files/json-layout.ts";
 import type { ManagedFile } from "../managed-files/managed-file.ts";
 import { hasFormatter } from "../managed-files/style.ts";
 import { copyPersonalRules } from "../observe/git/personal-ignores.ts";
-import { Files, realHome } from "../platform/files.ts";
+import { exists, realHome } from "../platform/files.ts";
 import type { Platform } from "../platform/node.ts";
 import type { Processes } from "../platform/processes.ts";
 import { loadConfig, parseConfig } from "../project/config.ts";
@@ -108,7 +108,7 @@ export const planInit = Effect.fnUntraced(function* (
   const missing = missingSuites(discovered, saved.validators ?? []);
   const validators = addChecks && missing.length > 0 && withMissingSuites(discovered, saved.validators ?? []);
   const configPath = `${root}/${CONFIG_PATH}`;
-  const isNew = enforcesHere && (yield* (yield* Files).stat(configPath)) === undefined;
+  const isNew = enforcesHere && !(yield* exists(configPath));
   const edits = {
     ...(isNew && (yield* newConfig(root))),
     ...(profile && { profile }),

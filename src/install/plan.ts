@@ -3,7 +3,7 @@ import { isUtf8 } from "node:buffer";
 import { rmdirSync } from "node:fs";
 import { limits } from "../domain/limits.ts";
 import { InvalidInput } from "../domain/problem.ts";
-import type { ManagedFile, Part } from "../managed-files/managed-file.ts";
+import { holdsNothing, type ManagedFile, type Part } from "../managed-files/managed-file.ts";
 import { attempt, decodeText, Files, linkStatOf, realPath } from "../platform/files.ts";
 import { ancestors } from "../domain/paths.ts";
 
@@ -19,8 +19,6 @@ export interface PlannedChange {
 export const isPending = ({ action }: PlannedChange): boolean => action !== "keep" && action !== "skip";
 
 type Goal = "withOurs" | "withoutOurs";
-
-const NOTHING_LEFT = /^\s*(\{\s*\})?\s*$/;
 
 /** A file's text with plain line ends, and the way back to bytes. Hosts read only UTF-8, so that is what we write. */
 const openText = ({ binary, lineEnd: forNewFile = "\n" }: ManagedFile, bytes: Buffer) => {
@@ -38,13 +36,7 @@ const openText = ({ binary, lineEnd: forNewFile = "\n" }: ManagedFile, bytes: Bu
 const planFile = Effect.fnUntraced(function* (file: ManagedFile, goal: Goal) {
   const { path, part } = file;
   const before = yield* (yield* Files).readBytes(path, file.mostBytes ?? limits.settingsBytes);
-  const change = (action: PlannedChange["action"], after?: Buffer): PlannedChange => ({
-    path,
-    part,
-    action,
-    before,
-    after,
-  });
+  const change = (action: PlannedChange["action"], after?: Buffer) => ({ path, part, action, before, after });
 
   const { text, encode } = openText(file, before ?? Buffer.of());
   if (file.isTheirs?.(text)) return change(goal === "withOurs" ? "skip" : "keep");
@@ -56,7 +48,7 @@ const planFile = Effect.fnUntraced(function* (file: ManagedFile, goal: Goal) {
     return yield* new InvalidInput({ message, next: "Save it as UTF-8, then try again." });
   }
   const isLink = yield* attempt("inspect", path, () => linkStatOf(path)?.isSymbolicLink());
-  return NOTHING_LEFT.test(rewritten) && !isLink ? change("remove") : change("update", encode(rewritten));
+  return holdsNothing(rewritten) && !isLink ? change("remove") : change("update", encode(rewritten));
 });
 
 /** Reads everything and writes nothing, so one file that cannot be merged stops the whole change. */

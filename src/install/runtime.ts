@@ -6,28 +6,36 @@ import { stopServices } from "../daemon/control.ts";
 import { hookVariables, launcherText } from "../daemon/launcher.ts";
 import { installedRuntime, type Runtime, type RuntimeLayout, runtimeLayout } from "../daemon/layout.ts";
 import { isNewer } from "../domain/version.ts";
-import { thisBuild } from "../platform/bundle.ts";
+import { type Build, thisBuild } from "../platform/bundle.ts";
 import { Environment } from "../platform/environment.ts";
-import { Files } from "../platform/files.ts";
-import { type BundleFile, bundleFilesIn, ownBuild } from "../platform/own-build.ts";
+import { exists, Files, namesIn, textAt } from "../platform/files.ts";
+import { bundleFilesIn, ownBuild } from "../platform/own-build.ts";
 import { exitCodeOf, Processes } from "../platform/processes.ts";
 
-/** In the order of writing. A launcher names a bundle only once that is whole, so a hook sees the old or the new. */
-const runtimeFiles = Effect.fnUntraced(function* (layout: RuntimeLayout, runtime: Runtime) {
+/** The files of this runtime that are missing or differ, as they should be. */
+const faultyFiles = Effect.fnUntraced(function* (layout: RuntimeLayout, runtime: Runtime) {
+  const files = yield* Files;
   const text = (path: string, content: string, mode = 0o644) => ({ path, content: Buffer.from(content), mode });
-  return [
+  // In the order of writing. A launcher names a bundle only once that is whole, so a hook sees the old or the new.
+  const wanted = [
     ...(yield* bundleFilesIn(layout.bundle(runtime))),
     text(layout.launcher, launcherText(layout, runtime, hookVariables), 0o755),
     text(layout.nodeLauncher, `require(${JSON.stringify(layout.cli(runtime))});\n`),
     text(layout.record, `${JSON.stringify(runtime, undefined, 2)}\n`),
   ];
-});
-
-const differing = Effect.fnUntraced(function* (wanted: ReadonlyArray<BundleFile>) {
-  const files = yield* Files;
   return yield* Effect.filter(wanted, ({ path, content }) =>
     Effect.map(files.readBytes(path), (present) => !present?.equals(content)),
   );
+});
+
+type RuntimeState = "missing" | "current" | "newer" | "other-build" | "damaged" | "node-moved";
+
+const stateOf = Effect.fnUntraced(function* (layout: RuntimeLayout, installed: Runtime | undefined, cli: Build) {
+  if (installed === undefined) return "missing";
+  if (isNewer(installed.version, cli.version)) return (yield* answersHooks(layout)) ? "newer" : "damaged";
+  if (installed.build !== cli.build) return "other-build";
+  if ((yield* faultyFiles(layout, installed)).length > 0) return "damaged";
+  return (yield* exists(installed.node)) ? "current" : "node-moved";
 });
 
 /** What is installed, beside this CLI's own build. It changes nothing. */
@@ -35,25 +43,15 @@ export const inspectRuntime = Effect.gen(function* () {
   const layout = runtimeLayout(yield* Environment);
   const cli = yield* ownBuild;
   const installed = installedRuntime(layout);
-  const stateOf = Effect.fnUntraced(function* (runtime: Runtime) {
-    if (isNewer(runtime.version, cli.version)) {
-      return (yield* answersHooks(layout)) ? ("newer" as const) : ("newer-damaged" as const);
-    }
-    if (runtime.build !== cli.build) return "other-build" as const;
-    const damaged = yield* differing(yield* runtimeFiles(layout, runtime));
-    if (damaged.length > 0) return "damaged" as const;
-    return (yield* (yield* Files).stat(runtime.node)) === undefined ? ("node-moved" as const) : ("current" as const);
-  });
-  const state = installed === undefined ? ("missing" as const) : yield* stateOf(installed);
-  const needsInstalling = state !== "current" && state !== "newer";
-  return { state, needsInstalling, installed, cli, folder: layout.data, launcher: layout.launcher };
+  const state: RuntimeState = yield* stateOf(layout, installed, cli);
+  return { state, needsInstalling: state !== "current" && state !== "newer", installed, cli, folder: layout.data };
 });
 
 /** A hook that is just starting may still need the bundle before this one. */
 const removeOldBundles = Effect.fnUntraced(function* (layout: RuntimeLayout, kept: ReadonlyArray<Runtime>) {
   const files = yield* Files;
   const keptNames = kept.map((runtime) => basename(layout.bundle(runtime)));
-  for (const name of (yield* files.list(layout.runtimes)) ?? []) {
+  for (const name of yield* namesIn(layout.runtimes)) {
     if (!keptNames.includes(name)) yield* files.remove(join(layout.runtimes, name));
   }
 });
@@ -70,7 +68,7 @@ export const installRuntime = Effect.gen(function* () {
   if (previous !== undefined && isNewer(previous.version, runtime.version)) {
     if ((yield* answersHooks(layout)) || (yield* mendsItself(layout, previous))) return [];
   }
-  const changes = yield* differing(yield* runtimeFiles(layout, runtime));
+  const changes = yield* faultyFiles(layout, runtime);
   for (const { path, content, mode } of changes) yield* files.write(path, content, { mode });
   if (previous !== undefined && previous.build !== runtime.build) {
     yield* files.remove(layout.service(previous));
@@ -112,9 +110,9 @@ const answersHooks = (layout: RuntimeLayout) => {
 
 /** Has the runtime's own `init` mend it, which works while its bundle is whole. It tells whether that helped. */
 const mendsItself = Effect.fnUntraced(function* (layout: RuntimeLayout, runtime: Runtime) {
-  // A bundle that is older than its record says would ask itself the same, without end.
-  const manifest = yield* (yield* Files).readText(join(layout.bundle(runtime), "package.json"));
-  if (!manifest?.includes(JSON.stringify(runtime.version))) return false;
+  // If the bundle is older than its record says, its `init` would start another in turn, without end.
+  const manifest = yield* textAt(join(layout.bundle(runtime), "package.json"));
+  if (!manifest.includes(JSON.stringify(runtime.version))) return false;
   yield* outputOf(process.execPath, layout.cli(runtime), "init", "--runtime-only");
   return yield* answersHooks(layout);
 });

@@ -9,7 +9,7 @@ import { forHost } from "../hosts/registry.ts";
 import { holdsOurs, type ManagedFile } from "../managed-files/managed-file.ts";
 import { readStyle } from "../managed-files/style.ts";
 import { Environment, type Variables } from "../platform/environment.ts";
-import { Files, realHome } from "../platform/files.ts";
+import { exists, realHome } from "../platform/files.ts";
 import { hookEntry } from "./entry.ts";
 
 export interface InstallScope {
@@ -31,11 +31,8 @@ export const allTargets = Effect.fnUntraced(function* ({ root, global = false, p
   const shared = { global, root, profile, style, home: yield* realHome, variables: yield* Environment };
   const targets: Array<InstallTarget> = [];
   for (const kit of yield* allKits) {
-    const site: InstallSite = {
-      ...shared,
-      events: kit.profile.events,
-      hookCommand: (event) => hookEntry(kit.adapter, event),
-    };
+    const hookCommand = (event: string) => hookEntry(kit.adapter, event);
+    const site = { ...shared, events: kit.profile.events, hookCommand };
     targets.push({ ...kit, site, installer: yield* installerFor(kit.adapter.id) });
   }
   return targets;
@@ -69,9 +66,8 @@ export const hasProgram = ({ profile, site }: InstallTarget) =>
 
 /** The host is on PATH, or has left its settings in the project or the home folder. */
 export const isInUse = Effect.fnUntraced(function* (target: InstallTarget) {
-  const files = yield* Files;
-  const signs = yield* Effect.forEach(target.installer.signs(target.site), files.stat);
-  return signs.some((stats) => stats !== undefined) || (yield* hasProgram(target));
+  const signs = yield* Effect.filter(target.installer.signs(target.site), exists);
+  return signs.length > 0 || (yield* hasProgram(target));
 });
 
 /** Where a program that was started in `cwd` would be found. It runs nothing. */

@@ -2,7 +2,7 @@ import * as Effect from "effect/Effect";
 import { type Problem, Refusal } from "../domain/problem.ts";
 import { removeSandboxCli, SANDBOX_CLI } from "../hook/sandbox-cli.ts";
 import { personalRulesPath } from "../observe/git/personal-ignores.ts";
-import { Files, realHome } from "../platform/files.ts";
+import { exists, Files, realHome } from "../platform/files.ts";
 import type { Platform } from "../platform/node.ts";
 import type { Processes } from "../platform/processes.ts";
 import { ciFiles } from "./ci-github.ts";
@@ -56,7 +56,7 @@ export const planUninstall = Effect.fnUntraced(function* (
   return {
     options,
     changes: yield* planFiles(unwanted, "withoutOurs"),
-    removesSandboxCli: leavesProject && (yield* files.stat(`${root}/${SANDBOX_CLI}`)) !== undefined,
+    removesSandboxCli: leavesProject && (yield* exists(`${root}/${SANDBOX_CLI}`)),
     removesRuntime: options.runtime && (yield* inspectRuntime).state !== "missing",
     remaining,
   };

@@ -1,7 +1,8 @@
 import * as Effect from "effect/Effect";
 import { parse, stripComments } from "jsonc-parser";
-import { layoutIn, renderJson, spreadHalfOpen } from "./json-layout.ts";
-import type { ManagedFile } from "./managed-file.ts";
+import { spreadHalfOpen } from "./json-file.ts";
+import { layoutIn, renderJson } from "./json-layout.ts";
+import { holdsNothing, type ManagedFile } from "./managed-file.ts";
 import { hasFormatter, type Style, type StyleTool } from "./style.ts";
 
 // Comments that tell the project's linters and formatters to leave our text alone. No config of theirs is edited.
@@ -68,13 +69,13 @@ export const exemptScript = (bundle: string): string =>
 /** What hook entries and OpenCode's rules hold. */
 const OUR_MEMBERS = /gravitas|"bash\*"/;
 
-/** Whether the text has the layout of `JSON.stringify`, and so has met neither a person nor a formatter that minds. */
+/** Whether the text has the layout of `JSON.stringify`, so that no person or formatter has laid it out. */
 const isUnformatted = (text: string) =>
   stripComments(text) === text && text === `${JSON.stringify(parse(text), undefined, 2)}\n`;
 
 const isOnlyOurs = Effect.fnUntraced(function* (file: ManagedFile, text: string) {
   if (file.part === "config") return /^profile(?:,validators)?$/.test(Object.keys(parse(text)).join());
-  return /^\s*(?:\{\s*\})?\s*$/.test(yield* file.withoutOurs(text));
+  return holdsNothing(yield* file.withoutOurs(text));
 });
 
 const laidOut = Effect.fnUntraced(function* (file: ManagedFile, style: Style, before: string) {

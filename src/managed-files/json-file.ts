@@ -1,11 +1,11 @@
 import * as Effect from "effect/Effect";
 import * as Predicate from "effect/Predicate";
 import * as Schema from "effect/Schema";
-import { applyEdits, createScanner, type Edit, type Node, parseTree, stripComments } from "jsonc-parser";
+import { applyEdits, createScanner, type Edit, getNodeValue, type Node, parseTree, stripComments } from "jsonc-parser";
 import { InvalidInput } from "../domain/problem.ts";
-import { Files } from "../platform/files.ts";
+import { textAt } from "../platform/files.ts";
 import { decodeFile, parseJson } from "../platform/json.ts";
-import { type JsonLayout, layoutIn, PLAIN_LAYOUT, renderJson, withCommasOf } from "./json-layout.ts";
+import { type JsonLayout, layoutIn, PLAIN_LAYOUT, renderJson } from "./json-layout.ts";
 import type { Rewrite } from "./managed-file.ts";
 
 // jsonc-parser's own `modify` reformats the lines around an edit, and drops the comments beside a removed property.
@@ -17,12 +17,17 @@ interface Source {
 }
 
 const endOf = (node: Node) => node.offset + node.length;
+const textOf = ({ text }: Source, node: Node) => text.slice(node.offset, endOf(node));
+const hasComment = (json: string) => stripComments(json) !== json;
 
 const marginAt = ({ text }: Source, offset: number): string =>
   /^[ \t]*/.exec(text.slice(text.lastIndexOf("\n", offset) + 1))?.[0] ?? "";
 
-const render = ({ text, layout }: Source, value: unknown, margin: string): string =>
-  withCommasOf(text, renderJson(value, layout, margin));
+/** In a file that ends its lists with a comma, ours do too. */
+const render = ({ text, layout }: Source, value: unknown, margin: string): string => {
+  const json = renderJson(value, layout, margin);
+  return /,\s*\n\s*[}\]]/.test(stripComments(text)) ? json.replace(/(?=\n[ \t]*[}\]])/g, ",") : json;
+};
 
 /** The edit that deletes the comma after a node, if it has one. */
 const commaAfter = ({ text }: Source, node: Node): Array<Edit> => {
@@ -67,8 +72,7 @@ const replace = (source: Source, node: Node, value: unknown): Edit => ({
 const arrayStep = (source: Source, node: Node, wanted: ReadonlyArray<unknown>): Array<Edit> => {
   const items = node.children ?? [];
   // A list of plain values may have to move onto one line, or off it.
-  const own = source.text.slice(node.offset, endOf(node));
-  const isPlain = !wanted.some(Predicate.isObjectOrArray) && stripComments(own) === own;
+  const isPlain = !wanted.some(Predicate.isObjectOrArray) && !hasComment(textOf(source, node));
   if (isPlain && items.length > 0 && items.length !== wanted.length) return [replace(source, node, wanted)];
   for (const [index, item] of items.entries()) {
     const edits = index < wanted.length ? nextStep(source, item, wanted[index]) : undefined;
@@ -108,6 +112,24 @@ export const editJson = (text: string, wanted: unknown, layout = PLAIN_LAYOUT): 
   return edits.length === 0 ? text : editJson(applyEdits(text, edits), wanted, layout);
 };
 
+const halfOpenIn = (source: Source, node: Node): Array<Node> => {
+  const own = textOf(source, node);
+  const isHalfOpen = /^[{[] *["{[]/.test(own) && node.type !== "property" && own.includes("\n");
+  return isHalfOpen && !hasComment(own) ? [node] : (node.children ?? []).flatMap((child) => halfOpenIn(source, child));
+};
+
+/**
+ * A member added to an object that was on one line leaves it half open, which no formatter accepts. This spreads each
+ * such object that holds `mark`, and leaves the rest of the text as it is.
+ */
+export const spreadHalfOpen = (text: string, mark: RegExp, layout: JsonLayout): string => {
+  const source = { text, layout };
+  const tree = parseTree(text, [], { allowTrailingComma: true });
+  const nodes = (tree ? halfOpenIn(source, tree) : []).filter((node) => mark.test(textOf(source, node)));
+  const edits = nodes.map((node) => replace(source, node, getNodeValue(node)));
+  return applyEdits(text, edits);
+};
+
 const JsonObject = Schema.Record(Schema.String, Schema.Unknown);
 export type JsonObject = typeof JsonObject.Type;
 
@@ -118,9 +140,7 @@ const parseObject = Effect.fnUntraced(function* (text: string, path: string) {
   return yield* decodeFile(JsonObject, yield* parseJson(text, path), path);
 });
 
-export const readObject = Effect.fnUntraced(function* (path: string) {
-  return yield* parseObject((yield* (yield* Files).readText(path)) ?? "", path);
-});
+export const readObject = (path: string) => Effect.flatMap(textAt(path), (text) => parseObject(text, path));
 
 /** Changes a JSON file's value. It drops a byte order mark, which makes some hosts ignore the whole file. */
 export const rewriteJson = (

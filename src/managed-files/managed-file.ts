@@ -1,7 +1,7 @@
 import * as Effect from "effect/Effect";
 import { readdirSync } from "node:fs";
 import { InvalidInput, type Refusal } from "../domain/problem.ts";
-import { attempt, Files, statOf } from "../platform/files.ts";
+import { attempt, statOf, textAt } from "../platform/files.ts";
 
 export type Part = "hooks" | "plugin" | "permissions" | "skills" | "agents" | "instructions" | "config" | "CI";
 
@@ -28,9 +28,12 @@ export interface ManagedFile {
 
 /** Whether the file has anything of ours in it. Only a file that mentions Gravitas can fail to parse here. */
 export const holdsOurs = Effect.fnUntraced(function* (file: ManagedFile) {
-  const text = (yield* (yield* Files).readText(file.path, file.mostBytes)) ?? "";
+  const text = yield* textAt(file.path, file.mostBytes);
   return (yield* file.withoutOurs(text)) !== text;
 });
+
+/** Blank, or an empty JSON object. */
+export const holdsNothing = (text: string): boolean => /^\s*(?:\{\s*\})?\s*$/.test(text);
 
 /** A file that should no longer hold anything of ours. */
 export const retired = (file: ManagedFile): ManagedFile => ({ ...file, withOurs: file.withoutOurs });
@@ -57,7 +60,7 @@ const filesIn = (folder: string): Array<string> =>
 
 /** A folder that is wholly ours: these files, by their path in it, and no others. */
 export const wholeFolder = Effect.fnUntraced(function* (folder: string, part: Part, texts: Record<string, string>) {
-  const present = statOf(folder) ? yield* attempt("list", folder, () => filesIn(folder)) : [];
+  const present = yield* attempt("list", folder, () => (statOf(folder) ? filesIn(folder) : []));
   const names = new Set([...Object.keys(texts), ...present]);
   return [...names].map((name) => binaryFile(`${folder}/${name}`, part, Buffer.from(texts[name] ?? "")));
 });

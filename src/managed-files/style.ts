@@ -4,7 +4,7 @@ import * as Effect from "effect/Effect";
 import ignore from "ignore";
 import { createRequire } from "node:module";
 import picomatch from "picomatch";
-import { attempt, Files, orIfUnreadable } from "../platform/files.ts";
+import { attempt, namesIn, orIfUnreadable, textAt } from "../platform/files.ts";
 import { indentOf, type JsonLayout } from "./json-layout.ts";
 
 /** Each tool's config files in the root. A mention in `package.json` or in pre-commit's config also shows it. */
@@ -108,20 +108,17 @@ const styleOf = (texts: Texts, shared: ReadonlyArray<string>): Style => {
 };
 
 export const readStyle = Effect.fnUntraced(function* (root: string) {
-  const files = yield* Files;
   const isWanted = (name: string) =>
     [...MANIFESTS, ".editorconfig"].includes(name) ||
     [SAMPLES, ...Object.values(TOOLS)].some((each) => each.test(name));
   // A file that cannot be read shows no style.
-  const names = (yield* files.list(root).pipe(orIfUnreadable(undefined))) ?? [];
+  const names = yield* namesIn(root).pipe(orIfUnreadable([]));
   const texts = new Map<string, string>();
   for (const name of names.filter(isWanted).sort()) {
-    texts.set(name, (yield* files.readText(`${root}/${name}`).pipe(orIfUnreadable(undefined))) ?? "");
+    texts.set(name, yield* textAt(`${root}/${name}`).pipe(orIfUnreadable("")));
   }
-  const shared = yield* Effect.forEach(textsOf(texts, TOOLS.prettier, /^package\.json$/), (text) =>
-    sharedConfigs(root, text),
-  );
-  return styleOf(texts, shared.flat());
+  const sharedNames = textsOf(texts, TOOLS.prettier, /^package\.json$/).flatMap(sharedConfigNames);
+  return styleOf(texts, yield* Effect.forEach(sharedNames, (name) => sharedConfigText(root, name)));
 });
 
 // The parts of a Prettier config that its plain options do not show. It is read as text, in any of its formats.
@@ -143,16 +140,10 @@ const overridesForJson = (text: string): Array<string> => {
 /** An import, a `require`, package.json's `prettier` key, or a whole `.prettierrc` that is one string. */
 const SHARED_CONFIG = /(?:\bfrom |\brequire\(|"prettier": *(?="[@a-z.])|^)["']([^"'\s]+)["']/g;
 
-/** The texts of the shared configs that a config names. One that is not installed shows no style. */
-const sharedConfigs = Effect.fnUntraced(function* (root: string, text: string) {
-  const files = yield* Files;
-  const { resolve } = createRequire(`${root}/package.json`);
-  const names = Array.from(text.matchAll(SHARED_CONFIG), ([, name = ""]) => name).filter((name) => name !== "prettier");
-  const read = (name: string) =>
-    Effect.flatMap(
-      attempt("find", name, () => resolve(name)),
-      (path) => files.readText(path),
-    );
-  const texts = yield* Effect.forEach(names, (name) => read(name).pipe(orIfUnreadable(undefined)));
-  return texts.filter((shared) => shared !== undefined);
-});
+const sharedConfigNames = (text: string) =>
+  Array.from(text.matchAll(SHARED_CONFIG), ([, name = ""]) => name).filter((name) => name !== "prettier");
+
+/** A shared config that is not installed shows no style. */
+const sharedConfigText = Effect.fnUntraced(function* (root: string, name: string) {
+  return yield* textAt(yield* attempt("find", name, () => createRequire(`${root}/package.json`).resolve(name)));
+}, orIfUnreadable(""));

@@ -75,7 +75,8 @@ export const realPathOf = (path: string, linksFollowed = 0): string => {
   if (parent === path) return path;
   // A write through a dangling link creates the link's target.
   if (stats?.isSymbolicLink() && linksFollowed < MOST_LINKS) {
-    return realPathOf(resolve(realPathOf(parent), fs.readlinkSync(path)), linksFollowed + 1);
+    const target = nameOf(fs.readlinkSync(onDisk(path), "buffer"));
+    return realPathOf(resolve(realPathOf(parent), target), linksFollowed + 1);
   }
   return join(realPathOf(parent, linksFollowed), basename(path));
 };
@@ -135,22 +136,26 @@ export const nodeFiles = {
 export class Files extends Context.Service<Files, typeof nodeFiles>()("gravitas/Files") {}
 
 /** For a file that the work can do without. Any other kind of failure still is one. */
-export const orIfUnreadable = <const B>(fallback: B) => {
-  const recover = () => Effect.succeed(fallback);
-  return <A, E, R>(work: Effect.Effect<A, E | FileError, R>) =>
-    Effect.catchIf(work, (error) => error instanceof FileError, recover) as Effect.Effect<
+export const orIfUnreadable =
+  <const B>(fallback: B) =>
+  <A, E, R>(work: Effect.Effect<A, E | FileError, R>) =>
+    Effect.catchTag(work, "FileError", () => Effect.succeed(fallback)) as Effect.Effect<
       A | B,
       Exclude<E, FileError>,
       R
     >;
-};
+
+export const exists = (path: string) => Files.use((files) => Effect.map(files.stat(path), Boolean));
+
+/** A file that is not there is empty. */
+export const textAt = (path: string, mostBytes?: number) =>
+  Files.use((files) => Effect.map(files.readText(path, mostBytes), (text) => text ?? ""));
+
+/** A folder that is not there is empty. */
+export const namesIn = (folder: string) => Files.use((files) => Effect.map(files.list(folder), (names) => names ?? []));
 
 /** `Files.realPath`, with forward slashes. */
-export const realPath = (path: string) =>
-  Effect.map(
-    Files.use((files) => files.realPath(path)),
-    withSlashes,
-  );
+export const realPath = (path: string) => Files.use((files) => Effect.map(files.realPath(path), withSlashes));
 
 /** The user's home folder, as a real path. */
 export const realHome = Environment.use((variables) => realPath(userFolders(variables).home));

@@ -12,7 +12,7 @@ interface GitResult {
 }
 
 // Hooks run outside the sandbox, so git must not start a program that the repository names.
-const SAFE_SETTINGS = ["core.fsmonitor=false", "core.quotePath=false", "safe.directory=*"];
+const SAFE_SETTINGS = ["-c", "core.fsmonitor=false", "-c", "core.quotePath=false", "-c", "safe.directory=*"];
 const REDIRECTING_VARIABLES = { GIT_DIR: undefined, GIT_WORK_TREE: undefined, GIT_INDEX_FILE: undefined };
 
 const gitEnvironment = Effect.map(Environment, (variables) => ({
@@ -24,18 +24,17 @@ const gitEnvironment = Effect.map(Environment, (variables) => ({
 
 const run = Effect.fnUntraced(function* (cwd: string, args: ReadonlyArray<string>, input?: string | Buffer) {
   const env = yield* gitEnvironment;
-  const argv = [...SAFE_SETTINGS.flatMap((setting) => ["-c", setting]), ...args];
   // An ordinary hook never runs git, and should not pay to load this.
   const { execFile } = yield* Effect.promise(() => import("node:child_process"));
   return yield* Effect.callback<GitResult, GitError>((resume, signal) => {
     const options = { cwd, env, signal, encoding: "buffer", maxBuffer: Infinity, windowsHide: true } as const;
-    const child = execFile("git", argv, options, (error, stdout, stderr) => {
+    const child = execFile("git", [...SAFE_SETTINGS, ...args], options, (error, stdout, stderr) => {
       const exitCode = error === null ? 0 : error.code;
       if (typeof exitCode === "number") return resume(Effect.succeed({ exitCode, stdout, stderr: stderr.toString() }));
       const message = `Could not run git in ${cwd}: ${error?.message}.`;
       resume(Effect.fail(new GitError({ message, next: "Install git and put it on PATH." })));
     });
-    // git may exit before it has read its input. Its exit code tells that story.
+    // git may exit before it has read its input. Its exit code then says why.
     child.stdin?.on("error", () => {}).end(typeof input === "string" ? bytesOfName(input) : input);
   });
 });
@@ -64,15 +63,10 @@ const blobs = Effect.fnUntraced(function* (cwd: string, names: ReadonlyArray<str
 /** Hands a blob to `take` a chunk at a time, until that returns false. Neither git nor this process holds it whole. */
 const streamBlob = Effect.fnUntraced(function* (cwd: string, id: string, take: (chunk: Buffer) => boolean) {
   const env = yield* gitEnvironment;
-  const settings = [...SAFE_SETTINGS, "core.bigFileThreshold=1m"].flatMap((setting) => ["-c", setting]);
+  const args = [...SAFE_SETTINGS, "-c", "core.bigFileThreshold=1m", "cat-file", "blob", id];
   const stream = async (signal: AbortSignal) => {
     const { spawn } = await import("node:child_process");
-    const child = spawn("git", [...settings, "cat-file", "blob", id], {
-      cwd,
-      env,
-      signal,
-      stdio: ["ignore", "pipe", "ignore"],
-    });
+    const child = spawn("git", args, { cwd, env, signal, stdio: ["ignore", "pipe", "ignore"] });
     const exitCode = new Promise((resolve) => child.on("close", resolve).on("error", resolve));
     for await (const chunk of child.stdout) if (!take(chunk)) return;
     if ((await exitCode) !== 0) throw new Error("git could not supply it");

@@ -20,6 +20,8 @@ export const parseJson = (text: string, file: string): Effect.Effect<unknown, In
     return new InvalidInput({ message, next: `Fix that line of ${file}.` });
   });
 
+export const oneLine = (error: Schema.SchemaError): string => error.message.replace(/\s*\n\s*/g, " ");
+
 /** Checks a parsed file against its schema. An error names the field. */
 export const decodeFile = <S extends Schema.Decoder<unknown>>(
   schema: S,
@@ -27,12 +29,7 @@ export const decodeFile = <S extends Schema.Decoder<unknown>>(
   file: string,
   unknownKeys: "error" | "ignore" = "ignore",
 ): Effect.Effect<S["Type"], InvalidInput> =>
-  Schema.decodeUnknownEffect(schema)(value, { onExcessProperty: unknownKeys }).pipe(
-    Effect.mapError(
-      (error) =>
-        new InvalidInput({
-          message: `${file}: ${error.message.replace(/\s*\n\s*/g, " ")}.`,
-          next: `Fix that field of ${file}.`,
-        }),
-    ),
+  Effect.mapError(
+    Schema.decodeUnknownEffect(schema)(value, { onExcessProperty: unknownKeys }),
+    (error) => new InvalidInput({ message: `${file}: ${oneLine(error)}.`, next: `Fix that field of ${file}.` }),
   );

@@ -63,7 +63,7 @@ const notStarted = (program = "", error: unknown): ProcessEnd => ({
 const start = ({ command: [program = "", ...args], cwd, env, input, shell }: Launch, onOutput: OnOutput) => {
   const stdin = input === undefined ? "ignore" : "pipe";
   const child = spawn(program, args, { cwd, env, shell, stdio: [stdin, "pipe", "pipe"], detached: !ON_WINDOWS });
-  // A program that exits without reading its input has its say through its exit code.
+  // A program may exit before it has read its input. Its exit code then says why.
   child.stdin?.on("error", () => {}).end(input);
   for (const from of ["stdout", "stderr"] as const) child[from]?.on("data", (chunk) => onOutput(chunk, from));
   const ended = new Promise<ProcessEnd>((resolve) => {
@@ -99,7 +99,7 @@ const supervise = Effect.fnUntraced(
   Effect.catch(Effect.succeed),
 );
 
-export interface Execution {
+interface Execution {
   /** `null` when `note` says how it ended instead. */
   readonly exitCode: number | null;
   readonly note: string | undefined;
@@ -131,14 +131,13 @@ const execute = Effect.fnUntraced(function* (launch: Launch & { readonly onOutpu
     held += chunk.length;
     while (held > MOST_TAIL_BYTES && chunks.length > 1) held -= chunks.shift()?.length ?? 0;
   });
-  const execution: Execution = {
+  return {
     exitCode: end.type === "exited" ? end.code : null,
     note: noteOn(end, launch.timeoutSeconds),
     durationMs: Math.round(performance.now() - started),
     output: { sha256: hash.digest("hex"), bytes },
     tail: Buffer.concat(chunks).toString(),
-  };
-  return execution;
+  } satisfies Execution;
 });
 
 export interface CapturedRun {

@@ -4,7 +4,7 @@ import { hostname } from "node:os";
 import { join } from "node:path";
 import { sha256 } from "../domain/digest.ts";
 import { Environment, userFolders } from "./environment.ts";
-import { attempt, errorCode, Files, linkStatOf, orIfUnreadable } from "./files.ts";
+import { attempt, errorCode, Files, linkStatOf, namesIn, orIfUnreadable } from "./files.ts";
 import { folderWatcher } from "./watcher.ts";
 
 /** A folder's name holds its purpose, its owner's process id, and the space in which that id has meaning. */
@@ -38,13 +38,13 @@ const removeWhenClosed = Effect.fnUntraced(function* (folder: string) {
   const files = yield* Files;
   yield* Effect.acquireRelease(
     Effect.sync(() => folderWatcher(folder)),
-    (watcher) => Effect.andThen(Effect.promise(watcher.remove), Effect.ignore(files.remove(folder))),
+    (remove) => Effect.andThen(Effect.promise(remove), Effect.ignore(files.remove(folder))),
   );
 });
 
 /** Removes the folders whose watcher died with their owner, as when a whole sandbox is killed. */
 const sweep = Effect.fnUntraced(function* (temp: string, ownSpace: string) {
-  const names = (yield* (yield* Files).list(temp)) ?? [];
+  const names = yield* namesIn(temp);
   const abandoned = yield* attempt("inspect", temp, () => names.filter((name) => isAbandoned(temp, name, ownSpace)));
   for (const name of abandoned) yield* removeWhenClosed(join(temp, name));
 }, Effect.scoped);

@@ -6,7 +6,7 @@ import { Socket } from "node:net";
 const SHELL = "/bin/sh";
 const HAS_SHELL = process.platform !== "win32";
 
-/** The root folder is no one's to remove, and the system's own tools are found whatever PATH holds. */
+/** It runs in `/`, which nobody removes, and finds the system's own tools whatever PATH holds. */
 const shellOptions = () => ({ cwd: "/", env: { PATH: `/usr/bin:/bin:${process.env.PATH ?? ""}` } });
 
 /** Starts a script that reads the lines that it is told. Where there is no shell, it does nothing. */
@@ -72,13 +72,11 @@ const FOLDER_WATCHER = `
   done
 `;
 
-/** Removes a folder when told to, or when Gravitas dies. */
+/** Removes a folder when the function that it gives is called, or when Gravitas dies. */
 export const folderWatcher = (folder: string) => {
   const { tell, ended } = startWatcher(FOLDER_WATCHER, folder);
-  return {
-    remove: () => {
-      tell("");
-      return ended;
-    },
+  return () => {
+    tell("");
+    return ended;
   };
 };

@@ -78,14 +78,14 @@ const isDeclared = ({ validators = [] }: ContractFile, name: string) =>
   );
 
 /** What is wrong between the fields, which the schema cannot see. */
-const inconsistencies = function* (file: ContractFile, criterionIds: ReadonlyArray<string>) {
+const inconsistencies = function* (file: ContractFile) {
   const { validators = [], reproducers = [], required_validators = [] } = file;
-  const lists = { validators, reproducers };
+  const criterionIds = criteriaOf(file).map(({ id }) => id);
 
   const repeatedCriterion = firstRepeated(criterionIds);
   if (repeatedCriterion !== undefined) yield `acceptance_criteria uses the id "${repeatedCriterion}" twice`;
 
-  for (const [field, items] of Object.entries(lists)) {
+  for (const [field, items] of Object.entries({ validators, reproducers })) {
     const repeated = firstRepeated(items.map(({ id }) => id));
     if (repeated !== undefined) yield `${field} uses the id "${repeated}" twice`;
     for (const [index, { criterion_ids = [] }] of items.entries()) {
@@ -124,12 +124,7 @@ export const readContractFile = Effect.fnUntraced(function* (
     });
   }
   const file = yield* decodeFile(ContractFile, yield* parseJson(text, path), path);
-  const criteria = criteriaOf(file);
-
-  const [inconsistency] = inconsistencies(
-    file,
-    criteria.map(({ id }) => id),
-  );
+  const [inconsistency] = inconsistencies(file);
   if (inconsistency !== undefined) {
     return yield* new InvalidInput({ message: `${path}: ${inconsistency}.`, next: `Fix that field of ${path}.` });
   }
@@ -139,7 +134,7 @@ export const readContractFile = Effect.fnUntraced(function* (
     mode: modeOf(file),
     scope: file.allowed_write_scope ?? [],
     forbidden: file.forbidden_scope,
-    criteria,
+    criteria: criteriaOf(file),
     checks: checksOf(file),
     reproducers: file.reproducers?.map(({ id, command, criterion_ids = [] }) => ({
       id,

@@ -3,7 +3,7 @@ import { parse } from "jsonc-parser";
 import { posix } from "node:path";
 import { makeRules, reachableScripts, type Scripts, scriptsIn } from "../analysis/weakening/scripts.ts";
 import { type ValidatorCommand, wordsOf } from "../analysis/weakening/validator-commands.ts";
-import { Files, orIfUnreadable } from "../platform/files.ts";
+import { orIfUnreadable, textAt } from "../platform/files.ts";
 
 const manifestScripts = (text: string): Scripts => scriptsIn(parse(text));
 
@@ -14,13 +14,12 @@ const LAUNCHERS = [
 ];
 
 const scriptsRunBy = Effect.fnUntraced(function* (root: string, validator: ValidatorCommand) {
-  const files = yield* Files;
   const words = wordsOf(validator.command);
   const bodies: Array<string> = [];
   for (const { file, read } of LAUNCHERS.filter(({ program }) => words.some((word) => program.test(word)))) {
     // A manifest that cannot be read makes the validator fail, which says enough.
-    const text = yield* files.readText(posix.join(root, validator.cwd ?? ".", file)).pipe(orIfUnreadable(""));
-    bodies.push(...reachableScripts(read(text ?? ""), words).values());
+    const text = yield* textAt(posix.join(root, validator.cwd ?? ".", file)).pipe(orIfUnreadable(""));
+    bodies.push(...reachableScripts(read(text), words).values());
   }
   return bodies.map((body): ValidatorCommand => ({ ...validator, command: ["sh", "-c", body] }));
 });

@@ -3,7 +3,7 @@ import * as Record from "effect/Record";
 import { join, resolve } from "node:path";
 import { classify } from "../analysis/shell/classify.ts";
 import { MAIN_ACTOR, type Reply } from "../domain/hook.ts";
-import type { Capability, HostKit, HostRequest } from "../hosts/kit.ts";
+import type { HostKit, HostRequest } from "../hosts/kit.ts";
 import { type AgentAction, type Conversation, type ScriptStep, stage } from "../hosts/script.ts";
 import { scratchFolder } from "../platform/scratch.ts";
 import { hostVersion } from "./spawn.ts";
@@ -78,20 +78,6 @@ const headlessFindings = ({ headless }: HostKit, scratch: string) => {
   };
 };
 
-/** What an adapter's own code does with scripted payloads and sample output. It starts no host. */
-const observeCapabilities = Effect.fnUntraced(function* (kit: HostKit, scratch: string) {
-  const observed: { readonly [Name in Capability]: boolean } = {
-    ...(yield* Effect.all(
-      Record.map(
-        hookProbes(kit, scratch),
-        Effect.catchCause(() => Effect.succeed(false)),
-      ),
-    )),
-    ...headlessFindings(kit, scratch),
-  };
-  return observed;
-});
-
 interface DriftRow {
   readonly adapter: string;
   readonly dimension: string;
@@ -114,10 +100,11 @@ const versionRow = Effect.fnUntraced(function* ({ adapter, profile }: HostKit) {
   } satisfies DriftRow;
 });
 
-/** Sets each of a host's claims beside what its adapter does. No model is called. */
+/** Sets each of a host's claims beside what its adapter does with scripted payloads and sample output. */
 export const driftOf = Effect.fnUntraced(function* (kit: HostKit) {
   const scratch = yield* scratchFolder("adapter");
-  const works = yield* observeCapabilities(kit, scratch);
+  const probes = Record.map(hookProbes(kit, scratch), (probe) => Effect.catchCause(probe, () => Effect.succeed(false)));
+  const works = { ...(yield* Effect.all(probes)), ...headlessFindings(kit, scratch) };
   const claims = Record.collect(kit.profile.capabilities, (dimension, { support }): DriftRow => ({
     adapter: kit.adapter.id,
     dimension,

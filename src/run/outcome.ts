@@ -68,9 +68,7 @@ const asksForChange = (contract: Contract | undefined) =>
 /** Why a run is no success. `undefined` says that it is one. */
 export const runFailure = ({ hostFailure, hooked, verdict, contract }: Aftermath): RunFailure | undefined => {
   if (hostFailure !== undefined) return hostFailure;
-  if (!hooked) {
-    return { class: "no-hooks", message: "No hook fired, so nothing was checked." };
-  }
+  if (!hooked) return { class: "no-hooks", message: "No hook fired, so nothing was checked." };
   if (verdict.verdict === "unverified" || verdict.gaps.length > 0) {
     return { class: "unverified", message: "The work is not proven." };
   }

@@ -7,7 +7,7 @@ import { type HostRequest, kitFor } from "../hosts/kit.ts";
 import { anchoredRoots } from "../ledger/anchor.ts";
 import type { SessionRef } from "../ledger/layout.ts";
 import { workspaceRoot } from "../observe/root.ts";
-import { Files } from "../platform/files.ts";
+import { exists } from "../platform/files.ts";
 import { unverified } from "../policy/verdict.ts";
 import { standingOf } from "../task/status.ts";
 import { startTask } from "../task/tasks.ts";
@@ -40,9 +40,8 @@ const openContract = Effect.fnUntraced(function* (root: string, task: TaskReques
 /** A session that also worked in another workspace, such as a subagent's worktree, must be proven there too. */
 const worstStanding = Effect.fnUntraced(function* (session: SessionRef) {
   const here = yield* standingOf(session);
-  const files = yield* Files;
   for (const root of yield* anchoredRoots(session.id)) {
-    if (root === session.root || (yield* files.stat(root)) === undefined) continue;
+    if (root === session.root || !(yield* exists(root))) continue;
     const there = yield* standingOf({ root, id: session.id });
     if (there.verdict.verdict === "unverified") return there;
   }

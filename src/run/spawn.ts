@@ -25,7 +25,7 @@ export const checkRequest = Effect.fnUntraced(function* ({ profile, headless }: 
     if (value === undefined || /^[^\s-]/.test(value)) continue;
     return yield* new InvalidInput({
       message: `The ${name} cannot be "${value}".`,
-      next: `Name one, or leave it out.`,
+      next: "Name one, or leave it out.",
     });
   }
   if (effort !== undefined && headless.efforts !== "any" && !headless.efforts.includes(effort)) {
@@ -54,14 +54,8 @@ export const spawnHost = Effect.fnUntraced(function* (host: string, request: Hos
   // OpenCode believes PWD over its real working folder.
   const env = { ...(yield* inheritedVariables), PWD: cwd, ...planned, ...variables };
 
-  const launch = {
-    command: [profile.binary, ...args],
-    cwd,
-    env,
-    input: stdin,
-    timeoutSeconds,
-    graceSeconds: GRACE_SECONDS,
-  };
+  const command = [profile.binary, ...args];
+  const launch = { command, cwd, env, input: stdin, timeoutSeconds, graceSeconds: GRACE_SECONDS };
   const [duration, finished] = yield* Effect.timed((yield* Processes).capture(launch));
   const answer = headless.normalise(finished.stdout);
   return {

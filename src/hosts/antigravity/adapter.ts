@@ -9,6 +9,7 @@ import type { Environment } from "../../platform/environment.ts";
 import { Files, orIfUnreadable } from "../../platform/files.ts";
 import type { HostAdapter } from "../adapter.ts";
 import {
+  Anything,
   badPayload,
   decodePayload,
   maybe,
@@ -30,7 +31,7 @@ const Payload = Schema.Struct({
   transcriptPath: MaybeString,
   artifactDirectoryPath: MaybeString,
   lastUserInput: MaybeString,
-  toolCall: maybe(Schema.Struct({ name: Schema.String, id: MaybeString, args: Schema.optional(Schema.Unknown) })),
+  toolCall: maybe(Schema.Struct({ name: Schema.String, id: MaybeString, args: Anything })),
   stepIdx: MaybeNumber,
   error: MaybeString,
   invocationNum: MaybeNumber,

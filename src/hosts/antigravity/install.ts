@@ -4,8 +4,8 @@ import { dirname } from "node:path";
 import { fail } from "../../domain/doctor-finding.ts";
 import { readObject } from "../../managed-files/json-file.ts";
 import { retired } from "../../managed-files/managed-file.ts";
-import { agentFiles, ruleBlock, sharedSkills } from "../common/guidance.ts";
-import { commandsIn, hookEntries, type HookFile, isHookEntry } from "../common/hook-file.ts";
+import { agentFiles, sharedGuidance } from "../common/guidance.ts";
+import { hookEntries, type HookFile, hooksIn, isHookEntry } from "../common/hook-file.ts";
 import type { HostInstaller, InstallSite } from "../installer.ts";
 import { AGENT_SETTINGS, entryFor, HOOK_NAME, isPluginCommand, PLUGIN_NAME, pluginFiles } from "./plugin.ts";
 
@@ -15,6 +15,7 @@ const hookFile = (folder: string, site: InstallSite): HookFile => ({
   path: `${folder}/hooks.json`,
   section: HOOK_NAME,
   allSections: true,
+  isOurs: (command) => isHookEntry(command) || (site.global && isPluginCommand(command)),
   entryFor: (event) => entryFor(event, site.hookCommand(event)),
 });
 
@@ -29,19 +30,16 @@ const hooks = Effect.fnUntraced(function* (site: InstallSite) {
   return [...(yield* pluginFiles(`${userFolder(site)}/plugins`, site)), byHand];
 });
 
-const guidance = Effect.fnUntraced(function* (site: InstallSite) {
+const guidance = (site: InstallSite) => {
   // The plugin has its own.
-  if (site.global) return [];
-  const agents = agentFiles(site, `${site.root}/.agents/agents`, AGENT_SETTINGS);
-  return [...(yield* sharedSkills(site)), ...agents, ruleBlock(site, `${site.root}/AGENTS.md`)];
-});
+  if (site.global) return Effect.succeed([]);
+  return sharedGuidance(site, agentFiles(site, `${site.root}/.agents/agents`, AGENT_SETTINGS), site.root);
+};
 
-const installedHooks = Effect.fnUntraced(function* (site: InstallSite, event: string) {
+const installedHooks = (site: InstallSite, event: string) => {
   const file = ourHookFile(site);
-  const isOurs = (command: string) => isHookEntry(command) || (site.global && isPluginCommand(command));
-  const commands = yield* commandsIn(file, event, isOurs);
-  return commands.map((command) => ({ command, cwd: dirname(file.path) }));
-});
+  return hooksIn(file, event, { cwd: dirname(file.path) });
+};
 
 const Off = Schema.Struct({ enabled: Schema.Literal(false) });
 const HookOff = Schema.Struct({ [HOOK_NAME]: Off });

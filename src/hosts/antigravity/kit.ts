@@ -4,7 +4,7 @@ import type { Reply } from "../../domain/hook.ts";
 import { jsonLines, shapedJson } from "../../domain/primitives.ts";
 import type { Headless, HostAnswer, HostProfile } from "../kit.ts";
 import { allBut, option, partial, total, unsupported } from "../kit.ts";
-import { maybe, MaybeNumber, MaybeString, parseStrictly } from "../payload.ts";
+import { Anything, maybe, MaybeNumber, MaybeString, parseStrictly } from "../payload.ts";
 import type { AgentAction, Conversation, HookFiring, HostScript, ScriptStep } from "../script.ts";
 
 export const profile: HostProfile = {
@@ -27,7 +27,7 @@ const Result = Schema.Struct({
   status: Schema.String,
   conversation_id: MaybeString,
   response: MaybeString,
-  error: Schema.optional(Schema.Unknown),
+  error: Anything,
   finished_reason: MaybeString,
   usage: maybe(Schema.Struct({ input_tokens: MaybeNumber, output_tokens: MaybeNumber, thinking_tokens: MaybeNumber })),
 });

@@ -1,7 +1,7 @@
 import * as Effect from "effect/Effect";
 import * as Schema from "effect/Schema";
 import { MaybeBoolean, MaybeNumber, MaybeString, ToolArguments } from "../payload.ts";
-import { fetches, Path, searches, tool, type Toolbox, type ToolReader, toolsOfKind } from "../tools.ts";
+import { fetches, Path, searches, tool, type Toolbox, type ToolReader, toolsOfKind, writesFile } from "../tools.ts";
 import { unknownTool } from "../unknown-tool.ts";
 import { shaped } from "../../domain/primitives.ts";
 
@@ -24,10 +24,6 @@ export const startsAtTop = ({ StartLine, ByteOffset, ContentOffset }: typeof Ran
 const reads = (path: string, lines: typeof Range.Type) => ({
   reads: [{ path, whole: startsAtTop(lines) && !lines.EndLine }],
 });
-
-const editsTargetFile = tool("write", { TargetFile: Path }, ({ TargetFile }) => ({
-  writes: [{ path: TargetFile, how: "edit" }],
-}));
 
 const manageTask: ToolReader = ({ Action }) =>
   Effect.succeed({ kind: Action === "send_input" ? "code" : "task-control" });
@@ -56,12 +52,10 @@ export const toolbox: Toolbox = {
     write_file: tool("write", { Path, Append: MaybeBoolean }, (args) => ({
       writes: [{ path: args.Path, how: args.Append ? "append" : "replace" }],
     })),
-    write_to_file: tool("write", { TargetFile: Path }, ({ TargetFile }) => ({
-      writes: [{ path: TargetFile, how: "replace" }],
-    })),
-    edit_file: tool("write", { Path }, (args) => ({ writes: [{ path: args.Path, how: "edit" }] })),
-    replace_file_content: editsTargetFile,
-    multi_replace_file_content: editsTargetFile,
+    write_to_file: writesFile("TargetFile", "replace"),
+    edit_file: writesFile("Path", "edit"),
+    replace_file_content: writesFile("TargetFile", "edit"),
+    multi_replace_file_content: writesFile("TargetFile", "edit"),
     list_dir: tool("list", { DirectoryPath: Path }, ({ DirectoryPath }) => ({ lists: [DirectoryPath] })),
     find_by_name: tool("list", { SearchDirectory: Path }, ({ SearchDirectory }) => ({ lists: [SearchDirectory] })),
     grep_search: tool("list", { SearchPath: Path, MatchPerLine: MaybeBoolean }, (args) =>

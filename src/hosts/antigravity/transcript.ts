@@ -1,5 +1,5 @@
 import * as Schema from "effect/Schema";
-import { maybe, MaybeNumber, MaybeString } from "../payload.ts";
+import { Anything, maybe, MaybeNumber, MaybeString } from "../payload.ts";
 import { type CallEnding, exitedWith } from "../tools.ts";
 import { plainArguments } from "./tools.ts";
 import { jsonLines } from "../../domain/primitives.ts";
@@ -8,7 +8,7 @@ const Row = Schema.Struct({
   step_index: MaybeNumber,
   type: MaybeString,
   content: MaybeString,
-  tool_calls: maybe(Schema.Array(Schema.Struct({ args: Schema.optional(Schema.Unknown) }))),
+  tool_calls: maybe(Schema.Array(Schema.Struct({ args: Anything }))),
 });
 type Row = typeof Row.Type;
 

@@ -9,38 +9,28 @@ import { Environment } from "../../platform/environment.ts";
 import type { HostAdapter } from "../adapter.ts";
 import { callIn, encodeReply, envelope, hookBasics, isFirstStop, plainMoment } from "../common/protocol.ts";
 import { decodePayload, maybe, MaybeBoolean, MaybeNumber, MaybeString } from "../payload.ts";
-import type { CallEnding, Toolbox } from "../tools.ts";
-import { exitedWith, fetches, Path, searches, tool, toolsOfKind, withReadsWhole } from "../tools.ts";
-
-const editsFile = tool("write", { file_path: Path }, (args) => ({ writes: [{ path: args.file_path, how: "edit" }] }));
-const lists = tool("list", { path: MaybeString }, ({ path }) => searches(path, false));
-const runsCommand = tool("shell", { command: Schema.String }, ({ command }) => ({ command }));
+import { type CallEnding, exitedWith, Path, searches, tool, type Toolbox, withReadsWhole } from "../tools.ts";
+import { fetchesUrl, listsFolder, runsCommand, toolsOfKind, writesFile } from "../tools.ts";
 
 export const toolbox: Toolbox = {
   cosmetic: ["description"],
   tools: {
-    Read: tool(
-      "read",
-      { file_path: Path, offset: MaybeNumber, limit: MaybeNumber },
-      ({ file_path, offset, limit }) => ({
-        reads: [{ path: file_path, whole: (offset ?? 1) <= 1 && !limit }],
-      }),
-    ),
-    Edit: editsFile,
-    MultiEdit: editsFile,
-    Write: tool("write", { file_path: Path }, (args) => ({ writes: [{ path: args.file_path, how: "replace" }] })),
-    NotebookEdit: tool("write", { notebook_path: Path }, (args) => ({
-      writes: [{ path: args.notebook_path, how: "edit" }],
+    Read: tool("read", { file_path: Path, offset: MaybeNumber, limit: MaybeNumber }, (args) => ({
+      reads: [{ path: args.file_path, whole: (args.offset ?? 1) <= 1 && !args.limit }],
     })),
-    Glob: lists,
-    LS: lists,
+    Edit: writesFile("file_path", "edit"),
+    MultiEdit: writesFile("file_path", "edit"),
+    Write: writesFile("file_path", "replace"),
+    NotebookEdit: writesFile("notebook_path", "edit"),
+    Glob: listsFolder,
+    LS: listsFolder,
     Grep: tool("list", { path: MaybeString, output_mode: MaybeString }, ({ path, output_mode }) =>
       searches(path, output_mode === "content"),
     ),
     Bash: runsCommand,
     PowerShell: runsCommand,
     Monitor: tool("code", { command: Schema.String }, ({ command }) => ({ kind: "shell", command })),
-    WebFetch: tool("fetch", { url: Schema.String }, ({ url }) => fetches(url)),
+    WebFetch: fetchesUrl,
     ...toolsOfKind("web-search", "WebSearch"),
     ...toolsOfKind("subagent", "Agent", "Task"),
     ...toolsOfKind("message", "SendMessage"),
@@ -71,6 +61,7 @@ const ShellResponse = Schema.Struct({
   returnCodeInterpretation: MaybeString,
 });
 
+/** A read is whole only if the host showed every line, whatever the call asked for. */
 const asShown = (call: Call, response: unknown): Call => {
   const file = call.kind === "read" ? shaped(ReadResponse, response)?.file : undefined;
   return file ? withReadsWhole(call, file.startLine <= 1 && file.numLines >= file.totalLines) : call;

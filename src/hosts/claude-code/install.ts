@@ -1,9 +1,9 @@
 import * as Effect from "effect/Effect";
 import { readObject } from "../../managed-files/json-file.ts";
 import { holdsOurs, retired } from "../../managed-files/managed-file.ts";
-import { Files } from "../../platform/files.ts";
+import { textAt } from "../../platform/files.ts";
 import { agentFiles, ruleBlock, skillFiles } from "../common/guidance.ts";
-import { hookEntries, protocolHookFile, protocolHooksIn } from "../common/hook-file.ts";
+import { hookEntries, hooksIn, protocolHookFile } from "../common/hook-file.ts";
 import type { HostInstaller, InstallSite } from "../installer.ts";
 import { fail } from "../../domain/doctor-finding.ts";
 
@@ -12,7 +12,6 @@ const folderOf = (site: InstallSite) => (site.global ? userFolder(site) : `${sit
 
 const sharedSettings = (site: InstallSite) => `${folderOf(site)}/settings.json`;
 const localSettings = (site: InstallSite) => `${site.root}/.claude/settings.local.json`;
-const settingsFiles = (site: InstallSite) => [sharedSettings(site), ...(site.global ? [] : [localSettings(site)])];
 
 const hooks = Effect.fnUntraced(function* (site: InstallSite) {
   const entriesIn = (path: string) => hookEntries(protocolHookFile(path, site), site);
@@ -29,7 +28,7 @@ const IMPORT = "@AGENTS.md";
 const projectInstructions = Effect.fnUntraced(function* (site: InstallSite) {
   const path = `${site.root}/CLAUDE.md`;
   const rule = ruleBlock(site, path);
-  const theirs = yield* rule.withoutOurs((yield* (yield* Files).readText(path)) ?? "");
+  const theirs = yield* rule.withoutOurs(yield* textAt(path));
   if (theirs.trim() === "") return ruleBlock(site, path, IMPORT);
   return /(^|\s)@(\.\/)?AGENTS\.md\b/.test(theirs) ? retired(rule) : rule;
 });
@@ -41,6 +40,13 @@ const guidance = Effect.fnUntraced(function* (site: InstallSite) {
     : [ruleBlock(site, `${site.root}/AGENTS.md`), yield* projectInstructions(site)];
   const agents = agentFiles(site, `${folder}/agents`, { disallowedTools: "Edit, Write, NotebookEdit" });
   return [...(yield* skillFiles(site, `${folder}/skills`)), ...agents, ...instructions];
+});
+
+const installedHooks = Effect.fnUntraced(function* (site: InstallSite, event: string) {
+  const paths = site.global ? [sharedSettings(site)] : [sharedSettings(site), localSettings(site)];
+  // It uses `sh` on Windows too.
+  const hooksAt = (path: string) => hooksIn(protocolHookFile(path, site), event, { cwd: site.root, shell: "sh" });
+  return (yield* Effect.forEach(paths, hooksAt)).flat();
 });
 
 const faults = Effect.fnUntraced(function* (site: InstallSite) {
@@ -57,13 +63,7 @@ export const installer: HostInstaller = {
   signs: (site) => [`${site.root}/.claude`, `${site.root}/CLAUDE.md`, userFolder(site)],
   hooks,
   guidance,
-  installedHooks: (site, event) =>
-    Effect.map(
-      Effect.forEach(settingsFiles(site), (path) => protocolHooksIn(path, site, event)),
-      (all) =>
-        // It uses `sh` on Windows too.
-        all.flat().map((hook) => ({ ...hook, shell: "sh" })),
-    ),
+  installedHooks,
   faults,
   nextStep: "Start a new session. No hook runs until you trust the folder.",
 };

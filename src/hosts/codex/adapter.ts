@@ -7,7 +7,7 @@ import { Environment } from "../../platform/environment.ts";
 import type { HostAdapter } from "../adapter.ts";
 import { callIn, encodeReply, envelope, hookBasics, isFirstStop, plainMoment } from "../common/protocol.ts";
 import { decodePayload, transcriptExcerpt } from "../payload.ts";
-import { type CallEnding, exitedWith, Path, tool, type Toolbox, toolsOfKind } from "../tools.ts";
+import { type CallEnding, exitedWith, Path, runsCommand, tool, type Toolbox, toolsOfKind } from "../tools.ts";
 
 /** The host runs a namespace and a tool's name together, for some tools and not for others. */
 const agentTools = (...names: ReadonlyArray<string>) => names.flatMap((name) => [name, `multi_agent_v1${name}`]);
@@ -16,7 +16,7 @@ const agentTools = (...names: ReadonlyArray<string>) => names.flatMap((name) => 
 export const toolbox: Toolbox = {
   cosmetic: ["description"],
   tools: {
-    Bash: tool("shell", { command: Schema.String }, ({ command }) => ({ command })),
+    Bash: runsCommand,
     apply_patch: tool("write", { command: Schema.String }, ({ command }) => ({ writes: patchWrites(command) })),
     view_image: tool("read", { path: Path }, ({ path }) => ({ reads: [{ path, whole: true }] })),
     ...toolsOfKind("web-search", "web_search"),

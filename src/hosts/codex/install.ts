@@ -7,10 +7,10 @@ import { OptionalBoolean, OptionalString } from "../../domain/primitives.ts";
 import { InvalidInput } from "../../domain/problem.ts";
 import { readObject } from "../../managed-files/json-file.ts";
 import { markedFile, OWNER_NOTE } from "../../managed-files/managed-file.ts";
-import { Files } from "../../platform/files.ts";
+import { Files, textAt } from "../../platform/files.ts";
 import { decodeFile } from "../../platform/json.ts";
-import { AGENTS, ruleBlock, sharedSkills, type Subagent } from "../common/guidance.ts";
-import { handlerFor, hookEntries, ourCommands, protocolHookFile, protocolHooksIn } from "../common/hook-file.ts";
+import { AGENTS, sharedGuidance, type Subagent } from "../common/guidance.ts";
+import { handlerFor, hookEntries, hooksIn, ourCommands, protocolHookFile } from "../common/hook-file.ts";
 import type { HostInstaller, InstallSite } from "../installer.ts";
 import { type DoctorFinding, fail, warn } from "../../domain/doctor-finding.ts";
 
@@ -25,7 +25,7 @@ const HookLists = Schema.Struct({ hooks: Schema.Record(Schema.String, Schema.Arr
 
 const readConfig = Effect.fnUntraced(function* (path: string) {
   const parsed = yield* Effect.mapError(
-    Effect.fromResult(Toml.parse((yield* (yield* Files).readText(path)) ?? "")),
+    Effect.fromResult(Toml.parse(yield* textAt(path))),
     ({ message }) => new InvalidInput({ message: `${path} is not valid TOML: ${message}`, next: `Fix ${path}.` }),
   );
   return yield* decodeFile(CodexConfig, parsed, path);
@@ -38,9 +38,15 @@ const hashOf = (site: InstallSite, event: string) => {
   return `sha256:${sha256(JSON.stringify(definition, keys))}`;
 };
 
+const userFolder = ({ variables, home }: InstallSite) => variables.CODEX_HOME || `${home}/.codex`;
+const folderOf = (site: InstallSite) => (site.global ? userFolder(site) : `${site.root}/.codex`);
+const hookFile = (site: InstallSite) => protocolHookFile(`${folderOf(site)}/hooks.json`, site);
+
 const FIX = "Start `codex` here, trust the folder, and approve the Gravitas hooks in /hooks.";
 
-const trustFaults = Effect.fnUntraced(function* (site: InstallSite, hooksPath: string, configPath: string) {
+const trustFaults = Effect.fnUntraced(function* (site: InstallSite) {
+  const hooksPath = hookFile(site).path;
+  const configPath = `${userFolder(site)}/config.toml`;
   const config = yield* readConfig(configPath);
   const { hooks } = yield* decodeFile(HookLists, yield* readObject(hooksPath), hooksPath);
   const paths = [hooksPath, yield* (yield* Files).realPath(hooksPath)];
@@ -67,27 +73,23 @@ const trustFaults = Effect.fnUntraced(function* (site: InstallSite, hooksPath: s
   return faults;
 });
 
-const userFolder = ({ variables, home }: InstallSite) => variables.CODEX_HOME || `${home}/.codex`;
-const folderOf = (site: InstallSite) => (site.global ? userFolder(site) : `${site.root}/.codex`);
-const hooksPath = (site: InstallSite) => `${folderOf(site)}/hooks.json`;
-
 /** A JSON string is a TOML string too. */
 const agentToml = ({ name, description, prompt }: Subagent) => {
   const fields = Object.entries({ name, description, developer_instructions: prompt });
   return `# ${OWNER_NOTE}\n${fields.map(([key, value]) => `${key} = ${JSON.stringify(value)}\n`).join("")}`;
 };
 
-const guidance = Effect.fnUntraced(function* (site: InstallSite) {
+const guidance = (site: InstallSite) => {
   const folder = folderOf(site);
   const agents = AGENTS.map((agent) => markedFile(`${folder}/agents/${agent.name}.toml`, "agents", agentToml(agent)));
-  return [...(yield* sharedSkills(site)), ...agents, ruleBlock(site, `${site.global ? folder : site.root}/AGENTS.md`)];
-});
+  return sharedGuidance(site, agents, site.global ? folder : site.root);
+};
 
 export const installer: HostInstaller = {
   signs: (site) => [`${site.root}/.codex`, userFolder(site)],
-  hooks: (site) => Effect.succeed([hookEntries(protocolHookFile(hooksPath(site), site), site)]),
+  hooks: (site) => Effect.succeed([hookEntries(hookFile(site), site)]),
   guidance,
-  installedHooks: (site, event) => protocolHooksIn(hooksPath(site), site, event),
-  faults: (site) => trustFaults(site, hooksPath(site), `${userFolder(site)}/config.toml`),
+  installedHooks: (site, event) => hooksIn(hookFile(site), event, { cwd: site.root }),
+  faults: trustFaults,
   nextStep: "Start `codex`, trust the folder, and approve the hooks in /hooks. Until then it skips them in silence.",
 };

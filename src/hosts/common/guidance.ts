@@ -15,7 +15,7 @@ import proof from "../../../skills/gravitas/references/proof.md?raw";
 import recovery from "../../../skills/gravitas/references/recovery.md?raw";
 import tasks from "../../../skills/gravitas/references/tasks.md?raw";
 import gravitas from "../../../skills/gravitas/SKILL.md?raw";
-import { Files } from "../../platform/files.ts";
+import { Files, namesIn } from "../../platform/files.ts";
 import type { InstallSite } from "../installer.ts";
 import { exemptMarkdown } from "../../managed-files/in-style.ts";
 import type { ManagedFile, Part } from "../../managed-files/managed-file.ts";
@@ -24,8 +24,10 @@ import { isMarked, markdownBlock, markedFile, OWNER_NOTE, retired } from "../../
 /** What a host shows the model in every conversation. */
 export const ALWAYS_ON_RULE = rule;
 
-/** Each skill's files, by their path in its folder. */
-export const SKILLS: Readonly<Record<string, Readonly<Record<string, string>>>> = {
+/** A skill's files, by their path in its folder. */
+type SkillTexts = Readonly<Record<string, string>>;
+
+export const SKILLS: Readonly<Record<string, SkillTexts>> = {
   gravitas: {
     "SKILL.md": gravitas,
     "references/by-hand.md": byHand,
@@ -68,19 +70,14 @@ export const agentFiles = (site: InstallSite, folder: string, settings: object):
 export const ruleBlock = (site: InstallSite, path: string, text = ALWAYS_ON_RULE): ManagedFile =>
   markdownBlock(path, exemptMarkdown(text, site.style));
 
-const oneSkill = Effect.fnUntraced(function* (
-  site: InstallSite,
-  folder: string,
-  texts: Readonly<Record<string, string>>,
-) {
-  const files = yield* Files;
+const oneSkill = Effect.fnUntraced(function* (site: InstallSite, folder: string, texts: SkillTexts) {
   const fileOf = (name: string) => markdownFile(site, `${folder}/${name}`, "skills", texts[name] ?? "");
-  const present = ((yield* files.list(`${folder}/references`)) ?? []).map((name) => `references/${name}`);
+  const present = (yield* namesIn(`${folder}/references`)).map((name) => `references/${name}`);
   const others = present.filter((name) => name.endsWith(".md") && !(name in texts));
   const fromOlderVersions = others.map((name) => retired({ ...fileOf(name), isTheirs: () => false }));
 
   // A skill of this name that came from elsewhere gets none of our references either.
-  const main = yield* files.readText(`${folder}/SKILL.md`);
+  const main = yield* (yield* Files).readText(`${folder}/SKILL.md`);
   const references = Object.keys(texts)
     .filter((name) => name !== "SKILL.md")
     .map(fileOf);
@@ -93,6 +90,12 @@ export const skillFiles = (site: InstallSite, folder: string) =>
     Effect.map((skills) => skills.flat()),
   );
 
-/** The skills in the folder that most hosts read. */
-export const sharedSkills = (site: InstallSite) =>
-  skillFiles(site, `${site.global ? site.home : site.root}/.agents/skills`);
+/** What most hosts read: the skills in a folder that they share, their own `agents`, and the AGENTS.md in `folder`. */
+export const sharedGuidance = Effect.fnUntraced(function* (
+  site: InstallSite,
+  agents: Array<ManagedFile>,
+  folder: string,
+) {
+  const skills = yield* skillFiles(site, `${site.global ? site.home : site.root}/.agents/skills`);
+  return [...skills, ...agents, ruleBlock(site, `${folder}/AGENTS.md`)];
+});

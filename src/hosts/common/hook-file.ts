@@ -6,7 +6,7 @@ import { isDeepStrictEqual } from "node:util";
 import { type JsonObject, readObject, requireStrictJson, rewriteJson } from "../../managed-files/json-file.ts";
 import type { ManagedFile } from "../../managed-files/managed-file.ts";
 import { decodeFile } from "../../platform/json.ts";
-import type { InstallSite } from "../installer.ts";
+import type { InstalledHook, InstallSite } from "../installer.ts";
 
 /** Hosts count in seconds. A Stop may have to hash a large tree. */
 export const HOOK_TIMEOUT = 120;
@@ -17,6 +17,8 @@ export interface HookFile {
   readonly section: string;
   /** Whether every top-level key is a section of hooks, so that ours may stray into another. */
   readonly allSections?: boolean;
+  /** Tells our commands from others when they are read, where `isHookEntry` does not know them all. */
+  readonly isOurs?: (command: string) => boolean;
   readonly entryFor: (event: string) => object;
 }
 
@@ -86,11 +88,16 @@ export const hookEntries = (file: HookFile, { events }: InstallSite): ManagedFil
   withoutOurs: (text) => (isHookEntry(text.replaceAll('\\"', '"')) ? merge(file, [])(text) : Effect.succeed(text)),
 });
 
-/** Our commands for one event, in the file as it is now. */
-export const commandsIn = Effect.fnUntraced(function* (file: HookFile, event: string, isOurs = isHookEntry) {
+/** Our hooks for one event, in the file as it is now. `launch` is how their host runs them. */
+export const hooksIn = Effect.fnUntraced(function* (
+  file: HookFile,
+  event: string,
+  launch: Omit<InstalledHook, "command">,
+) {
   const settings = yield* readObject(file.path);
   const sections = file.allSections ? Object.values(settings) : [settings[file.section]];
-  return sections.filter(Predicate.isObject).flatMap((section) => ourCommands(section[event], isOurs));
+  const commands = sections.filter(Predicate.isObject).flatMap((section) => ourCommands(section[event], file.isOurs));
+  return commands.map((command) => ({ command, ...launch }));
 });
 
 /** Only a failed PreToolUse blocks: on Stop that would loop for ever, and Codex rejects it on some other events. */
@@ -107,8 +114,3 @@ export const protocolHookFile = (path: string, site: InstallSite): HookFile => (
   section: "hooks",
   entryFor: (event) => ({ hooks: [handlerFor(site, event)] }),
 });
-
-export const protocolHooksIn = (path: string, site: InstallSite, event: string) =>
-  Effect.map(commandsIn(protocolHookFile(path, site), event), (commands) =>
-    commands.map((command) => ({ command, cwd: site.root })),
-  );

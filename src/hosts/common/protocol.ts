@@ -2,7 +2,7 @@
 import * as Effect from "effect/Effect";
 import * as Schema from "effect/Schema";
 import { MAIN_ACTOR, type Moment, type Reply } from "../../domain/hook.ts";
-import { badPayload, MaybeString } from "../payload.ts";
+import { Anything, badPayload, MaybeString } from "../payload.ts";
 import { callOf, type Toolbox } from "../tools.ts";
 
 export const envelope = {
@@ -13,8 +13,8 @@ export const envelope = {
   prompt: MaybeString,
   tool_name: MaybeString,
   tool_use_id: MaybeString,
-  tool_input: Schema.optional(Schema.Unknown),
-  tool_response: Schema.optional(Schema.Unknown),
+  tool_input: Anything,
+  tool_response: Anything,
 };
 type Envelope = Schema.Struct.Type<typeof envelope>;
 

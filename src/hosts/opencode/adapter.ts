@@ -8,13 +8,11 @@ import { shaped } from "../../domain/primitives.ts";
 import type { InvalidInput } from "../../domain/problem.ts";
 import { Environment } from "../../platform/environment.ts";
 import type { HostAdapter } from "../adapter.ts";
-import { badPayload, decodePayload, maybe, MaybeBoolean, MaybeNumber, MaybeString } from "../payload.ts";
-import type { CallEnding, Toolbox } from "../tools.ts";
-import { callOf, exitedWith, fetches, Path, searches, tool, toolsOfKind, withReadsWhole } from "../tools.ts";
+import { Anything, badPayload, decodePayload, maybe, MaybeBoolean, MaybeNumber, MaybeString } from "../payload.ts";
+import { type CallEnding, callOf, exitedWith, Path, searches, tool, type Toolbox, withReadsWhole } from "../tools.ts";
+import { fetchesUrl, listsFolder, toolsOfKind, writesFile } from "../tools.ts";
 
-const editsFile = tool("write", { filePath: Path }, (args) => ({ writes: [{ path: args.filePath, how: "edit" }] }));
 const patches = tool("write", { patchText: Schema.String }, ({ patchText }) => ({ writes: patchWrites(patchText) }));
-const lists = tool("list", { path: MaybeString }, ({ path }) => searches(path, false));
 
 export const toolbox: Toolbox = {
   cosmetic: ["description"],
@@ -22,19 +20,19 @@ export const toolbox: Toolbox = {
     read: tool("read", { filePath: Path, offset: MaybeNumber, limit: MaybeNumber }, ({ filePath, offset, limit }) => ({
       reads: [{ path: filePath, whole: (offset ?? 1) <= 1 && !limit }],
     })),
-    edit: editsFile,
-    multiedit: editsFile,
-    write: tool("write", { filePath: Path }, (args) => ({ writes: [{ path: args.filePath, how: "replace" }] })),
+    edit: writesFile("filePath", "edit"),
+    multiedit: writesFile("filePath", "edit"),
+    write: writesFile("filePath", "replace"),
     apply_patch: patches,
     patch: patches,
-    glob: lists,
-    list: lists,
+    glob: listsFolder,
+    list: listsFolder,
     grep: tool("list", { path: MaybeString }, ({ path }) => searches(path, true)),
     bash: tool("shell", { command: Schema.String, workdir: MaybeString }, ({ command, workdir }) => ({
       command,
       cwd: workdir || undefined,
     })),
-    webfetch: tool("fetch", { url: Schema.String }, ({ url }) => fetches(url)),
+    webfetch: fetchesUrl,
     ...toolsOfKind("web-search", "websearch", "codesearch"),
     ...toolsOfKind("subagent", "task"),
     ...toolsOfKind("question", "question", "plan_enter", "plan_exit"),
@@ -44,7 +42,6 @@ export const toolbox: Toolbox = {
 
 const HOST = "OpenCode";
 
-const Anything = Schema.optional(Schema.Unknown);
 const Part = Schema.Struct({
   type: MaybeString,
   text: MaybeString,
@@ -86,11 +83,8 @@ const finished = (call: Call, sent: unknown): { call: Call } & CallEnding => {
   const { exit, display } = shaped(Metadata, sent) ?? {};
   // A command that timed out or was aborted has no exit code.
   if (call.kind === "shell") return { call, ...(typeof exit === "number" ? exitedWith(exit) : { outcome: "unknown" }) };
-  if (!display?.totalLines) return { call, outcome: "ok" };
-  return {
-    call: withReadsWhole(call, display.lineStart === 1 && display.lineEnd === display.totalLines),
-    outcome: "ok",
-  };
+  const isWhole = display?.lineStart === 1 && display.lineEnd === display.totalLines;
+  return { call: display?.totalLines ? withReadsWhole(call, isWhole) : call, outcome: "ok" };
 };
 
 const promptIn = ({ output }: Payload, inSubagent: boolean): Moment => {

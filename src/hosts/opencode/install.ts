@@ -6,8 +6,8 @@ import { exemptScript } from "../../managed-files/in-style.ts";
 import { rewriteJson } from "../../managed-files/json-file.ts";
 import type { ManagedFile } from "../../managed-files/managed-file.ts";
 import { holdsOurs, isMarked, OWNER_NOTE, retired, wholeFile } from "../../managed-files/managed-file.ts";
-import { Files } from "../../platform/files.ts";
-import { agentFiles, ruleBlock, sharedSkills } from "../common/guidance.ts";
+import { exists } from "../../platform/files.ts";
+import { agentFiles, sharedGuidance } from "../common/guidance.ts";
 import type { HostInstaller, InstallSite } from "../installer.ts";
 import { permissionsFile } from "./permissions.ts";
 
@@ -60,16 +60,16 @@ const shimAt = (site: InstallSite, name: string) => shimFile(`${folderOf(site)}/
 const hooks = Effect.fnUntraced(function* (site: InstallSite) {
   const inFile = (name: string) => permissionsFile(`${baseOf(site)}/${name}`, site.profile);
   const [json, jsonc] = [inFile("opencode.json"), inFile("opencode.jsonc")];
-  const useJsonc = (yield* (yield* Files).stat(jsonc.path)) !== undefined && !(yield* holdsOurs(json));
+  const useJsonc = (yield* exists(jsonc.path)) && !(yield* holdsOurs(json));
   const isUnlinted = site.style?.lintsEveryScript === true;
   const [wanted, other] = isUnlinted ? [UNLINTED_PLUGIN, PLUGIN] : [PLUGIN, UNLINTED_PLUGIN];
   return [shimAt(site, wanted), listingPlugin(useJsonc ? jsonc : json, isUnlinted), retired(shimAt(site, other))];
 });
 
-const guidance = Effect.fnUntraced(function* (site: InstallSite) {
+const guidance = (site: InstallSite) => {
   const agents = agentFiles(site, `${folderOf(site)}/agents`, { mode: "subagent", permission: { edit: "deny" } });
-  return [...(yield* sharedSkills(site)), ...agents, ruleBlock(site, `${baseOf(site)}/AGENTS.md`)];
-});
+  return sharedGuidance(site, agents, baseOf(site));
+};
 
 export const installer: HostInstaller = {
   signs: (site) => [

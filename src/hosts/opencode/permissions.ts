@@ -11,19 +11,14 @@ import type { ManagedFile } from "../../managed-files/managed-file.ts";
 
 type Patterns = ReadonlyArray<string>;
 
-// These rules are a second line, which holds when OpenCode skips its plugins. Every one is a denial: the last matching
+// These rules still hold when OpenCode skips its plugins. Every one is a denial: the last matching
 // rule wins, so an `ask` could override a `deny` in a config that we cannot see, and `opencode run` rejects every ask.
 const ECO = ["git push --force *", "git push * --force *", "git push -f *", "git push * -f *"];
 const BALANCED = [...ECO, "git push --mirror *", "npm publish"];
 const TEAM = [...BALANCED, "git push * --delete *", "gh pr merge *"];
 const DEEP = [...TEAM, "git push *", "git reset --hard *", "git clean *", "sudo *", "curl *", "wget *"];
 
-const DENIED: Readonly<Record<Profile, Patterns>> = {
-  eco: ECO,
-  balanced: BALANCED,
-  team: TEAM,
-  deep: DEEP,
-};
+const DENIED: Readonly<Record<Profile, Patterns>> = { eco: ECO, balanced: BALANCED, team: TEAM, deep: DEEP };
 
 /**
  * OpenCode matches permission names as wildcards, so this key applies to `bash` without being it. Rules under `bash`
@@ -61,7 +56,7 @@ const withRules = (path: string, choose: (installed: Patterns | undefined) => Pa
     }),
   );
 
-/** OpenCode would add it at its first start, and dirty the tree. Coming last, it also marks a file that we made. */
+/** OpenCode would add it at its first start, and dirty the tree. When it follows our rules, it shows that we made the file. */
 const SCHEMA = { $schema: "https://opencode.ai/config.json" };
 
 /** With no profile named, the file keeps the one that it has. */

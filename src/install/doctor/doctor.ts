@@ -24,7 +24,6 @@ const checkRuntime = Effect.map(inspectRuntime, ({ state, installed, cli, folder
       const detail = `Hooks run ${named(installed)}, which is newer than this command, ${named(cli)}.`;
       return [warn("runtime", detail, "Upgrade this command, or use the newer one.")];
     }
-    case "newer-damaged":
     case "damaged":
       return [fail("runtime", `Some of its files in ${folder} are missing or changed.`, fix)];
     case "node-moved":

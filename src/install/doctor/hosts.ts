@@ -1,9 +1,10 @@
+import * as Arr from "effect/Array";
 import * as Effect from "effect/Effect";
 import { type DoctorFinding, fail, ok, orFinding, warn } from "../../domain/doctor-finding.ts";
 import { recordedPath } from "../../domain/paths.ts";
 import { someOf } from "../../domain/text.ts";
 import { isEnforcing, type ManagedFile } from "../../managed-files/managed-file.ts";
-import { isPending, planFiles, type PlannedChange } from "../plan.ts";
+import { isPending, planFiles } from "../plan.ts";
 import type { InstallScope, InstallTarget } from "../targets.ts";
 import { allTargets, filesOf, hasProgram, isInstalled, isInUse } from "../targets.ts";
 import { tryHook } from "./live-hook.ts";
@@ -13,14 +14,11 @@ const nameOf = ({ adapter, site }: InstallTarget, check: string) =>
 
 const runInit = ({ site }: InstallTarget) => `Run \`gravitas init${site.global ? " --global" : ""}\`.`;
 
-const listed = ({ site }: InstallTarget, changes: ReadonlyArray<PlannedChange>) =>
-  someOf(
-    changes.map(({ path }) => recordedPath(path, site)),
-    3,
-  );
-
-const staleFiles = Effect.fnUntraced(function* (target: InstallTarget, wanted: (file: ManagedFile) => boolean) {
-  return (yield* planFiles((yield* filesOf([target])).filter(wanted), "withOurs")).filter(isPending);
+/** The chosen files that `init` would change, as a phrase. It is empty when there are none. */
+const staleFiles = Effect.fnUntraced(function* (target: InstallTarget, isChosen: (file: ManagedFile) => boolean) {
+  const changes = yield* planFiles((yield* filesOf([target])).filter(isChosen), "withOurs");
+  const paths = changes.filter(isPending).map(({ path }) => recordedPath(path, target.site));
+  return someOf(paths, 3);
 });
 
 const checkEntries = Effect.fnUntraced(function* (target: InstallTarget) {
@@ -31,18 +29,19 @@ const checkEntries = Effect.fnUntraced(function* (target: InstallTarget) {
   const repeated = yield* Effect.filter(site.events, (event) => Effect.map(countOf(event), (count) => count > 1));
   const missing = yield* Effect.filter(site.events, (event) => Effect.map(countOf(event), (count) => count === 0));
 
-  if (stale.length === 0) return [ok(name, "Installed and current.")];
+  if (stale === "") return [ok(name, "Installed and current.")];
   const faults = [
     ...(missing.length > 0 ? [`No entry for ${missing.join(", ")}.`] : []),
     ...(repeated.length > 0 ? [`Duplicate entries for ${repeated.join(", ")}.`] : []),
+    `Stale: ${stale}.`,
   ];
-  return [fail(name, [...faults, `Stale: ${listed(target, stale)}.`].join(" "), runInit(target))];
+  return [fail(name, faults.join(" "), runInit(target))];
 });
 
 const checkGuidance = Effect.fnUntraced(function* (target: InstallTarget) {
   const name = nameOf(target, "skills");
   const stale = yield* staleFiles(target, (file) => !isEnforcing(file));
-  return stale.length > 0 ? [warn(name, `Missing or outdated: ${listed(target, stale)}.`, runInit(target))] : [];
+  return stale !== "" ? [warn(name, `Missing or outdated: ${stale}.`, runInit(target))] : [];
 });
 
 /** A project's settings may come from anyone, and `doctor` must not run a command that only resembles ours. */
@@ -74,14 +73,10 @@ const checkProgram = Effect.fnUntraced(function* (target: InstallTarget) {
 });
 
 const checkHost = Effect.fnUntraced(function* (target: InstallTarget) {
-  const findings: Array<DoctorFinding> = [];
-  for (const check of [checkEntries, checkLive, checkSettings, checkGuidance, checkProgram]) {
-    for (const finding of yield* orFinding(nameOf(target, "settings"), check(target))) {
-      // One broken file stops several checks.
-      if (!findings.some(({ detail }) => detail === finding.detail)) findings.push(finding);
-    }
-  }
-  return findings;
+  const checks = [checkEntries, checkLive, checkSettings, checkGuidance, checkProgram];
+  const findings = yield* Effect.forEach(checks, (check) => orFinding(nameOf(target, "settings"), check(target)));
+  // One broken file stops several checks.
+  return Arr.dedupeWith(findings.flat(), (one, other) => one.detail === other.detail);
 });
 
 const sameHost = (one: InstallTarget) => (other: InstallTarget) => one.adapter === other.adapter;

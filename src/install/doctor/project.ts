@@ -56,10 +56,8 @@ const scriptOf = ([program, verb, name]: ValidatorConfig["command"]) => {
   return verb === "test" && program !== "bun" && name === undefined ? verb : undefined;
 };
 
-const lacksScript = Effect.fnUntraced(function* (folder: string, script: string) {
-  const { scripts } = yield* readObject(`${folder}/package.json`);
-  return !Predicate.hasProperty(scripts, script);
-});
+const lacksScript = (folder: string, script: string) =>
+  Effect.map(readObject(`${folder}/package.json`), ({ scripts }) => !Predicate.hasProperty(scripts, script));
 
 /** Whether a validator could start. It is not run, since it may take minutes and is the project's code. */
 const checkValidator = Effect.fnUntraced(function* (root: string, { id, command, cwd = ".", env }: ValidatorConfig) {

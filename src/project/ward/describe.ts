@@ -19,10 +19,9 @@ export const describePolicy = Effect.fnUntraced(function* (root: string) {
   const variables = yield* Environment;
   const [file, policy] = [yield* findWard(root), yield* currentPolicy(root)];
   // A file that cannot even be read is `broken`, and has no sections to show.
-  const parsed =
-    file === undefined
-      ? undefined
-      : yield* Effect.catchTag(parseWardFile(file), ["FileError", "InvalidInput"], () => Effect.undefined);
+  const parsed = file
+    ? yield* Effect.catchTag(parseWardFile(file), ["FileError", "InvalidInput"], () => Effect.undefined)
+    : undefined;
   return {
     file,
     tried: wardPlaces(root, variables),

@@ -12,7 +12,7 @@ import { PRIVATE_FILE } from "../../ledger/layout.ts";
 import { thisBuild } from "../../platform/bundle.ts";
 import { cacheOf } from "../../platform/caches.ts";
 import { Environment, userFolders } from "../../platform/environment.ts";
-import { attempt, Files, orIfUnreadable, stampIsSettled, stampOf, statOf } from "../../platform/files.ts";
+import { attempt, Files, namesIn, orIfUnreadable, stampIsSettled, stampOf, statOf } from "../../platform/files.ts";
 import type { Platform } from "../../platform/node.ts";
 import { enforcesRails, teamPolicyVariables, wardPlaces } from "./places.ts";
 
@@ -33,7 +33,7 @@ const stillHold = (stamps: string) => {
 };
 
 const CachedPolicy = Schema.Struct({
-  /** All but files that the result depends on. */
+  /** What the result depends on, apart from files. */
   key: Schema.String,
   loaded: Schema.optional(Schema.Struct({ digest: Schema.String, policy: TeamPolicy })),
   /** Each path that the load looked at, with its stamp. */
@@ -103,21 +103,15 @@ const KEPT_MS = Duration.toMillis("7 days");
 /** Workspaces and builds go away without notice. An entry that is still wanted is simply made again. */
 const removeOld = Effect.fnUntraced(function* (now: number) {
   const [files, folder] = [yield* Files, yield* savedFolder];
-  for (const name of (yield* files.list(folder)) ?? []) {
+  for (const name of yield* namesIn(folder)) {
     const stats = yield* files.stat(`${folder}/${name}`);
     if (stats && now - stats.mtimeMs > KEPT_MS) yield* files.remove(`${folder}/${name}`);
   }
 });
 
-const remember = Effect.fnUntraced(function* (root: string, entry: CachedPolicy, now: number) {
-  const files = yield* Files;
-  yield* keep(root, entry, now);
-  const save = Effect.gen(function* () {
-    yield* files.write(yield* savedPath(root), JSON.stringify(entry), { mode: PRIVATE_FILE, fsync: false });
-    yield* removeOld(now);
-  });
-  // A sandbox cannot write there, and does without.
-  yield* Effect.ignore(save);
+const save = Effect.fnUntraced(function* (root: string, entry: CachedPolicy, now: number) {
+  yield* (yield* Files).write(yield* savedPath(root), JSON.stringify(entry), { mode: PRIVATE_FILE, fsync: false });
+  yield* removeOld(now);
 });
 
 const withDigest = (policy: TeamPolicy | undefined) => policy && { digest: sha256(JSON.stringify(policy)), policy };
@@ -158,12 +152,16 @@ const load = Effect.fnUntraced(function* (root: string, settings: Settings) {
   const known = yield* recall(root, key, now);
   if (known) return known.loaded;
   const entry = { key, ...(yield* readWatching(root, settings, now)) };
-  // A fault may be a passing one, which no stamp would show to have passed.
-  if (entry.loaded?.policy.broken === undefined) yield* remember(root, entry, now);
+  yield* keep(root, entry, now);
+  // A sandbox cannot write there, and does without.
+  yield* Effect.ignore(save(root, entry, now));
   return entry.loaded;
 });
 
-/** The policy that applies in a workspace, or `undefined` when there is none. A fault is `policy.broken`. */
+/**
+ * The policy that applies in a workspace, or `undefined` when there is none. A fault is `policy.broken`.
+ * It is never cached, since it may pass with no change to any stamp.
+ */
 export const loadTeamPolicy = (
   root: string,
   settings: Settings,

@@ -1,4 +1,5 @@
 import * as Effect from "effect/Effect";
+import * as Option from "effect/Option";
 import { resolve } from "node:path";
 import { baseOf } from "../../analysis/ward/glob.ts";
 import { type ParsedWard, parseWard } from "../../analysis/ward/parser.ts";
@@ -7,19 +8,14 @@ import { ACTIVE_TICKET, railsOf, SHARDED_STORE, shardName, SINGLE_STORE } from "
 import type { Settings } from "../../domain/config.ts";
 import { isInside, type Places, recordedPath, withSlashes } from "../../domain/paths.ts";
 import { InvalidInput } from "../../domain/problem.ts";
-import type { PathRule, TeamPolicy, Ward } from "../../domain/team-policy.ts";
+import type { PathRule, Ward } from "../../domain/team-policy.ts";
 import { Environment } from "../../platform/environment.ts";
-import { Files, orIfUnreadable, realHome, realPath } from "../../platform/files.ts";
-import type { Platform } from "../../platform/node.ts";
+import { exists, Files, orIfUnreadable, realHome, realPath } from "../../platform/files.ts";
 import { enforcesRails, wardPlaces } from "./places.ts";
 
 /** The path of the WARD.md that applies. */
 export const findWard = Effect.fnUntraced(function* (root: string) {
-  const files = yield* Files;
-  for (const path of wardPlaces(root, yield* Environment)) {
-    if (yield* files.stat(path)) return path;
-  }
-  return undefined;
+  return Option.getOrUndefined(yield* Effect.findFirst(wardPlaces(root, yield* Environment), exists));
 });
 
 export const parseWardFile = Effect.fnUntraced(function* (path: string) {
@@ -93,7 +89,8 @@ const readRails = Effect.fnUntraced(function* (root: string) {
   };
 });
 
-const read = Effect.fnUntraced(function* (root: string, settings: Settings) {
+/** `idle` are the files that were read and have no say in the policy while they are valid. */
+export const readTeamPolicy = Effect.fnUntraced(function* (root: string, settings: Settings) {
   const fromWard = yield* readWard(root, settings);
   const { rails, sources = [], idle } = yield* readRails(root);
   if (fromWard === undefined && rails === undefined) return { policy: undefined, idle };
@@ -101,10 +98,3 @@ const read = Effect.fnUntraced(function* (root: string, settings: Settings) {
   const recorded = [...(fromWard?.sources ?? []), ...sources].map((path) => recordedPath(withSlashes(path), places));
   return { policy: { ward: fromWard?.ward, rails, sources: [...new Set(recorded.map(marked))] }, idle };
 });
-
-/** `idle` are the files that were read and have no say in the policy while they are valid. */
-export const readTeamPolicy = (
-  root: string,
-  settings: Settings,
-): Effect.Effect<{ policy: TeamPolicy | undefined; idle: ReadonlyArray<string> }, never, Platform> =>
-  Effect.catch(read(root, settings), ({ message }) => Effect.succeed({ policy: { broken: message }, idle: [] }));

@@ -24,6 +24,7 @@ const conflict = (message: string) => new InvalidInput({ message, next: "Select 
 const readPointer = Effect.fnUntraced(function* (root: string) {
   const files = yield* Files;
   const path = join(root, ACTIVE_TICKET);
+  // The policy cache learns which files to watch from the calls to `stat`.
   const text = (yield* files.stat(path)) && (yield* files.readText(path, POINTER_BYTES));
   if (text === undefined) return undefined;
   const pointer = yield* decodeFile(Pointer, yield* parseJson(text, ACTIVE_TICKET), `${ACTIVE_TICKET}:1`);

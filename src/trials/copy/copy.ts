@@ -53,7 +53,7 @@ export const temporaryCopy = Effect.fnUntraced(function* (tree: string, snapshot
 
   /** Does blocking work on the layout, and then copies the files that it listed. */
   const lay = <A>(work: () => A, { keepsTime = true } = {}) =>
-    Effect.tap(attempt("copy", root, work), () => fill(source, layout.takeFiles(), { keepsTime }));
+    Effect.tap(attempt("copy", root, work), () => fill(source, layout.takeFiles(), keepsTime));
 
   yield* lay(() => layout.add(itemAt(""), fs.statSync(root)));
   const hasPython = [...snapshot.keys()].some((path) => path.endsWith(".py"));

@@ -57,7 +57,7 @@ const copyFile = async (source: CopySource, file: CopyItem, keepsTime: boolean) 
 export const fill = Effect.fnUntraced(function* (
   source: CopySource,
   files: ReadonlyArray<CopyItem>,
-  { keepsTime }: { readonly keepsTime: boolean },
+  keepsTime: boolean,
 ) {
   for (const turn of Arr.chunksOf(files, FILES_PER_TURN)) {
     const copyAll = () => Promise.allSettled(turn.map((file) => copyFile(source, file, keepsTime)));

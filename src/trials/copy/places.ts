@@ -1,15 +1,13 @@
 import { sep } from "node:path";
 import { pathToFileURL } from "node:url";
+import { escape as escapeRegExp } from "effect/RegExp";
 import * as Result from "effect/Result";
 import { isInside, withSlashes } from "../../domain/paths.ts";
 import { realPathOf, statOf } from "../../platform/files.ts";
 
 /** A path that cannot be followed is taken as it is written, so that one closed folder does not stop the copy. */
 export const realOrAsWritten = (path: string): string =>
-  Result.getOrElse(
-    Result.try(() => realPathOf(path)),
-    () => path,
-  );
+  Result.getOrUndefined(Result.try(() => realPathOf(path))) ?? path;
 
 /** What a path leads to, unless that is absent or out of reach. */
 export const reachable = (path: string) => Result.getOrUndefined(Result.try(() => statOf(path)));
@@ -31,8 +29,6 @@ const PATH_START = String.raw`(?:(?<=(?:^|[\s"'=])-[A-Za-z])|(?<![\w.~*)}]|:/))`
 const NAME_END = String.raw`(?![\w.@+~\u0080-\uffff-])`;
 const ANY_PATH = String.raw`(?:/[\w.@+~\u0080-\uffff-]+)+`;
 
-const escaped = (text: string) => text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
-
 /** The real places that were copied, each with its counterpart in the copy. */
 export class CopiedPlaces {
   private readonly counterparts = new Map<string, string>();
@@ -45,7 +41,7 @@ export class CopiedPlaces {
     for (const spell of SPELLINGS) {
       if (!this.spellings.has(spell(real))) this.spellings.set(spell(real), spell(counterpart));
     }
-    const known = [...this.spellings.keys()].map(escaped).join("|");
+    const known = [...this.spellings.keys()].map(escapeRegExp).join("|");
     this.pattern = new RegExp(`${PATH_START}(?:(?:${known})${NAME_END}|${ANY_PATH})`, "g");
   }
 

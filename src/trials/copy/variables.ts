@@ -3,7 +3,7 @@ import type { Variables } from "../../platform/environment.ts";
 import { isEnvironment, type CopyLayout } from "./layout.ts";
 import { reachable, realOrAsWritten } from "./places.ts";
 
-/** Git's lead to the real repository, which may lie outside the tree. Python's would keep an undone file's bytecode. */
+/** Git's variables lead to the real repository, and Python's cache folder would keep an undone file's bytecode. */
 const DROPPED = /^(?:GIT_(?:DIR|COMMON_DIR|WORK_TREE|INDEX_FILE|OBJECT_DIRECTORY)|PYTHONPYCACHEPREFIX)$/;
 
 /** A run installs the project into the environment that these name, so one outside the tree is copied too. */
