@@ -2,7 +2,7 @@
 import * as Effect from "effect/Effect";
 import { readSync, writeSync } from "node:fs";
 import { limits } from "../domain/limits.ts";
-import { adapterFor } from "../hosts/registry.ts";
+import { adapterFor } from "../hosts/by-id.ts";
 import { errorCode } from "../platform/files.ts";
 import { handleHook } from "../hook/handle.ts";
 

@@ -7,7 +7,7 @@ import type { Reply } from "../domain/hook.ts";
 import { limits } from "../domain/limits.ts";
 import { InvalidInput, isProblem, messageOf, type Problem } from "../domain/problem.ts";
 import type { HostAdapter } from "../hosts/adapter.ts";
-import { adapterFor } from "../hosts/registry.ts";
+import { adapterFor } from "../hosts/by-id.ts";
 import type { Platform } from "../platform/node.ts";
 import { isOptedOut } from "../policy/scope.ts";
 import { placeSandboxCli, SANDBOX_CLI } from "./sandbox-cli.ts";

@@ -5,7 +5,6 @@ import { anchoredRoots } from "../ledger/anchor.ts";
 import { Environment } from "../platform/environment.ts";
 import { Files, orIfUnreadable, realHome, realPath } from "../platform/files.ts";
 import { configFacts } from "../project/config.ts";
-import { recentSessions } from "../sessions/find.ts";
 import { isLinkedWorktree } from "../observe/git/repository.ts";
 import { absolutePath, isInside } from "../domain/paths.ts";
 import { nearestWith, workspaceRoot } from "../observe/root.ts";
@@ -82,6 +81,7 @@ const rootForCall = Effect.fnUntraced(function* (
 
 /** A subagent whose host does not name its parent belongs to the session that knows it, or that last called for one. */
 const parentOf = Effect.fnUntraced(function* (hook: Hook, root: string) {
+  const { recentSessions } = yield* Effect.promise(() => import("../sessions/find.ts"));
   const sessions = (yield* recentSessions(root)).filter(({ state }) => state.activity.hooked);
   const knowing = sessions.find(({ state }) => state.activity.subagents.some(({ actor }) => actor === hook.actor));
   const [spawning] = sessions.toSorted((one, other) => other.state.activity.spawnedAt - one.state.activity.spawnedAt);

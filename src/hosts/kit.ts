@@ -2,7 +2,8 @@ import * as Effect from "effect/Effect";
 import * as Record from "effect/Record";
 import type { Variables } from "../platform/environment.ts";
 import type { HostAdapter } from "./adapter.ts";
-import { adapterFor, adapters } from "./registry.ts";
+import { adapterFor } from "./by-id.ts";
+import { adapters } from "./registry.ts";
 import type { HostScript } from "./script.ts";
 
 /** What an adapter can claim. `gravitas adapter bench` checks every one. */

@@ -5,7 +5,7 @@ import which from "which";
 import type { Profile } from "../domain/config.ts";
 import { type HostInstaller, installerFor, type InstallSite } from "../hosts/installer.ts";
 import { allKits, type HostKit } from "../hosts/kit.ts";
-import { forHost } from "../hosts/registry.ts";
+import { forHost } from "../hosts/by-id.ts";
 import { holdsOurs, type ManagedFile } from "../managed-files/managed-file.ts";
 import { readStyle } from "../managed-files/style.ts";
 import { Environment, type Variables } from "../platform/environment.ts";
