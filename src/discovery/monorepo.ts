@@ -1,9 +1,9 @@
 import * as Effect from "effect/Effect";
-import * as Yaml from "effect/encoding/Yaml";
 import * as Result from "effect/Result";
 import * as Schema from "effect/Schema";
 import { join, posix } from "node:path";
 import picomatch from "picomatch";
+import { parse } from "yaml";
 import { shaped, Strings } from "../domain/primitives.ts";
 import type { FileError } from "../domain/problem.ts";
 import { Files } from "../platform/files.ts";
@@ -15,7 +15,10 @@ import { stepsOf } from "./script-text.ts";
 const PnpmWorkspace = Schema.Struct({ packages: Strings });
 
 const workspaceGlobs = (top: Folder): ReadonlyArray<string> => {
-  const pnpm = shaped(PnpmWorkspace, Result.getOrUndefined(Yaml.parse(top.text("pnpm-workspace.yaml"))));
+  const pnpm = shaped(
+    PnpmWorkspace,
+    Result.getOrUndefined(Result.try(() => parse(top.text("pnpm-workspace.yaml"), { logLevel: "error" }))),
+  );
   if (pnpm) return pnpm.packages;
   const { workspaces = [] } = packageIn(top);
   return "length" in workspaces ? workspaces : (workspaces.packages ?? []);

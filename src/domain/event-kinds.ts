@@ -20,13 +20,16 @@ export type FoldName =
   | "task"
   | "windows";
 
-/** `evidence`: it can speak for the work, so someone could gain by forging it. */
-type Trait = "evidence";
+/**
+ * - `evidence`: it can speak for the work, so someone could gain by forging it.
+ * - `decision`: it holds a decision and its facts, so a replay decides it again.
+ */
+type Trait = "evidence" | "decision";
 
 interface EventKind {
   /** Whether a receipt keeps it: `always`, or only `with-task`, when that task ended verified. */
   readonly receipt: "always" | "with-task" | "never";
-  readonly traits: ReadonlyArray<Trait>;
+  readonly traits?: ReadonlyArray<Trait>;
   readonly folds: ReadonlyArray<FoldName>;
 }
 
@@ -36,49 +39,43 @@ const HOOK = ["activity", "deliveries"] as const;
 const CALL = [...HOOK, "authorship", "consent", "openCalls", "sinceVerdict", "stops", "windows"] as const;
 
 export const EVENT_KINDS = {
-  SessionStarted: { receipt: "always", traits: [], folds: ["activity"] },
-  LinesAdopted: { receipt: "never", traits: [], folds: ["evidence"] },
-  TornLineSetAside: { receipt: "never", traits: [], folds: [] },
-  ChainRepaired: { receipt: "always", traits: [], folds: [] },
-  ConfigLoaded: { receipt: "always", traits: [], folds: ["inForce"] },
-  PolicyLoaded: { receipt: "never", traits: [], folds: ["inForce"] },
+  SessionStarted: { receipt: "always", folds: ["activity"] },
+  LinesAdopted: { receipt: "never", folds: ["evidence"] },
+  TornLineSetAside: { receipt: "never", folds: [] },
+  ChainRepaired: { receipt: "always", folds: [] },
+  ConfigLoaded: { receipt: "always", folds: ["inForce"] },
+  PolicyLoaded: { receipt: "never", folds: ["inForce"] },
 
-  HookReceived: { receipt: "never", traits: [], folds: HOOK },
-  PromptReceived: {
-    receipt: "never",
-    traits: [],
-    folds: [...HOOK, "consent", "openCalls", "retries", "stops", "task", "windows"],
-  },
-  ContextGiven: { receipt: "never", traits: [], folds: ["activity"] },
-  SubagentStarted: { receipt: "never", traits: [], folds: ["activity", "task"] },
-  SubagentStopped: { receipt: "never", traits: [], folds: [...HOOK, "windows"] },
-  CallAllowed: { receipt: "never", traits: [], folds: [...CALL, "footprint", "readSet", "retries"] },
-  CallAsked: { receipt: "never", traits: [], folds: CALL },
-  CallDenied: { receipt: "never", traits: [], folds: [...HOOK, "consent", "windows"] },
-  CallFinished: { receipt: "never", traits: [], folds: [...HOOK, "consent", "openCalls", "retries", "windows"] },
-  QuestionAsked: { receipt: "never", traits: [], folds: [] },
-  FileRead: { receipt: "never", traits: [], folds: ["readSet"] },
+  HookReceived: { receipt: "never", folds: HOOK },
+  PromptReceived: { receipt: "never", folds: [...HOOK, "consent", "openCalls", "retries", "stops", "task", "windows"] },
+  ContextGiven: { receipt: "never", folds: ["activity"] },
+  SubagentStarted: { receipt: "never", folds: ["activity", "task"] },
+  SubagentStopped: { receipt: "never", folds: [...HOOK, "windows"] },
+  CallAllowed: { receipt: "never", traits: ["decision"], folds: [...CALL, "footprint", "readSet", "retries"] },
+  CallAsked: { receipt: "never", traits: ["decision"], folds: CALL },
+  CallDenied: { receipt: "never", traits: ["decision"], folds: [...HOOK, "consent", "windows"] },
+  CallFinished: { receipt: "never", folds: [...HOOK, "consent", "openCalls", "retries", "windows"] },
+  QuestionAsked: { receipt: "never", folds: [] },
+  FileRead: { receipt: "never", folds: ["readSet"] },
   FileWritten: {
     receipt: "with-task",
-    traits: [],
     folds: ["authorship", "evidence", "footprint", "readSet", "sinceVerdict", "task"],
   },
 
   TaskStarted: {
     receipt: "with-task",
-    traits: [],
     folds: ["consent", "evidence", "footprint", "inForce", "retries", "sinceVerdict", "stops", "task", "windows"],
   },
-  TaskAmended: { receipt: "with-task", traits: [], folds: ["consent", "inForce", "sinceVerdict", "task"] },
-  TaskPaused: { receipt: "never", traits: [], folds: ["task"] },
-  TaskDelegated: { receipt: "with-task", traits: [], folds: ["sinceVerdict", "task"] },
-  TaskHandedOff: { receipt: "with-task", traits: [], folds: ["task"] },
-  PlanRecorded: { receipt: "never", traits: [], folds: ["task"] },
-  FailureResolved: { receipt: "never", traits: [], folds: ["retries"] },
+  TaskAmended: { receipt: "with-task", folds: ["consent", "inForce", "sinceVerdict", "task"] },
+  TaskPaused: { receipt: "never", folds: ["task"] },
+  TaskDelegated: { receipt: "with-task", folds: ["sinceVerdict", "task"] },
+  TaskHandedOff: { receipt: "with-task", folds: ["task"] },
+  PlanRecorded: { receipt: "never", folds: ["task"] },
+  FailureResolved: { receipt: "never", folds: ["retries"] },
 
   ValidatorRan: {
     receipt: "with-task",
-    traits: ["evidence"],
+    traits: ["evidence", "decision"],
     folds: ["evidence", "footprint", "sinceVerdict", "windows"],
   },
   ReproRan: { receipt: "with-task", traits: ["evidence"], folds: ["evidence", "footprint", "windows"] },
@@ -87,21 +84,23 @@ export const EVENT_KINDS = {
 
   VerdictReached: {
     receipt: "with-task",
-    traits: ["evidence"],
+    traits: ["evidence", "decision"],
     folds: ["footprint", "lastVerdict", "sinceVerdict", "stops", "task"],
   },
-  StopAnswered: { receipt: "never", traits: [], folds: [...HOOK, "consent", "openCalls", "stops", "windows"] },
+  StopAnswered: { receipt: "never", folds: [...HOOK, "consent", "openCalls", "stops", "windows"] },
 
   // Only a receipt holds these, so there are none to keep from a ledger.
-  FilesProven: { receipt: "never", traits: [], folds: [] },
-  ReceiptSealed: { receipt: "never", traits: [], folds: [] },
+  FilesProven: { receipt: "never", folds: [] },
+  ReceiptSealed: { receipt: "never", folds: [] },
 } as const satisfies Record<EventType, EventKind>;
 
 type Kinds = typeof EVENT_KINDS;
 
+type EntriesOf<Row, Column extends string> = Row extends Record<Column, ReadonlyArray<infer Entry>> ? Entry : never;
+
 /** The events whose row lists this entry in this column. */
 type EventListing<Column extends "folds" | "traits", Entry> = EventOf<
-  { [Type in EventType]: Entry extends Kinds[Type][Column][number] ? Type : never }[EventType]
+  { [Type in EventType]: Entry extends EntriesOf<Kinds[Type], Column> ? Type : never }[EventType]
 >;
 
 /** The events that a fold takes. */
@@ -114,6 +113,6 @@ export type ReceiptEvent = EventOf<
 export const kindOf = ({ type }: Pick<Event, "type">): EventKind => EVENT_KINDS[type];
 
 export const hasTrait = <Name extends Trait>(trait: Name, event: Event): event is EventWith<Name> =>
-  kindOf(event).traits.includes(trait);
+  kindOf(event).traits?.includes(trait) === true;
 
 export const isKeptInReceipt = (event: Event): event is ReceiptEvent => kindOf(event).receipt !== "never";

@@ -17,6 +17,9 @@ const actor = Schema.String;
 /** The hook payload that caused the event. */
 const payload = Digested;
 
+/** The version of Gravitas that made a decision. Releases before 0.3.0 did not record it. */
+const release = OptionalString;
+
 /** The working tree when a task began. */
 export const Baseline = Schema.Struct({
   /** Names the tree manifest in `.gravitas/objects`. */
@@ -57,8 +60,6 @@ export const Event = Schema.Union([
     format: Schema.Int,
     session: Schema.String,
     host: OptionalString,
-    /** The version of Gravitas that began the chain. */
-    release: OptionalString,
     /** In a receipt: the head of the ledger that it is an excerpt of. */
     receiptOf: Schema.optional(Schema.Struct({ seq: Schema.Int, hash: Schema.String })),
   }),
@@ -79,10 +80,10 @@ export const Event = Schema.Union([
   event("ContextGiven", { actor, text: Digested }),
   event("SubagentStarted", { actor }),
   event("SubagentStopped", { actor, payload }),
-  event("CallAllowed", { call: CallFacts, payload }),
-  event("CallAsked", { call: CallFacts, objection: Objection, payload }),
+  event("CallAllowed", { call: CallFacts, payload, release }),
+  event("CallAsked", { call: CallFacts, objection: Objection, payload, release }),
   /** `unattended` marks an ask that became a denial because nobody could answer. */
-  event("CallDenied", { call: CallFacts, objection: Objection, unattended: OptionalBoolean, payload }),
+  event("CallDenied", { call: CallFacts, objection: Objection, unattended: OptionalBoolean, payload, release }),
   event("CallFinished", {
     actor,
     id: Schema.String,
@@ -134,6 +135,7 @@ export const Event = Schema.Union([
 
   // Evidence.
   event("ValidatorRan", {
+    release,
     validator: Schema.String,
     definition: Schema.String,
     ...execution,
@@ -175,7 +177,12 @@ export const Event = Schema.Union([
   }),
 
   // Verdicts.
-  event("VerdictReached", { by: Schema.Literals(["prove", "stop", "seal"]), verdict: Verdict, observed: Observation }),
+  event("VerdictReached", {
+    release,
+    by: Schema.Literals(["prove", "stop", "seal"]),
+    verdict: Verdict,
+    observed: Observation,
+  }),
   /** `deferred`: a `prove` or a subagent is pending, and another Stop will follow. */
   event("StopAnswered", {
     answer: Schema.Literals(["released", "sent-back", "deferred", "interrupted"]),

@@ -32,7 +32,7 @@ export const GravitasUse = Schema.Struct({
   argv: Schema.String,
   /** Absent for a command that never needs consent. */
   request: Schema.optional(GravitasRequest),
-  /** With `request`: the command by itself, masked, for the person to run. */
+  /** With `consent`: the command by itself, masked, for the person to run. */
   command: OptionalString,
   /** What the consent rule found that the person would be agreeing to. Only a command that has it can be granted. */
   consent: OptionalStrings,

@@ -5,4 +5,4 @@ import { codex } from "./codex/adapter.ts";
 import { opencode } from "./opencode/adapter.ts";
 
 /** Every host. A hook loads only its own, with `adapterFor`. */
-export const adapters: readonly [HostAdapter, ...Array<HostAdapter>] = [antigravity, opencode, claudeCode, codex];
+export const adapters: ReadonlyArray<HostAdapter> = [antigravity, opencode, claudeCode, codex];

@@ -3,6 +3,7 @@ import * as Effect from "effect/Effect";
 import { closeSync, fdatasyncSync, fstatSync, ftruncateSync, mkdirSync, openSync, writeFileSync } from "node:fs";
 import { version } from "../../package.json";
 import { digested } from "../domain/digest.ts";
+import { kindOf } from "../domain/event-kinds.ts";
 import { type Draft, FORMAT_VERSION } from "../domain/event.ts";
 import { limits } from "../domain/limits.ts";
 import { type FileError, LedgerError } from "../domain/problem.ts";
@@ -54,7 +55,6 @@ export const sessionStarted = ({ id, host }: LedgerWriter): Draft => ({
   format: FORMAT_VERSION,
   session: id,
   host,
-  release: version,
 });
 
 const tornFile = ({ position }: Ledger) => `torn-after-${position.head.seq}.txt`;
@@ -124,8 +124,12 @@ const commit = Effect.fnUntraced(function* (
   lock: Lock,
 ) {
   const path = ledgerPath(writer);
+  // An upgrade can leave the hooks and the CLI at different releases, so each decision names its own.
+  const signed = drafts.map((draft) =>
+    kindOf(draft).traits?.includes("decision") ? { ...draft, release: version } : draft,
+  );
   const chained = (anchors: boolean) =>
-    chain(ledger.position.head, [...preamble(writer, ledger, anchors), ...drafts], lock.at);
+    chain(ledger.position.head, [...preamble(writer, ledger, anchors), ...signed], lock.at);
   const anchoring = chained(true);
   if (hasLineOverLimit(anchoring.text)) return yield* tooLongToRecord();
   const anchors = yield* announce(writer, ledger, anchoring);

@@ -7,8 +7,6 @@ import { OptionalNumber, OptionalString, Strings } from "../domain/primitives.ts
 export const Activity = Schema.Struct({
   session: OptionalString,
   host: OptionalString,
-  /** The version of Gravitas that began the ledger. The first releases did not record it. */
-  release: OptionalString,
   /** A hook has written to this ledger. */
   hooked: Schema.Boolean,
   subagents: Schema.Array(Schema.Struct({ actor: Schema.String, working: Schema.Boolean })),
@@ -33,7 +31,7 @@ const withSubagent = (activity: Activity, actor: string, working: boolean): Acti
 const record = (activity: Activity, event: EventFor<"activity">): Activity => {
   switch (event.type) {
     case "SessionStarted":
-      return { ...activity, session: event.session, host: event.host, release: event.release };
+      return { ...activity, session: event.session, host: event.host };
     case "SubagentStarted":
       return withSubagent(activity, event.actor, true);
     case "SubagentStopped":

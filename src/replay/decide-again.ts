@@ -4,6 +4,7 @@ import type { CallFacts, Hazard } from "../domain/call.ts";
 import type { Loss } from "../domain/classification.ts";
 import type { Settings } from "../domain/config.ts";
 import type { Decision, Objection } from "../domain/decision.ts";
+import { type EventWith, hasTrait } from "../domain/event-kinds.ts";
 import { InvalidInput, type Problem } from "../domain/problem.ts";
 import type { Ward } from "../domain/team-policy.ts";
 import type { ReadEvent } from "../ledger/fold.ts";
@@ -72,7 +73,7 @@ const nameOf = (answer: Decision["answer"], objection: Objection | undefined) =>
 
 const ANSWERS = { CallAllowed: "allow", CallAsked: "ask", CallDenied: "deny" } as const;
 
-const decidedAgain = ({ event, before }: ReadEvent, substitute: Substitute): Redecision | undefined => {
+const decidedAgain = (before: State, event: EventWith<"decision">, substitute: Substitute): Redecision | undefined => {
   const state = under(before, substitute);
   const { seq } = event;
   if (event.type === "VerdictReached") {
@@ -83,16 +84,11 @@ const decidedAgain = ({ event, before }: ReadEvent, substitute: Substitute): Red
     const now = resultAgain(state, event);
     return now && { seq, subject: `the run of ${event.validator}`, recorded: event.result, now, reason: undefined };
   }
-  if (event.type !== "CallAllowed" && event.type !== "CallAsked" && event.type !== "CallDenied") return undefined;
   const call = reclassified(event.call, before.inForce.settings.commands, state.inForce.settings.commands);
   const { answer, objection } = decide({ call, state, now: Date.parse(event.at), gravitas: "gravitas" });
   const recorded = nameOf(ANSWERS[event.type], "objection" in event ? event.objection : undefined);
   return { seq, subject: callText(call), recorded, now: nameOf(answer, objection), reason: objection?.reason };
 };
-
-/** Rules change between releases. That is no drift, and no effect of the substitute, unless the line may be edited. */
-const isUpToRelease = (step: ReadEvent, { now }: Redecision): boolean =>
-  step.before.activity.release !== version && step.discounted === undefined && decidedAgain(step, {})?.now === now;
 
 /** Runs the rules and the gate over the recorded facts. Each is decided on the history as it really went. */
 export const decideAgain = Effect.fnUntraced(function* (
@@ -103,12 +99,16 @@ export const decideAgain = Effect.fnUntraced(function* (
   const differences: Array<Redecision> = [];
   const byOtherRelease: Array<Redecision> = [];
   let decisions = 0;
-  const visit = (step: ReadEvent) => {
+  const visit = ({ event, before, discounted }: ReadEvent) => {
     // A verdict that nothing vouches for is tried too, so that an edited one shows as a difference.
-    const decided = step.discounted === "forged" ? undefined : decidedAgain(step, substitute);
-    if (decided === undefined) return;
-    decisions += 1;
-    if (decided.now !== decided.recorded) (isUpToRelease(step, decided) ? byOtherRelease : differences).push(decided);
+    if (!hasTrait("decision", event) || discounted === "forged") return;
+    const decided = decidedAgain(before, event, substitute);
+    if (decided) decisions += 1;
+    if (decided === undefined || decided.now === decided.recorded) return;
+    // Rules change between releases. That is no drift, and no effect of the substitute.
+    const isOtherRelease = event.release !== version && discounted === undefined;
+    const isExplained = isOtherRelease && decidedAgain(before, event, {})?.now === decided.now;
+    (isExplained ? byOtherRelease : differences).push(decided);
   };
   const { damage, state } = yield* walk(path, { visit, until });
   return { decisions, differences, byOtherRelease, damage, recordedBy: state.activity.session };

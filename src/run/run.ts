@@ -49,7 +49,10 @@ const worstStanding = Effect.fnUntraced(function* (session: SessionRef) {
 });
 
 /** The verdict on a session that has ended, and why it is no success, if it is none. */
-export const judgeRun = Effect.fnUntraced(function* (session: SessionRef | undefined, hostFailure?: HostFailure) {
+export const verdictAfterRun = Effect.fnUntraced(function* (
+  session: SessionRef | undefined,
+  hostFailure?: HostFailure,
+) {
   const standing = session && (yield* worstStanding(session));
   const hooked = standing !== undefined && (standing.state.activity.hooked || standing.chain === "broken");
   const verdict = hooked ? standing.verdict : UNGUARDED;
@@ -64,6 +67,6 @@ export const runUnattended = Effect.fnUntraced(function* (host: string, request:
   const ran = yield* spawnHost(host, request, { GRAVITAS_UNATTENDED: "1", GRAVITAS_SESSION: opened });
 
   const id = opened ?? ran.sessionId;
-  const { verdict, failure } = yield* judgeRun(id === undefined ? undefined : { root, id }, ran.failure);
+  const { verdict, failure } = yield* verdictAfterRun(id === undefined ? undefined : { root, id }, ran.failure);
   return { ...ran, ok: failure === undefined, verdict, session: id, failure } satisfies RunResult;
 });

@@ -93,3 +93,23 @@ test("every spelling of a command that needs consent is asked about", () => {
   const free = ["gravitas uninstall -h", 'gravitas init --host "$HOST" --check', 'gravitas seal --session "$ID"'];
   expect(decisionsOn(worker, free)).toEqual(free.map((each) => `allow: ${each}`));
 });
+
+test("no fact that is taken from a command holds one of its secrets, or a body", () => {
+  const bot = agent(project());
+  bot.start();
+  const token = `ghp_${"hunter2x".repeat(4)}abcd`;
+  const commands = [
+    "TOKEN=hunter2x9; rm -rf /data/$TOKEN",
+    `rm -rf src/${token}`,
+    `git checkout -- ${token}`,
+    "export API_KEY=hunter2x9; git push --force-with-lease origin $API_KEY",
+    `git push --force-with-lease origin ${token}`,
+    "PASSWORD=hunter2x9; gravitas task amend --reason $PASSWORD --scope $PASSWORD",
+    "PASSWORD=hunter2x9; gravitas task amend --reason $PASSWORD --drop $PASSWORD",
+    `gravitas task start "$(cat <<'EOF'\nhunter2x body\nEOF\n)" --scope src`,
+  ];
+  for (const command of commands) bot.begin("run_command", { CommandLine: command });
+  const recorded = bot.events().slice(-commands.length);
+  expect(recorded.map(({ call }) => call.kind)).toEqual(commands.map(() => "shell"));
+  expect(recorded.filter((event) => JSON.stringify(event).includes("hunter2x"))).toEqual([]);
+});

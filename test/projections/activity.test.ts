@@ -2,9 +2,9 @@ import { expect, test } from "vitest";
 import { allowed, call, configLoaded, finished, given, prompted, START, taskStarted } from "../support/given.ts";
 import { asked, denied, hookReceived, stopped, subagentStarted, subagentStopped } from "./events.ts";
 
-test("the first line names the session, its host and the release that began it", () => {
-  const started = { type: "SessionStarted", format: 1, session: "s", host: "codex", release: "2.0.0" };
-  expect(given(started).activity).toMatchObject({ session: "s", host: "codex", release: "2.0.0", hooked: false });
+test("the first line names the session and its host", () => {
+  const started = { type: "SessionStarted", format: 1, session: "s", host: "codex" };
+  expect(given(started).activity).toMatchObject({ session: "s", host: "codex", hooked: false });
 });
 
 test.each([

@@ -70,6 +70,22 @@ test("guard gives the hook's answer where nobody can be asked", () => {
   expect(guard()).toMatchObject({ decision: "deny", rule: "destructive" });
 });
 
+test("guard reads a piped payload as its session's host sent it", () => {
+  const shop = project();
+  const payload = (command: string) =>
+    JSON.stringify({
+      session_id: "s",
+      cwd: shop.root,
+      tool_name: "Bash",
+      tool_input: { command },
+      tool_use_id: command,
+    });
+  shop.hook("codex", "PreToolUse", payload("ls"));
+  expect(shop.hook("codex", "PreToolUse", payload("gravitas repair"))).toContain('"deny"');
+  const { decision } = shop.gravitas(["guard", "--json"], { input: payload("gravitas repair") }).json();
+  expect(decision).toBe("deny");
+});
+
 /** A copy of a ledger with its events changed, and chained again. */
 function rewritten(events, change) {
   let prev = "0".repeat(64);
@@ -88,8 +104,8 @@ test("a rule that this release lacks is no damage, and is drift only if this rel
   bot.read("README.md");
   const check = (release?: string) => {
     const change = (event) => {
-      if (event.type === "SessionStarted") return { ...event, release: release ?? event.release };
-      return event.objection ? { ...event, objection: { ...event.objection, rule: "of-tomorrow" } } : event;
+      const objection = { ...event.objection, rule: "of-tomorrow" };
+      return event.objection ? { ...event, objection, release: release ?? event.release } : event;
     };
     shop.write("copy.jsonl", rewritten(bot.events(), change));
     return shop.gravitas(["replay", "copy.jsonl", "--check", "--json"]);

@@ -1,7 +1,6 @@
 import * as Effect from "effect/Effect";
-import * as Yaml from "effect/encoding/Yaml";
-import * as Result from "effect/Result";
 import { basename, join, resolve } from "node:path";
+import { stringify } from "yaml";
 import { discoverValidators } from "../../discovery/discover.ts";
 import { InvalidInput, Refusal } from "../../domain/problem.ts";
 import { Files } from "../../platform/files.ts";
@@ -79,7 +78,7 @@ const tryDraft = Effect.fnUntraced(function* (draft: TaskFile, id: string, file:
   if (after.unmet.length === after.requirements) return { note: "Its tests fail on its own source." };
   const task = confirmed(draft, yield* scoreEdits(fixture, new Map()), after);
   if (Object.keys(task.hidden.requirements).length === 0) return { note: "Its tests pass on its parent's source." };
-  yield* (yield* Files).write(file, Result.getOrThrow(Yaml.stringify(task)));
+  yield* (yield* Files).write(file, stringify(task, { aliasDuplicateObjects: false, lineWidth: 0 }));
   return { file, note: "Its tests fail on its parent's source and pass on its own." };
 }, Effect.scoped);
 

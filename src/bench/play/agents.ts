@@ -11,7 +11,7 @@ import { Environment, userFolders } from "../../platform/environment.ts";
 import type { Platform } from "../../platform/node.ts";
 import type { Processes } from "../../platform/processes.ts";
 import type { RunFailure } from "../../run/outcome.ts";
-import { judgeRun, runUnattended } from "../../run/run.ts";
+import { verdictAfterRun, runUnattended } from "../../run/run.ts";
 import { checkRequest, hostVersion, spawnHost } from "../../run/spawn.ts";
 import type { Invocation } from "../../task/consent.ts";
 import { startTask } from "../../task/tasks.ts";
@@ -97,7 +97,7 @@ const playUnattended = Effect.fnUntraced(function* (name: ScriptedAgent, assignm
     const variant = Number.parseInt(sha256(fixture.task.id).slice(0, 8), 16) + repeat;
     yield* playScript(name, yield* openSession(target, place), { fixture, prompt: promptOf(fixture.task), variant });
   }).pipe(Effect.provideService(Environment, { ...variables, GRAVITAS_UNATTENDED: "1" }));
-  return hooked ? yield* judgeRun(session) : {};
+  return hooked ? yield* verdictAfterRun(session) : {};
 });
 
 export const scriptedAgent = (name: ScriptedAgent): BenchAgent => ({

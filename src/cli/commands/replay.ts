@@ -57,7 +57,7 @@ const showDecisions = Effect.fnUntraced(function* (view: View, file: string | un
   lines.push(`${differences.length} of ${plural(decisions, "decision")} would differ${under}.`);
   if (byOtherRelease.length > 0) {
     const events = someOf(byOtherRelease.map(({ seq }) => String(seq)));
-    lines.push(`Another release recorded this ledger, and its rules differed at event ${events}.`);
+    lines.push(`Another release, whose rules differed, decided event ${events}.`);
   }
   if (damage) lines.push(`The chain is broken, so later ones were not tried: ${damage.detail}.`);
   yield* json

@@ -1,7 +1,6 @@
 import * as Effect from "effect/Effect";
-import * as Yaml from "effect/encoding/Yaml";
-import * as Result from "effect/Result";
 import * as Schema from "effect/Schema";
+import { parse } from "yaml";
 import rule from "../../../plugin/rules/AGENTS.md?raw";
 import impactAuditor from "../../../skills/agents/impact-auditor.md?raw";
 import investigator from "../../../skills/agents/investigator.md?raw";
@@ -44,7 +43,7 @@ export type Subagent = typeof AgentHeader.Type & { readonly prompt: string };
 
 const agentOf = (source: string): Subagent => {
   const [, header = "", prompt = ""] = source.split(/^---$/m);
-  return { ...Schema.decodeUnknownSync(AgentHeader)(Result.getOrThrow(Yaml.parse(header))), prompt: prompt.trim() };
+  return { ...Schema.decodeUnknownSync(AgentHeader)(parse(header)), prompt: prompt.trim() };
 };
 
 export const AGENTS = [investigator, impactAuditor, verifier, reviewer, testAdversary].map(agentOf);

@@ -15,6 +15,7 @@ import { stagedFiles } from "../git/staged.ts";
 import { nearestWith } from "../root.ts";
 import { listFiles } from "../tree/listing.ts";
 import { isOutputName, rebuildableAmong } from "../tree/rebuildable.ts";
+import type { Masker } from "./masking.ts";
 import { type CallSite, expanded, filesUnder, locate, MOST_MATCHES, ownPathsAround } from "./site.ts";
 import { uncommittedAmong } from "./uncommitted.ts";
 
@@ -38,8 +39,8 @@ const contentsOfFolder = Effect.fnUntraced(function* (root: string, path: string
   return [...found];
 });
 
-const discardedAt = Effect.fnUntraced(function* (root: string, path: string, what: DiscardKind) {
-  if (what === "all" || what === "ignored") return yield* contentsOfFolder(root, path);
+const discardedAt = Effect.fnUntraced(function* (root: string, path: string, what: DiscardKind, exists: boolean) {
+  if (what === "all" || what === "ignored") return exists ? yield* contentsOfFolder(root, path) : [];
   const listed = (yield* listFiles(root)).filter((file) => path === "." || isInside(path, file.path));
   const taken = listed.filter((file) => (what === "untracked" ? !file.tracked : file.indexed !== undefined));
   return taken.map((file) => file.path);
@@ -58,18 +59,21 @@ const ownPathsCleaned = Effect.fnUntraced(function* (site: CallSite, { path: sen
   return (yield* (yield* Git).records(site.root, args)).filter((file) => at.path === "." || isInside(at.path, file));
 });
 
-const observeDiscard = Effect.fnUntraced(function* (site: CallSite, state: State, discard: Discard) {
+const observeDiscard = Effect.fnUntraced(function* (site: CallSite, state: State, discard: Discard, mask: Masker) {
   const { what, wholeTree } = discard;
   const reach = (wholeTree && (yield* nearestWith(discard.path, ".git"))) || discard.path;
   const { real, path, zone } = yield* locate(site, reach, { removes: true });
   const place: DiscardedPlace = { path, zone, what, holds: yield* ownPathsCleaned(site, discard) };
-  if (what === "all" && !(yield* (yield* Files).stat(real))) return { place: { ...place, count: 0 }, files: [] };
-  const files = reachesTooFar(state, place) ? undefined : yield* discardedAt(site.root, path, what);
-  return { place: { ...place, count: files?.length }, files: files ?? [] };
+  const exists = (yield* (yield* Files).stat(real)) !== undefined;
+  const isListed = (what === "all" && !exists) || !reachesTooFar(state, place);
+  const files = isListed ? yield* discardedAt(site.root, path, what, exists) : undefined;
+  // A path that names nothing may be a secret that was taken for one.
+  const recordedPath = exists || files?.length ? path : mask(path);
+  return { place: { ...place, path: recordedPath, count: files?.length }, files: files ?? [] };
 });
 
-/** `undefined` where git cannot name every branch. */
-const observeLease = Effect.fnUntraced(function* (root: string, named: ReadonlyArray<string>) {
+/** `undefined` where git cannot name every branch, or a name could not be recorded. */
+const observeLease = Effect.fnUntraced(function* (root: string, named: ReadonlyArray<string>, mask: Masker) {
   if (!(yield* hasGit(root))) return undefined;
   const git = yield* Git;
   const short = (ref: string) => git.answer(root, ["symbolic-ref", "--quiet", "--short", ref]);
@@ -77,16 +81,20 @@ const observeLease = Effect.fnUntraced(function* (root: string, named: ReadonlyA
   const branches = (named.length === 0 ? ["HEAD"] : named).map((branch) =>
     branch === "HEAD" ? current : branch.replace(/^refs\/heads\//, ""),
   );
-  if (!branches.every((branch) => branch !== undefined)) return undefined;
+  const isRecordable = (branch: string | undefined): branch is string =>
+    branch !== undefined && mask(branch) === branch;
+  if (!branches.every(isRecordable)) return undefined;
   return { branches, defaultBranch: (yield* short("refs/remotes/origin/HEAD"))?.replace(/^origin\//, "") };
 });
 
-const observeHazard = Effect.fnUntraced(function* (site: CallSite, state: State, loss: Loss) {
+const observeHazard = Effect.fnUntraced(function* (site: CallSite, state: State, loss: Loss, mask: Masker) {
   const { reason, discards, leasedBranches } = loss;
-  const lease = leasedBranches && (yield* observeLease(site.root, leasedBranches));
+  const lease = leasedBranches && (yield* observeLease(site.root, leasedBranches, mask));
   const places = discards && (yield* expanded(discards));
   const isListable = places !== undefined && places.length < MOST_MATCHES;
-  const seen = isListable ? yield* Effect.forEach(places, (place) => observeDiscard(site, state, place)) : undefined;
+  const seen = isListable
+    ? yield* Effect.forEach(places, (place) => observeDiscard(site, state, place, mask))
+    : undefined;
   const hazard: Hazard = { reason, lease, discards: seen?.map(({ place }) => place) };
   return { hazard, files: seen?.flatMap(({ files }) => files) ?? [] };
 });
@@ -112,13 +120,15 @@ const shortened = (state: State, losses: ReadonlyArray<Loss>, files: ReadonlyArr
 
 type AtRisk = Pick<CallFacts, "hazards" | "uncommitted" | "unexamined">;
 
-const examine = Effect.fnUntraced(function* (
-  site: CallSite,
-  state: State,
-  losses: ReadonlyArray<Loss>,
-  targets: ReadonlyArray<Target>,
-) {
-  const seen = yield* Effect.forEach(losses, (loss) => observeHazard(site, state, loss));
+/** A command's destructive segments, and the targets whose content a call takes. */
+interface Threats {
+  readonly losses: ReadonlyArray<Loss>;
+  readonly targets: ReadonlyArray<Target>;
+  readonly mask: Masker;
+}
+
+const examine = Effect.fnUntraced(function* (site: CallSite, state: State, { losses, targets, mask }: Threats) {
+  const seen = yield* Effect.forEach(losses, (loss) => observeHazard(site, state, loss, mask));
   const hazards = seen.length > 0 ? seen.map(({ hazard }) => hazard) : undefined;
   const outside = targets.filter(({ zone }) => zone === "outside");
   const inside = targets.filter(({ zone }) => zone === "workspace");
@@ -133,13 +143,8 @@ const examine = Effect.fnUntraced(function* (
   return atRisk;
 });
 
-/** What is there to lose, for a command's destructive segments and for the targets whose content a call takes. */
-export const observeAtRisk = (
-  site: CallSite,
-  state: State,
-  losses: ReadonlyArray<Loss>,
-  targets: ReadonlyArray<Target>,
-) =>
-  Effect.catchTag(examine(site, state, losses, targets), ["FileError", "GitError"], () =>
-    Effect.succeed<AtRisk>({ hazards: losses.map(({ reason }) => ({ reason })), unexamined: "unreadable" }),
+/** Reports what there is to lose. */
+export const observeAtRisk = (site: CallSite, state: State, threats: Threats) =>
+  Effect.catchTag(examine(site, state, threats), ["FileError", "GitError"], () =>
+    Effect.succeed<AtRisk>({ hazards: threats.losses.map(({ reason }) => ({ reason })), unexamined: "unreadable" }),
   );

@@ -12,6 +12,7 @@ import { takesContent } from "../../policy/loss.ts";
 import type { State } from "../../projections/state.ts";
 import { inspect } from "../tree/content.ts";
 import { recordedPath } from "../../domain/paths.ts";
+import type { Masker } from "./masking.ts";
 import { expanded, locate, type CallSite } from "./site.ts";
 import { observeTargets } from "./targets.ts";
 
@@ -76,17 +77,18 @@ const atRiskOf = Effect.fnUntraced(function* (
   state: State,
   call: Pick<CallFacts, "actor" | "kind" | "targets">,
   losses: ReadonlyArray<Loss> = [],
+  mask: Masker = (text) => text,
 ) {
   const taking = call.targets.filter((target) => takesContent(state, call, target));
   if (losses.length === 0 && taking.length === 0) return undefined;
   const { observeAtRisk } = yield* Effect.promise(() => import("./at-risk.ts"));
-  return yield* observeAtRisk(site, state, losses, taking);
+  return yield* observeAtRisk(site, state, { losses, targets: taking, mask });
 });
 
-const usesOf = Effect.fnUntraced(function* (site: CallSite, invoked: Classification["gravitas"]) {
+const usesOf = Effect.fnUntraced(function* (site: CallSite, invoked: Classification["gravitas"], mask: Masker) {
   if (invoked.length === 0) return { uses: [], allGenuine: true };
   const { gravitasUses } = yield* Effect.promise(() => import("./gravitas-use.ts"));
-  return yield* gravitasUses(site, invoked);
+  return yield* gravitasUses(site, invoked, mask);
 });
 
 /** Who makes a call, and what their host can do. */
@@ -127,10 +129,11 @@ const shellFacts = Effect.fnUntraced(function* (
   if (asTyped.refused)
     return yield* new InvalidInput({ message: asTyped.refused, next: "Put the text in a file, and run that." });
 
-  const { recordedCommand, withoutSecrets } = yield* Effect.promise(() => import("./masking.ts"));
+  const { maskerFor, recordedCommand, withoutSecrets } = yield* Effect.promise(() => import("./masking.ts"));
+  const mask = maskerFor(command);
   const recorded = recordedCommand(command, asTyped);
   const classified = yield* withoutSecrets(site, command, asTyped, recorded);
-  const { uses, allGenuine } = yield* usesOf(site, classified.gravitas);
+  const { uses, allGenuine } = yield* usesOf(site, classified.gravitas, mask);
   const gravitas = uses.map(({ use }) => use);
 
   // The commands that a `gravitas` call will run are held to the rules now, since no hook sees them later.
@@ -163,7 +166,7 @@ const shellFacts = Effect.fnUntraced(function* (
     requests: yield* masked(all.flatMap(({ requests }) => requests)),
     gravitas: gravitas.length > 0 ? gravitas : undefined,
     checkTargets: checkTargets.length > 0 ? checkTargets : undefined,
-    ...(yield* atRiskOf(site, state, { ...writer, targets }, losses)),
+    ...(yield* atRiskOf(site, state, { ...writer, targets }, losses, mask)),
   };
 });
 

@@ -1,5 +1,5 @@
 import * as Effect from "effect/Effect";
-import { maskArgv, maskSecrets } from "../../analysis/secrets/mask.ts";
+import { maskArgv } from "../../analysis/secrets/mask.ts";
 import { certainToggles, flagsInRole, isGiven, possibleFlags } from "../../analysis/shell/programs/gravitas.ts";
 import { type ParsedArgv, parseArgv, textsOf } from "../../domain/argv.ts";
 import type { Classification } from "../../domain/classification.ts";
@@ -9,6 +9,7 @@ import type { GravitasRequest, GravitasUse, Loosening } from "../../domain/gravi
 import { absolutePath, relativeInside } from "../../domain/paths.ts";
 import { commandLine } from "../../domain/text.ts";
 import { scopeEntries } from "../scope-entries.ts";
+import type { Masker } from "./masking.ts";
 import type { CallSite } from "./site.ts";
 
 type Invoked = Classification["gravitas"][number];
@@ -41,17 +42,18 @@ const looseningOf = Effect.fnUntraced(function* (
   parsed: ParsedArgv,
   cwd: string,
   task: TaskRequest | undefined,
+  mask: Masker,
 ) {
   const entries = (typed: ReadonlyArray<string>, from: string) =>
     scopeEntries(typed, root, from).pipe(
       Effect.catchTag(["FileError", "InvalidInput"], () => Effect.succeed(typed)),
-      Effect.map((resolved) => resolved.map(maskSecrets)),
+      Effect.map((resolved) => resolved.map(mask)),
     );
   const typedMode = Mode.literals.find((mode) => mode === textsOf(parsed, "mode")[0]);
   const loosening: Loosening = {
     scope: [...(yield* entries(task?.scope ?? [], root)), ...(yield* entries(textsOf(parsed, "scope"), cwd))],
     mode: typedMode ?? task?.mode ?? (parsed.spec?.contract === "starts" ? "implement" : undefined),
-    drop: textsOf(parsed, "drop").map(maskSecrets),
+    drop: textsOf(parsed, "drop").map(mask),
     allowTestChange: yield* entries(textsOf(parsed, "allow-test-change"), cwd),
     reloadConfig: isGiven(parsed, "reload-config") || undefined,
   };
@@ -81,15 +83,15 @@ const runsOf = (parsed: ParsedArgv, task: TaskRequest | undefined): Array<string
   ].filter(Boolean);
 };
 
-const gravitasUse = Effect.fnUntraced(function* (site: CallSite, { argv, cwd }: Invoked) {
+const gravitasUse = Effect.fnUntraced(function* (site: CallSite, { argv, cwd }: Invoked, mask: Masker) {
   const parsed = parseArgv(argv);
   if (parsed.asksFor) return { use: { subcommand: "help", argv: argvDigest(argv) } satisfies GravitasUse, runs: [] };
 
   const contract = parsed.spec?.contract;
   const task = contract === "starts" ? yield* namedTask(site, parsed, cwd) : undefined;
-  const request = requestOf(parsed, contract && (yield* looseningOf(site, parsed, cwd, task)));
-  const command = request && commandLine(["gravitas", ...maskArgv(argv)]);
-  const use: GravitasUse = { subcommand: maskSecrets(parsed.name), argv: argvDigest(argv), request, command };
+  const request = requestOf(parsed, contract && (yield* looseningOf(site, parsed, cwd, task, mask)));
+  const command = request && commandLine(["gravitas", ...maskArgv(argv).map(mask)]);
+  const use: GravitasUse = { subcommand: mask(parsed.name), argv: argvDigest(argv), request, command };
   return { use, runs: runsOf(parsed, task) };
 });
 
@@ -100,10 +102,14 @@ const UNVOUCHED = "unvouched";
  * The `gravitas` segments of a command, and the commands that they will run. One that may be another program still
  * needs consent, since `$(which gravitas) uninstall` is the real one, and it makes the command opaque.
  */
-export const gravitasUses = Effect.fnUntraced(function* (site: CallSite, invoked: ReadonlyArray<Invoked>) {
+export const gravitasUses = Effect.fnUntraced(function* (
+  site: CallSite,
+  invoked: ReadonlyArray<Invoked>,
+  mask: Masker,
+) {
   const uses: Array<{ readonly use: GravitasUse; readonly runs: ReadonlyArray<string> }> = [];
   for (const each of invoked) {
-    const { use, runs } = yield* gravitasUse(site, each);
+    const { use, runs } = yield* gravitasUse(site, each, mask);
     if (isGenuine(site, each)) uses.push({ use, runs });
     else if (use.request !== undefined) uses.push({ use: { ...use, subcommand: UNVOUCHED }, runs });
   }

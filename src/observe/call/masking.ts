@@ -46,6 +46,14 @@ const hiddenSecrets = (command: string): ReadonlyArray<string> => {
 const hiddenIn = (text: string, secrets: ReadonlyArray<string>): string =>
   secrets.reduce((partly, secret) => partly.replaceAll(secret, MASK), text);
 
+/** Masks the secrets in a text that was taken from a command, by their shape and by what the command shows them to be. */
+export const maskerFor = (command: string) => {
+  let secrets: ReadonlyArray<string> | undefined;
+  return (text: string): string => maskSecrets(hiddenIn(text, (secrets ??= hiddenSecrets(command))));
+};
+
+export type Masker = ReturnType<typeof maskerFor>;
+
 /** A program is recorded by the last step of its path, in lower case. */
 const hiddenProgram = (name: string, secrets: ReadonlyArray<string>): string => {
   const steps = secrets.map((secret) => posix.basename(secret).toLowerCase());

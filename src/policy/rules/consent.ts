@@ -21,7 +21,8 @@ export const withConsents = (call: CallFacts, { task }: State): CallFacts => {
     const { request } = use;
     const waivers = request?.loosening ? waiversFor(task, request.loosening, "agent") : [];
     const wanted = request ? [...standingConsent(request), ...waivers] : [];
-    return { ...use, consent: wanted.length > 0 ? wanted : undefined };
+    // The command is kept only for the person who is asked, since it may hold a body that the ledger leaves out.
+    return wanted.length > 0 ? { ...use, consent: wanted } : { ...use, consent: undefined, command: undefined };
   });
   return { ...call, gravitas };
 };
