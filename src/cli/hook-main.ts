@@ -32,7 +32,7 @@ const answerOne = Effect.gen(function* () {
 const run = Effect.runForkWith(nodePlatform(process.env));
 
 run<void, unknown>(command === "--serve" ? runService : answerOne).addObserver(async (exit) => {
-  if (Exit.isSuccess(exit)) process.exit(0);
+  if (Exit.isSuccess(exit)) return process.exit(0);
   const { failureText } = await import("./output.ts");
   console.error(failureText(Cause.squash(exit.cause)));
   process.exit(2);
