@@ -8,7 +8,7 @@ import { evolve, initialState, type State } from "../projections/state.ts";
 import type { Anchor } from "./anchor.ts";
 import { type Head, sameHead } from "./chain.ts";
 import { upgraded } from "./earlier-events.ts";
-import { fileLines, type LineSource } from "./lines.ts";
+import { fileSource, type LineSource } from "./lines.ts";
 import { type GoodLine, type Position, type Scan, scanLines, scanOfAbsent, START } from "./scan.ts";
 
 /** A ledger folded up to a position. */
@@ -51,7 +51,8 @@ export interface Reading extends Scan {
   readonly unvouched: Event | undefined;
 }
 
-const REJECTIONS = Buffer.from('"rejected":[');
+// The field is `rejected`. A search stops at each byte that is like its first, so this starts at the rarest letter.
+const REJECTIONS = Buffer.from('jected":[');
 const NO_REJECTIONS = Buffer.from('"rejected":[]');
 
 /**
@@ -113,13 +114,12 @@ export const foldLines = (lines: LineSource, options: ReadOptions = {}): Reading
     start = position;
   };
   const scan = scanLines(lines(from.position.offset), { from: from.position, anchor, onEvent });
-  return { ...scan, state, settled, forged, unvouched };
+  return { state, settled, forged, unvouched, ...scan };
 };
 
 /** As `foldLines`, for a file that may not be there. */
 export const foldFile = (path: string, options: ReadOptions = {}): Reading => {
   const size = statOf(path)?.size;
   if (size === undefined) return { ...foldLines(() => []), ...scanOfAbsent(options.anchor) };
-  // Most hooks find nothing new, and then need not open the file.
-  return foldLines((offset) => (offset < size ? fileLines(path, offset) : []), options);
+  return foldLines(fileSource(path, size), options);
 };

@@ -26,10 +26,19 @@ export function* chunksOf(path: string | Buffer, start: number, end = Infinity):
 
 /** A file's bytes from `start` up to `end` or its own end, in one piece. */
 export const bytesOf = (path: string, start: number, end: number): Buffer => {
-  const bytes = Buffer.allocUnsafe(end - start);
-  let length = 0;
-  for (const chunk of chunksOf(path, start, end)) length += chunk.copy(bytes, length);
-  return bytes.subarray(0, length);
+  const descriptor = openSync(path, "r");
+  try {
+    const bytes = Buffer.allocUnsafe(end - start);
+    let length = 0;
+    while (length < bytes.length) {
+      const count = readSync(descriptor, bytes, length, Math.min(CHUNK_BYTES, bytes.length - length), start + length);
+      if (count === 0) break;
+      length += count;
+    }
+    return bytes.subarray(0, length);
+  } finally {
+    closeSync(descriptor);
+  }
 };
 
 export interface Line {
@@ -95,3 +104,15 @@ export type LineSource = (offset: number) => Iterable<Line>;
 
 export const fileLines = (path: string, start = 0): Generator<Line> =>
   linesOf(chunksOf(path, start), start, (from, to) => bytesOf(path, from, to));
+
+/** A file of this size. A rest that fits in one chunk is read only once, however often it is asked for. */
+export const fileSource = (path: string, size: number): LineSource => {
+  let kept: { readonly offset: number; readonly bytes: Buffer } | undefined;
+  return (offset) => {
+    // Most hooks find nothing new, and then need not open the file.
+    if (offset >= size) return [];
+    if (size - offset > CHUNK_BYTES) return fileLines(path, offset);
+    if (kept?.offset !== offset) kept = { offset, bytes: bytesOf(path, offset, size) };
+    return linesOf([kept.bytes], offset);
+  };
+};

@@ -113,7 +113,7 @@ const catchUp = (cache: Cache<VerifiedStart>, path: string, options: CatchUp): L
     if (known) cache.set(path, known);
     extend(cache, path, reading.settled, stamp);
   }
-  return { ...reading, anchor, stamp };
+  return { anchor, stamp, ...reading };
 };
 
 /**

@@ -72,31 +72,31 @@ interface ScanOptions {
   readonly onEvent?: ((event: Event, line: GoodLine) => void) | undefined;
 }
 
-/** Checks a value against the Schema of the type that it names. Each type's check is made when it is first needed. */
-const eventCheck = (checkFor: (schema: (typeof Event.members)[number]) => (value: unknown) => boolean) => {
-  const checks = new Map<unknown, (value: unknown) => boolean>();
-  return (value: unknown): value is Event => {
-    if (!Predicate.hasProperty(value, "type")) return false;
-    const known = checks.get(value.type);
-    if (known) return known(value);
-    const schema = Event.members.find(({ fields }) => fields.type.literal === value.type);
-    if (schema === undefined) return false;
-    const check = checkFor(schema);
-    checks.set(value.type, check);
+/** Compiling a Schema takes time that only many events earn back. */
+const COMPILE_AFTER_EVENTS = 100;
+
+/** Checks events of one type. It builds nothing before the first, since a hook seldom reads any. */
+const checkFor = ({ fields }: (typeof Event.members)[number]) => {
+  let check: ((value: unknown) => boolean) | undefined;
+  let count = 0;
+  const build = () => {
+    const schema = Schema.Struct(fields);
+    if (count === COMPILE_AFTER_EVENTS) SchemaJITCompiler.enable(schema.ast);
+    return Schema.is(schema);
+  };
+  return (value: unknown): boolean => {
+    count += 1;
+    if (check === undefined || count === COMPILE_AFTER_EVENTS) check = build();
     return check(value);
   };
 };
 
-const isEvent = eventCheck(Schema.is);
+const CHECKS = new Map<unknown, (value: unknown) => boolean>(
+  Event.members.map((member) => [member.fields.type.literal, checkFor(member)]),
+);
 
-/** Compiling a Schema takes time that only a long ledger earns back. */
-const COMPILE_AFTER_LINES = 300;
-
-const isEventCompiled = eventCheck(({ fields }) => {
-  const copy = Schema.Struct(fields);
-  SchemaJITCompiler.enable(copy.ast);
-  return Schema.is(copy);
-});
+const isEvent = (value: unknown): value is Event =>
+  Predicate.hasProperty(value, "type") && CHECKS.get(value.type)?.(value) === true;
 
 const parsed = (text: string): unknown => {
   try {
@@ -106,24 +106,15 @@ const parsed = (text: string): unknown => {
   }
 };
 
-const isNewerFormat = Schema.is(
-  Schema.Struct({ seq: Schema.Literal(0), format: Schema.Int.check(Schema.isGreaterThan(FORMAT_VERSION)) }),
-);
-
 const refuseNewerFormat = (value: unknown): void => {
-  if (!isNewerFormat(value)) return;
-  const message = `This ledger has format version ${value.format}, and this Gravitas reads up to ${FORMAT_VERSION}.`;
+  const { seq, format } = Predicate.isObject(value) ? value : {};
+  if (seq !== 0 || !Number.isSafeInteger(format) || Number(format) <= FORMAT_VERSION) return;
+  const message = `This ledger has format version ${format}, and this Gravitas reads up to ${FORMAT_VERSION}.`;
   throw new FileError({ message, next: "Upgrade Gravitas." });
 };
 
-const damageTo = (
-  value: unknown,
-  check: typeof isEvent,
-  head: Head,
-  line: number,
-  lineBefore: number,
-): Damage | undefined => {
-  if (!check(value)) return { kind: "unreadable", line, detail: `line ${line} is not a Gravitas event` };
+const damageTo = (value: unknown, head: Head, line: number, lineBefore: number): Damage | undefined => {
+  if (!isEvent(value)) return { kind: "unreadable", line, detail: `line ${line} is not a Gravitas event` };
   if (value.seq !== head.seq + 1) {
     const detail = `line ${line} has seq ${value.seq} where ${head.seq + 1} belongs, so lines were moved, added or removed`;
     return { kind: "reordered", line, detail };
@@ -208,8 +199,7 @@ export const scanLines = (lines: Iterable<Line>, { from = START, anchor, onEvent
       break;
     }
     if (position.head.seq === GENESIS.seq) refuseNewerFormat(value);
-    const check = line - from.line < COMPILE_AFTER_LINES ? isEvent : isEventCompiled;
-    const damage = damageTo(value, check, position.head, line, position.line);
+    const damage = damageTo(value, position.head, line, position.line);
     if (damage) return broken(damage);
 
     const event = value as Event;

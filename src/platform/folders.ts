@@ -17,8 +17,8 @@ export const userFolders = (variables: Variables): UserFolders => {
   const home = variables.HOME || variables.USERPROFILE || homedir();
   return {
     home,
-    data: join(variables.XDG_DATA_HOME || join(home, ".local", "share"), "gravitas"),
-    state: join(variables.XDG_STATE_HOME || join(home, ".local", "state"), "gravitas"),
+    data: join(variables.XDG_DATA_HOME || `${home}/.local/share`, "gravitas"),
+    state: join(variables.XDG_STATE_HOME || `${home}/.local/state`, "gravitas"),
     temp: variables.TMPDIR || variables.TEMP || tmpdir(),
   };
 };

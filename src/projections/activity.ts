@@ -21,7 +21,17 @@ export const Activity = Schema.Struct({
 });
 export type Activity = typeof Activity.Type;
 
-export const initial: Activity = { hooked: false, subagents: [], spawnedAt: 0, toolCalls: 0, hosts: [], context: {} };
+export const initial: Activity = {
+  session: undefined,
+  host: undefined,
+  hooked: false,
+  subagents: [],
+  spawnedAt: 0,
+  toolCalls: 0,
+  firstCallAt: undefined,
+  hosts: [],
+  context: {},
+};
 
 const withSubagent = (activity: Activity, actor: string, working: boolean): Activity => ({
   ...activity,

@@ -25,7 +25,15 @@ export const SettingsInForce = Schema.Struct({
 });
 export type SettingsInForce = typeof SettingsInForce.Type;
 
-export const initial: SettingsInForce = { settings: {}, displaced: [] };
+export const initial: SettingsInForce = {
+  configDigest: undefined,
+  settings: {},
+  problem: undefined,
+  tampered: undefined,
+  policyDigest: undefined,
+  policy: undefined,
+  displaced: [],
+};
 
 /** The digest of a `PolicyLoaded` event that says that there is no policy any more. */
 export const NO_POLICY = "none";

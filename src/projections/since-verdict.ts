@@ -12,7 +12,7 @@ export const SinceVerdict = Schema.Struct({
 });
 export type SinceVerdict = typeof SinceVerdict.Type;
 
-export const initial: SinceVerdict = { isNewTask: false };
+export const initial: SinceVerdict = { isNewTask: false, outdatedAt: undefined };
 
 export const evolve = (since: SinceVerdict, event: EventFor<"sinceVerdict">): SinceVerdict => {
   const outdated = since.outdatedAt === undefined ? { ...since, outdatedAt: event.seq } : since;

@@ -37,6 +37,7 @@ export const State = Schema.Struct({
 });
 export type State = typeof State.Type;
 
+/** Each part names its absent fields too, since V8 is slow to add a field to a copy and then to read that copy. */
 export const initialState: State = {
   activity: Activity.initial,
   authorship: Authorship.initial,

@@ -20,7 +20,14 @@ export const Stops = Schema.Struct({
 });
 export type Stops = typeof Stops.Type;
 
-export const initial: Stops = { engaged: false, sendBacks: 0, resting: false, proving: false };
+export const initial: Stops = {
+  engaged: false,
+  sendBacks: 0,
+  promptDigest: undefined,
+  resting: false,
+  proving: false,
+  last: undefined,
+};
 
 const engage = (stops: Stops): Stops =>
   stops.engaged && !stops.resting ? stops : { ...stops, engaged: true, resting: false };

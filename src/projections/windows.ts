@@ -84,6 +84,7 @@ const open = (
     key: callKey(event.call),
     actor: event.call.actor,
     from: Date.parse(event.at),
+    to: undefined,
     reach,
     isAsked: event.type === "CallAsked",
   };

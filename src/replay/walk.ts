@@ -37,6 +37,6 @@ export const walk = Effect.fnUntraced(function* (
       next: "List this workspace's with: gravitas replay --list",
     });
   }
-  const walked: Replay = { ...reading, rejected, chain: chainStatusOf(reading), firstAt, lastAt };
+  const walked: Replay = { rejected, chain: chainStatusOf(reading), firstAt, lastAt, ...reading };
   return walked;
 });
