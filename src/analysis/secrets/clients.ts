@@ -1,5 +1,5 @@
 /** Programs that take a secret in a way that no name gives away. Each key is one or more names. */
-import { hasWord, isOneOf, parseArguments } from "../shell/flags.ts";
+import { hasWord, isOneOf, lookupIn, parseArguments } from "../shell/flags.ts";
 import { secrecyOf } from "./names.ts";
 import { after, all, attached, endOfVerb, type Finder, flag, given, operands, part, type Words } from "./places.ts";
 
@@ -110,20 +110,7 @@ const INPUTS: Readonly<Record<string, Test>> = {
   openssl: (args) => hasWord(args, "stdin -stdin fd:0"),
 };
 
-function indexed<Entry>(table: Readonly<Record<string, Entry>>): (name: string) => ReadonlyArray<Entry> {
-  let index: Map<string, Entry[]> | undefined;
-  return (name) => {
-    if (index === undefined) {
-      index = new Map();
-      for (const [names, entry] of Object.entries(table)) {
-        for (const each of names.split(/\s+/)) index.set(each, [...(index.get(each) ?? []), entry]);
-      }
-    }
-    return index.get(name) ?? [];
-  };
-}
+export const finderFor = lookupIn([ARGUMENTS], all);
+export const inputTestFor = lookupIn([INPUTS]);
 
-export const argumentFinders = indexed(ARGUMENTS);
-export const inputTests = indexed(INPUTS);
-
-export const isClient = (name: string): boolean => argumentFinders(name).length + inputTests(name).length > 0;
+export const isClient = (name: string): boolean => finderFor(name) !== undefined || inputTestFor(name) !== undefined;

@@ -116,8 +116,9 @@ class Search {
   spans(): Span[] {
     const text = this.#text;
     if (this.#depth > MOST_NESTING || !this.#shared.budget.spend(text.length)) return [{ start: 0, end: text.length }];
+    // Quotes may cut a name in two.
     const unquoted = text.replace(/["']|\\\n/g, "");
-    if (mayNameSecret(unquoted) || /identified|cookie|:\/\/.{0,256}["'\\]/i.test(text) || mentionsClient(text)) {
+    if (mayNameSecret(unquoted) || /identified|cookie|:\/\/.{0,256}["'\\]/i.test(text) || mentionsClient(unquoted)) {
       this.#searchScript(text);
     }
     return [...tokenSpans(text), ...textSpans(text), ...this.#spans];
@@ -147,7 +148,7 @@ class Search {
         this.#searchCommand(node);
         return true;
       case "Pipeline": {
-        const reader = node.commands.findLastIndex((each) => firstReadsSecret(each));
+        const reader = node.commands.findLastIndex(firstReadsSecret);
         for (const feeder of node.commands.slice(0, Math.max(0, reader))) this.#hideOutput(feeder);
         return true;
       }
@@ -171,12 +172,9 @@ class Search {
   }
 
   #searchWord(word: Word): boolean {
-    if (word.value === word.text) {
-      if (!word.text.includes("(") || this.#shared.budget.spend(word.text.length)) return true;
-      this.#spans.push({ start: word.pos, end: word.end });
-      return false;
-    }
-    this.#searchInside(word);
+    if (word.value !== word.text) this.#searchInside(word);
+    else if (!word.text.includes("(") || this.#shared.budget.spend(word.text.length)) return true;
+    else this.#spans.push({ start: word.pos, end: word.end });
     return false;
   }
 

@@ -1,6 +1,6 @@
 /** Secrets among the words of one command. Unlike in plain text, a secret here runs to the end of its word. */
 import { hasWord, isOneOf } from "../shell/flags.ts";
-import { argumentFinders, inputTests, isClient } from "./clients.ts";
+import { finderFor, inputTestFor, isClient } from "./clients.ts";
 import { isSecretValue, secrecyOf } from "./names.ts";
 import { isFlag, type SecretPlace, shifted, type Words } from "./places.ts";
 
@@ -31,7 +31,7 @@ const PORT_MAPPING = /^(?:-p)?(?:[\d.]+:)?\d+:\d+$/;
 
 const clientPlaces = (words: Words): SecretPlace[] =>
   clientsIn(words)
-    .flatMap(({ name, start }) => argumentFinders(name).flatMap((find) => shifted(find(words.slice(start)), start)))
+    .flatMap(({ name, start }) => shifted(finderFor(name)?.(words.slice(start)) ?? [], start))
     .filter(({ index }) => !PORT_MAPPING.test(words[index] ?? ""));
 
 function namesSecret(name: string, value: string): boolean {
@@ -94,14 +94,7 @@ export function readsSecret(argv: Words): boolean {
   if (words.some(namesInput)) return true;
   // `/etc/passwd` is a file, and `/usr/bin/passwd` a program.
   const programs = words.map((word) => (word.includes("/") && !/bin\/[^/]+$/.test(word) ? "" : word));
-  return clientsIn(programs).some(({ name, start }) => inputTests(name).some((test) => test(words.slice(start))));
+  return clientsIn(programs).some(({ name, start }) => inputTestFor(name)?.(words.slice(start)));
 }
 
-/** Whether a text is worth parsing for a client's sake. Quotes may cut a name in two. */
-export const mentionsClient = (text: string): boolean =>
-  (
-    text
-      .replace(/["']|\\\n/g, "")
-      .toLowerCase()
-      .match(/[\w-]+/g) ?? []
-  ).some(isClient);
+export const mentionsClient = (text: string): boolean => (text.toLowerCase().match(/[\w-]+/g) ?? []).some(isClient);

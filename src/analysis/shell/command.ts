@@ -1,6 +1,6 @@
 import type { Assignment, Command, Redirect, Redirection } from "unbash";
 import { sends } from "./findings.ts";
-import { altered, type Frame, SILENCE, type Stream } from "./frame.ts";
+import { altered, type Frame, inChildShell, SILENCE, type Stream } from "./frame.ts";
 import { derivedFrom, DOWNLOADED } from "./holes.ts";
 import { call, invoke } from "./invoke.ts";
 import { isSocket, isStream, resolvePath } from "./paths.ts";
@@ -61,7 +61,7 @@ export function withRedirects(
   }
 
   // The shell opens the files first, so a `cd` in the command does not move them.
-  const opened = altered(frame, { scope: frame.scope.child() });
+  const opened = inChildShell(frame);
   const output = follow(altered(frame, { stdin }));
   for (const { path, how, takesOutput } of sinks) {
     if (isSocket(path)) recordFinding(sends(output.text), segment, opened);
@@ -97,7 +97,7 @@ export function followCommand(command: Command, frame: Frame): Stream {
 
   // Before a program, an assignment holds for that program alone.
   const isTemporary = assignments.length > 0 && argv.length > 0 && argv[0] !== "cd";
-  const own = isTemporary ? altered(frame, { scope: frame.scope.child() }) : frame;
+  const own = isTemporary ? inChildShell(frame) : frame;
   const { report, functions } = frame.analysis;
   const segment = report.open(frame.source.slice(command.pos, command.end));
   for (const assignment of assignments) assign(assignment.name, valueOf(assignment, own), segment, own);

@@ -21,7 +21,7 @@ export interface RunPlace {
   readonly inPlace?: boolean | undefined;
   /** The wrapper passes on only some of its output, or as good as none. */
   readonly output?: "trimmed" | "hidden" | undefined;
-  /** What it does if the tables do not know it: a package's program is code, and no mystery. */
+  /** What it does if the tables do not know it, in place of counting as an unknown program. */
   readonly orElse?: ShellFinding | undefined;
 }
 
@@ -102,8 +102,7 @@ export const loses = (reason: string): ShellFinding => ({ kind: "loses", reason 
 
 /** A loss that is confined to local paths. */
 export function discards(reason: string, paths: Paths, ...kinds: Array<Discard["what"]>): ShellFinding {
-  const discarded: Discard[] = [];
-  for (const path of paths) for (const what of kinds) discarded.push({ path, what });
+  const discarded = paths.flatMap((path) => kinds.map((what) => ({ path, what })));
   return { kind: "loses", reason, discards: paths.length > 0 ? discarded : undefined };
 }
 
@@ -132,5 +131,6 @@ export const when = (condition: boolean, ...findings: ShellFinding[]): Findings 
 /** Exit code 1 is an answer and no failure. */
 export const ANSWERS: ShellFinding = { kind: "answers" };
 export const INTERACTIVE: ShellFinding = { kind: "interactive" };
+export const SWEEPS = "it deletes every file that a search finds";
 export const RUNS_CODE = changes("it runs code that may change any file");
 export const RUNS_DOWNLOAD = loses("it runs code straight from a download");

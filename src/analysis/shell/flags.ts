@@ -17,6 +17,31 @@ export const isOneOf = (word: string | undefined, names: string): boolean =>
 export const hasWord = (words: ReadonlyArray<string>, wanted: string | RegExp): boolean =>
   words.some((word) => (typeof wanted === "string" ? isOneOf(word, wanted) : wanted.test(word)));
 
+export const isSoleArgument = (args: ReadonlyArray<string>, names: string): boolean =>
+  args.length === 1 && isOneOf(args[0], names);
+
+export const withDefault = (words: ReadonlyArray<string>, fallback: string): ReadonlyArray<string> =>
+  words.length > 0 ? words : [fallback];
+
+/** Finds a name in tables whose keys each hold several. `combine` joins the entries of a name that is listed twice. */
+export function lookupIn<Entry>(
+  tables: ReadonlyArray<Readonly<Record<string, Entry>>>,
+  combine?: (earlier: Entry, later: Entry) => Entry,
+): (name: string) => Entry | undefined {
+  const index = new Map<string, Entry>();
+  return (wanted) => {
+    // Indexing waits for the first use, since most hook calls never need it.
+    if (index.size > 0) return index.get(wanted);
+    for (const [names, entry] of tables.flatMap((table) => Object.entries(table))) {
+      for (const name of names.split(/\s+/)) {
+        const earlier = combine && index.get(name);
+        index.set(name, earlier ? combine(earlier, entry) : entry);
+      }
+    }
+    return index.get(wanted);
+  };
+}
+
 /** How a program reads its flags. Each list is a string of words, such as `"-o --output"`. */
 export interface Syntax {
   /** Flags that take a value, attached or as the next word. */
@@ -70,9 +95,9 @@ function fullName(name: string, abbreviated: string | undefined): string {
 function readLong(word: string, following: string | undefined, syntax: Syntax, flags: Flag[]): boolean {
   const equals = word.indexOf("=");
   const name = fullName(equals < 0 ? word : word.slice(0, equals), syntax.abbreviated);
+  const attached = equals < 0 ? undefined : word.slice(equals + 1);
   const takesFollowing = equals < 0 && isOneOf(name, syntax.valued ?? "");
-  if (equals >= 0) flags.push({ name, value: word.slice(equals + 1) });
-  else flags.push({ name, value: takesFollowing ? following : undefined });
+  flags.push({ name, value: takesFollowing ? following : attached });
   return takesFollowing;
 }
 

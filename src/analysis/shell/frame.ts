@@ -117,7 +117,7 @@ export interface Analysis {
   readonly context: ShellContext;
   readonly report: WalkReport;
   readonly budget: Budget;
-  /** For text that is parsed again by `sh -c` or `eval`. Apart, so that padding a command cannot hide one. */
+  /** For text that is parsed again by `sh -c` or `eval`. It is separate, so that padding cannot use it up. */
   readonly scriptBudget: Budget;
   readonly functions: Map<string, ShellFunction>;
   /** What earlier segments put in files, by path. */
@@ -154,6 +154,9 @@ export function altered(frame: Frame, changed: Partial<Frame>): Frame {
     remote: changed.remote ?? frame.remote,
   };
 }
+
+/** The same frame in a child shell, whose variables and folder do not outlast it. */
+export const inChildShell = (frame: Frame): Frame => altered(frame, { scope: frame.scope.child() });
 
 export function deeper(frame: Frame, changed?: Partial<Frame>): Frame {
   if (frame.depth >= limits.shellNesting) throw new TooDeep();

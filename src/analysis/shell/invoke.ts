@@ -1,8 +1,17 @@
 import { parse } from "unbash";
 import type { Read } from "../../domain/call.ts";
 import { loses, type RunPlace, RUNS_CODE, RUNS_DOWNLOAD, type ShellFinding, unknown } from "./findings.ts";
-import { altered, deeper, type Frame, type ShellFunction, ShellScope, SILENCE, type Stream } from "./frame.ts";
-import { derivedFrom, displayed, isDownload, isKnown, UNKNOWN, withoutWildcardMarks } from "./holes.ts";
+import {
+  altered,
+  deeper,
+  type Frame,
+  inChildShell,
+  type ShellFunction,
+  ShellScope,
+  SILENCE,
+  type Stream,
+} from "./frame.ts";
+import { derivedFrom, displayed, isDownload, isGlob, isKnown, UNKNOWN, withoutWildcardMarks } from "./holes.ts";
 import { judge, programName } from "./judge.ts";
 import { isStream, resolvePath } from "./paths.ts";
 import { contentOf, recordFinding, recordWrite } from "./record.ts";
@@ -17,7 +26,7 @@ function frameAt({ cwd, remote, detached, inPlace }: RunPlace, frame: Frame): Fr
   return deeper(frame, { scope, remote: remote || frame.remote, stdin: detached ? SILENCE : frame.stdin });
 }
 
-/** One program, run on paper: it applies the findings of its table entry in order, and works out its output. */
+/** Follows one run of a program: it applies the findings of its table entry in order, and works out its output. */
 class Run {
   readonly #argv: ReadonlyArray<string>;
   readonly #segment: OpenSegment;
@@ -121,7 +130,7 @@ class Run {
   }
 
   #enter({ path, lasting, stack }: FindingOf<"enters">): void {
-    if (!lasting) this.#frame = altered(this.#frame, { scope: this.#frame.scope.child() });
+    if (!lasting) this.#frame = inChildShell(this.#frame);
     const { scope, analysis } = this.#frame;
     const previous = scope.get("OLDPWD") ?? UNKNOWN;
     scope.set("OLDPWD", scope.cwd);
@@ -153,7 +162,7 @@ class Run {
 }
 
 /** `cd pack*` enters one folder, and the text does not say which. */
-const withoutGlob = (path: string): string => (withoutWildcardMarks(path) === path ? path : UNKNOWN);
+const withoutGlob = (path: string): string => (isGlob(path) ? UNKNOWN : path);
 
 /** Follows a program, and returns its output. `orElse` is what it does if the tables do not know it. */
 export function invoke(argv: ReadonlyArray<string>, segment: OpenSegment, frame: Frame, orElse?: ShellFinding): Stream {

@@ -1,6 +1,6 @@
 import type { ShellContext } from "../../domain/classification.ts";
 import { executes, type Findings, loses, RUNS_CODE, type ShellFinding, unknown } from "./findings.ts";
-import { isOneOf } from "./flags.ts";
+import { isOneOf, isSoleArgument } from "./flags.ts";
 import { displayed, isKnown, UNKNOWN } from "./holes.ts";
 import { mentions, possibleCommand } from "./mentions.ts";
 import { isGravitas } from "./programs/gravitas.ts";
@@ -10,16 +10,8 @@ import { programNamed } from "./programs/index.ts";
 const INSTALLED =
   /^(\/(usr|bin|sbin|opt|snap|nix)\/|[A-Za-z]:\/(windows|program files))|(node_modules\/\.bin|env\w*\/(bin|scripts))\/[^/]+$/i;
 
-const asksForHelp = (args: ReadonlyArray<string>): boolean =>
-  args.length === 1 && (args[0] === "--help" || args[0] === "--version");
-
-function startsWithAny(argv: ReadonlyArray<string>, prefixes: ReadonlyArray<string> | undefined): boolean {
-  if (prefixes === undefined) return false;
-  return prefixes.some((prefix) => {
-    const words = prefix.match(/\S+/g) ?? [];
-    return words.length > 0 && words.every((word, index) => withoutDot(word) === withoutDot(argv[index] ?? ""));
-  });
-}
+const startsWithAny = (argv: ReadonlyArray<string>, prefixes: ReadonlyArray<string> = []): boolean =>
+  prefixes.some((prefix) => prefix.match(/\S+/g)?.every((word, at) => withoutDot(word) === withoutDot(argv[at] ?? "")));
 
 const withoutDot = (word: string): string => word.replace(/^\.\//, "");
 
@@ -47,7 +39,8 @@ function fromTables(argv: ReadonlyArray<string>, stdin: string | undefined, orEl
   const args = argv.slice(1);
   const name = programName(path);
   const program = programNamed(name);
-  const findings = program && (asksForHelp(args) && !isGravitas(name) ? [] : program({ name, args, stdin }));
+  const asksForHelp = isSoleArgument(args, "--help --version") && !isGravitas(name);
+  const findings = program && (asksForHelp ? [] : program({ name, args, stdin }));
   const isBare = name === path || !/[\\/]/.test(path);
   if (findings && (isBare || INSTALLED.test(path.replaceAll("\\", "/")) || isGravitas(name))) return findings;
 
@@ -75,9 +68,7 @@ export function judge(
   // The list vouches for what the tables cannot see into. It does not hide an evident write or loss.
   return findings.filter(
     (finding) =>
-      finding.kind !== "changes" &&
-      finding.kind !== "unknown" &&
-      finding.kind !== "mayRun" &&
+      !isOneOf(finding.kind, "changes unknown mayRun") &&
       !(finding.kind === "interprets" && "file" in finding.script) &&
       !(finding.kind === "runs" && isHarmlessLauncher(finding.argv, context)),
   );

@@ -61,8 +61,4 @@ export class WalkReport {
     this.losses.push(loss);
     this.opaque ||= loss.discards === undefined && loss.leasedBranches === undefined;
   }
-
-  lastOnlyReads(): boolean {
-    return this.segments.at(-1)?.level === "none";
-  }
 }

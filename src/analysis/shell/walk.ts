@@ -1,6 +1,16 @@
 import type { AndOr, Case, CompoundList, For, If, ParsedScript, Pipeline, Select, Statement } from "unbash";
 import { followCommand, withRedirects } from "./command.ts";
-import { altered, deeper, type Frame, joined, type ShellFunction, SILENCE, type Stream, TooDeep } from "./frame.ts";
+import {
+  altered,
+  deeper,
+  type Frame,
+  inChildShell,
+  joined,
+  type ShellFunction,
+  SILENCE,
+  type Stream,
+  TooDeep,
+} from "./frame.ts";
 import { derivedFrom } from "./holes.ts";
 import { expandWord, followSubstitutions } from "./words.ts";
 
@@ -31,7 +41,7 @@ export function callFunction(callee: ShellFunction, args: ReadonlyArray<string>,
 function walkStatements(statements: ReadonlyArray<Statement>, frame: Frame): Stream {
   const { scope } = frame;
   const outputs = statements.map(({ command, background }) => {
-    if (background) return walk(command, altered(frame, { scope: scope.child() }));
+    if (background) return walk(command, inChildShell(frame));
     const before = scope.cwd;
     const output = walk(command, frame);
     const isChecked = command.type === "AndOr" && command.operators.includes("||");
@@ -43,9 +53,9 @@ function walkStatements(statements: ReadonlyArray<Statement>, frame: Frame): Str
 
 /** For code that may not run. */
 function perhaps(frame: Frame, follow: (branch: Frame) => Stream): Stream {
-  const scope = frame.scope.child();
-  const output = follow(altered(frame, { scope }));
-  frame.scope.merge(scope);
+  const branch = inChildShell(frame);
+  const output = follow(branch);
+  frame.scope.merge(branch.scope);
   return output;
 }
 
@@ -57,10 +67,10 @@ function walkAndOr({ commands, operators }: AndOr, frame: Frame): Stream {
   let anyAnswers = false;
   const outputs = commands.map((command, index) => {
     const isFallback = operators[index - 1] === "||";
-    if (index === 1) later = altered(frame, { scope: frame.scope.child() });
+    if (index === 1) later = inChildShell(frame);
     const output = isFallback ? walkBranch(command, later) : walk(command, later);
     // After `&&`, the exit code may be an earlier command's, as in `grep -q x f && echo found`.
-    anyAnswers = report.exitOneIsAnswer || (anyAnswers && !isFallback && report.lastOnlyReads());
+    anyAnswers = report.exitOneIsAnswer || (anyAnswers && !isFallback && report.segments.at(-1)?.level === "none");
     return output;
   });
   if (later !== frame) frame.scope.adopt(later.scope);
@@ -153,7 +163,7 @@ function walk(node: Node, frame: Frame): Stream {
     }
     case "Function": {
       const replaced = functions.get(node.name.value);
-      if (replaced?.state === "defined") callFunction(replaced, [], altered(frame, { scope: frame.scope.child() }));
+      if (replaced?.state === "defined") callFunction(replaced, [], inChildShell(frame));
       functions.set(node.name.value, { node, source: frame.source, scope: frame.scope, state: "defined" });
       return SILENCE;
     }

@@ -22,9 +22,6 @@ const BREAK = "\ufdd4";
 const WINDOWS_PATH = /^(\.{1,2}|[A-Za-z]:)(\\[\w.*-]+)+\\?$/;
 const RELATIVE_WINDOWS_PATH = /^[\w.-]+(\\[\w.*-]+)+\\?$/;
 
-/** Stands for the pipe behind `<(…)`, whose text is kept among the analysis's file contents. */
-const pipeName = (index: number): string => `/dev/fd/pipe${index}`;
-
 function lookUp(name: string, { scope, analysis, remote }: Frame): string | undefined {
   if (scope.get(SHIFTED) !== undefined && /^[@*\d]/.test(name)) return undefined;
   if (name === "@" || name === "*") return scope.parameters?.slice(1).join(BREAK);
@@ -137,7 +134,8 @@ function expandPart(part: WordPart, frame: Frame, quoted: boolean): string {
       const fed =
         part.operator === ">" ? altered(frame, { stdin: frame.stdin ?? { text: UNKNOWN, lines: [] } }) : frame;
       const text = substitute(part, fed)?.text ?? UNKNOWN;
-      const pipe = pipeName(contents.size);
+      // The pipe behind `<(…)` gets a name, so that its text is kept as a file's would be.
+      const pipe = `/dev/fd/pipe${contents.size}`;
       contents.set(pipe, text);
       return pipe;
     }
@@ -159,9 +157,8 @@ function withHome(text: string, word: Word, frame: Frame): string {
 }
 
 /** PowerShell's `.\src` would lose its separator to Bash's escapes. */
-function isWindowsPath(text: string, isLikely: boolean): boolean {
-  return WINDOWS_PATH.test(text) || (isLikely && RELATIVE_WINDOWS_PATH.test(text));
-}
+const isWindowsPath = (text: string, isLikely: boolean): boolean =>
+  WINDOWS_PATH.test(text) || (isLikely && RELATIVE_WINDOWS_PATH.test(text));
 
 /** A word where the shell neither splits nor globs: an assignment's value, or a here-string. */
 export function expandText(word: Word, frame: Frame): string {

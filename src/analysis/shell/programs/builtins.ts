@@ -1,8 +1,9 @@
 import type { Findings, Program, ProgramTable, ShellFinding } from "../findings.ts";
 import { ANSWERS, changes, executes, prints, runs, runsScript, when } from "../findings.ts";
+import { hasWord } from "../flags.ts";
 import { derivedFrom, SECRET, UNKNOWN } from "../holes.ts";
 import { SHIFTED } from "../frame.ts";
-import { always, program, readOnly } from "./shapes.ts";
+import { always, ordered, program, readOnly } from "./shapes.ts";
 
 const assigns = (name: string, value: string): ShellFinding => ({ kind: "assigns", name, value });
 const enters = (path: string, stack?: "push" | "pop"): ShellFinding => ({ kind: "enters", path, lasting: true, stack });
@@ -23,7 +24,7 @@ const echo: Program = ({ args }) => {
   return [prints(`${start > 0 ? unescaped(text) : text}\n`)];
 };
 
-const printf = program({ valued: "-v", ordered: true }, (args) => {
+const printf = ordered("-v", (args) => {
   const [format = "", ...values] = args.operands;
   let next = 0;
   const filled = unescaped(format).replace(/%[-\d.]{0,8}[a-z]/g, () => values[next++] ?? "");
@@ -57,12 +58,12 @@ export const builtins: ProgramTable = {
     ...executes(args.slice(0, 1)),
     { kind: "interprets", script: { file: args[0] ?? UNKNOWN }, parameters: args, place: { inPlace: true } },
   ],
-  trap: program({ ordered: true }, ({ operands: [action, signal] }) =>
+  trap: ordered("", ({ operands: [action, signal] }) =>
     action === undefined || signal === undefined || action === "-" ? [] : [runsScript(action)],
   ),
-  alias: ({ args }) => (args.some((word) => word.includes("=")) ? [changes("it redefines a command")] : []),
-  history: ({ args }) => (args.some((word) => word.startsWith("-")) ? [changes("it changes the history")] : []),
-  "command builtin": program({ ordered: true }, (args) =>
+  alias: ({ args }) => when(hasWord(args, /=/), changes("it redefines a command")),
+  history: ({ args }) => when(hasWord(args, /^-/), changes("it changes the history")),
+  "command builtin": ordered("", (args) =>
     args.has("-v -V") ? [ANSWERS, prints(`${UNKNOWN}/${args.operands[0]}`)] : [runs(args.operands, { inPlace: true })],
   ),
 };

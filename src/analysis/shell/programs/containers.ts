@@ -3,7 +3,7 @@ import { changes, loses, outputs, prints, runs, runsScript, when } from "../find
 import { hasWord, parseArguments } from "../flags.ts";
 import { SECRET } from "../holes.ts";
 import { remoteCopy } from "./network.ts";
-import { isRehearsal, program, tool } from "./shapes.ts";
+import { ifFlag, losesUnlessRehearsed, ordered, program, tool } from "./shapes.ts";
 
 const CHANGES_CONTAINERS = changes("it changes containers or images");
 const CHANGES_CLUSTER = changes("it changes a cluster");
@@ -13,7 +13,7 @@ const RUN_FLAGS = `-e -u -w -v -p -m -l -h --env --env-file --user --workdir --v
   --net --platform --entrypoint --label --memory --cpus --restart --add-host --hostname --gpus --pull --index --cap-add`;
 
 /** `exec` resolves to its inner command. The first operand is the container, service or image. */
-const exec = program({ valued: RUN_FLAGS, ordered: true }, ({ operands: [, ...argv] }) => [
+const exec = ordered(RUN_FLAGS, ({ operands: [, ...argv] }) => [
   runs(argv[0] === "--" ? argv.slice(1) : argv, { remote: true, orElse: CHANGES_CONTAINERS }),
 ]);
 
@@ -27,8 +27,8 @@ const copy = program("-n -c --namespace --container --index", ({ operands }) => 
   ),
 ]);
 
-const removing = (flags: string, reason: string): Program =>
-  program("-t --timeout --rmi", (args) => [args.has(flags) ? loses(reason) : CHANGES_CONTAINERS]);
+const removing = (flags: string, reason: string) =>
+  ifFlag(flags, loses(reason), CHANGES_CONTAINERS, "-t --timeout --rmi");
 
 const compose = tool({
   valued: "-f -p --file --project-name --profile --env-file --project-directory",
@@ -68,9 +68,7 @@ const docker = tool({
 const KUBE_FLAGS =
   "-n -s -c -f -l -o --namespace --context --kubeconfig --cluster --user --server --as --token --request-timeout --kube-context";
 
-const deletesFromCluster: Program = ({ args }) => [
-  isRehearsal(args) ? CHANGES_CLUSTER : loses("it deletes or evicts a cluster's resources"),
-];
+const deletesFromCluster = losesUnlessRehearsed("it deletes or evicts a cluster's resources", CHANGES_CLUSTER);
 
 const kubectl = tool({
   valued: KUBE_FLAGS,

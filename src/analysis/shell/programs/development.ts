@@ -1,7 +1,7 @@
-import { changes, loses, outputs, type Program, type ProgramTable, RUNS_CODE, when, writes } from "../findings.ts";
+import { changes, outputs, type Program, type ProgramTable, RUNS_CODE, when, writes } from "../findings.ts";
 import { hasWord } from "../flags.ts";
 import { WILDCARD } from "../holes.ts";
-import { WIPES_DATABASE, WIPING_TASK } from "./packages.ts";
+import { projectScripts, WIPES_DATABASE } from "./packages.ts";
 import { always, asksForVersion, program, tool } from "./shapes.ts";
 
 const FORMATS = changes("it rewrites source files");
@@ -25,10 +25,6 @@ const compiler = program("-o -I -L -D -l", (args, invocation) =>
   asksForVersion(invocation.args) ? [] : [RUNS_CODE, ...outputs(args.values("-o"))],
 );
 
-const taskRunner: Program = ({ args }) => [
-  hasWord(args, WIPING_TASK) ? loses(WIPES_DATABASE) : changes("it runs a project script"),
-];
-
 export const development: ProgramTable = {
   [`pytest py.test unittest tox nox nose2 coverage jest vitest mocha ava tap playwright cypress karma rspec phpunit pest
     bats ctest gotestsum ginkgo behave`]: always(changes("it runs tests, which may change any file")),
@@ -41,7 +37,7 @@ export const development: ProgramTable = {
     dart flutter elixir cabal stack msbuild configure autoreconf cython venv virtualenv jupyter uvicorn gunicorn
     nodemon pm2 gopls dlv gdb lldb pandoc ffmpeg convert magick twine`]: always(RUNS_CODE),
   "java javac mvn tsc": ({ args }) => when(!asksForVersion(args), RUNS_CODE),
-  "make gmake just task": taskRunner,
+  "make gmake just task": ({ args }) => projectScripts(args),
   "gcc g++ cc c++ clang clang++ rustc ld": compiler,
   prettier: fixesWith("-w --write"),
   "eslint oxlint stylelint biome markdownlint": fixesWith("--fix --write --apply"),

@@ -1,6 +1,6 @@
 import type { Findings, Program, ProgramTable, ShellFinding } from "../findings.ts";
 import { changes, discards, keeping, loses, prints, reads, shows, when, writes } from "../findings.ts";
-import { type Arguments, hasWord } from "../flags.ts";
+import { type Arguments, hasWord, withDefault } from "../flags.ts";
 import { isKnown, UNKNOWN, WILDCARD } from "../holes.ts";
 import { patchWrites } from "../patch.ts";
 import { FRESH_TEMPORARY } from "../paths.ts";
@@ -38,12 +38,12 @@ const SYSTEM_FOLDER = /^\/(\ufdd3\*|(etc|usr|var|bin|lib|home|boot|root|Users)(\
 const permissions: Program = ({ args }) => {
   const isFlag = (word: string) => /^(-[RfvchHLP]+|--.*)$/.test(word);
   const operands = args.filter((word) => !isFlag(word));
-  const paths = args.some((word) => word.startsWith("--reference")) ? operands : operands.slice(1);
+  const paths = hasWord(args, /^--reference/) ? operands : operands.slice(1);
   const isRecursive = args.some((word) => isFlag(word) && /^-\w*R|^--recursive/.test(word));
   const wrecks = isRecursive && (hasWord(paths, SYSTEM_FOLDER) || /^0+$/.test(operands[0] ?? ""));
   return [
     ...when(wrecks, loses("it overwrites the permissions of a whole tree")),
-    ...writes(paths.length > 0 ? paths : [UNKNOWN], "touch"),
+    ...writes(withDefault(paths, UNKNOWN), "touch"),
   ];
 };
 
@@ -94,10 +94,10 @@ export const revertsPipedDiff = (args: Arguments, stdin: string | undefined): Fi
 };
 
 const patch = program("-p -i -d -o -r -F -B -z --input --output --directory --strip", (args, { stdin }) => {
-  if (args.has("--dry-run") && !args.has("-o --output")) return [];
-  const [target] = args.has("-o --output") ? args.values("-o --output") : args.operands;
-  const edits =
-    target === undefined ? patchedFiles(stdin) : writes([target], args.has("-o --output") ? "replace" : "edit");
+  const hasOutput = args.has("-o --output");
+  if (args.has("--dry-run") && !hasOutput) return [];
+  const [target] = hasOutput ? args.values("-o --output") : args.operands;
+  const edits = target === undefined ? patchedFiles(stdin) : writes([target], hasOutput ? "replace" : "edit");
   return [
     changes("it applies a patch"),
     ...revertsPipedDiff(args, stdin),
@@ -105,8 +105,10 @@ const patch = program("-p -i -d -o -r -F -B -z --input --output --directory --st
   ];
 });
 
-const edits = (valued = ""): Program =>
-  program(valued, ({ operands }) => [changes("it edits files"), ...writes(operands, "edit")]);
+const editor = program("-c -u -S --cmd --eval", ({ operands }) => [
+  changes("it edits files"),
+  ...writes(operands, "edit"),
+]);
 
 export const files: ProgramTable = {
   "rm grm": rm,
@@ -122,7 +124,6 @@ export const files: ProgramTable = {
     ...writes(args.operands, name.endsWith("shred") && !args.has("-u --remove") ? "replace" : "delete"),
   ]),
   mkdir: program("-m --mode", ({ operands }) => folders(operands, "touch")),
-
   "touch mkfifo": program("-d -r -t --date --reference", ({ operands }) => writes(operands, "touch")),
   "tee gtee sponge": program("", (args) => [
     ...shows([], true),
@@ -135,6 +136,6 @@ export const files: ProgramTable = {
   }),
   "split csplit rename fallocate mknod chattr setfacl xattr": always(changes("it writes files that it names itself")),
   "dos2unix unix2dos": program("", ({ operands }) => writes(operands, "edit")),
-  "ed ex vi vim nvim nano emacs": edits("-c -u -S --cmd --eval"),
+  "ed ex vi vim nvim nano emacs": editor,
   sd: program("-f -n", ({ operands }) => writes(operands.slice(2), "edit")),
 };

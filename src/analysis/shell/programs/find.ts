@@ -1,14 +1,12 @@
 import type { Program, ProgramTable, ShellFinding } from "../findings.ts";
-import { discards, lists, loses, runs, writes } from "../findings.ts";
-import { isOneOf } from "../flags.ts";
+import { discards, lists, loses, runs, SWEEPS, writes } from "../findings.ts";
+import { isOneOf, withDefault } from "../flags.ts";
 import { UNKNOWN, withoutWildcardMarks } from "../holes.ts";
 import { baseName } from "../paths.ts";
 import { program } from "./shapes.ts";
 
 const TESTS_WITH_VALUE = `-name -iname -path -ipath -wholename -regex -iregex -lname -type -newer -size -perm -user
   -group -mtime -mmin -atime -amin -ctime -cmin -maxdepth -mindepth -printf`;
-
-const SWEEPS = "it deletes every file that a search finds";
 
 /** A command that is run for each match. Even a plain `rm` then deletes files that nobody has named. */
 export function forEachMatch(argv: ReadonlyArray<string>, cwd?: string): ShellFinding[] {
@@ -29,10 +27,10 @@ const find: Program = ({ args }) => {
   const words = args.filter((word, at) => at > 1 || !/^-[HLPExs]$/.test(word));
   const start = words.findIndex((word) => /^[-(!]/.test(word));
   const roots = start < 0 ? words : words.slice(0, start);
-  const folders = roots.length > 0 ? roots : ["."];
+  const folders = withDefault(roots, ".");
+  const expression = words.slice(roots.length);
   const findings = [...lists(folders)];
-  if (onlyClearsCaches(words.slice(roots.length)))
-    return [...findings, { kind: "loses", reason: SWEEPS, discards: [] }];
+  if (onlyClearsCaches(expression)) return [...findings, { kind: "loses", reason: SWEEPS, discards: [] }];
   let deletes = false;
 
   for (let at = roots.length; at < words.length; at++) {
@@ -48,7 +46,7 @@ const find: Program = ({ args }) => {
     }
   }
   if (!deletes) return findings;
-  const picksFiles = words.slice(roots.length).some((word) => !isOneOf(word, "-delete -depth -print -type f"));
+  const picksFiles = expression.some((word) => !isOneOf(word, "-delete -depth -print -type f"));
   return [...findings, discards(SWEEPS, folders, "all"), ...writes(picksFiles ? [UNKNOWN] : folders, "delete")];
 };
 
@@ -56,7 +54,7 @@ const fd: Program = (invocation) => {
   const { args } = invocation;
   const start = args.findIndex((word) => /^(-[HIuisFgaLp]*[xX]|--exec|--exec-batch)($|=)/.test(word));
   const search = program("-e -t -E -d -S --extension --type --exclude --max-depth", ({ operands }) =>
-    lists(operands.length > 1 ? operands.slice(1) : ["."]),
+    lists(withDefault(operands.slice(1), ".")),
   );
   if (start < 0) return search(invocation);
   const attached = args[start]?.split("=").slice(1) ?? [];

@@ -17,16 +17,17 @@ import {
   within,
   writes,
 } from "../findings.ts";
-import { type Arguments, isOneOf } from "../flags.ts";
+import { type Arguments, isOneOf, lookupIn, withDefault } from "../flags.ts";
 import { UNKNOWN, WILDCARD } from "../holes.ts";
 import { mentionedUrls } from "../mentions.ts";
 import { patchedFiles, revertsPipedDiff } from "./files.ts";
 import { branch, config, push, tag } from "./git-refs.ts";
-import { always, destroys, lookupIn, program, readOnly, tool } from "./shapes.ts";
+import { always, destroys, ifFlag, ordered, program, readOnly, tool } from "./shapes.ts";
 import { transfers } from "./transfers.ts";
 
 const CHANGES_TREE = changes("it changes working files through git");
 const CHANGES_REPOSITORY = delivers("it changes the repository, but no working file");
+const PRUNES = loses("it erases unreachable commits");
 const DISCARDS = "it discards uncommitted changes";
 
 /** Git matches a pathspec's wildcards at any depth, and its magic can reach anywhere. */
@@ -34,7 +35,7 @@ const pathspecs = (words: ReadonlyArray<string>): string[] =>
   words.map((word) => (word.startsWith(":") || /(?<!\ufdd3)[*?]/.test(word) ? UNKNOWN : word));
 
 const restoration = (words: ReadonlyArray<string>): Findings => {
-  const paths = words.length > 0 ? pathspecs(words) : [UNKNOWN];
+  const paths = withDefault(pathspecs(words), UNKNOWN);
   return [discards(DISCARDS, paths, "changes"), ...writes(paths, "restore")];
 };
 
@@ -65,15 +66,12 @@ const checkout = program({ valued: "-b -B --orphan --conflict", abbreviated: "--
   return paths.length > 0 ? restoration(paths) : [CHANGES_TREE];
 });
 
-const switchBranch = program(
-  { valued: "-c -C --create --force-create", abbreviated: "--discard-changes --force" },
-  (args) => {
-    if (args.has("-f --force --discard-changes")) return RESETS_TREE;
-    return [
-      args.has("-c -C --create --force-create") && args.operands.length === 0 ? CHANGES_REPOSITORY : CHANGES_TREE,
-    ];
-  },
-);
+const CREATES = "-c -C --create --force-create";
+
+const switchBranch = program({ valued: CREATES, abbreviated: "--discard-changes --force" }, (args) => {
+  if (args.has("-f --force --discard-changes")) return RESETS_TREE;
+  return [args.has(CREATES) && args.operands.length === 0 ? CHANGES_REPOSITORY : CHANGES_TREE];
+});
 
 const restore = program({ valued: "-s --source", abbreviated: "--worktree --staged" }, (args) =>
   args.has("-S --staged") && !args.has("-W --worktree") ? [CHANGES_REPOSITORY] : restoration(args.operands),
@@ -89,13 +87,13 @@ const reset = program({ abbreviated: "--hard" }, (args) => {
 
 const clean = program({ valued: "-e --exclude", abbreviated: "--dry-run" }, (args) => {
   if (args.has("-n --dry-run")) return [];
-  const paths = args.operands.length > 0 ? pathspecs(args.operands) : ["."];
-  const reason = "it deletes files that git does not track";
-  if (args.has("-X")) return [discards(reason, paths, "ignored"), CHANGES_TREE];
-  return [
-    args.has("-x") ? discards(reason, paths, "untracked", "ignored") : discards(reason, paths, "untracked"),
+  const paths = withDefault(pathspecs(args.operands), ".");
+  const deletes = (...kinds: Array<"untracked" | "ignored">) => [
+    discards("it deletes files that git does not track", paths, ...kinds),
     CHANGES_TREE,
   ];
+  if (args.has("-X")) return deletes("ignored");
+  return args.has("-x") ? deletes("untracked", "ignored") : deletes("untracked");
 });
 
 const remove = program({ abbreviated: "--force --dry-run --cached" }, (args) => {
@@ -120,8 +118,7 @@ const inspect = program({ valued: "--output -S -G -L --grep --author", abbreviat
   ...when(args.has("--quiet --exit-code --is-ancestor --verify --no-index --check"), ANSWERS),
 ]);
 
-const forcibly = (reason: string): Program =>
-  program("", (args) => [args.has("-f --force") ? loses(reason) : CHANGES_TREE]);
+const forcibly = (reason: string) => ifFlag("-f --force", loses(reason), CHANGES_TREE);
 
 const removeWorktree = program("", (args) => {
   // Git also finds a work tree by the end of its path, so only a full one says which folder goes.
@@ -149,7 +146,7 @@ const subcommands: ProgramTable = {
     ...when(args.has("-O --open-files-in-pager"), RUNS_CODE),
   ]),
   "stage commit update-index write-tree commit-tree mktree pack-refs repack merge-tree": always(CHANGES_REPOSITORY),
-  fetch: program("", (args) => [args.has("--upload-pack") ? RUNS_CODE : CHANGES_REPOSITORY]),
+  fetch: ifFlag("--upload-pack", RUNS_CODE, CHANGES_REPOSITORY),
   [`pull merge cherry-pick revert am init clone mergetool difftool sparse-checkout format-patch bundle maintenance
     rerere replace subtree merge-file send-email`]: always(CHANGES_TREE),
   checkout,
@@ -179,17 +176,13 @@ const subcommands: ProgramTable = {
     loses: { "it throws away stashed work": "drop, clear" },
     otherwise: CHANGES_TREE,
   }),
-  worktree: tool({
-    reads: "list",
-    verbs: { remove: removeWorktree },
-    otherwise: CHANGES_TREE,
-  }),
+  worktree: tool({ reads: "list", verbs: { remove: removeWorktree }, otherwise: CHANGES_TREE }),
   submodule: listing(
     tool({
       reads: "status, summary",
       verbs: {
         "deinit, update": forcibly("it discards uncommitted changes in submodules"),
-        foreach: program({ ordered: true }, ({ operands }) => [runsScript(operands.join(" "), { cwd: UNKNOWN })]),
+        foreach: ordered("", ({ operands }) => [runsScript(operands.join(" "), { cwd: UNKNOWN })]),
       },
       otherwise: CHANGES_TREE,
     }),
@@ -202,17 +195,15 @@ const subcommands: ProgramTable = {
     isOneOf(invocation.args[0], "expire delete drop")
       ? [loses("it erases the record of lost commits")]
       : inspect(invocation),
-  gc: program("", (args) => [
-    isOneOf(args.value("--prune"), "now all") ? loses("it erases unreachable commits") : CHANGES_REPOSITORY,
-  ]),
-  prune: program("", (args) => when(!args.has("-n --dry-run"), loses("it erases unreachable commits"))),
+  gc: program("", (args) => [isOneOf(args.value("--prune"), "now all") ? PRUNES : CHANGES_REPOSITORY]),
+  prune: program("", (args) => when(!args.has("-n --dry-run"), PRUNES)),
   "filter-branch filter-repo": destroys("it rewrites the repository's history"),
-  "update-ref": program("-m", (args) => [args.has("-d") ? loses("it deletes a ref") : CHANGES_REPOSITORY]),
+  "update-ref": ifFlag("-d", loses("it deletes a ref"), CHANGES_REPOSITORY, "-m"),
   "symbolic-ref": program("-m", (args) =>
     when(args.operands.length > 1 || args.has("-d --delete"), CHANGES_REPOSITORY),
   ),
-  "hash-object": program("", (args) => when(args.has("-w"), CHANGES_REPOSITORY)),
-  fsck: program("", (args) => when(args.has("--lost-found"), CHANGES_REPOSITORY)),
+  "hash-object": ifFlag("-w", CHANGES_REPOSITORY),
+  fsck: ifFlag("--lost-found", CHANGES_REPOSITORY),
   "checkout-index": forcibly(DISCARDS),
   "read-tree": program("", (args) => (args.has("--reset") && args.has("-u") ? RESETS_TREE : [CHANGES_TREE])),
 };
@@ -236,17 +227,14 @@ function globalEffects(args: Arguments): Findings {
 }
 
 export const git: ProgramTable = {
-  git: program(
-    { valued: "-C -c --git-dir --work-tree --namespace --config-env", ordered: true },
-    (args, invocation) => {
-      const [verb, ...rest] = args.operands;
-      if (verb === undefined) return [];
-      const subcommand = rest[0] === "--help" || rest[0] === "-h" ? readOnly : subcommandNamed(verb);
-      const findings = subcommand?.({ name: verb, args: rest, stdin: invocation.stdin }) ?? [
-        unknown(`it runs git ${verb}, which may be an alias`),
-      ];
-      const requests = isOneOf(verb, "clone fetch pull push ls-remote submodule") ? mentionedUrls(rest) : [];
-      return [...(args.flags.length > 0 ? globalEffects(args) : []), ...findings, ...requests];
-    },
-  ),
+  git: ordered("-C -c --git-dir --work-tree --namespace --config-env", (args, invocation) => {
+    const [verb, ...rest] = args.operands;
+    if (verb === undefined) return [];
+    const subcommand = rest[0] === "--help" || rest[0] === "-h" ? readOnly : subcommandNamed(verb);
+    const findings = subcommand?.({ name: verb, args: rest, stdin: invocation.stdin }) ?? [
+      unknown(`it runs git ${verb}, which may be an alias`),
+    ];
+    const requests = isOneOf(verb, "clone fetch pull push ls-remote submodule") ? mentionedUrls(rest) : [];
+    return [...(args.flags.length > 0 ? globalEffects(args) : []), ...findings, ...requests];
+  }),
 };

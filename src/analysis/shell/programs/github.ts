@@ -1,8 +1,8 @@
-import type { Program, ProgramTable } from "../findings.ts";
+import type { ProgramTable } from "../findings.ts";
 import { changes, delivers, loses, outputs, prints, reads, sends, when } from "../findings.ts";
 import { hasWord } from "../flags.ts";
 import { DOWNLOADED, SECRET } from "../holes.ts";
-import { program, tool } from "./shapes.ts";
+import { ifFlag, program, tool } from "./shapes.ts";
 
 const DELIVERS = delivers("it changes something on the code host, but no working file");
 const CHANGES_TREE = changes("it changes working files");
@@ -15,9 +15,9 @@ const api = program(
     const hasBody = fields.length > 0 || args.has("--input");
     const method = args.value("-X --method")?.toUpperCase() ?? (hasBody ? "POST" : "GET");
     // GraphQL sends its queries by POST too.
-    const query = fields.find((field) => field.startsWith("query="));
+    const query = fields.find((field) => field.startsWith("query=")) ?? "";
     const isQuery =
-      args.operands[0] === "graphql" && /^query=\s*(query\b|\{)/.test(query ?? "") && !/\bmutation\b/.test(query ?? "");
+      args.operands[0] === "graphql" && /^query=\s*(query\b|\{)/.test(query) && !/\bmutation\b/.test(query);
     if (method === "DELETE") return [loses(DELETES)];
     const files = [...args.values("--input"), ...fields.flatMap((field) => /^[^=]*=@(.+)/.exec(field)?.[1] ?? [])];
     return [...when(method !== "GET" && !isQuery, DELIVERS), sends(fields.join(""), files), prints(DOWNLOADED)];
@@ -29,7 +29,7 @@ const publishesText = program("-b -F -t --body --body-file --title --notes --not
   return [DELIVERS, ...reads(files), sends(args.values("-b --body --notes").join(""), files)];
 });
 
-const publishesFiles: Program = program("-d -f --desc --filename", ({ operands }, { stdin = "" }) => [
+const publishesFiles = program("-d -f --desc --filename", ({ operands }, { stdin = "" }) => [
   DELIVERS,
   sends(stdin, operands),
 ]);
@@ -50,10 +50,8 @@ const forge = tool({
     "auth token": () => [prints(SECRET)],
     "pr create, pr comment, pr edit, pr review, issue create, issue comment, issue edit": publishesText,
     "gist create, release upload": publishesFiles,
-    "pr checkout, mr checkout, co": program("", (args) => [
-      args.has("-f --force") ? loses("it resets a local branch") : CHANGES_TREE,
-    ]),
-    "repo sync": program("", (args) => [args.has("--force") ? loses("it rewrites a branch's history") : CHANGES_TREE]),
+    "pr checkout, mr checkout, co": ifFlag("-f --force", loses("it resets a local branch"), CHANGES_TREE),
+    "repo sync": ifFlag("--force", loses("it rewrites a branch's history"), CHANGES_TREE),
     "repo clone, gist clone, run download, release download, extension, codespace": program("-O --output", (args) => [
       CHANGES_TREE,
       ...outputs(args.values("-O --output")),

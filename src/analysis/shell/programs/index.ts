@@ -1,4 +1,5 @@
 import type { Program } from "../findings.ts";
+import { lookupIn } from "../flags.ts";
 import { archives } from "./archives.ts";
 import { awk } from "./awk.ts";
 import { builtins } from "./builtins.ts";
@@ -17,7 +18,6 @@ import { outputFilters } from "./output-filters.ts";
 import { packages } from "./packages.ts";
 import { readers } from "./readers.ts";
 import { streamEditors } from "./sed.ts";
-import { lookupIn } from "./shapes.ts";
 import { system } from "./system.ts";
 import { transferrers } from "./transfers.ts";
 import { windows } from "./windows.ts";

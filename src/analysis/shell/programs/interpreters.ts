@@ -5,7 +5,7 @@ import { mentions } from "../mentions.ts";
 import { baseName } from "../paths.ts";
 import { gravitasCall, isGravitas } from "./gravitas.ts";
 import { inlineCodeEffects } from "./one-liners.ts";
-import { asksForVersion, program } from "./shapes.ts";
+import { asksForVersion, ordered, program } from "./shapes.ts";
 
 /** Scripts whose name says which tool they are. */
 const WELL_KNOWN_SCRIPT = /^(manage\.py|artisan|console|rails|rake)$/;
@@ -39,7 +39,7 @@ const python: Program = (invocation) => {
 };
 
 const interpreter = (codeFlags: string, valued = ""): Program =>
-  program({ valued: `${codeFlags} ${valued}`, ordered: true }, (args, invocation) =>
+  ordered(`${codeFlags} ${valued}`, (args, invocation) =>
     asksForVersion(invocation.args, "-v") ? [] : runsProgramText(args, codeFlags, invocation),
   );
 

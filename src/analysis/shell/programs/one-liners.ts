@@ -1,5 +1,5 @@
 import type { Findings, ShellFinding } from "../findings.ts";
-import { loses, reads, RUNS_DOWNLOAD, runsScript, sends, when, within, writes } from "../findings.ts";
+import { loses, reads, RUNS_DOWNLOAD, runsScript, sends, SWEEPS, when, within, writes } from "../findings.ts";
 import { parseArguments } from "../flags.ts";
 import { isDownload, SECRET, UNKNOWN } from "../holes.ts";
 import { isSecretFile } from "../paths.ts";
@@ -58,7 +58,7 @@ const FILE_FUNCTION = /\b(read|write|append)File(?:Sync)?\( ?(§\d+|\w+) ?[,)]/g
 const SEARCH = /\b(r?glob|listdir|iterdir|readdirSync|os\.walk)\b/;
 /** In longer code, a search and a deletion need have nothing to do with each other. */
 const LONGEST_ONE_LINER = 300;
-/** Every pattern here has one of these words. Most code has none, and is spared the scan. */
+/** Every pattern in this file has one of these words. Most code has none, and so is not scanned. */
 const WORTH_A_LOOK =
   /\brm|remove|emptyDir|rimraf|unlink|delete|rename|os\.replace|shutil|cpSync|system|qx|%x|open|exec|eval|spawn|run|call|check_output|query|_text|_bytes|File|requests|http|fetch|axios|HTTP/;
 const FETCH = /\b(urlopen|requests\.\w+|httpx\.\w+|fetch|https?\.(get|request)|axios\b|Net::HTTP)/;
@@ -110,6 +110,7 @@ export function inlineCodeEffects(source: string, stdin = ""): Findings {
     const path = code.valueOf(name);
     return path === UNKNOWN && cleansUpAfterItself ? [] : removal([path], true);
   };
+  const removeFile = ([, name]: RegExpExecArray) => writes([code.valueOf(name)], "delete");
   const isScratchDatabase = code.strings.includes(":memory:");
   const sweeps =
     !cleansUpAfterItself &&
@@ -124,16 +125,16 @@ export function inlineCodeEffects(source: string, stdin = ""): Findings {
   const findings: Findings = [
     ...code.find(TREE_REMOVAL, removeTree),
     ...code.find(RECURSIVE_REMOVAL, removeTree),
-    ...code.find(FILE_REMOVAL, ([, name]) => writes([code.valueOf(name)], "delete")),
+    ...code.find(FILE_REMOVAL, removeFile),
     ...code.find(/\.(?:execute|executescript|exec|query)\( ?(§\d+)/g, ([, sql]) =>
       isScratchDatabase ? [] : statementLosses(code.valueOf(sql)),
     ),
-    ...when(sweeps, loses("it deletes every file that a search finds")),
+    ...when(sweeps, loses(SWEEPS)),
     ...shellOuts(code),
     ...code.find(/(?:\bqx|%x)[({]([^)}]{1,200})/g, ([, text = ""]) => [runsScript(text, { detached: true })]),
     ...fileAccesses(code),
     ...fileTransfers(code),
-    ...code.find(PATH_REMOVAL, ([, name]) => writes([code.valueOf(name)], "delete")),
+    ...code.find(PATH_REMOVAL, removeFile),
     ...when(runsDownload, RUNS_DOWNLOAD),
     ...when(usesNetwork && touchesSecrets, sends(SECRET)),
   ];

@@ -1,20 +1,20 @@
 /** Programs that only trim or decorate another command's output. Each is as harmless or as harmful as that command. */
 import type { Findings, Program, ProgramTable, RunPlace } from "../findings.ts";
-import { changes, lists, prints, reads, runs, RUNS_CODE, runsScript, shows, when, writes } from "../findings.ts";
-import { hasWord, isOneOf, parseArguments } from "../flags.ts";
+import { changes, prints, runs, RUNS_CODE, runsScript, shows, when, writes } from "../findings.ts";
+import { hasWord, lookupIn, parseArguments, withDefault } from "../flags.ts";
 import { SECRET } from "../holes.ts";
-import { program, readOnly, wrapper } from "./shapes.ts";
+import { digests, excerpts, listsFolders } from "./readers.ts";
+import { ifFlag, ordered, program, readOnly, wrapper } from "./shapes.ts";
 
 const TRIMMED: RunPlace = { output: "trimmed" };
 const HIDDEN: RunPlace = { output: "hidden" };
 const SETS_UP = changes("it changes its own settings or a host's");
 
-const filtering = (place: RunPlace, valued = ""): Program =>
-  program({ valued, ordered: true }, ({ operands }) => [runs(operands, place)]);
+const filtering = (place: RunPlace, valued = ""): Program => ordered(valued, ({ operands }) => [runs(operands, place)]);
 
 /** Some versions join the words into a line for a shell, and others run them as they are, so both are followed. */
 const commandOrScript = (place: RunPlace): Program =>
-  program({ valued: "-c --command --shell", ordered: true }, (args): Findings => {
+  ordered("-c --command --shell", (args): Findings => {
     const { operands } = args;
     const script = args.value("-c --command");
     if (script !== undefined) return [runsScript(script, place)];
@@ -26,11 +26,10 @@ const commandOrScript = (place: RunPlace): Program =>
 
 /** A filter with verbs of its own. Any other first word is the command that it runs. */
 function proxy(verbs: ProgramTable, otherwise = filtering(TRIMMED)): Program {
-  return (invocation) => {
-    const [verb, ...args] = parseArguments(invocation.args, { ordered: true }).operands;
-    const own = Object.entries(verbs).find(([names]) => isOneOf(verb, names));
-    return own === undefined ? otherwise(invocation) : own[1]({ ...invocation, args });
-  };
+  const verbNamed = lookupIn([verbs]);
+  return ordered("", ({ operands: [verb = "", ...args] }, invocation) => {
+    return verbNamed(verb)?.({ ...invocation, args }) ?? otherwise(invocation);
+  });
 }
 
 const rtk = proxy({
@@ -40,9 +39,9 @@ const rtk = proxy({
   read: program("-l -m --level --max-lines --tail-lines", (args) =>
     shows(args.operands, args.value("-l --level") === "none" && !args.has("-m --max-lines --tail-lines")),
   ),
-  log: program("", ({ operands }) => shows(operands)),
-  "smart json": program("-m -d --model --depth", ({ operands }) => reads(operands)),
-  deps: program("", ({ operands }) => lists(operands.length > 0 ? operands : ["."])),
+  log: excerpts(),
+  "smart json": digests("-m -d --model --depth"),
+  deps: listsFolders(),
   // Its `grep` is ripgrep, and so searches folders.
   grep: ({ args }) => [runs(["rg", ...args], TRIMMED)],
   env: (invocation) =>
@@ -52,7 +51,7 @@ const rtk = proxy({
   lint: ({ args }) => [runs(["eslint", ...args], TRIMMED)],
   format: ({ args }) => [runs(["dprint", ...args], TRIMMED)],
   "discover cc-economics session rewrite help": readOnly,
-  "gain config learn": program("", (args) => when(args.has("--reset --create -w --write-rules"), SETS_UP)),
+  "gain config learn": ifFlag("--reset --create -w --write-rules", SETS_UP),
   "init trust untrust hook": () => [SETS_UP],
 });
 
@@ -84,7 +83,7 @@ const script: Program = ({ args: words }) => {
   const command = linux.value("-c --command");
   const logs = [...linux.operands.slice(0, 1), ...linux.values("-O -B -I -T")];
   const inner = command === undefined ? [RUNS_CODE, runs(["sh"])] : [runsScript(command)];
-  return [...inner, ...writes(logs.length > 0 ? logs : ["typescript"], how)];
+  return [...inner, ...writes(withDefault(logs, "typescript"), how)];
 };
 
 export const outputFilters: ProgramTable = {

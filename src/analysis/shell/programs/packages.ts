@@ -5,7 +5,7 @@ import { mentionedUrls } from "../mentions.ts";
 import { gravitasCall, isGravitas } from "./gravitas.ts";
 import { javascript } from "./interpreters.ts";
 import { inlineCodeEffects } from "./one-liners.ts";
-import { program, tool, type ToolShape } from "./shapes.ts";
+import { ordered, program, tool, type ToolShape } from "./shapes.ts";
 
 const INSTALLS = changes("it installs packages or runs their scripts");
 const WITHDRAWS = "it withdraws a published package";
@@ -17,7 +17,7 @@ const withoutSeparator = (args: ReadonlyArray<string>) => (args[0] === "--" ? ar
 
 /** Runs a package's program, and may install it first. */
 const launcher = (valued = ""): Program =>
-  program({ valued: `${valued} --call`, ordered: true }, (args): Findings => {
+  ordered(`${valued} --call`, (args): Findings => {
     const [spec, ...rest] = args.operands;
     const script = args.value("-c --call");
     if (script !== undefined) return [INSTALLS, runsScript(script)];
@@ -44,15 +44,16 @@ const pythonLauncher = launcher(
   "-p -n -e --python --with --from --spec --project --directory --package --extra --group --env-file --name --prefix --cwd",
 );
 
-/** A script's name is all there is to go on, and only the bluntest names are believed. */
-export const WIPING_TASK =
+/** Only a script's name shows what it does, so just the plainest names count as wiping a database. */
+const WIPING_TASK =
   /^(db|database|prisma|migrate)[:_-](drop|reset|wipe|purge|nuke|fresh)$|^(drop|reset|wipe|nuke)[:_-](db|database)$/;
 export const WIPES_DATABASE = "it wipes a database";
 
-const runScript = program("", ({ operands: [name] }) => {
-  if (name === undefined) return [];
-  return [WIPING_TASK.test(name) ? loses(WIPES_DATABASE) : changes("it runs a project script")];
-});
+export const projectScripts = (names: ReadonlyArray<string>): Findings => [
+  hasWord(names, WIPING_TASK) ? loses(WIPES_DATABASE) : changes("it runs a project script"),
+];
+
+const runScript = program("", ({ operands: [name] }) => (name === undefined ? [] : projectScripts([name])));
 
 function manager(spec: ToolShape): Program {
   const byVerb = tool({ otherwise: INSTALLS, ...spec });
@@ -63,7 +64,7 @@ function manager(spec: ToolShape): Program {
 }
 
 const NODE_FLAGS = "-C -F --prefix --workspace --filter --dir --cwd --registry --loglevel";
-const NODE_VERBS: ToolShape = {
+const npm = manager({
   valued: `-w ${NODE_FLAGS}`,
   reads: `ls, list, ll, la, view, info, show, outdated, why, explain, root, prefix, bin, whoami, search, ping, help,
     config get, config list, config ls, get, pkg get, query, fund, licenses list, dist-tag ls, pm ls, workspaces list`,
@@ -74,9 +75,7 @@ const NODE_VERBS: ToolShape = {
     audit: ({ args }) => when(hasWord(args, /^(--)?fix/), INSTALLS),
     version: ({ args, name }) => when(args.length > 0 || name !== "npm", changes("it changes the package's version")),
   },
-};
-
-const npm = manager(NODE_VERBS);
+});
 
 /** pnpm, Yarn and Bun also run a script or an installed program by its bare name. */
 const npmLike: Program = (invocation) => {
@@ -110,7 +109,7 @@ export const packages: ProgramTable = {
     verbs: { eval: ({ args }) => [RUNS_CODE, ...inlineCodeEffects(args.at(-1) ?? "")] },
     otherwise: RUNS_CODE,
   }),
-  pip: (invocation) => (invocation.args.some((word) => word.startsWith("--log")) ? [INSTALLS] : pip(invocation)),
+  pip: (invocation) => (hasWord(invocation.args, /^--log/) ? [INSTALLS] : pip(invocation)),
   uv: manager({
     valued: "--directory --project",
     reads: "pip list, pip show, pip freeze, pip tree, pip check, python list, python find, tool list, cache dir, help",

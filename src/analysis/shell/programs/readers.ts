@@ -1,23 +1,23 @@
 import { Buffer } from "node:buffer";
 import type { Findings, Program, ProgramTable } from "../findings.ts";
 import { ANSWERS, changes, lists, outputs, prints, reads, RUNS_CODE, shows, when, writes } from "../findings.ts";
-import { type Arguments, hasWord, isOneOf } from "../flags.ts";
+import { type Arguments, hasWord, isOneOf, isSoleArgument, withDefault } from "../flags.ts";
 import { isKnown, SECRET, UNKNOWN } from "../holes.ts";
 import { isFolderPath, isSecretVariable } from "../paths.ts";
-import { always, program, readOnly } from "./shapes.ts";
+import { always, ifFlag, program, readOnly } from "./shapes.ts";
 
 /** Prints some of its files' lines, or all of them in an altered form. */
-const excerpts = (valued = ""): Program => program(valued, ({ operands }) => shows(operands));
-const digests = (valued = ""): Program => program(valued, ({ operands }) => reads(operands));
-const inspects = (valued = ""): Program => program(valued, ({ operands }) => lists(operands));
-const orHere = (paths: ReadonlyArray<string>) => (paths.length > 0 ? paths : ["."]);
+export const excerpts = (valued = ""): Program => program(valued, ({ operands }) => shows(operands));
+export const digests = (valued = ""): Program => program(valued, ({ operands }) => reads(operands));
+export const listsFolders = (valued = ""): Program =>
+  program(valued, ({ operands }) => lists(withDefault(operands, ".")));
 
 const SEARCH_FLAGS = `-e -f -m -A -B -C --regexp --file --max-count --after-context --before-context --context
   --include --exclude --exclude-dir --exclude-from`;
 
 function search(args: Arguments, isRecursive: boolean, quietFlags: string): Findings {
   const paths = args.has("-e -f --regexp --file --files") ? args.operands : args.operands.slice(1);
-  if (args.has("--files")) return lists(orHere(paths));
+  if (args.has("--files")) return lists(withDefault(paths, "."));
   // Without I/O, only a dot in its name tells a file from a folder.
   const isFolder = (path: string) => isRecursive && (isFolderPath(path) || !/\.[^/]*$/.test(path));
   const files = paths.filter((path) => !isFolder(path));
@@ -65,13 +65,13 @@ const filterInto = (valued: string): Program =>
     output === undefined ? shows([input]) : [...reads([input]), ...outputs([output])],
   );
 
-const filterWithOutputFlag = (valued: string, outputFlags = "-o --output"): Program =>
-  program(`${valued} ${outputFlags}`, (args) => [...reads(args.operands), ...outputs(args.values(outputFlags))]);
+const filterWithOutputFlag = (valued: string): Program =>
+  program(`${valued} -o --output`, (args) => [...reads(args.operands), ...outputs(args.values("-o --output"))]);
 
 /** Decodes literal text, so that a shell further down the pipe is judged by what it would get. */
 const base64: Program = (invocation) => {
   const { args, stdin = UNKNOWN } = invocation;
-  const decodes = args.length === 1 && isOneOf(args[0], "-d -D --decode") && isKnown(stdin);
+  const decodes = isSoleArgument(args, "-d -D --decode") && isKnown(stdin);
   return decodes ? [prints(Buffer.from(stdin, "base64").toString())] : filterWithOutputFlag("-w -b")(invocation);
 };
 
@@ -84,13 +84,10 @@ const withoutBindings = (words: ReadonlyArray<string>) =>
 const query = program("-f --from-file --indent -L -o -p -I --output-format --input-format", (args, { name }) => {
   const operands = isOneOf(args.operands[0], "e eval ea eval-all") ? args.operands.slice(1) : args.operands;
   const files = args.has("-f --from-file") ? operands : operands.slice(1);
-  if (args.has("-i --inplace --in-place")) return writes(files.length > 0 ? files : [UNKNOWN], "edit");
+  if (args.has("-i --inplace --in-place")) return writes(withDefault(files, UNKNOWN), "edit");
   const splits = name === "yq" && args.has("-s --split-exp");
   return [...shows(files), ...when(splits, changes("it writes a file for each document"))];
 });
-
-const unlessFlag = (valued: string, flags: string, reason: string): Program =>
-  program(valued, (args) => when(args.has(flags), changes(reason)));
 
 export const readers: ProgramTable = {
   "cat more": program("", ({ operands }) => shows(operands, true)),
@@ -112,7 +109,7 @@ export const readers: ProgramTable = {
   "tac rev tsort strings paste comm colordiff": excerpts("-d -n"),
   "column fold fmt expand unexpand pr": excerpts("-s -w -c -o"),
   join: excerpts("-t -1 -2 -j -o -a -v -e"),
-  tr: always(...shows([])),
+  "tr envsubst": always(...shows([])),
   "od hexdump": digests("-A -j -N -t -w -n -s -e"),
   "wc cksum sum md5 md5sum sha1sum sha224sum sha256sum sha384sum sha512sum b2sum": digests(),
   "shasum zcat gzcat bzcat xzcat zstdcat zipinfo nm objdump readelf otool size": digests("-a"),
@@ -138,13 +135,13 @@ export const readers: ProgramTable = {
   iconv: filterWithOutputFlag("-f -t"),
   xmllint: filterWithOutputFlag("--xpath --schema"),
   "jq yq gojq": (invocation) => query({ ...invocation, args: withoutBindings(invocation.args) }),
-  "ls dir vdir exa eza lsd": program("-I -w --ignore", ({ operands }) => lists(orHere(operands))),
-  du: program("-d -t -B --max-depth --exclude", ({ operands }) => lists(orHere(operands))),
+  "ls dir vdir exa eza lsd": listsFolders("-I -w --ignore"),
+  du: listsFolders("-d -t -B --max-depth --exclude"),
   tree: program("-L -I -P -o -H --filelimit", (args) => [
-    ...lists(orHere(args.operands)),
+    ...lists(withDefault(args.operands, ".")),
     ...writes(args.values("-o")),
   ]),
-  "stat readlink realpath df lsattr getfacl tokei": inspects("-c --format --printf"),
+  "stat readlink realpath df lsattr getfacl tokei": program("-c --format --printf", ({ operands }) => lists(operands)),
   file: program("-m -f", (args) => [...lists(args.operands), ...when(args.has("-C --compile"), RUNS_CODE)]),
   [`basename dirname pwd seq sleep yes expr bc cal factor numfmt whoami id groups uname nproc uptime free ps pstree top
     lsof netstat who w last tty locale getconf getent lscpu lsblk lsusb lspci lsb_release sw_vers vm_stat vmstat iostat
@@ -152,10 +149,9 @@ export const readers: ProgramTable = {
   which: ({ args }) => [ANSWERS, prints(`${UNKNOWN}/${args.at(-1)}`)],
   "whereis where pgrep pidof locate": always(ANSWERS),
   printenv: ({ args }) => when(args.length === 0 || args.some(isSecretVariable), prints(SECRET)),
-  envsubst: always(...shows([])),
-  man: unlessFlag("", "-P --pager -H --html", "it runs a pager of the caller's choice"),
-  ss: unlessFlag("", "-K --kill -D", "it closes sockets or writes a dump"),
-  dmesg: unlessFlag("", "-c -C --clear --read-clear", "it clears the kernel's log"),
+  man: ifFlag("-P --pager -H --html", changes("it runs a pager of the caller's choice")),
+  ss: ifFlag("-K --kill -D", changes("it closes sockets or writes a dump")),
+  dmesg: ifFlag("-c -C --clear --read-clear", changes("it clears the kernel's log")),
   date: program({ valued: "-d -r -f -v --date", attached: "-I" }, (args) =>
     when(args.has("-s --set") || (!args.has("-j") && hasWord(args.operands, /^\d/)), changes("it sets the clock")),
   ),

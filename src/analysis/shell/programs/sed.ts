@@ -1,6 +1,6 @@
 import type { Findings, ProgramTable, ShellFinding } from "../findings.ts";
 import { reads, RUNS_CODE, shows, unknown, writes } from "../findings.ts";
-import { parseArguments } from "../flags.ts";
+import { parseArguments, withDefault } from "../flags.ts";
 import { isKnown, UNKNOWN, withoutWildcardMarks } from "../holes.ts";
 
 /** Finds the commands of a sed script that write or execute, skipping the patterns and text that only look like them. */
@@ -69,6 +69,6 @@ export const streamEditors: ProgramTable = {
     if (!args.has("-i -I --in-place")) return [...shows(files), ...effects];
     const suffix = args.value("-i -I --in-place") || words.find(isSuffix);
     const backups = suffix ? files.map((file) => file + suffix) : [];
-    return [...writes(files.length > 0 ? files : [UNKNOWN], "edit"), ...writes(backups), ...effects];
+    return [...writes(withDefault(files, UNKNOWN), "edit"), ...writes(backups), ...effects];
   },
 };

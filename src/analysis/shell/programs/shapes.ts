@@ -1,6 +1,6 @@
-import type { Findings, Program, ProgramRun, ProgramTable, ShellFinding } from "../findings.ts";
+import type { Findings, Program, ProgramRun, ShellFinding } from "../findings.ts";
 import { changes, loses, runs } from "../findings.ts";
-import { type Arguments, hasWord, isOneOf, parseArguments, type Syntax } from "../flags.ts";
+import { type Arguments, hasWord, isSoleArgument, parseArguments, type Syntax } from "../flags.ts";
 
 export const readOnly: Program = () => [];
 
@@ -19,9 +19,19 @@ export function program(syntax: Syntax | string, rule: Rule): Program {
   return (invocation) => rule(parseArguments(invocation.args, full), invocation);
 }
 
+/** A program whose own flags end at its first operand. */
+export const ordered = (valued: string, rule: Rule): Program => program({ valued, ordered: true }, rule);
+
+/** A program that does one thing if it has any of `flags`. Without them it does `otherwise`, or only reads. */
+export const ifFlag = (flags: string, given: ShellFinding, otherwise?: ShellFinding, valued = ""): Program =>
+  program(valued, (args) => {
+    const finding = args.has(flags) ? given : otherwise;
+    return finding ? [finding] : [];
+  });
+
 /** Runs the rest of its arguments, after its own flags and `skip` operands. */
 export const wrapper = (valued = "", skip = 0, ...also: ShellFinding[]): Program =>
-  program({ valued, ordered: true }, ({ operands }) => [...also, runs(operands.slice(skip))]);
+  ordered(valued, ({ operands }) => [...also, runs(operands.slice(skip))]);
 
 /** A program with subcommands. Lists of verbs are separated by commas, and `*` stands for any one word. */
 export interface ToolShape extends Syntax {
@@ -54,7 +64,7 @@ function verbTree({ reads = "", loses: harms = {}, verbs = {} }: ToolShape): Ver
     }
   };
   add(reads, readOnly);
-  for (const [reason, list] of Object.entries(harms)) add(list, unlessRehearsed(reason));
+  for (const [reason, list] of Object.entries(harms)) add(list, losesUnlessRehearsed(reason));
   for (const [list, entry] of Object.entries(verbs)) add(list, entry);
   return root;
 }
@@ -62,12 +72,14 @@ function verbTree({ reads = "", loses: harms = {}, verbs = {} }: ToolShape): Ver
 export const isRehearsal = (args: ReadonlyArray<string>): boolean =>
   hasWord(args, /^(--dry-?run(=(client|server|true))?|--help|-help|--pretend|-whatif)$/i);
 
-const unlessRehearsed =
-  (reason: string): Program =>
-  ({ args }) => [isRehearsal(args) ? changes("it rehearses a change") : loses(reason)];
+export const REHEARSES = changes("it rehearses a change");
+
+export const losesUnlessRehearsed =
+  (reason: string, rehearsal = REHEARSES): Program =>
+  ({ args }) => [isRehearsal(args) ? rehearsal : loses(reason)];
 
 export const asksForVersion = (args: ReadonlyArray<string>, flags = "-v -V -version"): boolean =>
-  args.length === 1 && isOneOf(args[0], flags);
+  isSoleArgument(args, flags);
 
 export function tool(spec: ToolShape): Program {
   let tree: Verb | undefined;
@@ -86,19 +98,5 @@ export function tool(spec: ToolShape): Program {
     return (
       follow(tree, invocation) ?? [spec.otherwise ?? changes(`it runs ${invocation.name}, which may change files`)]
     );
-  };
-}
-
-/** Indexes the tables on first use. */
-export function lookupIn(tables: ReadonlyArray<ProgramTable>): (name: string) => Program | undefined {
-  let index: Map<string, Program> | undefined;
-  return (name) => {
-    if (index === undefined) {
-      index = new Map();
-      for (const [names, entry] of tables.flatMap((table) => Object.entries(table))) {
-        for (const each of names.split(/\s+/)) index.set(each, entry);
-      }
-    }
-    return index.get(name);
   };
 }

@@ -2,11 +2,11 @@ import type { ProgramTable } from "../findings.ts";
 import { changes, loses, outputs, prints, reads, runsScript, sends, when, writes } from "../findings.ts";
 import { hasWord, isOneOf } from "../flags.ts";
 import { SECRET } from "../holes.ts";
-import { always, destroys, program, tool } from "./shapes.ts";
+import { always, destroys, ifFlag, program, tool } from "./shapes.ts";
 
 const CHANGES_MACHINE = changes("it changes this machine's state");
-const ERASES_DISK = "it erases a disk or volume";
-const STOPS_MACHINE = "it stops or restarts the machine";
+export const ERASES_DISK = "it erases a disk or volume";
+export const STOPS_MACHINE = "it stops or restarts the machine";
 
 export const system: ProgramTable = {
   "mkfs mke2fs mkswap wipefs blkdiscard lvremove vgremove pvremove": destroys(ERASES_DISK),
@@ -29,15 +29,13 @@ export const system: ProgramTable = {
   }),
   service: tool({ reads: "* status", otherwise: CHANGES_MACHINE }),
   journalctl: ({ args }) => {
-    if (args.some((word) => word.startsWith("--vacuum"))) return [loses("it deletes logs")];
+    if (hasWord(args, /^--vacuum/)) return [loses("it deletes logs")];
     return when(hasWord(args, /^--(rotate|flush|sync|setup-keys|cursor-file|update-catalog)/), CHANGES_MACHINE);
   },
   crontab: program("-u", (args) =>
     args.has("-r") ? [loses("it deletes every scheduled job")] : when(!args.has("-l"), CHANGES_MACHINE),
   ),
-  "iptables ip6tables": program("-t", (args) => [
-    args.has("-F --flush") ? loses("it drops every firewall rule") : CHANGES_MACHINE,
-  ]),
+  "iptables ip6tables": ifFlag("-F --flush", loses("it drops every firewall rule"), CHANGES_MACHINE, "-t"),
   kill: ({ args }) => {
     if (args.length > 1 && args.at(-1) === "-1") return [loses("it ends every process of the user")];
     return when(!isOneOf(args[0], "-0 -l"), changes("it signals a process"));

@@ -1,6 +1,5 @@
 import { Buffer } from "node:buffer";
 import {
-  changes,
   executes,
   type Findings,
   INTERACTIVE,
@@ -14,6 +13,7 @@ import {
   RUNS_DOWNLOAD,
   type ShellFinding,
   shows,
+  SWEEPS,
   when,
   within,
   writes,
@@ -22,7 +22,8 @@ import { type Arguments, hasWord, isOneOf, parseArguments } from "../flags.ts";
 import { isDownload, UNKNOWN, WILDCARD, withoutWildcardMarks } from "../holes.ts";
 import { folders, removal } from "./files.ts";
 import { exchange } from "./network.ts";
-import { always, destroys, readOnly, tool } from "./shapes.ts";
+import { always, destroys, readOnly, REHEARSES, tool } from "./shapes.ts";
+import { ERASES_DISK, STOPS_MACHINE } from "./system.ts";
 import { transfers } from "./transfers.ts";
 
 const TOKEN = /"[^"]*"?|'[^']*'?|\d?>>?(?:&\d)?|[;|&{}()\n]|[^\s;|&{}()"'>]+/g;
@@ -112,18 +113,12 @@ function pathsOf(args: Arguments): string[] {
 /** A script block is code, whatever the cmdlet that takes it. */
 const cmdlet =
   (rule: (args: Arguments) => Findings): Program =>
-  ({ args }) => [
-    ...when(
-      args.some((word) => word.includes("{")),
-      RUNS_CODE,
-    ),
-    ...rule(parseCmdlet(args)),
-  ];
+  ({ args }) => [...when(hasWord(args, /\{/), RUNS_CODE), ...rule(parseCmdlet(args))];
 
 const removeItem: Program = ({ args: words }) => {
   const isSwitch = (word: string) => /^(\/[a-z](:\w+)?)+$/i.test(word);
   const args = parseCmdlet(words.filter((word) => !isSwitch(word)));
-  if (args.has("-whatif")) return [changes("it rehearses a change")];
+  if (args.has("-whatif")) return [REHEARSES];
   const isRecursive =
     args.flags.some(({ name }) => "-recurse".startsWith(name) || isOneOf(name, "-rf -fr")) ||
     words.some((word) => isSwitch(word) && /\/s/i.test(word));
@@ -132,7 +127,7 @@ const removeItem: Program = ({ args: words }) => {
   const isSweep =
     args.operands.length + args.values("-path -literalpath").length === 0 ||
     (isRecursive && (words.some(isSwitch) || args.has("-include -filter")));
-  return isSweep ? [loses("it deletes every file that a search finds")] : removal(paths, isRecursive);
+  return isSweep ? [loses(SWEEPS)] : removal(paths, isRecursive);
 };
 
 const transfer = (how: "replace" | "move") =>
@@ -156,7 +151,7 @@ export const windows: ProgramTable = {
   cmd,
   "iex invoke-expression": ({ args, stdin = UNKNOWN }) => commandsIn(args.length > 0 ? args.join(" ") : stdin),
   "foreach-object foreach % where-object ? invoke-command": ({ args }) =>
-    args.some((word) => word.includes("{")) ? commandsIn(args.join(" ")) : [RUNS_CODE],
+    hasWord(args, /\{/) ? commandsIn(args.join(" ")) : [RUNS_CODE],
   "remove-item ri del erase": removeItem,
   // Unix's `rmdir` is the case without `/s`.
   "rmdir rd": ({ args }) => {
@@ -165,9 +160,9 @@ export const windows: ProgramTable = {
     return isRecursive ? removal(paths, true) : folders(paths, "delete");
   },
   "clear-content clc": cmdlet((args) => [loses("it empties files"), ...writes(pathsOf(args))]),
-  format: ({ args }) => [hasWord(args, /^[a-z]:$/i) ? loses("it erases a disk or volume") : RUNS_CODE],
-  "format-volume clear-disk remove-partition initialize-disk diskpart": destroys("it erases a disk or volume"),
-  "stop-computer restart-computer": destroys("it stops or restarts the machine"),
+  format: ({ args }) => [hasWord(args, /^[a-z]:$/i) ? loses(ERASES_DISK) : RUNS_CODE],
+  "format-volume clear-disk remove-partition initialize-disk diskpart": destroys(ERASES_DISK),
+  "stop-computer restart-computer": destroys(STOPS_MACHINE),
   "clear-recyclebin": destroys("it empties the recycle bin"),
   "reg vssadmin": tool({ reads: "query, list", loses: { "it deletes system data": "delete" } }),
   robocopy: ({ args }) => [

@@ -14,12 +14,12 @@ import {
   runsScript,
   writes,
 } from "../findings.ts";
-import { parseArguments } from "../flags.ts";
+import { parseArguments, withDefault } from "../flags.ts";
 import { derivedFrom, isKnown, SECRET, UNKNOWN } from "../holes.ts";
 import { mentions, possibleCommand } from "../mentions.ts";
 import { assignmentsIn, isAssignment } from "./builtins.ts";
 import { forEachMatch } from "./find.ts";
-import { program, tool, wrapper } from "./shapes.ts";
+import { ordered, program, tool, wrapper } from "./shapes.ts";
 
 function runsWithAssignments(words: ReadonlyArray<string>, place: RunPlace = {}): Findings {
   const start = words.findIndex((word) => !isAssignment(word) && word !== "-");
@@ -27,21 +27,18 @@ function runsWithAssignments(words: ReadonlyArray<string>, place: RunPlace = {})
   return [...assignmentsIn(words.slice(0, start)), runs(words.slice(start), place)];
 }
 
-const env = program({ valued: "-u --unset -C --chdir -S --split-string -P", ordered: true }, (args) => {
+const env = ordered("-u --unset -C --chdir -S --split-string -P", (args) => {
   const place = { cwd: args.value("-C --chdir") };
   const split = args.value("-S --split-string");
   if (split === undefined) return runsWithAssignments(args.operands, place);
   return [runsScript([split, ...args.operands].join(" "), place)];
 });
 
-const sudo = program(
-  { valued: "-u -g -h -p -C -D -R -T -U -r -t --user --group --host --prompt --chdir", ordered: true },
-  (args) => {
-    if (args.has("-e --edit")) return writes(args.operands, "edit");
-    if (args.operands.length > 0) return runsWithAssignments(args.operands, { cwd: args.value("-D --chdir") });
-    return args.has("-i -s --login --shell") ? [runs(["sh"])] : [];
-  },
-);
+const sudo = ordered("-u -g -h -p -C -D -R -T -U -r -t --user --group --host --prompt --chdir", (args) => {
+  if (args.has("-e --edit")) return writes(args.operands, "edit");
+  if (args.operands.length > 0) return runsWithAssignments(args.operands, { cwd: args.value("-D --chdir") });
+  return args.has("-i -s --login --shell") ? [runs(["sh"])] : [];
+});
 
 const shell: Program = ({ args: words, stdin }) => {
   const syntax = { valued: "-o -O --rcfile --init-file", ordered: true };
@@ -77,7 +74,7 @@ const xargs = program(
     ordered: true,
   },
   (args, { stdin }) => {
-    const argv = args.operands.length > 0 ? args.operands : ["echo"];
+    const argv = withDefault(args.operands, "echo");
     const input = args.has("-a --arg-file -d --delimiter -0 --null") ? derivedFrom(stdin ?? "") : stdin;
     if (!args.has("-I -J -i --replace")) {
       const items = itemsOf(input, /\s+/);
@@ -91,7 +88,7 @@ const xargs = program(
   },
 );
 
-const parallel = program({ valued: "-j -n -N -S -a -I --jobs", ordered: true }, ({ operands }) => {
+const parallel = ordered("-j -n -N -S -a -I --jobs", ({ operands }) => {
   const end = operands.findIndex((word) => word.startsWith(":::"));
   const template = (end < 0 ? operands : operands.slice(0, end)).join(" ");
   if (template === "") return [RUNS_CODE, runsScript(operands.slice(1).join("\n"))];
@@ -119,17 +116,11 @@ export const wrappers: ProgramTable = {
   ],
   "cross-env": ({ args }) => runsWithAssignments(args),
   dotenv: wrapper("-e -f -v", 0, RUNS_CODE),
-  time: program({ valued: "-f -o --format --output", ordered: true }, (args) => [
-    ...outputs(args.values("-o --output")),
-    runs(args.operands),
-  ]),
-  watch: program({ valued: "-n --interval", ordered: true }, ({ operands }) => [runsScript(operands.join(" "))]),
-  chroot: program({ ordered: true }, ({ operands }) => [RUNS_CODE, runs(operands.slice(1), { remote: true })]),
-  wsl: program({ valued: "-d -u --distribution --user --cd", ordered: true }, ({ operands }) => [
-    RUNS_CODE,
-    runs(operands, { remote: true }),
-  ]),
-  flock: program({ valued: "-w -E --timeout", ordered: true }, ({ operands: [lock = UNKNOWN, ...argv] }) => [
+  time: ordered("-f -o --format --output", (args) => [...outputs(args.values("-o --output")), runs(args.operands)]),
+  watch: ordered("-n --interval", ({ operands }) => [runsScript(operands.join(" "))]),
+  chroot: ordered("", ({ operands }) => [RUNS_CODE, runs(operands.slice(1), { remote: true })]),
+  wsl: ordered("-d -u --distribution --user --cd", ({ operands }) => [RUNS_CODE, runs(operands, { remote: true })]),
+  flock: ordered("-w -E --timeout", ({ operands: [lock = UNKNOWN, ...argv] }) => [
     ...writes([lock], "touch"),
     argv[0] === "-c" ? runsScript(argv[1] ?? UNKNOWN) : runs(argv),
   ]),
