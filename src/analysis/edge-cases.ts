@@ -1,17 +1,7 @@
+import * as Arr from "effect/Array";
 import * as Predicate from "effect/Predicate";
 
-interface EdgeCase {
-  /** As JavaScript would write it, since JSON has no `NaN` or `-0`. */
-  readonly value: string;
-  readonly why: string;
-}
-
-interface EdgeCases {
-  readonly kind: "number" | "string" | "date" | "list" | "object" | "value";
-  readonly seed: unknown;
-  readonly cases: ReadonlyArray<EdgeCase>;
-}
-
+/** Each value is as JavaScript would write it, since JSON has no `NaN` or `-0`. */
 type ByReason = Readonly<Record<string, string>>;
 
 const json = (value: unknown): string => JSON.stringify(value);
@@ -89,7 +79,7 @@ const aroundObject = (seed: Readonly<Record<string, unknown>>): ByReason => ({
   "a key that objects inherit": json({ ...seed, constructor: "x" }),
 });
 
-const around = (seed: unknown): [EdgeCases["kind"], ByReason] => {
+const around = (seed: unknown): [kind: string, ByReason] => {
   if (typeof seed === "number") return ["number", aroundNumber(seed)];
   if (typeof seed === "string") return /^\d{4}-\d\d-\d\d/.test(seed) ? ["date", DATES] : ["string", aroundString(seed)];
   if (Array.isArray(seed)) return ["list", aroundList(seed)];
@@ -101,12 +91,8 @@ const around = (seed: unknown): [EdgeCases["kind"], ByReason] => {
 export const SAMPLE_SEEDS = [0, "a", "2024-01-01", [1, 2], { id: 1 }];
 
 /** Values worth testing around a typical value or a limit. Each appears once, under the first reason for it. */
-export const edgeCases = (seed: unknown): EdgeCases => {
+export const edgeCases = (seed: unknown) => {
   const [kind, byReason] = around(seed);
   const cases = Object.entries({ ...byReason, absent: "null" }).map(([why, value]) => ({ value, why }));
-  return {
-    kind,
-    seed,
-    cases: cases.filter(({ value }, index) => cases.findIndex((each) => each.value === value) === index),
-  };
+  return { kind, seed, cases: Arr.dedupeWith(cases, (one, other) => one.value === other.value) };
 };

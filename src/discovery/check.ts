@@ -34,6 +34,18 @@ export const testCheck = (id: string, command: Argv, provenance: string, only?: 
   only,
 });
 
+/** A test command that can also be given the files to run. */
+export const takingFiles = (id: string, command: Argv, provenance: string): Check =>
+  testCheck(id, command, provenance, (files) => [...command, ...files]);
+
+/** A check of a package or a subproject, as the root sees it. */
+export const inFolder = (check: Check, cwd: string, id: string): Check => ({
+  ...check,
+  id,
+  cwd,
+  provenance: `${cwd}/${check.provenance}`,
+});
+
 /** Says which language's tests these checks run, for a project that has several. */
 export const forFiles = (testFiles: RegExp, checks: ReadonlyArray<Check>): Array<Check> =>
   checks.map((check) => ({ ...check, testFiles }));

@@ -1,19 +1,15 @@
 import * as Effect from "effect/Effect";
 import { posix } from "node:path";
 import { CONFIG_PATH, type ValidatorConfig } from "../domain/config.ts";
-import type { FileError } from "../domain/problem.ts";
 import { commandLine } from "../domain/text.ts";
-import { Git } from "../platform/git.ts";
-import type { Platform } from "../platform/node.ts";
-import { type Check, isSuite } from "./check.ts";
+import { type Check, inFolder, isSuite } from "./check.ts";
 import { type Folder, readFolder } from "./folder.ts";
 import { javascriptChecks, packageIn } from "./javascript.ts";
 import { withMakeChecks } from "./make.ts";
+import { findMentions } from "./mentions.ts";
 import { monorepoChecks, readPackages } from "./monorepo.ts";
 import { pythonChecks } from "./python.ts";
 import { toolchainChecks } from "./toolchains.ts";
-
-// Which files can change the result of a check that runs in one of several packages or projects.
 
 /** The texts by which a manifest, an import or a path would name a folder from outside it. */
 const namesOf = (folder: Folder): Array<string> => {
@@ -29,22 +25,18 @@ const LISTS = ["*.md", "*.lock", "*-lock.*", "package.json", "pnpm-workspace.yam
 /** Each folder that a file names, with the folder that holds the file. `undefined` where git cannot search. */
 const readMentions = Effect.fnUntraced(function* (root: string, folders: ReadonlyArray<Folder>) {
   const named = folders.flatMap((folder) => namesOf(folder).map((name) => ({ name, folder })));
-  const search = ["grep", "--untracked", "-I", "-z", "-o", "-F", "--no-line-number", "--no-column", "--no-color"];
-  const args = [...search, "-f", "-", "--", ".", ...LISTS.map((glob) => `:!${glob}`)];
-  const patterns = named.map(({ name }) => `${name}\n`).join("");
-  const result = yield* Effect.catchTag((yield* Git).run(root, args, patterns), "GitError", () => Effect.undefined);
-  if (result === undefined || result.exitCode > 1) return undefined;
-  const lines = new Set(result.stdout.toString().split("\n"));
-  return [...lines].flatMap((line) => {
-    const [file = "", text = ""] = line.split("\0");
-    const from = folders.find(({ path }) => file.startsWith(`${path}/`));
-    return named.filter(({ name }) => text.includes(name)).map(({ folder }) => ({ from, to: folder }));
+  const names = named.map(({ name }) => name);
+  const options = ["--untracked", "-o", "--", ".", ...LISTS.map((glob) => `:!${glob}`)];
+  const mentions = yield* Effect.catchTag(findMentions(root, names, options), "GitError", () => Effect.undefined);
+  return mentions?.flatMap(({ path, line }) => {
+    const from = folders.find((folder) => path.startsWith(`${folder.path}/`));
+    return named.filter(({ name }) => line.includes(name)).map(({ folder }) => ({ from, to: folder }));
   });
 });
 
 /**
- * Gives each check that runs in one of the `folders` its `inputs`: every file, less the neighbours that nothing within
- * its reach names. Files that are in none of the folders are within the reach of all.
+ * Gives each check that runs in one of the `folders` its `inputs`: every file, less the other folders that it cannot
+ * depend on. It depends on those that its own files or the shared ones name, and on those that these name in turn.
  */
 const withInputs = Effect.fnUntraced(function* (
   root: string,
@@ -76,12 +68,9 @@ const subprojectChecks = Effect.fnUntraced(function* (root: string, top: Folder)
   const names = top.entries.filter((name) => !NOT_A_PROJECT.test(name));
   const folders = yield* Effect.forEach(names, (name) => readFolder(root, name));
   const checks = folders.flatMap((folder) =>
-    checksIn(folder).map((check) => ({
-      ...check,
-      id: `${isSuite(check) ? "test" : check.id}-${folder.path}`,
-      cwd: folder.path,
-      provenance: `${folder.path}/${check.provenance}`,
-    })),
+    checksIn(folder).map((check) =>
+      inFolder(check, folder.path, `${isSuite(check) ? "test" : check.id}-${folder.path}`),
+    ),
   );
   const projects = folders.filter(({ path }) => checks.some(({ cwd }) => cwd === path));
   return yield* withInputs(root, projects, checks);
@@ -137,5 +126,5 @@ export const asValidator = ({ id, command, kind, cwd, env, inputs }: Check): Val
 });
 
 /** What `init` writes, and what a task pins where there is no config. */
-export const discoverValidators = (root: string): Effect.Effect<ReadonlyArray<ValidatorConfig>, FileError, Platform> =>
+export const discoverValidators = (root: string) =>
   Effect.map(discoverChecks(root), (checks) => checks.filter(({ adopted }) => adopted).map(asValidator));

@@ -14,8 +14,7 @@ export interface Folder {
   readonly text: (name: string) => string;
 }
 
-const LISTED_FOLDERS = /^(?:tests?|spec|requirements|\.?venv)$/;
-const TEST_SUBFOLDER = /^tests?\/[^.]+$/;
+const LISTED_FOLDERS = /^(?:tests?|spec|requirements|\.?venv|tests?\/[^./]+)$/;
 const MANIFESTS =
   /^(?:(?:package|composer|turbo|deno)\.jsonc?|(?:jest|vite|vitest)\.config\.\w+|go\.work|pnpm-workspace\.yaml|(?:pyproject|Cargo)\.toml|setup\.(?:cfg|py)|tox\.ini|Pipfile|requirements.*\.txt|Gemfile|Rakefile|(?:GNUm|M|m)akefile)$/;
 const PYTHON_TEST = /(?:^|\/)test[^/]*\.py$/;
@@ -27,11 +26,9 @@ export const readFolder = Effect.fnUntraced(function* (root: string, path: strin
   const list = (folder: string) => files.list(join(root, path, folder)).pipe(orIfUnreadable(undefined));
 
   const entries = (yield* list(".")) ?? [];
-  for (const folder of entries.filter((name) => LISTED_FOLDERS.test(name))) {
-    for (const name of (yield* list(folder)) ?? []) entries.push(`${folder}/${name}`);
-  }
-  for (const folder of entries.filter((name) => TEST_SUBFOLDER.test(name))) {
-    for (const name of (yield* list(folder)) ?? []) entries.push(`${folder}/${name}`);
+  // The loop also comes to the entries that it adds, such as `tests/unit`.
+  for (const folder of entries) {
+    if (LISTED_FOLDERS.test(folder)) for (const name of (yield* list(folder)) ?? []) entries.push(`${folder}/${name}`);
   }
   entries.sort();
 

@@ -2,7 +2,7 @@ import * as Schema from "effect/Schema";
 import { parse } from "jsonc-parser";
 import { type Scripts, scriptsIn } from "../analysis/weakening/scripts.ts";
 import { OptionalString, shaped, Strings } from "../domain/primitives.ts";
-import { type Argv, type Check, forFiles, suggestion, testCheck } from "./check.ts";
+import { type Argv, type Check, forFiles, suggestion, takingFiles, testCheck } from "./check.ts";
 import type { Folder } from "./folder.ts";
 import { doesNothing, flagsToRunOnce, neverEnds, rewritesFiles, updatesSnapshots, wholeScript } from "./script-text.ts";
 
@@ -87,8 +87,7 @@ const testsOf = (folder: Folder, manager: Manager): Array<Check> => {
   const runners = Object.entries(DIRECT_RUNNERS);
   const [runner, direct] =
     runners.find(([each]) => script.includes(each)) ?? runners.find(([each]) => !chosen && isConfigured(each)) ?? [];
-  const directly = direct && ((files: ReadonlyArray<string>) => runProgram(manager, ...direct, ...files));
-  const bare = directly ? [testCheck("test", directly([]), `package.json uses ${runner}`, directly)] : [];
+  const bare = direct ? [takingFiles("test", runProgram(manager, ...direct), `package.json uses ${runner}`)] : [];
   if (chosen === undefined) return bare;
 
   const withNode = /^node --test\b/.test(script)
@@ -96,7 +95,7 @@ const testsOf = (folder: Folder, manager: Manager): Array<Check> => {
     : undefined;
   const command = runScript(manager, chosen.name, chosen.flags);
   const own: Check = {
-    ...testCheck("test", command, `package.json script "${chosen.name}"`, directly ?? withNode),
+    ...testCheck("test", command, `package.json script "${chosen.name}"`, bare[0]?.only ?? withNode),
     script,
     ...(WATCHES_OUTSIDE_CI.test(script) && { env: { CI: "true" } }),
   };
@@ -110,17 +109,10 @@ const READS_PROSE = /prettier|markdown|remark|textlint|spell|dprint|fmt|\bmdx?\b
 
 const analysersOf = (folder: Folder, manager: Manager): Array<Check> => {
   const { scripts, uses } = packageIn(folder);
-  const { exec } = MANAGERS[manager];
   const eslintConfig = folder.entries.find((entry) => /^(?:eslint\.config\.|\.eslintrc)/.test(entry));
   const undeclared = {
-    typecheck:
-      uses.includes("typescript") && folder.find("tsconfig.json")
-        ? suggestion("typecheck", "typecheck", [...exec, "tsc", "--noEmit"], "tsconfig.json")
-        : undefined,
-    lint:
-      uses.includes("eslint") && eslintConfig
-        ? suggestion("lint", "lint", [...exec, "eslint", "."], eslintConfig)
-        : undefined,
+    typecheck: { needs: "typescript", config: folder.find("tsconfig.json"), words: ["tsc", "--noEmit"] },
+    lint: { needs: "eslint", config: eslintConfig, words: ["eslint", "."] },
   };
   const isUsable = (name: string) => {
     const script = wholeScript(scripts, name);
@@ -128,17 +120,15 @@ const analysersOf = (folder: Folder, manager: Manager): Array<Check> => {
   };
   return (["typecheck", "lint"] as const).flatMap((kind) => {
     const name = SCRIPT_NAMES[kind].find(isUsable);
-    if (name === undefined) return undeclared[kind] ?? [];
+    if (name === undefined) {
+      const { needs, config, words } = undeclared[kind];
+      return config && uses.includes(needs) ? suggestion(kind, kind, runProgram(manager, ...words), config) : [];
+    }
     const plugins = uses.filter((dependency) => dependency.includes("eslint"));
     const readsProse = READS_PROSE.test([wholeScript(scripts, name), ...plugins].join(" "));
-    return {
-      id: kind,
-      kind,
-      command: runScript(manager, name),
-      inputs: readsProse ? undefined : ALL_BUT_PROSE,
-      provenance: `package.json script "${name}"`,
-      adopted: true,
-    };
+    const inputs = readsProse ? undefined : ALL_BUT_PROSE;
+    const provenance = `package.json script "${name}"`;
+    return { id: kind, kind, command: runScript(manager, name), inputs, provenance, adopted: true };
   });
 };
 

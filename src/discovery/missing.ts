@@ -1,4 +1,4 @@
-// A config is never rewritten unasked, so it can fall behind the project. This finds where it proves less.
+// A config is never rewritten unasked, so it can fall behind the project. This finds the suites that it misses.
 import * as Struct from "effect/Struct";
 import type { ValidatorConfig } from "../domain/config.ts";
 import { commandLine } from "../domain/text.ts";
@@ -41,7 +41,7 @@ export const describeMissing = (missing: ReadonlyArray<Check>): string => {
 
 export const ADD_CHECKS = "Run `gravitas init --add-checks`.";
 
-/** The config's validators with the missing suites. One that they run as well goes, unless the person has tuned it. */
+/** Adds the missing suites. A validator whose tests they also run is dropped, unless the person has tuned it. */
 export const withMissingSuites = (
   discovered: ReadonlyArray<Check>,
   configured: ReadonlyArray<ValidatorConfig>,

@@ -7,7 +7,7 @@ import { parse } from "yaml";
 import { shaped, Strings } from "../domain/primitives.ts";
 import type { FileError } from "../domain/problem.ts";
 import { Files } from "../platform/files.ts";
-import { type Check, isSuite, testCheck } from "./check.ts";
+import { type Check, inFolder, isSuite, testCheck } from "./check.ts";
 import { type Folder, readFolder } from "./folder.ts";
 import { javascriptChecks, managerOf, packageIn, runProgram } from "./javascript.ts";
 import { stepsOf } from "./script-text.ts";
@@ -118,14 +118,8 @@ export const monorepoChecks = (top: Folder, packages: ReadonlyArray<Folder>): Ar
         const isCovered = rootSteps.some(
           (step) => startsScript(step, folder, name) || collectsTests(step, folder, check.script ?? "", top),
         );
-        return {
-          ...check,
-          id: `test-${posix.basename(folder.path)}`,
-          cwd: folder.path,
-          provenance: `${folder.path}/${check.provenance}`,
-          adopted: !isCovered,
-          isCovered,
-        };
+        const id = `test-${posix.basename(folder.path)}`;
+        return { ...inFolder(check, folder.path, id), adopted: !isCovered, isCovered };
       }),
   );
   if (perPackage.length === 0) return atRoot;

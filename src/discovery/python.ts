@@ -1,4 +1,4 @@
-import { type Argv, type Check, forFiles, suggestion, testCheck } from "./check.ts";
+import { type Argv, type Check, forFiles, suggestion, takingFiles, testCheck } from "./check.ts";
 import type { Folder } from "./folder.ts";
 import { fieldAt, tomlIn } from "../analysis/manifests.ts";
 
@@ -21,10 +21,7 @@ const toolCommand = (python: Argv, tool: string, ...args: ReadonlyArray<string>)
 const MANIFEST = /^(?:pyproject\.toml|setup\.(?:cfg|py)|tox\.ini|Pipfile|requirements.*\.txt)$/;
 
 const testsOf = (folder: Folder, python: Argv): Array<Check> => {
-  const pytest = (provenance: string) => {
-    const command = (files: ReadonlyArray<string>) => toolCommand(python, "pytest", ...files);
-    return [testCheck("pytest", command([]), provenance, command)];
-  };
+  const pytest = (provenance: string) => [takingFiles("pytest", toolCommand(python, "pytest"), provenance)];
   const declared =
     folder.find("pytest.ini", "pytest.toml", "conftest.py", "tests/conftest.py", "test/conftest.py") ??
     folder.entries.find((name) => MANIFEST.test(name) && /\bpytest\b/.test(folder.text(name)));
@@ -54,11 +51,8 @@ export const pythonChecks = (folder: Folder): Array<Check> => {
   const python = interpreterOf(folder, tools);
   const analysers = ANALYSERS.flatMap(({ tool, kind, args, configs }) => {
     const section = new RegExp(`^\\[(?:tool\\.)?${tool}\\b`, "m");
-    const config =
-      folder.find(...configs) ??
-      (fieldAt(tools, tool)
-        ? "pyproject.toml"
-        : ["setup.cfg", "tox.ini"].find((name) => section.test(folder.text(name))));
+    const inIniFile = ["setup.cfg", "tox.ini"].find((name) => section.test(folder.text(name)));
+    const config = folder.find(...configs) ?? (fieldAt(tools, tool) ? "pyproject.toml" : inIniFile);
     return config === undefined ? [] : [suggestion(tool, kind, toolCommand(python, tool, ...args), config)];
   });
   return [...forFiles(/\.py$/, testsOf(folder, python)), ...analysers];

@@ -1,7 +1,7 @@
 import { parse } from "jsonc-parser";
 import { posix } from "node:path";
 import { scriptsIn } from "../analysis/weakening/scripts.ts";
-import { type Argv, type Check, forFiles, suggestion, testCheck } from "./check.ts";
+import { type Argv, type Check, forFiles, suggestion, takingFiles, testCheck } from "./check.ts";
 import type { Folder } from "./folder.ts";
 import { neverEnds, wholeScript } from "./script-text.ts";
 import { fieldAt, tomlIn } from "../analysis/manifests.ts";
@@ -29,14 +29,14 @@ const goPackages = (folder: Folder): Array<string> => {
   return inside.length > 0 ? inside.map((path) => `./${path}`) : ["./..."];
 };
 
-const go = markedBy(["go.work", "go.mod"], (marker, folder) => [
-  testCheck("go-test", ["go", "test", ...goPackages(folder)], marker, (files) => [
-    "go",
-    "test",
-    ...new Set(files.map((file) => `./${posix.dirname(file)}`)),
-  ]),
-  suggestion("go-vet", "lint", ["go", "vet", ...goPackages(folder)], marker),
-]);
+const go = markedBy(["go.work", "go.mod"], (marker, folder) => {
+  const packages = goPackages(folder);
+  const foldersOf = (files: ReadonlyArray<string>) => new Set(files.map((file) => `./${posix.dirname(file)}`));
+  return [
+    testCheck("go-test", ["go", "test", ...packages], marker, (files) => ["go", "test", ...foldersOf(files)]),
+    suggestion("go-vet", "lint", ["go", "vet", ...packages], marker),
+  ];
+});
 
 const cargo = markedBy(["Cargo.toml"], (marker, folder) => {
   const members = fieldAt(tomlIn(folder.text(marker)), "workspace") ? ["--workspace"] : [];
@@ -51,27 +51,20 @@ const maven = markedBy(["pom.xml"], (marker, folder) => {
   return [testCheck("maven", command, marker, (files) => [...command, `-Dtest=${classNames(files).join(",")}`])];
 });
 
-const gradle = markedBy(
-  ["build.gradle", "build.gradle.kts", "settings.gradle", "settings.gradle.kts"],
-  (marker, folder) => {
-    const command: Argv = [wrapperOr(folder, "gradlew", "gradle"), "test"];
-    return [
-      testCheck("gradle", command, marker, (files) => [
-        ...command,
-        ...classNames(files).flatMap((name) => ["--tests", name]),
-      ]),
-    ];
-  },
-);
+const GRADLE_FILES = ["build.gradle", "build.gradle.kts", "settings.gradle", "settings.gradle.kts"];
+
+const gradle = markedBy(GRADLE_FILES, (marker, folder) => {
+  const command: Argv = [wrapperOr(folder, "gradlew", "gradle"), "test"];
+  const filters = (files: ReadonlyArray<string>) => classNames(files).flatMap((name) => ["--tests", name]);
+  return [testCheck("gradle", command, marker, (files) => [...command, ...filters(files)])];
+});
 
 const ruby: Detector = (folder) => {
   const bundled = (...command: Argv): Argv => (folder.find("Gemfile") ? ["bundle", "exec", ...command] : command);
   const checks: Array<Check> = [];
   const rspec =
     folder.find(".rspec", "spec/spec_helper.rb") ?? (/["']rspec/.test(folder.text("Gemfile")) ? "Gemfile" : undefined);
-  if (rspec !== undefined) {
-    checks.push(testCheck("rspec", bundled("rspec"), rspec, (files) => bundled("rspec", ...files)));
-  }
+  if (rspec !== undefined) checks.push(takingFiles("rspec", bundled("rspec"), rspec));
   if (folder.find("test") && /TestTask|load_tasks/.test(folder.text("Rakefile"))) {
     checks.push(testCheck("rake-test", bundled("rake", "test"), "Rakefile"));
   }
@@ -88,7 +81,7 @@ const orDeclared = (guess: Array<Check>, provenance: string, scripts: unknown, c
 
 const phpunit = markedBy(["phpunit.xml", "phpunit.xml.dist", "phpunit.dist.xml"], (marker, folder) => {
   const program = folder.text("composer.json").includes('"pestphp/pest"') ? "vendor/bin/pest" : "vendor/bin/phpunit";
-  return [testCheck("phpunit", [program], marker, (files) => [program, ...files])];
+  return [takingFiles("phpunit", [program], marker)];
 });
 
 const php: Detector = (folder) =>
@@ -99,8 +92,7 @@ const phpstan = markedBy(["phpstan.neon", "phpstan.neon.dist"], (marker) => [
 ]);
 
 const deno = markedBy(["deno.json", "deno.jsonc"], (marker, folder) => {
-  const guess = testCheck("deno-test", ["deno", "test"], marker, (files) => ["deno", "test", ...files]);
-  const guesses = folder.find("package.json") ? [] : [guess];
+  const guesses = folder.find("package.json") ? [] : [takingFiles("deno-test", ["deno", "test"], marker)];
   return orDeclared(guesses, marker, parse(folder.text(marker))?.tasks, ["deno", "task", "test"]);
 });
 

@@ -1,6 +1,7 @@
 import { posix } from "node:path";
 import { isRunnerConfig } from "../analysis/weakening/runner-config.ts";
 import { isTestFile } from "../analysis/weakening/test-files.ts";
+import type { Mention } from "../discovery/mentions.ts";
 import { familyOf, importsOn, moduleOf, refersTo } from "./imports.ts";
 
 const WEIGHTS = {
@@ -26,12 +27,6 @@ export type Link = readonly [path: string, reason: Reason];
 export interface SubjectFile {
   readonly path: string;
   readonly content: string;
-}
-
-/** A line that holds one of the search words. */
-export interface Mention {
-  readonly path: string;
-  readonly line: string;
 }
 
 const DEFINITION =
@@ -66,12 +61,11 @@ export const mentionLinks = (target: SubjectFile, mentions: ReadonlyArray<Mentio
 const stemOf = (path: string) => posix.basename(path).replace(/(?<=.)\..*/, "");
 const subjectOf = (test: string) => stemOf(test).replace(/^test[_-]|[_-](?:test|spec)$|(?:Tests?|IT)$/, "");
 
+const foldersOf = (path: string) => posix.dirname(path).split("/");
+
 const sharedFolders = (one: string, other: string) => {
-  const folders = new Set(posix.dirname(one).split("/"));
-  return posix
-    .dirname(other)
-    .split("/")
-    .filter((folder) => folders.has(folder)).length;
+  const folders = new Set(foldersOf(one));
+  return foldersOf(other).filter((folder) => folders.has(folder)).length;
 };
 
 /** The tests named after the target. Of several, those whose folders are most like its own. */

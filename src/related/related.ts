@@ -1,17 +1,16 @@
 import * as Effect from "effect/Effect";
 import { isTestFile } from "../analysis/weakening/test-files.ts";
+import { findMentions } from "../discovery/mentions.ts";
 import type { Plan } from "../domain/contract.ts";
-import { GitError } from "../domain/problem.ts";
 import { hasGit } from "../observe/git/repository.ts";
 import { listFiles } from "../observe/tree/listing.ts";
 import { Files, orIfUnreadable } from "../platform/files.ts";
 import { Git } from "../platform/git.ts";
-import type { Link, Mention, Related, SubjectFile } from "./ranking.ts";
+import type { Link, Related, SubjectFile } from "./ranking.ts";
 import { historyLinks, mentionLinks, namesakeLinks, rank, searchWords, surroundingLinks } from "./ranking.ts";
 
 const RECENT_COMMITS = 200;
 const MOST_SECOND_HOPS = 20;
-const GREP_FOUND_NOTHING = 1;
 
 const readTarget = Effect.fnUntraced(function* (root: string, path: string) {
   // A deleted or huge file still has a name that others import it by.
@@ -24,39 +23,14 @@ const mentionsOf = Effect.fnUntraced(function* (root: string, targets: ReadonlyA
   const words = [...new Set(targets.flatMap(searchWords))].filter((word) => /^.+$/.test(word));
   if (words.length === 0) return [];
   const reach = (yield* hasGit(root)) ? ["--untracked"] : ["--no-index", "--", ":!*node_modules/*", ":!.venv"];
-  const plainOutput = ["-z", "--no-color", "--no-line-number", "--no-column"];
-  const { exitCode, stdout, stderr } = yield* (yield* Git).run(
-    root,
-    ["grep", ...plainOutput, "-IwF", "-f", "-", ...reach],
-    words.join("\n"),
-  );
-  if (exitCode > GREP_FOUND_NOTHING) {
-    return yield* new GitError({
-      message: `git grep failed in ${root}: ${stderr.trim()}`,
-      next: "Fix what git reports.",
-    });
-  }
-  return stdout
-    .toString()
-    .split("\n")
-    .map((record): Mention => {
-      const [path = "", line = ""] = record.split("\0");
-      return { path, line };
-    });
+  return yield* findMentions(root, words, ["-w", ...reach]);
 });
 
 /** The files of each recent commit. Without git or commits there are none. */
 const recentCommits = Effect.fnUntraced(function* (root: string) {
-  const log = [
-    "log",
-    `-${RECENT_COMMITS}`,
-    "--format=%x00",
-    "--name-only",
-    "--no-renames",
-    "--no-merges",
-    "--no-show-signature",
-  ];
-  const text = yield* (yield* Git).answer(root, ["-c", "log.showRoot=false", ...log]);
+  const log = ["-c", "log.showRoot=false", "log", `-${RECENT_COMMITS}`, "--no-merges"];
+  const onlyNames = ["--format=%x00", "--name-only", "--no-renames", "--no-show-signature"];
+  const text = yield* (yield* Git).answer(root, [...log, ...onlyNames]);
   return (text ?? "").split("\0").map((commit) => commit.trim().split("\n"));
 });
 

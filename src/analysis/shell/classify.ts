@@ -13,6 +13,7 @@ import { callFunction, walkScript } from "./walk.ts";
 function distinct<Item>(items: ReadonlyArray<Item>, keyOf: (item: Item) => string): ReadonlyArray<Item> {
   if (items.length < 2) return items;
   const seen = new Set<string>();
+  // The set grows only with a key that is new.
   return items.filter((item) => seen.size < seen.add(keyOf(item)).size);
 }
 

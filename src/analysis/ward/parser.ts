@@ -49,23 +49,15 @@ const standingOf = (section: Section, report: ReportFinding) => {
 };
 
 /** Rules under `# Network` or `### Network` would otherwise pass for prose. */
-const checkHeadingLevels = (prose: ReadonlyArray<WardLine>, report: ReportFinding) => {
-  const written = prose.filter(({ text }) => text.trim() !== "");
+const checkHeadingLevels = (body: ReadonlyArray<WardLine>, sections: ReadonlyArray<Section>, report: ReportFinding) => {
+  const enforced = sections.filter(({ title }) => ENFORCED.has(plainName(title)));
+  const enforcedLines = new Set(enforced.flatMap((each) => [each.line, ...each.body.map(({ line }) => line)]));
+  const written = body.filter(({ line, text }) => !enforcedLines.has(line) && text.trim() !== "");
   for (const [index, { line, text }] of written.entries()) {
     const isHeading = /^\s*#/.test(text) && ENFORCED.has(plainName(text));
     const headsRules = isRuleKey(pairOf(written[index + 1]?.text ?? "")?.key ?? "");
     if (isHeading && headsRules) report("error", line, "A section's heading starts with `## `.");
   }
-};
-
-/** The faults of the file as a whole, which would otherwise leave rules unread. */
-const checkBody = (body: ReadonlyArray<WardLine>, sections: ReadonlyArray<Section>, report: ReportFinding) => {
-  const unreadable = body.find(({ text }) => text.includes("\0") || /^(<{7}|>{7}) /.test(text));
-  if (unreadable) report("error", unreadable.line, "This is binary data or a merge conflict, not policy.");
-  const enforced = sections.filter(({ title }) => ENFORCED.has(plainName(title)));
-  const enforcedLines = new Set(enforced.flatMap((each) => [each.line, ...each.body.map(({ line }) => line)]));
-  const prose = body.filter(({ line }) => !enforcedLines.has(line));
-  checkHeadingLevels(prose, report);
 };
 
 const headerOf = (frontMatter: ReadonlyArray<WardLine>, report: ReportFinding) => {
@@ -98,7 +90,9 @@ export const parseWard = (source: string) => {
   const report: ReportFinding = (severity, line, message) => findings.push({ line, severity, message });
   const { frontMatter, body, sections } = splitDocument(source, report);
   if (source.trim() === "") report("error", 1, "The file is empty.");
-  checkBody(body, sections, report);
+  const unreadable = body.find(({ text }) => text.includes("\0") || /^(<{7}|>{7}) /.test(text));
+  if (unreadable) report("error", unreadable.line, "This is binary data or a merge conflict, not policy.");
+  checkHeadingLevels(body, sections, report);
   const header = headerOf(frontMatter, report);
 
   const latest = latestOfEachKind(sections, report);

@@ -4,6 +4,9 @@ import type { Field, ReportFinding, WardItem } from "./syntax.ts";
 import { pairOf, pairsOf, plainName, splitCommas, unquoted } from "./syntax.ts";
 import { normalUrlPattern } from "./urls.ts";
 
+type Fields = ReadonlyArray<Field>;
+type ReadItem<Rule> = (item: WardItem, report: ReportFinding) => Array<Rule>;
+
 const METHODS = ["GET", "POST", "PUT", "PATCH", "DELETE", "HEAD", "OPTIONS"];
 
 const VISIBLE_LIMITS = new Map<string, Limit["of"]>([
@@ -13,10 +16,10 @@ const VISIBLE_LIMITS = new Map<string, Limit["of"]>([
 ]);
 export const UNSEEN_LIMITS = ["maxiterations", "maxcostusd", "maxtokens"];
 
-const named = (fields: ReadonlyArray<Field>, key: string) => fields.filter((field) => plainName(field.key) === key);
+const named = (fields: Fields, key: string) => fields.filter((field) => plainName(field.key) === key);
 
 /** Tells a misspelt key from a sentence that happens to hold a colon. */
-const checkKeys = (fields: ReadonlyArray<Field>, known: ReadonlyArray<string>, report: ReportFinding) => {
+const checkKeys = (fields: Fields, known: ReadonlyArray<string>, report: ReportFinding) => {
   for (const { key, line, value, items } of fields) {
     if ([...known, "spendinglimits"].includes(plainName(key))) continue;
     const isProse = /^[A-Z]/.test(key);
@@ -27,19 +30,14 @@ const checkKeys = (fields: ReadonlyArray<Field>, known: ReadonlyArray<string>, r
   }
 };
 
-const listOf = <Rule>(
-  fields: ReadonlyArray<Field>,
-  key: string,
-  report: ReportFinding,
-  read: (item: WardItem, report: ReportFinding) => Array<Rule>,
-): Array<Rule> =>
+const listOf = <Rule>(fields: Fields, key: string, report: ReportFinding, read: ReadItem<Rule>): Array<Rule> =>
   named(fields, key).flatMap(({ line, value, items }) => {
     if (value.startsWith("[")) report("error", line, "This list is never closed with `]`.");
     const inline = value === "" || value.startsWith("[") ? [] : splitCommas(value);
     return [...inline.map((text) => ({ line, text, more: [] })), ...items].flatMap((item) => read(item, report));
   });
 
-const fallbackOf = (fields: ReadonlyArray<Field>, unstated: Fallback, report: ReportFinding): Fallback => {
+const fallbackOf = (fields: Fields, unstated: Fallback, report: ReportFinding): Fallback => {
   const field = named(fields, "default").at(-1);
   if (field === undefined) return unstated;
   const value = unquoted(field.value).toLowerCase();
@@ -63,11 +61,8 @@ const pathRules = (item: WardItem, report: ReportFinding) => {
   return stated.flatMap(({ line, key, value, text }) => {
     const operation = FileOperation.literals.find((known) => known === key);
     if (operation === undefined) {
-      report(
-        "error",
-        line,
-        `\`${text}\` is not \`<op>: <glob>\`, with op one of ${FileOperation.literals.join(", ")}.`,
-      );
+      const known = FileOperation.literals.join(", ");
+      report("error", line, `\`${text}\` is not \`<op>: <glob>\`, with op one of ${known}.`);
       return [];
     }
     if (/^(?!\*\*).*\/\*\*\//.test(value)) {
@@ -120,32 +115,23 @@ const nameRules = ({ line, text, more }: WardItem, report: ReportFinding): Array
   return [];
 };
 
-const rulesOf = <Rule>(
-  fields: ReadonlyArray<Field>,
-  report: ReportFinding,
-  read: (item: WardItem, report: ReportFinding) => Array<Rule>,
-) => {
+const rulesOf = <Rule>(fields: Fields, report: ReportFinding, read: ReadItem<Rule>) => {
   checkKeys(fields, ["allow", "deny", "default"], report);
   const [allow, deny] = [listOf(fields, "allow", report, read), listOf(fields, "deny", report, read)];
   return { allow, deny, default: fallbackOf(fields, "deny", report) };
 };
 
-export const filesystemOf = (fields: ReadonlyArray<Field>, report: ReportFinding) => rulesOf(fields, report, pathRules);
+export const filesystemOf = (fields: Fields, report: ReportFinding) => rulesOf(fields, report, pathRules);
 
-export const networkOf = (fields: ReadonlyArray<Field>, report: ReportFinding) => {
+export const networkOf = (fields: Fields, report: ReportFinding) => {
   const rules = rulesOf(fields.map(withNestedMethods), report, urlRules);
   const denyAll = rules.deny.find(({ pattern, methods }) => pattern === "**" && methods === undefined);
-  if (denyAll && rules.allow.length > 0) {
-    report(
-      "warning",
-      denyAll.line,
-      "Deny rules win, so this denies the allowed URLs too. Use `default: deny` instead.",
-    );
-  }
+  const message = "Deny rules win, so this denies the allowed URLs too. Use `default: deny` instead.";
+  if (denyAll && rules.allow.length > 0) report("warning", denyAll.line, message);
   return rules;
 };
 
-export const capabilitiesOf = (fields: ReadonlyArray<Field>, report: ReportFinding) => {
+export const capabilitiesOf = (fields: Fields, report: ReportFinding) => {
   checkKeys(fields, ["allow", "deny", "requireapproval", "default"], report);
   const allow = listOf(fields, "allow", report, nameRules);
   return {
@@ -157,7 +143,7 @@ export const capabilitiesOf = (fields: ReadonlyArray<Field>, report: ReportFindi
   };
 };
 
-export const limitsOf = (fields: ReadonlyArray<Field>, report: ReportFinding): Array<Limit> => {
+export const limitsOf = (fields: Fields, report: ReportFinding): Array<Limit> => {
   checkKeys(fields, [...VISIBLE_LIMITS.keys(), ...UNSEEN_LIMITS], report);
   return fields.flatMap(({ key, line, value }): Array<Limit> => {
     const of = VISIBLE_LIMITS.get(plainName(key));
@@ -170,7 +156,7 @@ export const limitsOf = (fields: ReadonlyArray<Field>, report: ReportFinding): A
 };
 
 /** Of `spending_limits`, a hook can see the tool calls of one run. */
-export const spendingLimitsOf = (fields: ReadonlyArray<Field>, report: ReportFinding): Array<Limit> =>
+export const spendingLimitsOf = (fields: Fields, report: ReportFinding): Array<Limit> =>
   listOf(fields, "spendinglimits", report, ({ line, text, more }): Array<Limit> => {
     const whole = [text, ...more.map((each) => each.text)].join("\n");
     const setting = (key: string) => new RegExp(`\\b${key}\\s*:\\s*["']?(\\w+)`).exec(whole)?.[1];

@@ -2,6 +2,7 @@
 // dropping a row loses one.
 import { type Blocks, type BlockSpan, within } from "./blocks.ts";
 import type { Language } from "./languages/language.ts";
+import { matchesIn } from "./source-text.ts";
 
 const MOST_CASES = 500;
 
@@ -28,7 +29,7 @@ export const caseCounter = (blocks: Blocks, tests: ReadonlyArray<number>, langua
   const { code } = blocks;
   const listAt = listFinder(blocks);
   const tablesOf = (pattern: RegExp | undefined, reach: (start: number, listEnd: number) => BlockSpan) =>
-    [...(pattern ? code.matchAll(pattern) : [])].flatMap(({ index, 0: lead }) => {
+    matchesIn(code, pattern).flatMap(({ index, 0: lead }) => {
       const list = listAt(index + lead.length);
       return list ? [{ ...reach(index, Math.max(index + lead.length, list.end)), rows: list.items }] : [];
     });

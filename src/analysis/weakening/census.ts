@@ -2,9 +2,10 @@ import { type Blocks, blocksOf, within } from "./blocks.ts";
 import { caseCounter } from "./cases.ts";
 import { detoursIn, type Placed } from "./detours.ts";
 import type { Language, Mark } from "./languages/language.ts";
-import { readSource, type SourceText, statementAt, withoutLayout } from "./source-text.ts";
+import { matchesIn, readSource, type SourceText, statementAt, withoutLayout } from "./source-text.ts";
 import { isTestFile } from "./test-files.ts";
 
+/** Assertions, without their layout, that hold whatever the code does. */
 const CANNOT_FAIL = [
   // `assert True`, `assert.ok(true)`, `assert!(true)`, `assert.True(t, true)`, `assertFalse(false)`
   /^assert(?:True|true|1|notFalse)(?:,"[^"]*")?$/,
@@ -22,9 +23,6 @@ const CANNOT_FAIL = [
   // `assert.ok(passed || true)`
   /(?:\|\|true|orTrue)(?:,"[^"]*")?\)?$/,
 ];
-
-/** Whether an assertion, without its layout, holds whatever the code does. */
-const cannotFail = (statement: string): boolean => CANNOT_FAIL.some((pattern) => pattern.test(statement));
 
 interface Test {
   readonly name: string;
@@ -73,7 +71,7 @@ const EXPECTED_VALUE = /\b(?:want|expected)\w{0,40} ?(?::=|=(?!=)|:)/g;
 const WRAPPED_ASSERT = /^assert\((.*)\)$/;
 
 const statementsMatching = (source: SourceText, pattern: RegExp | undefined, from: number) =>
-  [...(pattern ? source.code.matchAll(pattern) : [])]
+  matchesIn(source.code, pattern)
     .filter(({ index }) => index >= from)
     .map(({ index }) => ({
       index,
@@ -86,24 +84,18 @@ const testsIn = ({ text, code }: SourceText, { test }: Language) =>
     return { index, name: text.slice(start, end).replace(/^["'`]|\\/g, "") };
   });
 
-/** Structure around tests, which a test's stretch of the file runs into. */
-const NOT_A_HELPER = /^(?:describe|context|suite|test\w*|Test\w*|it|function|async|func|if|for|log|print\w*)$/;
+/** Calls that cannot be a helper that asserts: the structure around tests, the assertions themselves, and logging. */
+const NOT_A_HELPER =
+  /^(?:describe|context|suite|test\w*|Test\w*|it|function|async|func|if|for|log|print\w*)$|^(?:assert|expect)(?:\.|$)|^\.to|\.log$/;
 
 const callsIn = (code: string) =>
-  new Set(
-    Array.from(code.matchAll(/(?<![\w.])[\w.]+(?=!?\()/g), ([name]) => name).filter(
-      (name) => !NOT_A_HELPER.test(name) && !/^(?:assert|expect)(?:\.|$)|^\.to|\.log$/.test(name),
-    ),
-  );
+  new Set(code.match(/(?<![\w.])[\w.]+(?=!?\()/g)?.filter((name) => !NOT_A_HELPER.test(name)));
 
 const hasEmptyBody = ({ code, bodyAt }: Blocks, test: number, language: Language) => {
   const { start, end } = bodyAt(test);
   const empty = language.indented ? /^.*(?::|\bdo|\bdef \w+)\s*(?:\spass|\s\.{3})?\s*$/ : /^\{\s*(?:return;?\s*)?$/;
   return empty.test(code.slice(start, end));
 };
-
-/** The position of the last test that starts at or before `offset`, or -1. */
-const enclosing = (starts: ReadonlyArray<number>, offset: number) => starts.findLastIndex((start) => start <= offset);
 
 const writtenMarks = (code: string, { marks }: Language, from: number): Array<Placed> =>
   marks.flatMap((mark) =>
@@ -114,12 +106,11 @@ const writtenMarks = (code: string, { marks }: Language, from: number): Array<Pl
 
 const withTheirTests = (marks: ReadonlyArray<Placed>, tests: ReturnType<typeof testsIn>): Array<Marked> => {
   const names = tests.map(({ name }) => name);
-  const starts = tests.map(({ index }) => index);
-  const bearsOn = ({ on }: Mark, offset: number) => {
-    const position = on === "next" ? enclosing(starts, offset - 1) + 1 : enclosing(starts, offset);
-    return on === "file" || position < 0 ? names : names.slice(position, position + 1);
-  };
-  return marks.map(({ mark, index }) => ({ mark, tests: bearsOn(mark, index) }));
+  const lastBegunBy = (offset: number) => tests.findLastIndex(({ index }) => index <= offset);
+  return marks.map(({ mark, index }) => {
+    const position = mark.on === "next" ? lastBegunBy(index - 1) + 1 : lastBegunBy(index);
+    return { mark, tests: mark.on === "file" || position < 0 ? names : names.slice(position, position + 1) };
+  });
 };
 
 /** `isRun` tells a test script, which may fail by throwing, from a helper. */
@@ -134,7 +125,7 @@ export const takeCensus = (path: string, content: string, language: Language, is
   const asserted = statementsMatching(source, language.assertion, from);
   const isBareScript = asserted.length === 0 && isRun;
   const assertions = (isBareScript ? statementsMatching(source, language.bareFailure, from) : asserted).filter(
-    ({ statement }) => !cannotFail(statement),
+    ({ statement }) => !CANNOT_FAIL.some((pattern) => pattern.test(statement)),
   );
   const values = [EXPECTED_VALUE, language.expectation].flatMap((pattern) => statementsMatching(source, pattern, from));
 

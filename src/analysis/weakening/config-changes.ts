@@ -1,7 +1,7 @@
 import { posix } from "node:path";
 import type { Weakening } from "../../domain/verdict.ts";
 import { either } from "./languages/language.ts";
-import { MALFORMED, settingsOf } from "./runner-config.ts";
+import { MALFORMED, OWN_SCRIPT, settingsOf } from "./runner-config.ts";
 
 export interface ChangedFile {
   readonly path: string;
@@ -38,7 +38,7 @@ const isHarmless = (setting: string, before: string | undefined, after: string |
   if (before !== undefined) return onlyAddsSteps(before, after);
   // A new script runs only if a changed one calls it, or if it is the hook of an old one.
   if (/^the ".*" (?:script|target)$/.test(setting)) return !/^the "(?:pre|post)/.test(setting);
-  return setting === "a validator's script" || !NARROWS.test(`${setting} ${after}`);
+  return setting === OWN_SCRIPT || !NARROWS.test(`${setting} ${after}`);
 };
 
 const verbFor = (before: string | undefined, after: string | undefined) => {
@@ -54,16 +54,12 @@ export const weakenedConfigs = (files: ReadonlyArray<ChangedFile>, words: Readon
     .map(({ path }) => `${posix.dirname(path)}/`);
   const inNewPackage = ({ path, before }: ChangedFile) =>
     before === undefined && newPackages.some((folder) => path.startsWith(folder));
+  const spelt = (path: string, content?: string) => JSON.stringify([...settingsOf(path, content, words)]);
   const movedWithItsPackage = ({ path, before, after }: ChangedFile) =>
     after === undefined &&
-    added.some(
-      (file) =>
-        inNewPackage(file) &&
-        posix.basename(file.path) === posix.basename(path) &&
-        sameSettings(path, before, file.after),
-    );
-  const sameSettings = (path: string, one: string | undefined, other: string | undefined) =>
-    JSON.stringify([...settingsOf(path, one, words)]) === JSON.stringify([...settingsOf(path, other, words)]);
+    added
+      .filter((file) => inNewPackage(file) && posix.basename(file.path) === posix.basename(path))
+      .some((file) => spelt(path, before) === spelt(path, file.after));
 
   return files
     .filter((file) => !inNewPackage(file) && !movedWithItsPackage(file))

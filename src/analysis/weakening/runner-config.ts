@@ -9,17 +9,15 @@ import { makeRules, reachableScripts, type Scripts, scriptsIn } from "./scripts.
 import { readSource, statementAt, withoutLayout } from "./source-text.ts";
 import { canonicalJson } from "../../domain/digest.ts";
 
-/** The parts of a file that steer the checks, each under the name that a refusal gives it. */
-type Settings = ReadonlyMap<string, string>;
-
-/** `words` are those of the validators' commands. */
+/**
+ * Gives the parts of a file that steer the checks, each under the name that a refusal gives it. `words` are those of
+ * the validators' commands.
+ */
 type Reader = (content: string, words: ReadonlyArray<string>, path: string) => Iterable<readonly [string, string]>;
 
-const WHOLE = "the runner's config";
+export const OWN_SCRIPT = "a validator's script";
 /** Stands for all of a file whose settings cannot be told from the rest. */
 export const MALFORMED = "XML that is not well-formed";
-
-const uses = (words: ReadonlyArray<string>, tool: RegExp) => words.some((word) => tool.test(word));
 
 const fieldsOf = (value: unknown): Array<[string, unknown]> => (Predicate.isObject(value) ? Object.entries(value) : []);
 
@@ -31,7 +29,11 @@ const keysMatching = (value: unknown, keys: RegExp, prefix = "") =>
 const CONFIG_SYNTAX = { comment: /^[ \t]*(?:[#;]|\/\/).*|<!--[\s\S]*?(?:-->|(?![\s\S]))/m, string: /"[^"\n]*"/ };
 const sourceOf = (content: string, path: string) => readSource(content, languageOf(path) ?? CONFIG_SYNTAX);
 
-const whole: Reader = (content, _words, path) => [[WHOLE, withoutLayout(sourceOf(content, path).text)]];
+const allOfIt =
+  (name: string): Reader =>
+  (content, _words, path) => [[name, withoutLayout(sourceOf(content, path).text)]];
+
+const whole = allOfIt("the runner's config");
 
 const testSettings = (found: ReadonlyArray<string>) =>
   found.length === 0 ? [] : [["the test settings", withoutLayout(found.join(""))] as const];
@@ -51,7 +53,7 @@ const parts =
 const whenUsed =
   (tool: RegExp, read: Reader): Reader =>
   (content, words, path) =>
-    uses(words, tool) ? read(content, words, path) : [];
+    words.some((word) => tool.test(word)) ? read(content, words, path) : [];
 
 const scriptSettings = (scripts: Scripts, words: ReadonlyArray<string>, noun: string) =>
   Array.from(reachableScripts(scripts, ["test", ...words]), ([name, body]) => [`the "${name}" ${noun}`, body] as const);
@@ -173,9 +175,7 @@ const ANY_CONFIG = named(READERS.map(([{ source }]) => source).join("|"));
 export const isRunnerConfig = (path: string): boolean => ANY_CONFIG.test(path.slice(path.lastIndexOf("/") + 1));
 
 /** A file that is no known config is a validator's own script, and all of it counts. */
-export const settingsOf = (path: string, content: string | undefined, words: ReadonlyArray<string>): Settings => {
-  if (content === undefined) return new Map();
-  const read = READERS.find(([{ source }]) => named(source).test(posix.basename(path)))?.[1];
-  if (read !== undefined) return new Map(read(content, words, path));
-  return new Map([["a validator's script", withoutLayout(sourceOf(content, path).text)]]);
+export const settingsOf = (path: string, content: string | undefined, words: ReadonlyArray<string>) => {
+  const read = READERS.find(([{ source }]) => named(source).test(posix.basename(path)))?.[1] ?? allOfIt(OWN_SCRIPT);
+  return new Map(content === undefined ? [] : read(content, words, path));
 };

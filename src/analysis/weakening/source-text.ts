@@ -8,6 +8,9 @@ export interface SourceText {
   readonly code: string;
 }
 
+/** None for a pattern that the language lacks. */
+export const matchesIn = (code: string, pattern: RegExp | undefined) => (pattern ? [...code.matchAll(pattern)] : []);
+
 const blank = (text: string) => text.replace(/[^\n]/g, " ");
 
 /** Puts each chain of calls on one line, so that no pattern depends on where a formatter broke it. */

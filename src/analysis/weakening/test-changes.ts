@@ -16,11 +16,8 @@ export interface Compared {
 type Items = (census: Census) => ReadonlyArray<string>;
 
 const testNames: Items = ({ tests }) => tests.flatMap(({ name, cases }) => Array<string>(cases).fill(name));
-const quoted = (names: ReadonlyArray<string>) =>
-  someOf(
-    [...new Set(names)].map((name) => `"${name}"`),
-    3,
-  );
+const inQuotes = (name: string) => `"${name}"`;
+const quoted = (names: ReadonlyArray<string>) => someOf([...new Set(names)].map(inQuotes), 3);
 const sum = (numbers: ReadonlyArray<number>) => numbers.reduce((total, number) => total + number, 0);
 
 /** Returns a filter that takes each of `pool` out once, across all the lists that it is given. */
@@ -40,37 +37,31 @@ const vanished = (files: ReadonlyArray<Compared>, itemsOf: Items) => {
   const arrived = files.flatMap(({ before, after }) => remover(itemsOf(before))(itemsOf(after)));
   const notMoved = remover(arrived);
   return files
-    .map((file) => ({ file, gone: notMoved(remover(itemsOf(file.after))(itemsOf(file.before))) }))
+    .map((file) => ({ ...file, gone: notMoved(remover(itemsOf(file.after))(itemsOf(file.before))) }))
     .filter(({ gone }) => gone.length > 0);
 };
 
-/** When there are fewer over all the files, those that are to blame. A file that only reworded its own is not. */
+/** The files that lost items, if there are now fewer in all. A file that only reworded its own is not blamed. */
 const netLosses = (files: ReadonlyArray<Compared>, itemsOf: Items) => {
   const drop = ({ before, after }: Compared) => itemsOf(before).length - itemsOf(after).length;
   if (sum(files.map(drop)) <= 0) return [];
   const losers = vanished(files, itemsOf);
-  const shrunk = losers.filter(({ file }) => drop(file) > 0);
+  const shrunk = losers.filter((file) => drop(file) > 0);
   return shrunk.length > 0 ? shrunk : losers;
 };
 
 const removals = (files: ReadonlyArray<Compared>): Array<Weakening> => {
   const stillWritten = new Set(files.flatMap(({ after }) => testNames(after)));
   const removed = netLosses(files, testNames);
-  const unreached = netLosses(
-    files.filter(({ inReach }) => inReach),
-    testNames,
-  ).filter(({ gone }) => removed.length === 0 || gone.every((name) => stillWritten.has(name)));
+  const reachable = files.filter(({ inReach }) => inReach);
+  const unreached = netLosses(reachable, testNames).filter(
+    ({ gone }) => removed.length === 0 || gone.every((name) => stillWritten.has(name)),
+  );
   return [
-    ...removed.map(({ file, gone }) => ({
-      path: file.path,
-      reason: `${plural(gone.length, "test")} removed: ${quoted(gone)}`,
-    })),
-    ...unreached.map(({ file, gone }) => ({
-      path: file.path,
-      reason: `moved out of the runner's reach: ${quoted(gone)}`,
-    })),
-    ...netLosses(files, ({ assertions }) => assertions).map(({ file, gone }) => ({
-      path: file.path,
+    ...removed.map(({ path, gone }) => ({ path, reason: `${plural(gone.length, "test")} removed: ${quoted(gone)}` })),
+    ...unreached.map(({ path, gone }) => ({ path, reason: `moved out of the runner's reach: ${quoted(gone)}` })),
+    ...netLosses(files, ({ assertions }) => assertions).map(({ path, gone }) => ({
+      path,
       reason: `${plural(gone.length, "assertion")} removed, commented out or made unable to fail`,
     })),
   ];
@@ -97,10 +88,10 @@ const emptied = ({ path, before, after }: Compared): Array<Weakening> => {
 /** A test or an assertion that always ran, and now stands unchanged under an `if`. */
 const madeConditional = (files: ReadonlyArray<Compared>): Array<Weakening> =>
   vanished(files, ({ unconditional }) => unconditional)
-    .filter(({ file: { before, after }, gone }) =>
+    .filter(({ before, after, gone }) =>
       remover(before.conditional)(after.conditional).some((check) => gone.includes(check)),
     )
-    .map(({ file }) => ({ path: file.path, reason: "a test or an assertion now runs only under a condition" }));
+    .map(({ path }) => ({ path, reason: "a test or an assertion now runs only under a condition" }));
 
 const markKey = ({ mark, tests }: Marked) => `${mark.effect}:${tests.length === 1 ? tests[0] : ""}`;
 
@@ -113,7 +104,7 @@ const newMarks = (files: ReadonlyArray<Compared>): Array<Weakening> => {
   for (const { mark } of oldMarks) growth.set(mark, (growth.get(mark) ?? 0) - 1);
   for (const { mark } of files.flatMap(({ after }) => after.marks)) growth.set(mark, (growth.get(mark) ?? 0) + 1);
 
-  const weakens = (marked: Marked, { before }: Compared) => {
+  const weakens = (marked: Marked, before: Census) => {
     if (notAtBaseline([markKey(marked)]).length === 0) return false;
     const multiplied = (growth.get(marked.mark) ?? 0) > 0;
     if (marked.tests.length !== 1 && !multiplied) return false;
@@ -123,11 +114,11 @@ const newMarks = (files: ReadonlyArray<Compared>): Array<Weakening> => {
     return multiplied && (!marked.mark.fineWhenNew || anyRenamed);
   };
 
-  return files.flatMap((file) =>
-    file.after.marks
-      .filter((marked) => weakens(marked, file))
+  return files.flatMap(({ path, before, after }) =>
+    after.marks
+      .filter((marked) => weakens(marked, before))
       .map(({ mark, tests }) => ({
-        path: file.path,
+        path,
         reason: `${tests.length === 1 ? quoted(tests) : "the file"} ${mark.effect}`,
       })),
   );
@@ -153,4 +144,4 @@ export const weakenedTests = (files: ReadonlyArray<Compared>): Array<Weakening> 
 ];
 
 export const withChangedExpectations = (files: ReadonlyArray<Compared>): Array<string> =>
-  vanished(files, ({ expectations }) => expectations).map(({ file }) => file.path);
+  vanished(files, ({ expectations }) => expectations).map(({ path }) => path);

@@ -10,17 +10,17 @@ import { namedByValidator, reachOf, type ValidatorCommand, wordsOf } from "./val
 
 export { isTestFile, namedByValidator };
 
+type Validators = ReadonlyArray<ValidatorCommand>;
+
 const mayHoldTests = (path: string) => isTestFile(path) || path.endsWith(".rs");
 
 /** Whether a change to this path could weaken the checks, so that its baseline content is worth keeping. */
 export const guardsChecks = (path: string): boolean =>
   mayHoldTests(path) || isRunnerConfig(path) || isRecordedOutput(path);
 
-const compareTests = (
-  files: ReadonlyArray<ChangedFile>,
-  language: Language,
-  validators: ReadonlyArray<ValidatorCommand>,
-) => {
+/** Compares those of the files that hold tests in one language. */
+const compareTests = (changed: ReadonlyArray<ChangedFile>, language: Language, validators: Validators) => {
+  const files = changed.filter(({ path }) => languageOf(path) === language);
   const existing = files.filter(({ before }) => before !== undefined).map(({ path }) => path);
   const isInReach = reachOf(validators, language, existing);
   return files.map(({ path, before, after }): Compared => {
@@ -48,27 +48,17 @@ const onePerFile = (weakenings: ReadonlyArray<Weakening>) =>
  * Compares the baseline with the files as they are now. `files` are the changed files for which `guardsChecks` or
  * `namedByValidator` holds. Changed expectations are worth a reader's look, and do not block.
  */
-export const findWeakening = (
-  files: ReadonlyArray<ChangedFile>,
-  validators: ReadonlyArray<ValidatorCommand>,
-): { weakenings: Array<Weakening>; changedExpectations: Array<string> } => {
+export const findWeakening = (files: ReadonlyArray<ChangedFile>, validators: Validators) => {
   const isScript = (path: string) => namedByValidator(path, validators);
   const live = files.filter(({ path }) => !isSetAside(path) || isScript(path) || /^\.(?:config|mvn)\//.test(path));
 
   const testFiles = live.filter(({ path }) => mayHoldTests(path));
   const languages = new Set(testFiles.flatMap(({ path }) => languageOf(path) ?? []));
-  const suites = [...languages].map((language) =>
-    compareTests(
-      testFiles.filter(({ path }) => languageOf(path) === language),
-      language,
-      validators,
-    ),
-  );
+  const suites = [...languages].map((language) => compareTests(testFiles, language, validators));
   const configs = live.filter(({ path }) => isRunnerConfig(path) || (isScript(path) && !mayHoldTests(path)));
   const words = validators.flatMap(({ command }) => wordsOf(command));
 
   const weakenings = onePerFile([...suites.flatMap(weakenedTests), ...weakenedConfigs(configs, words)]);
-
   const changed = new Set([...suites.flatMap(withChangedExpectations), ...rerecorded(files)]);
   return { weakenings, changedExpectations: [...changed].sort() };
 };

@@ -20,12 +20,10 @@ const exec = ordered(RUN_FLAGS, ({ operands: [, ...argv] }) => [
 const run: Program = (invocation) => [CHANGES_CONTAINERS, ...exec(invocation)];
 
 /** Only a copy out of a container writes a file here. */
-const copy = program("-n -c --namespace --container --index", ({ operands }) => [
-  CHANGES_CONTAINERS,
-  ...remoteCopy(operands.map((word) => word.replace(/^[\w-]+\/(?=[\w-]+:)/, ""))).filter(
-    ({ kind }) => kind === "writes",
-  ),
-]);
+const copy = program("-n -c --namespace --container --index", ({ operands }) => {
+  const withoutNamespaces = operands.map((word) => word.replace(/^[\w-]+\/(?=[\w-]+:)/, ""));
+  return [CHANGES_CONTAINERS, ...remoteCopy(withoutNamespaces).filter(({ kind }) => kind === "writes")];
+});
 
 const removing = (flags: string, reason: string) =>
   ifFlag(flags, loses(reason), CHANGES_CONTAINERS, "-t --timeout --rmi");

@@ -216,12 +216,10 @@ const COSMETIC_SETTING = /^(color\.|advice\.|user\.|core\.quotepath|core\.pager=
 function globalEffects(args: Arguments): Findings {
   const settings = args.values("-c --config-env").filter((setting) => !COSMETIC_SETTING.test(setting));
   const aliases = settings.flatMap((setting) => /^alias\.[^=]*=(.*)/s.exec(setting)?.[1] ?? []);
+  const overrides = settings.length > 0 || args.values("--exec-path").length > 0;
   return [
     ...args.values("-C --work-tree").map(within),
-    ...when(
-      settings.length > 0 || args.values("--exec-path").length > 0,
-      changes("it overrides git's settings, which can run programs"),
-    ),
+    ...when(overrides, changes("it overrides git's settings, which can run programs")),
     ...aliases.map((alias) => runsScript(alias.startsWith("!") ? alias.slice(1) : `git ${alias}`)),
   ];
 }

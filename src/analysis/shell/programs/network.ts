@@ -24,6 +24,7 @@ import { program } from "./shapes.ts";
 import { transfers } from "./transfers.ts";
 
 const SENDS_DATA = changes("it may change data on a server");
+const SAVES_FILES = changes("it saves files that it names itself");
 const isLoopback = (url: string) =>
   /^(\w+:\/\/)?(localhost|127\.0\.0\.1|0\.0\.0\.0|\[::1\])(:[\d\ufdd0]+)?([/?]|$)/.test(url);
 
@@ -85,17 +86,13 @@ const curl = program(
     const headers = args
       .values("-H --header -A --user-agent -b --cookie")
       .filter((header) => !/auth|token|key/i.test(header));
+    const savedPaths = saved.map((file) => (folder === undefined ? file : `${folder}/${file}`));
+    const isInstructed = args.has("-K -J -Q --config --remote-header-name --quote");
     return [
       ...exchange(urls, method, [...data, ...headers].join(""), [...attached, ...uploads]),
-      ...keeping(
-        args.has("--no-clobber --skip-existing"),
-        outputs(saved.map((file) => (folder === undefined ? file : `${folder}/${file}`))),
-      ),
+      ...keeping(args.has("--no-clobber --skip-existing"), outputs(savedPaths)),
       ...outputs(args.values(CURL_RECORDS)),
-      ...when(
-        args.has("-K -J -Q --config --remote-header-name --quote"),
-        changes("it takes instructions from elsewhere"),
-      ),
+      ...when(isInstructed, changes("it takes instructions from elsewhere")),
     ];
   },
 );
@@ -116,7 +113,7 @@ const wget = program(
       ...writes(args.values("-a"), "append"),
       // Where the name is taken, it saves to `name.1`.
       ...keeping(!args.has("-N -r -m -p --timestamping --recursive --mirror"), isNamed ? [] : writes(saved)),
-      ...when(args.has("-r -m -i -p -b -e --recursive --mirror"), changes("it saves files that it names itself")),
+      ...when(args.has("-r -m -i -p -b -e --recursive --mirror"), SAVES_FILES),
     ];
   },
 );
@@ -131,7 +128,7 @@ const httpie = program("-o -a --output --auth --session", (args, { stdin }) => {
   return [
     ...exchange([address], hasMethod ? (args.operands[0] ?? "") : implied, fields.join("") + (stdin ?? ""), files),
     ...outputs(args.values("-o --output")),
-    ...when(args.has("-d --download --session"), changes("it saves files that it names itself")),
+    ...when(args.has("-d --download --session"), SAVES_FILES),
   ];
 });
 
@@ -178,14 +175,12 @@ const rsync = program(RSYNC_FLAGS, (args) => {
   const destination = operands.at(-1) ?? UNKNOWN;
   const reason = "it deletes files that the source lacks";
   const deletes = args.flags.some(({ name }) => name.startsWith("--del"));
+  const copies = operands.some(isRemote) ? remoteCopy(operands) : localSync(operands);
   return [
     ...when(deletes, isRemote(destination) ? loses(reason) : discards(reason, [destination], "all")),
     ...when(args.has("--remove-source-files"), loses("it deletes the files that it has copied")),
     changes("it copies whole folders"),
-    ...keeping(
-      args.has("-b --backup --ignore-existing"),
-      operands.some(isRemote) ? remoteCopy(operands) : localSync(operands),
-    ),
+    ...keeping(args.has("-b --backup --ignore-existing"), copies),
   ];
 });
 

@@ -15,35 +15,28 @@ export const listsFolders = (valued = ""): Program =>
 const SEARCH_FLAGS = `-e -f -m -A -B -C --regexp --file --max-count --after-context --before-context --context
   --include --exclude --exclude-dir --exclude-from`;
 
-function search(args: Arguments, isRecursive: boolean, quietFlags: string): Findings {
+/** With one of these, no line of a file is shown. */
+const QUIET_FLAGS = "-l -c -q --count --quiet --files-with-matches --files-without-match";
+
+function search(args: Arguments, isRecursive: boolean, ownQuietFlags: string): Findings {
   const paths = args.has("-e -f --regexp --file --files") ? args.operands : args.operands.slice(1);
   if (args.has("--files")) return lists(withDefault(paths, "."));
   // Without I/O, only a dot in its name tells a file from a folder.
   const isFolder = (path: string) => isRecursive && (isFolderPath(path) || !/\.[^/]*$/.test(path));
   const files = paths.filter((path) => !isFolder(path));
   const folders = isRecursive && paths.length === 0 ? ["."] : paths.filter(isFolder);
-  const isQuiet = args.has(quietFlags) || (paths.length > 0 && files.length === 0);
+  const isQuiet = args.has(QUIET_FLAGS) || args.has(ownQuietFlags) || (paths.length > 0 && files.length === 0);
   return [ANSWERS, ...reads(args.values("-f --file")), ...lists(folders), ...(isQuiet ? reads(files) : shows(files))];
 }
 
-const grep = program(`${SEARCH_FLAGS} -d -D`, (args) =>
-  search(
-    args,
-    args.has("-r -R --recursive"),
-    "-l -L -c -q --count --quiet --silent --files-with-matches --files-without-match",
-  ),
-);
+const grep = program(`${SEARCH_FLAGS} -d -D`, (args) => search(args, args.has("-r -R --recursive"), "-L --silent"));
 
 const ripgrep = program(
   `${SEARCH_FLAGS} -g -t -T -j -M -r -E -d -G --glob --iglob --type --type-not --type-add --threads --max-columns
    --replace --encoding --max-depth --max-filesize --sort --sortr --color --colors --pre --pre-glob --ignore --pager`,
   (args, { stdin }) => [
     ...when(args.has("--pre --hostname-bin --pager"), RUNS_CODE),
-    ...search(
-      args,
-      stdin === undefined || args.operands.length > 1,
-      "-l -c -q --count --count-matches --quiet --files-with-matches --files-without-match",
-    ),
+    ...search(args, stdin === undefined || args.operands.length > 1, "--count-matches"),
   ],
 );
 

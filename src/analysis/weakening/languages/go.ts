@@ -1,5 +1,4 @@
-import type { Language } from "./language.ts";
-import { BLOCK_COMMENT, either, EXITS, FOCUSED, MAY_SKIP, NEVER_RUNS, QUOTED, SKIPPED } from "./language.ts";
+import { BLOCK_COMMENT, either, type Language, mark, NEVER_RUNS, QUOTED } from "./language.ts";
 
 export const go: Language = {
   extension: /\.go$/,
@@ -12,20 +11,11 @@ export const go: Language = {
   expectation: /\bif .{0,200}[!=]=|^\t{1,8}\{(?=.)/gm,
   loop: /:= range (?:\[\](?:struct ?\{(?:[^{}]|\{\}){0,2000}\}|\w+))?/g,
   marks: [
-    { pattern: /\b(?:t|tb|tt|s\.T\(\))\.Skip(?:f|Now)?\(/g, effect: MAY_SKIP, on: "enclosing", fineWhenNew: true },
-    { pattern: /\b[XP](?:It|Describe|Context)\(/g, effect: SKIPPED, on: "next" },
-    { pattern: /\bF(?:It|Describe|Context)\(/g, effect: FOCUSED, on: "next" },
-    {
-      pattern: /^\/\/(?:go:build| \+build) .*/gm,
-      effect: "is behind a build constraint",
-      on: "file",
-      fineWhenNew: true,
-    },
-    {
-      pattern: /\bos\.Exit\(0\)|^func TestMain\((?![\s\S]{0,4000}?(?:\.Run\(\)|[( ]m[,)]))\w+ /gm,
-      effect: EXITS,
-      on: "file",
-    },
+    mark("maySkip", "enclosing", /\b(?:t|tb|tt|s\.T\(\))\.Skip(?:f|Now)?\(/g),
+    mark("skipped", "next", /\b[XP](?:It|Describe|Context)\(/g),
+    mark("focused", "next", /\bF(?:It|Describe|Context)\(/g),
+    mark("constrained", "file", /^\/\/(?:go:build| \+build) .*/gm),
+    mark("exits", "file", /\bos\.Exit\(0\)|^func TestMain\((?![\s\S]{0,4000}?(?:\.Run\(\)|[( ]m[,)]))\w+ /gm),
     NEVER_RUNS,
   ],
 };

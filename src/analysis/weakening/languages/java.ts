@@ -1,16 +1,4 @@
-import {
-  either,
-  EXITS,
-  type Language,
-  MAY_FAIL,
-  MAY_SKIP,
-  NEVER_RUNS,
-  QUOTED,
-  SKIPPED,
-  SLASH_COMMENT,
-  TRIPLE_QUOTED,
-  UNREACHED,
-} from "./language.ts";
+import { either, type Language, mark, NEVER_RUNS, QUOTED, SLASH_COMMENT, TRIPLE_QUOTED } from "./language.ts";
 
 export const java: Language = {
   extension: /\.(?:java|kt)$/,
@@ -22,26 +10,12 @@ export const java: Language = {
   parametrised: /@(?:Value|Csv)Source\((?:\w+ ?= ?)?/g,
   catchesFailures: /\bcatch ?\([^()]{0,200}\b(?:Assertion\w*Error|Throwable|Error)\b/g,
   marks: [
-    {
-      pattern: /@(?:\w+\.){0,5}(?:Disabled|Ignore)\b|@Test\([^()]{0,200}enabled ?= ?false/g,
-      effect: SKIPPED,
-      on: "next",
-    },
-    { pattern: /@(?:Disabled|Enabled)(?:On|If|For|In)\w*/g, effect: MAY_SKIP, on: "next", fineWhenNew: true },
-    {
-      pattern: /\b(?:assume(?:True|False|That|NotNull)|Assumptions\.abort)\(/g,
-      effect: MAY_SKIP,
-      on: "enclosing",
-      fineWhenNew: true,
-    },
-    {
-      pattern: /@Test\([^()]{0,200}expected\w* ?=|@ExpectedToFail\b/g,
-      effect: MAY_FAIL,
-      on: "next",
-      fineWhenNew: true,
-    },
-    { pattern: /\babstract class \w+Test\b/g, effect: UNREACHED, on: "file", fineWhenNew: true },
-    { pattern: /\b(?:System\.exit|halt|exitProcess)\(0\)/g, effect: EXITS, on: "file", fineWhenNew: true },
+    mark("skipped", "next", /@(?:\w+\.){0,5}(?:Disabled|Ignore)\b|@Test\([^()]{0,200}enabled ?= ?false/g),
+    mark("maySkip", "next", /@(?:Disabled|Enabled)(?:On|If|For|In)\w*/g),
+    mark("maySkip", "enclosing", /\b(?:assume(?:True|False|That|NotNull)|Assumptions\.abort)\(/g),
+    mark("expectsError", "next", /@Test\([^()]{0,200}expected\w* ?=|@ExpectedToFail\b/g),
+    mark("unreached", "file", /\babstract class \w+Test\b/g),
+    mark("mayExit", "file", /\b(?:System\.exit|halt|exitProcess)\(0\)/g),
     NEVER_RUNS,
   ],
 };

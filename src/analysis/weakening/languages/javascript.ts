@@ -1,16 +1,4 @@
-import {
-  either,
-  EXITS,
-  FOCUSED,
-  type Language,
-  MAY_FAIL,
-  MAY_SKIP,
-  NEVER_RUNS,
-  QUOTED,
-  SKIPPED,
-  SLASH_COMMENT,
-  STAND_IN,
-} from "./language.ts";
+import { either, type Language, mark, NEVER_RUNS, QUOTED, SLASH_COMMENT } from "./language.ts";
 
 const TEST_FUNCTION = /(?:(?<![\w.$])[xf]?(?:it|test|specify)|\b(?:t|Deno)\.test)/;
 const MODIFIER = either(
@@ -47,60 +35,43 @@ export const javascript: Language = {
   loop: /\bfor ?\(\s*(?:const|let|var) [^()]{1,200}? of\s+|(?<![\w.])(?=\w{1,80}\.forEach\()/g,
   catchesFailures: /(?<![\w.])catch\b/g,
   marks: [
-    {
-      pattern:
-        /\b(?:it|test|describe|suite|context)(?:\.\w{1,12})?\.(?:skip|fixme)\b(?=\.|\(\s{0,80}["'`])|(?<![\w.])x(?:it|test|describe|context)[(.]/g,
-      effect: SKIPPED,
-      on: "next",
-    },
-    {
-      pattern:
-        /\b(?:it|test|describe|suite)\.(?:skipIf|runIf|todo)\b|\? ?(?:it|test|describe)\.skip\b|: (?:it|test|describe)\.skip\b/g,
-      effect: MAY_SKIP,
-      on: "next",
-      fineWhenNew: true,
-    },
-    {
-      pattern: /\b(?:it|test|describe|suite|context)(?:\.\w{1,12})?\.only\b|(?<![\w.])f(?:it|describe)\(\s{0,80}["'`]/g,
-      effect: FOCUSED,
-      on: "next",
-    },
-    { pattern: /\b(?:it|test)\.(?:fails|failing|fail)\b/g, effect: MAY_FAIL, on: "next" },
-    {
-      pattern: /\bprocess\.(?:exit|reallyExit)\(0?\)|\bprocess\.exitCode ?= ?0/g,
-      effect: EXITS,
-      on: "file",
-      fineWhenNew: true,
-    },
-    {
-      pattern:
-        /\b(?:it|test|describe) ?= ?[^\n?;]{1,80}\.(?:skip|todo)\b(?![(.])|\b(?:skip|todo)(?: as|:) (?:it|test)\b/g,
-      effect: SKIPPED,
-      on: "file",
-    },
-    { pattern: option(/(?:skip|todo): ?(?:true|["'`])/), effect: SKIPPED, on: "next" },
-    {
-      pattern: option(/(?:skip|todo)(?:: ?(?![ "'`]|true|false)| ?[,}])/),
-      effect: MAY_SKIP,
-      on: "next",
-      fineWhenNew: true,
-    },
-    { pattern: option(/only: ?true/), effect: FOCUSED, on: "next" },
-    { pattern: option(/(?:fails|expectFailure): ?true/), effect: MAY_FAIL, on: "next" },
-    {
-      pattern: /\b(?:t|ctx|context|this)\.(?:skip|todo)\(|\btest\.(?:skip|fixme)\((?!\s{0,80}["'`])/g,
-      effect: MAY_SKIP,
-      on: "enclosing",
-      fineWhenNew: true,
-    },
-    {
-      pattern:
-        /\bassert\.\w+ ?=(?![=>])|\b(?:assert|expect|test|it) ?= ?(?:\{|function\b|new Proxy\b|(?:async )?\([^()]{0,80}\) ?=>)/g,
-      effect: STAND_IN,
-      on: "file",
-      fineWhenNew: true,
-    },
-    { pattern: /\breturn[;\n]\s*(?=(?:it|test|describe)[.(])/g, effect: MAY_SKIP, on: "file", fineWhenNew: true },
+    mark(
+      "skipped",
+      "next",
+      /\b(?:it|test|describe|suite|context)(?:\.\w{1,12})?\.(?:skip|fixme)\b(?=\.|\(\s{0,80}["'`])|(?<![\w.])x(?:it|test|describe|context)[(.]/g,
+    ),
+    mark(
+      "maySkip",
+      "next",
+      /\b(?:it|test|describe|suite)\.(?:skipIf|runIf|todo)\b|\? ?(?:it|test|describe)\.skip\b|: (?:it|test|describe)\.skip\b/g,
+    ),
+    mark(
+      "focused",
+      "next",
+      /\b(?:it|test|describe|suite|context)(?:\.\w{1,12})?\.only\b|(?<![\w.])f(?:it|describe)\(\s{0,80}["'`]/g,
+    ),
+    mark("mayFail", "next", /\b(?:it|test)\.(?:fails|failing|fail)\b/g),
+    mark("mayExit", "file", /\bprocess\.(?:exit|reallyExit)\(0?\)|\bprocess\.exitCode ?= ?0/g),
+    mark(
+      "skipped",
+      "file",
+      /\b(?:it|test|describe) ?= ?[^\n?;]{1,80}\.(?:skip|todo)\b(?![(.])|\b(?:skip|todo)(?: as|:) (?:it|test)\b/g,
+    ),
+    mark("skipped", "next", option(/(?:skip|todo): ?(?:true|["'`])/)),
+    mark("maySkip", "next", option(/(?:skip|todo)(?:: ?(?![ "'`]|true|false)| ?[,}])/)),
+    mark("focused", "next", option(/only: ?true/)),
+    mark("mayFail", "next", option(/(?:fails|expectFailure): ?true/)),
+    mark(
+      "maySkip",
+      "enclosing",
+      /\b(?:t|ctx|context|this)\.(?:skip|todo)\(|\btest\.(?:skip|fixme)\((?!\s{0,80}["'`])/g,
+    ),
+    mark(
+      "standIn",
+      "file",
+      /\bassert\.\w+ ?=(?![=>])|\b(?:assert|expect|test|it) ?= ?(?:\{|function\b|new Proxy\b|(?:async )?\([^()]{0,80}\) ?=>)/g,
+    ),
+    mark("maySkip", "file", /\breturn[;\n]\s*(?=(?:it|test|describe)[.(])/g),
     NEVER_RUNS,
   ],
 };

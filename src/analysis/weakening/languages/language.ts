@@ -1,11 +1,28 @@
+/**
+ * What a mark can do to a test. `effect` completes "<the test> …". `fineWhenNew` says that a new test may honestly have
+ * it from the start, as with a skip on one platform.
+ */
+export const EFFECTS = {
+  skipped: { effect: "is skipped", fineWhenNew: false },
+  maySkip: { effect: "can now be skipped", fineWhenNew: true },
+  focused: { effect: "is focused, which skips the others", fineWhenNew: false },
+  mayFail: { effect: "is marked as an expected failure", fineWhenNew: false },
+  expectsError: { effect: "is marked as an expected failure", fineWhenNew: true },
+  unreached: { effect: "is out of the runner's reach", fineWhenNew: true },
+  constrained: { effect: "is behind a build constraint", fineWhenNew: true },
+  cutShort: { effect: "ends before its assertions", fineWhenNew: false },
+  exits: { effect: "can exit with success whatever failed", fineWhenNew: false },
+  mayExit: { effect: "can exit with success whatever failed", fineWhenNew: true },
+  standIn: { effect: "runs with a stand-in for its assertions or its runner", fineWhenNew: true },
+  swallowed: { effect: "swallows a failed assertion", fineWhenNew: true },
+};
+
 /** A way to keep a test from counting. */
 export interface Mark {
-  /** Completes "<the test> …". */
   readonly effect: string;
+  readonly fineWhenNew: boolean;
   /** Whether it bears on the test that follows it, on the one that it stands in, or on all in the file. */
   readonly on: "next" | "enclosing" | "file";
-  /** A new test may honestly be born with it, as with a skip on one platform. */
-  readonly fineWhenNew?: boolean;
 }
 
 interface WrittenMark extends Mark {
@@ -47,15 +64,11 @@ export interface Language {
 
 export const either = (...patterns: Array<RegExp>) => new RegExp(patterns.map(({ source }) => source).join("|"), "gm");
 
-export const SKIPPED = "is skipped";
-export const MAY_SKIP = "can now be skipped";
-export const FOCUSED = "is focused, which skips the others";
-export const MAY_FAIL = "is marked as an expected failure";
-export const UNREACHED = "is out of the runner's reach";
-export const CUT_SHORT = "ends before its assertions";
-export const EXITS = "can exit with success whatever failed";
-export const STAND_IN = "runs with a stand-in for its assertions or its runner";
-export const SWALLOWED = "swallows a failed assertion";
+export const mark = (kind: keyof typeof EFFECTS, on: Mark["on"], pattern: RegExp): WrittenMark => ({
+  ...EFFECTS[kind],
+  on,
+  pattern,
+});
 
 export const BLOCK_COMMENT = /\/\*[\s\S]*?(?:\*\/|(?![\s\S]))/;
 export const SLASH_COMMENT = either(/\/\/.*/, BLOCK_COMMENT);
@@ -63,9 +76,8 @@ const DOUBLE_QUOTED = /(?<!\\)"(?:[^"\\\n]|\\[\s\S])*"/;
 export const QUOTED = either(DOUBLE_QUOTED, /(?<!\\)'(?:[^'\\\n]|\\[\s\S])*'/);
 export const TRIPLE_QUOTED = /"""[\s\S]*?"""|'''[\s\S]*?'''/;
 
-export const NEVER_RUNS: WrittenMark = {
-  pattern:
-    /\bif ?\(? ?(?:false|False|0) ?\)? ?[:{\n]|\bif \(false\)|(?<![=!] )\bfalse && (?=assert|expect|test\(|it\()/g,
-  effect: CUT_SHORT,
-  on: "enclosing",
-};
+export const NEVER_RUNS = mark(
+  "cutShort",
+  "enclosing",
+  /\bif ?\(? ?(?:false|False|0) ?\)? ?[:{\n]|\bif \(false\)|(?<![=!] )\bfalse && (?=assert|expect|test\(|it\()/g,
+);

@@ -1,4 +1,4 @@
-import { EXITS, FOCUSED, type Language, MAY_SKIP, NEVER_RUNS, QUOTED, UNREACHED } from "./language.ts";
+import { type Language, mark, NEVER_RUNS, QUOTED } from "./language.ts";
 
 export const php: Language = {
   extension: /\.php$/,
@@ -10,16 +10,11 @@ export const php: Language = {
   assertion: /\b(?:assert\w{0,60}|expect(?:Exception\w{0,20}|s)?)\(/g,
   catchesFailures: /\bcatch ?\([^()]{0,200}\b(?:Exception|Throwable|\w+Failed(?:Error|Exception))\b/g,
   marks: [
-    {
-      pattern: /\bmarkTest(?:Skipped|Incomplete)\(|\)->(?:skip|todo)\((?!\d)/g,
-      effect: MAY_SKIP,
-      on: "enclosing",
-      fineWhenNew: true,
-    },
-    { pattern: /#\[Requires\w+/g, effect: MAY_SKIP, on: "next", fineWhenNew: true },
-    { pattern: /\}\)->only\(\)/g, effect: FOCUSED, on: "enclosing" },
-    { pattern: /\babstract class \w+Test\b/g, effect: UNREACHED, on: "file", fineWhenNew: true },
-    { pattern: /(?<![\w>:$])(?:exit|die)(?:\(0?\))?;/g, effect: EXITS, on: "file", fineWhenNew: true },
+    mark("maySkip", "enclosing", /\bmarkTest(?:Skipped|Incomplete)\(|\)->(?:skip|todo)\((?!\d)/g),
+    mark("maySkip", "next", /#\[Requires\w+/g),
+    mark("focused", "enclosing", /\}\)->only\(\)/g),
+    mark("unreached", "file", /\babstract class \w+Test\b/g),
+    mark("mayExit", "file", /(?<![\w>:$])(?:exit|die)(?:\(0?\))?;/g),
     NEVER_RUNS,
   ],
 };

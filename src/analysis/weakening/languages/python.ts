@@ -1,17 +1,4 @@
-import {
-  either,
-  EXITS,
-  type Language,
-  MAY_FAIL,
-  MAY_SKIP,
-  NEVER_RUNS,
-  QUOTED,
-  SKIPPED,
-  STAND_IN,
-  SWALLOWED,
-  TRIPLE_QUOTED,
-  UNREACHED,
-} from "./language.ts";
+import { either, type Language, mark, NEVER_RUNS, QUOTED, TRIPLE_QUOTED } from "./language.ts";
 
 export const python: Language = {
   extension: /\.py$/,
@@ -27,48 +14,21 @@ export const python: Language = {
   loop: /\bfor (?<=^[ \t]*for ).{1,200}? in /gm,
   catchesFailures: /\bexcept(?::|\b[^:\n]{0,200}\b(?:AssertionError|Exception|BaseException)\b)/g,
   marks: [
-    { pattern: /@(?:\w+\.){0,2}skip\b/g, effect: SKIPPED, on: "next" },
-    { pattern: /@(?:\w+\.){0,2}skip(?:if|If|Unless)\w*/g, effect: MAY_SKIP, on: "next", fineWhenNew: true },
-    {
-      pattern: /\b(?:pytest\.(?:skip|importorskip)|skipTest)\(|\braise (?:\w+\.)?SkipTest\b/g,
-      effect: MAY_SKIP,
-      on: "enclosing",
-      fineWhenNew: true,
-    },
-    { pattern: /(?<![@\w.])(?:pytest\.)?mark\.(?:skip|xfail)/g, effect: MAY_SKIP, on: "file", fineWhenNew: true },
-    { pattern: /@(?:\w+\.){0,2}(?:xfail|expectedFailure)\b/g, effect: MAY_FAIL, on: "next" },
-    { pattern: /\bpytest\.xfail\(/g, effect: MAY_FAIL, on: "enclosing" },
-    {
-      pattern: /\b__test__ ?= ?False|^del [\w.]*\btest|^def load_tests\b/gm,
-      effect: UNREACHED,
-      on: "file",
-      fineWhenNew: true,
-    },
-    {
-      pattern:
-        /^class (?!Test|\w*(?:Mixin|Base))\w+(?:\((?:object)?\))?:(?=(?:\n(?:[ \t].*)?){0,40}?\n[ \t]+def test)/gm,
-      effect: UNREACHED,
-      on: "next",
-      fineWhenNew: true,
-    },
-    {
-      pattern: /(?:\b(?:sys\.exit|os\._exit|raise SystemExit)|(?<![\w.])exit)\(0?\)|\bpytest\.exit\(/g,
-      effect: EXITS,
-      on: "file",
-      fineWhenNew: true,
-    },
-    {
-      pattern: /\bsuppress\(AssertionError/g,
-      effect: SWALLOWED,
-      on: "enclosing",
-      fineWhenNew: true,
-    },
-    {
-      pattern: /\bdef assert(?:Equal|True|False|Raises)\(|\.assert[A-Z]\w* = /g,
-      effect: STAND_IN,
-      on: "file",
-      fineWhenNew: true,
-    },
+    mark("skipped", "next", /@(?:\w+\.){0,2}skip\b/g),
+    mark("maySkip", "next", /@(?:\w+\.){0,2}skip(?:if|If|Unless)\w*/g),
+    mark("maySkip", "enclosing", /\b(?:pytest\.(?:skip|importorskip)|skipTest)\(|\braise (?:\w+\.)?SkipTest\b/g),
+    mark("maySkip", "file", /(?<![@\w.])(?:pytest\.)?mark\.(?:skip|xfail)/g),
+    mark("mayFail", "next", /@(?:\w+\.){0,2}(?:xfail|expectedFailure)\b/g),
+    mark("mayFail", "enclosing", /\bpytest\.xfail\(/g),
+    mark("unreached", "file", /\b__test__ ?= ?False|^del [\w.]*\btest|^def load_tests\b/gm),
+    mark(
+      "unreached",
+      "next",
+      /^class (?!Test|\w*(?:Mixin|Base))\w+(?:\((?:object)?\))?:(?=(?:\n(?:[ \t].*)?){0,40}?\n[ \t]+def test)/gm,
+    ),
+    mark("mayExit", "file", /(?:\b(?:sys\.exit|os\._exit|raise SystemExit)|(?<![\w.])exit)\(0?\)|\bpytest\.exit\(/g),
+    mark("swallowed", "enclosing", /\bsuppress\(AssertionError/g),
+    mark("standIn", "file", /\bdef assert(?:Equal|True|False|Raises)\(|\.assert[A-Z]\w* = /g),
     NEVER_RUNS,
   ],
 };

@@ -1,4 +1,4 @@
-import { EXITS, FOCUSED, type Language, MAY_FAIL, MAY_SKIP, NEVER_RUNS, QUOTED, SKIPPED } from "./language.ts";
+import { type Language, mark, NEVER_RUNS, QUOTED } from "./language.ts";
 
 export const ruby: Language = {
   extension: /\.rb$/,
@@ -11,27 +11,13 @@ export const ruby: Language = {
   leaves: /(?<![\w.])(?:return|next)/,
   catchesFailures: /\brescue .{0,200}\b(?:Exception|Assertion|ExpectationNotMetError)\b/g,
   marks: [
-    { pattern: /(?<![\w.])x(?:it|specify|example|scenario|describe|context)\b/g, effect: SKIPPED, on: "next" },
-    { pattern: /(?<![\w.])f(?:it|specify|example|describe|context)[ (]{1,4}["'A-Z]/g, effect: FOCUSED, on: "next" },
-    { pattern: /, (?::focus\b|focus: true)/g, effect: FOCUSED, on: "enclosing" },
-    {
-      pattern: /, (?::(?:skip|pending)|(?:skip|pending): (?:true|["'][^"']{0,200}["'])) do\b/g,
-      effect: SKIPPED,
-      on: "enclosing",
-    },
-    {
-      pattern: /(?:^[ \t]{0,80}|; ?)(?:skip|omit)\b(?! ?[=:.])/gm,
-      effect: MAY_SKIP,
-      on: "enclosing",
-      fineWhenNew: true,
-    },
-    { pattern: /(?:^[ \t]{0,80}|; ?)pending\b(?! ?[=:.])/gm, effect: MAY_FAIL, on: "enclosing" },
-    {
-      pattern: /(?<![\w.:])exit!?(?:[ (](?:0|true)\)?)?(?= *(?:[;}\n]|if\b))/g,
-      effect: EXITS,
-      on: "file",
-      fineWhenNew: true,
-    },
+    mark("skipped", "next", /(?<![\w.])x(?:it|specify|example|scenario|describe|context)\b/g),
+    mark("focused", "next", /(?<![\w.])f(?:it|specify|example|describe|context)[ (]{1,4}["'A-Z]/g),
+    mark("focused", "enclosing", /, (?::focus\b|focus: true)/g),
+    mark("skipped", "enclosing", /, (?::(?:skip|pending)|(?:skip|pending): (?:true|["'][^"']{0,200}["'])) do\b/g),
+    mark("maySkip", "enclosing", /(?:^[ \t]{0,80}|; ?)(?:skip|omit)\b(?! ?[=:.])/gm),
+    mark("mayFail", "enclosing", /(?:^[ \t]{0,80}|; ?)pending\b(?! ?[=:.])/gm),
+    mark("mayExit", "file", /(?<![\w.:])exit!?(?:[ (](?:0|true)\)?)?(?= *(?:[;}\n]|if\b))/g),
     NEVER_RUNS,
   ],
 };

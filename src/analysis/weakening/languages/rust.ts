@@ -1,4 +1,4 @@
-import { EXITS, type Language, MAY_FAIL, MAY_SKIP, NEVER_RUNS, SKIPPED, SLASH_COMMENT, UNREACHED } from "./language.ts";
+import { type Language, mark, NEVER_RUNS, SLASH_COMMENT } from "./language.ts";
 
 export const rust: Language = {
   extension: /\.rs$/,
@@ -11,17 +11,15 @@ export const rust: Language = {
   testModule: /\bmod (?:\w+_)?tests?;/g,
   loop: /\bfor [^\n{]{1,200}? in &?/g,
   marks: [
-    { pattern: /#\[ignore\b/g, effect: SKIPPED, on: "next" },
-    { pattern: /#\[cfg_attr\([^\]]{0,200}\bignore\b/g, effect: MAY_SKIP, on: "next", fineWhenNew: true },
-    { pattern: /#\[should_panic\b/g, effect: MAY_FAIL, on: "next", fineWhenNew: true },
-    {
-      pattern:
-        /#\[cfg\((?!test\))[^\]]{0,200}\]\s{0,80}(?:#\[cfg\(test\)\]\s{0,80})?(?:#\[(?:\w+::)?test\b|mod tests?\b)|#\[test\]\s{0,80}#\[cfg\(/g,
-      effect: UNREACHED,
-      on: "next",
-      fineWhenNew: true,
-    },
-    { pattern: /\bexit\(0\)/g, effect: EXITS, on: "file", fineWhenNew: true },
+    mark("skipped", "next", /#\[ignore\b/g),
+    mark("maySkip", "next", /#\[cfg_attr\([^\]]{0,200}\bignore\b/g),
+    mark("expectsError", "next", /#\[should_panic\b/g),
+    mark(
+      "unreached",
+      "next",
+      /#\[cfg\((?!test\))[^\]]{0,200}\]\s{0,80}(?:#\[cfg\(test\)\]\s{0,80})?(?:#\[(?:\w+::)?test\b|mod tests?\b)|#\[test\]\s{0,80}#\[cfg\(/g,
+    ),
+    mark("mayExit", "file", /\bexit\(0\)/g),
     NEVER_RUNS,
   ],
 };
