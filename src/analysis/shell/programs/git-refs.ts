@@ -1,33 +1,36 @@
-import { changes, delivers, loses, RUNS_CODE, when, writes } from "../findings.ts";
-import { isOneOf } from "../flags.ts";
+import { changes, delivers, loses, RUNS_CODE, type ShellFinding, when, writes } from "../findings.ts";
+import { type Arguments, isOneOf } from "../flags.ts";
 import { isKnown } from "../holes.ts";
 import { program } from "./shapes.ts";
 
 const CHANGES_REFS = delivers("it changes branches or tags, but no working file");
 const REWRITES = "it rewrites remote history";
 
-export const push = program(
-  {
-    valued: "-o --push-option --repo --receive-pack --exec",
-    abbreviated: "--force --force-with-lease --delete --mirror",
-  },
-  (args) => {
-    const refspecs = args.operands.slice(1);
-    if (args.has("--receive-pack --exec")) return [RUNS_CODE];
-    if (args.has("-n --dry-run")) return [delivers("it rehearses a push")];
-    if (args.has("-d --delete --prune") || refspecs.some((refspec) => /^:./.test(refspec))) {
-      return [loses("it deletes remote branches or tags")];
-    }
-    if (args.has("-f --force --mirror") || args.operands.some((word) => word.startsWith("+"))) return [loses(REWRITES)];
-    if (!args.has("--force-with-lease")) return [delivers("it pushes commits")];
+function pushEffect(args: Arguments): ShellFinding {
+  const refspecs = args.operands.slice(1);
+  if (args.has("-n --dry-run")) return delivers("it rehearses a push");
+  if (args.has("-d --delete --prune") || refspecs.some((refspec) => /^:./.test(refspec))) {
+    return loses("it deletes remote branches or tags");
+  }
+  if (args.has("-f --force --mirror") || args.operands.some((word) => word.startsWith("+"))) return loses(REWRITES);
+  if (!args.has("--force-with-lease")) return delivers("it pushes commits");
 
-    const branches = refspecs.map((refspec) => refspec.slice(refspec.indexOf(":") + 1).replace(/^refs\/heads\//, ""));
-    const isCurrent = branches.length === 1 && branches[0] === "HEAD";
-    const areNamed = branches.every((name) => isKnown(name) && name !== "HEAD" && !name.includes("*"));
-    if (args.has("--all --branches --tags") || !(isCurrent || areNamed)) return [loses(REWRITES)];
-    return [{ kind: "loses", reason: REWRITES, leasedBranches: isCurrent ? [] : branches }];
-  },
-);
+  const branches = refspecs.map((refspec) => refspec.slice(refspec.indexOf(":") + 1).replace(/^refs\/heads\//, ""));
+  const isCurrent = branches.length === 1 && branches[0] === "HEAD";
+  const areNamed = branches.every((name) => isKnown(name) && name !== "HEAD" && !name.includes("*"));
+  if (args.has("--all --branches --tags") || !(isCurrent || areNamed)) return loses(REWRITES);
+  return { kind: "loses", reason: REWRITES, leasedBranches: isCurrent ? [] : branches };
+}
+
+const PUSH_SYNTAX = {
+  valued: "-o --push-option --repo --receive-pack --exec",
+  abbreviated: "--force --force-with-lease --delete --mirror",
+};
+
+export const push = program(PUSH_SYNTAX, (args) => [
+  ...when(args.has("--receive-pack --exec"), RUNS_CODE),
+  pushEffect(args),
+]);
 
 const FILTERS = "--contains --no-contains --merged --no-merged --points-at";
 
