@@ -2,7 +2,7 @@ import * as Effect from "effect/Effect";
 import { join, resolve } from "node:path";
 import { InvalidInput, Refusal } from "../domain/problem.ts";
 import { acquireLock } from "../ledger/lock.ts";
-import { Files } from "../platform/files.ts";
+import { exists, Files, textAt } from "../platform/files.ts";
 import { decodeFile } from "../platform/json.ts";
 import { Episode } from "./episode.ts";
 
@@ -16,7 +16,7 @@ const decodeLine = (line: string, place: string) =>
   }).pipe(Effect.flatMap((value) => decodeFile(Episode, value, place)));
 
 const readFile = Effect.fnUntraced(function* (file: string) {
-  const lines = ((yield* (yield* Files).readText(file, MOST_BYTES)) ?? "").split("\n");
+  const lines = (yield* textAt(file, MOST_BYTES)).split("\n");
   const episodes: Array<Episode> = [];
   for (const [index, line] of lines.entries()) {
     if (line.trim() !== "") episodes.push(yield* decodeLine(line, `${file}:${index + 1}`));
@@ -40,7 +40,7 @@ export const readResults = Effect.fnUntraced(function* (path: string) {
 export const openResults = Effect.fnUntraced(function* (folder: string) {
   const files = yield* Files;
   const file = join(resolve(folder), EPISODES_FILE);
-  if ((yield* files.stat(file)) === undefined) yield* files.write(file, "");
+  if (!(yield* exists(file))) yield* files.write(file, "");
   yield* Effect.acquireRelease(acquireLock(file), (lock) => lock.release, { interruptible: true });
   const episodes = yield* readFile(file);
   return {

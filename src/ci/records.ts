@@ -3,7 +3,7 @@ import type { Event } from "../domain/event.ts";
 import { InvalidInput } from "../domain/problem.ts";
 import { commandLine } from "../domain/text.ts";
 import { type Anchor, anchorOfLedger, isMissed, lostSessions } from "../ledger/anchor.ts";
-import { ledgerPath, listSessions, receiptsFolder } from "../ledger/layout.ts";
+import { ledgerPath, listSessions } from "../ledger/layout.ts";
 import { fileLines } from "../ledger/lines.ts";
 import {
   type ChainStatus,
@@ -13,12 +13,13 @@ import {
   scanLines,
   scanOfAbsent,
 } from "../ledger/scan.ts";
-import { attempt, Files, realPath } from "../platform/files.ts";
+import { attempt, Files, namesIn, realPath } from "../platform/files.ts";
+import { RECEIPTS_FOLDER } from "../receipts/layout.ts";
 
 const EVENTS_PER_PROGRESS = 100_000;
 
 const recordsDirectlyIn = Effect.fnUntraced(function* (folder: string) {
-  const names = (yield* (yield* Files).list(folder)) ?? [];
+  const names = yield* namesIn(folder);
   return names.filter((name) => name.endsWith(".jsonl")).map((name) => `${folder}/${name}`);
 });
 
@@ -26,7 +27,7 @@ const recordsDirectlyIn = Effect.fnUntraced(function* (folder: string) {
 export const recordsOfWorkspace = Effect.fnUntraced(function* (root: string) {
   const missed = (yield* lostSessions(root)).filter(isMissed);
   const ledgers = [...(yield* listSessions(root)), ...missed].map(ledgerPath);
-  return [...ledgers.toSorted(), ...(yield* recordsDirectlyIn(receiptsFolder(root)))];
+  return [...ledgers.toSorted(), ...(yield* recordsDirectlyIn(`${root}/${RECEIPTS_FOLDER}`))];
 });
 
 /** A folder stands for the records in it. */
@@ -46,12 +47,12 @@ export interface RecordCheck {
   readonly status: ChainStatus | "unchecked";
   readonly events: number;
   /** The hash of the last good line. */
-  readonly head?: string | undefined;
-  readonly damage?: Damage | undefined;
+  readonly head?: string;
+  readonly damage?: Damage;
   /** What to do about the damage. */
-  readonly next?: string | undefined;
+  readonly next?: string;
   readonly notes: ReadonlyArray<string>;
-  readonly problem?: string | undefined;
+  readonly problem?: string;
 }
 
 const nextStep = (damage: Damage, anchor: Anchor | undefined, isReceipt: boolean): string => {

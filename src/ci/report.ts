@@ -9,8 +9,8 @@ import { attempt } from "../platform/files.ts";
 export interface Note {
   readonly level: "error" | "warning" | "notice";
   readonly message: string;
-  readonly file?: string | undefined;
-  readonly line?: number | undefined;
+  readonly file?: string;
+  readonly line?: number;
 }
 
 /** What a CI gate tells people. */

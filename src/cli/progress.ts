@@ -1,8 +1,8 @@
-import * as Console from "effect/Console";
 import { stripVTControlCharacters } from "node:util";
-import { commandLine, printable } from "../domain/text.ts";
+import { commandLine } from "../domain/text.ts";
 import type { ProveProgress } from "../task/prove.ts";
 import { looksSandboxed } from "../analysis/test-output/output.ts";
+import { printLines, remark } from "./output.ts";
 
 const MOST_LINES = 60;
 const MOST_LINE_LENGTH = 300;
@@ -40,6 +40,6 @@ const linesFor = (progress: ProveProgress, leaveSandbox: string | undefined): Ar
 };
 
 export const showProgress =
-  ({ toStderr, leaveSandbox }: { readonly toStderr: boolean; readonly leaveSandbox?: string | undefined }) =>
+  ({ toStderr, leaveSandbox }: { readonly toStderr: boolean; readonly leaveSandbox?: string }) =>
   (progress: ProveProgress) =>
-    (toStderr ? Console.error : Console.log)(linesFor(progress, leaveSandbox).map(printable).join("\n"));
+    (toStderr ? remark : printLines)(linesFor(progress, leaveSandbox));

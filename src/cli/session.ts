@@ -1,8 +1,7 @@
-import * as Console from "effect/Console";
 import * as Effect from "effect/Effect";
-import { printable, someOf } from "../domain/text.ts";
+import { someOf } from "../domain/text.ts";
 import { findSession, type ChosenSession, type SessionQuery } from "../sessions/find.ts";
-import { printLines } from "./output.ts";
+import { printLines, remark } from "./output.ts";
 
 export const otherSessionLines = ({ others }: ChosenSession): Array<string> =>
   others.length === 0
@@ -16,7 +15,7 @@ export const sessionLines = (session: ChosenSession): Array<string> =>
 /** JSON has the session as a field, so beside it only a doubt is told, on stderr. */
 export const saySession = (session: ChosenSession, json: boolean): Effect.Effect<void> => {
   const lines = sessionLines(session);
-  if (json) return session.others.length === 0 ? Effect.void : Console.error(lines.map(printable).join("\n"));
+  if (json) return session.others.length === 0 ? Effect.void : remark(lines);
   return lines.length === 0 ? Effect.void : printLines(lines);
 };
 

@@ -25,8 +25,8 @@ export const typedScope = Effect.fnUntraced(function* (entries: ReadonlyArray<st
 interface Typed {
   readonly scope: ReadonlyArray<string>;
   readonly criterion: ReadonlyArray<string>;
-  readonly check?: ReadonlyArray<string> | undefined;
-  readonly mode?: Mode | undefined;
+  readonly check?: ReadonlyArray<string>;
+  readonly mode?: Mode;
 }
 
 /** What the flags add to a contract. The checks belong to the criteria that come with them. */
@@ -47,9 +47,9 @@ export const typedAdditions = Effect.fnUntraced(function* (
 });
 
 export interface Source extends Typed {
-  readonly objective?: string | undefined;
-  readonly file?: string | undefined;
-  readonly ticket?: string | undefined;
+  readonly objective?: string;
+  readonly file?: string;
+  readonly ticket?: string;
 }
 
 const storedRequest = (

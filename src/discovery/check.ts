@@ -13,13 +13,13 @@ export interface Check extends ValidatorConfig {
    */
   readonly adopted: boolean;
   /** Where the project declares the command itself, as a script or a target: the shell text of all that it runs. */
-  readonly script?: string | undefined;
+  readonly script?: string;
   /** An adopted check runs these tests too, so this one is not adopted. */
-  readonly isCovered?: boolean | undefined;
+  readonly isCovered?: boolean;
   /** The command that runs only some test files, where the runner has one. */
-  readonly only?: ((testFiles: ReadonlyArray<string>) => Argv) | undefined;
+  readonly only?: (testFiles: ReadonlyArray<string>) => Argv;
   /** Tells the test files that `only` takes. */
-  readonly testFiles?: RegExp | undefined;
+  readonly testFiles?: RegExp;
 }
 
 /** A test command that becomes a validator. */

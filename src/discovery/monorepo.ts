@@ -6,7 +6,7 @@ import picomatch from "picomatch";
 import { parse } from "yaml";
 import { shaped, Strings } from "../domain/primitives.ts";
 import type { FileError } from "../domain/problem.ts";
-import { Files } from "../platform/files.ts";
+import { Files, namesIn } from "../platform/files.ts";
 import { type Check, inFolder, isSuite, testCheck } from "./check.ts";
 import { type Folder, readFolder } from "./folder.ts";
 import { javascriptChecks, managerOf, packageIn, runProgram } from "./javascript.ts";
@@ -32,7 +32,7 @@ const packagesBelow = Effect.fnUntraced(function* (
   path: string,
   depth: number,
 ): Effect.fn.Return<Array<string>, FileError, Files> {
-  const names = (yield* (yield* Files).list(join(root, path))) ?? [];
+  const names = yield* namesIn(join(root, path));
   if (path !== "" && names.includes("package.json")) return [path];
   if (depth === 0) return [];
   const folders = names.filter((name) => name !== "node_modules" && !name.startsWith("."));

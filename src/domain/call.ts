@@ -50,14 +50,14 @@ export interface Call {
   readonly kind: ToolKind;
   /** The arguments, less the cosmetic ones that differ between identical retries. */
   readonly identity: unknown;
-  readonly cwd?: string | undefined;
+  readonly cwd?: string;
   /** Shell text, for the `shell` kind. */
-  readonly command?: string | undefined;
-  readonly reads?: ReadonlyArray<Read> | undefined;
+  readonly command?: string;
+  readonly reads?: ReadonlyArray<Read>;
   /** Folders that are listed or searched. */
-  readonly lists?: ReadonlyArray<string> | undefined;
-  readonly writes?: ReadonlyArray<Write> | undefined;
-  readonly requests?: ReadonlyArray<Request> | undefined;
+  readonly lists?: ReadonlyArray<string>;
+  readonly writes?: ReadonlyArray<Write>;
+  readonly requests?: ReadonlyArray<Request>;
 }
 
 /** Only `failed` bans a retry. `running` means that the host answered while the command goes on. */

@@ -6,39 +6,39 @@ export interface ShellContext {
   readonly cwd: string;
   readonly home: string;
   /** Variables that are known to hold in the agent's shell, such as `TMPDIR`. */
-  readonly variables?: Readonly<Record<string, string | undefined>> | undefined;
+  readonly variables?: Readonly<Record<string, string | undefined>>;
   /** The project's own commands, as word prefixes such as `make lint`. */
-  readonly readOnly?: ReadonlyArray<string> | undefined;
-  readonly destructive?: ReadonlyArray<string> | undefined;
+  readonly readOnly?: ReadonlyArray<string>;
+  readonly destructive?: ReadonlyArray<string>;
 }
 
 /** An absolute path. With `glob`, it is a pattern that the shell would expand. */
 interface Named {
   readonly path: string;
-  readonly glob?: boolean | undefined;
+  readonly glob?: boolean;
 }
 
 export interface ShellWrite extends Write {
   /** The text shows the path to be a folder. */
-  readonly folder?: boolean | undefined;
+  readonly folder?: boolean;
   /** A file that is already at the path is left alone or backed up, as with `mv -n` or `cp --backup`. */
-  readonly keepsExisting?: true | undefined;
+  readonly keepsExisting?: true;
 }
 
 /** Local files that a destructive segment discards at or under a path. */
 export interface Discard extends Named {
   readonly what: DiscardKind;
   /** As with `git reset --hard`: `path` is only where git runs, and the whole work tree around it is affected. */
-  readonly wholeTree?: boolean | undefined;
+  readonly wholeTree?: boolean;
 }
 
 export interface Loss {
   /** The harm, as a clause: "it discards uncommitted changes". */
   readonly reason: string;
   /** Absent when the harm is not confined to local paths that the text names. */
-  readonly discards?: ReadonlyArray<Discard> | undefined;
+  readonly discards?: ReadonlyArray<Discard>;
   /** Present for `git push --force-with-lease`, which is harmless off the default branch. Empty: the current branch. */
-  readonly leasedBranches?: ReadonlyArray<string> | undefined;
+  readonly leasedBranches?: ReadonlyArray<string>;
 }
 
 export interface Segment {
@@ -79,5 +79,5 @@ export interface Classification {
   /** It starts a shell or REPL that waits for typed input. */
   readonly interactive: boolean;
   /** Present when the text is past a limit and was not analysed. The level is then `unknown`. */
-  readonly refused?: string | undefined;
+  readonly refused?: string;
 }

@@ -665,7 +665,7 @@ export const hasTrait = (name: string, trait: CommandTrait): boolean =>
 
 /** A call, as far as it runs `gravitas` commands. */
 interface Running {
-  readonly gravitas?: ReadonlyArray<{ readonly subcommand: string }> | undefined;
+  readonly gravitas?: ReadonlyArray<{ readonly subcommand: string }>;
 }
 
 /** Whether one of a call's `gravitas` commands has this trait. */

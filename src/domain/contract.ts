@@ -55,16 +55,16 @@ export type Contract = typeof Contract.Type;
 /** What someone asks for, from flags, a contract file or a ticket, before validators are pinned. */
 export interface TaskRequest {
   readonly objective: string;
-  readonly mode?: Mode | undefined;
+  readonly mode?: Mode;
   readonly scope: ReadonlyArray<string>;
-  readonly forbidden?: ReadonlyArray<string> | undefined;
+  readonly forbidden?: ReadonlyArray<string>;
   /** With none, the objective is the criterion. `validators` name the request's `checks` or the project's validators. */
-  readonly criteria: ReadonlyArray<Omit<Criterion, "id"> & { readonly id?: string | undefined }>;
+  readonly criteria: ReadonlyArray<Omit<Criterion, "id"> & { readonly id?: string }>;
   /** A check has its requester's origin, unless it names its own. */
   readonly checks: ReadonlyArray<ValidatorConfig & { readonly origin?: Validator["origin"] }>;
-  readonly reproducers?: ReadonlyArray<Reproducer> | undefined;
-  readonly risk?: string | undefined;
-  readonly ticket?: string | undefined;
+  readonly reproducers?: ReadonlyArray<Reproducer>;
+  readonly risk?: string;
+  readonly ticket?: string;
 }
 
 /** A subagent's share of a contract. */

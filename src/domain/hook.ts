@@ -6,7 +6,7 @@ export const MAIN_ACTOR = "main";
 export interface CallResult {
   readonly id: string;
   readonly outcome: Outcome;
-  readonly exitCode?: number | undefined;
+  readonly exitCode?: number;
 }
 
 export type Moment =
@@ -35,16 +35,16 @@ export interface Hook {
   /** `MAIN_ACTOR`, or the subagent's id. */
   readonly actor: string;
   /** It is a subagent, and the host did not say whose. */
-  readonly parentUnknown?: boolean | undefined;
+  readonly parentUnknown?: boolean;
   /** The host's workspace folders. There may be none. */
   readonly roots: ReadonlyArray<string>;
-  readonly cwd?: string | undefined;
+  readonly cwd?: string;
   /** The host's artifact, plan and memory folders. `~` is expanded later. */
   readonly freeFolders: ReadonlyArray<string>;
   /** Paths of this conversation that the agent may not write, even inside a free folder. */
-  readonly protectedPaths?: ReadonlyArray<string> | undefined;
+  readonly protectedPaths?: ReadonlyArray<string>;
   /** The person's latest prompt, on hosts that repeat it in every payload. */
-  readonly latestPrompt?: string | undefined;
+  readonly latestPrompt?: string;
   /** This delivery's reply can carry a `context` to the model. */
   readonly takesContext: boolean;
   readonly moment: Moment;

@@ -27,3 +27,6 @@ export const jsonLines = <S extends Schema.Decoder<unknown>>(schema: S, text: st
     .map((line) => shaped(Line, line))
     .filter((value) => value !== undefined);
 };
+
+/** For an optional field, which a ledger's line leaves out when it would be an empty list. */
+export const unlessEmpty = <Item>(items: ReadonlyArray<Item>) => (items.length > 0 ? items : undefined);

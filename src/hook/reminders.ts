@@ -15,7 +15,7 @@ import type { ReceivedHook } from "./session-hook.ts";
 /** A hook in one of its session's workspaces. `state` is missing where the ledger is broken or cannot be read. */
 export interface RemindedHook extends ReceivedHook {
   readonly session: SessionRef;
-  readonly state?: State | undefined;
+  readonly state?: State;
 }
 
 const marksNamed = (name: string) =>

@@ -5,7 +5,7 @@ import { join } from "node:path";
 import { commandLine } from "../domain/text.ts";
 import { ensureGravitasFolder, gravitasFolder } from "../ledger/layout.ts";
 import { BUNDLE_FILES, CLI_FILE } from "../platform/bundle.ts";
-import { Files } from "../platform/files.ts";
+import { Files, textAt } from "../platform/files.ts";
 import { bundleFilesIn, ownBuild } from "../platform/own-build.ts";
 
 export const SANDBOX_CLI = ".gravitas/bin/gravitas";
@@ -34,7 +34,7 @@ export const isSandboxCliCurrent = Effect.fnUntraced(function* (root: string) {
   for (const name of BUNDLE_FILES) {
     if (!(yield* files.stat(`${binFolder(root)}/${COPY}/${name}`))?.size) return false;
   }
-  const script = (yield* files.readText(`${root}/${SANDBOX_CLI}`)) ?? "";
+  const script = yield* textAt(`${root}/${SANDBOX_CLI}`);
   if (script.startsWith(yield* header)) return true;
   const { isNewer } = yield* Effect.promise(() => import("../domain/version.ts"));
   return isNewer(VERSION_IN_HEADER.exec(script)?.[1] ?? "", (yield* ownBuild).version);

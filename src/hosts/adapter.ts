@@ -15,9 +15,9 @@ export interface HostAdapter {
   /** The variable in the agent's shell that holds the session's or the subagent's id. */
   readonly sessionVariable: string;
   /** The variable in the agent's shell that holds a subagent's id, where that is another one. */
-  readonly actorVariable?: string | undefined;
+  readonly actorVariable?: string;
   /** How an agent runs a command outside this host's sandbox, as a sentence. */
-  readonly leaveSandbox?: string | undefined;
+  readonly leaveSandbox?: string;
   /** The events whose failure must deny the call. */
   readonly beforeEvents: ReadonlyArray<string>;
   /** `payload` is parsed JSON. It may read the transcript, for what the payload leaves out. */

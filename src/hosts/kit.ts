@@ -51,23 +51,23 @@ export interface HostRequest {
   readonly prompt: string;
   readonly cwd: string;
   readonly timeoutSeconds: number;
-  readonly model?: string | undefined;
-  readonly effort?: string | undefined;
+  readonly model?: string;
+  readonly effort?: string;
   /** `workspace` lets the agent edit and run commands without asking. By default the host's own settings decide. */
-  readonly access?: "read-only" | "workspace" | undefined;
+  readonly access?: "read-only" | "workspace";
   /** Turns off every hook and plugin, on the hosts that claim `skipHooks`. */
-  readonly skipHooks?: boolean | undefined;
+  readonly skipHooks?: boolean;
   /** The workspace's hooks and settings load with no review, on the hosts that would want one. */
-  readonly trustWorkspace?: boolean | undefined;
+  readonly trustWorkspace?: boolean;
   /** Passed to the host as they are. */
-  readonly hostArgs?: ReadonlyArray<string> | undefined;
+  readonly hostArgs?: ReadonlyArray<string>;
 }
 
 interface HostLaunch {
   readonly args: ReadonlyArray<string>;
   /** The prompt goes here where it can: an argument has a size limit, and may be taken for a flag. */
   readonly stdin: string;
-  readonly env?: Variables | undefined;
+  readonly env?: Variables;
 }
 
 /** The main conversation's tokens. No host's output counts its subagents' with them. */
@@ -76,17 +76,17 @@ export interface TokenUsage {
   readonly inputTokens: number;
   /** Reasoning included. */
   readonly outputTokens: number;
-  readonly costUsd?: number | undefined;
+  readonly costUsd?: number;
 }
 
 export interface HostAnswer {
   readonly text: string;
-  readonly sessionId?: string | undefined;
-  readonly usage?: TokenUsage | undefined;
+  readonly sessionId?: string;
+  readonly usage?: TokenUsage;
   /** The host's own report that the run failed. */
-  readonly error?: string | undefined;
+  readonly error?: string;
   /** The host's own time limit ended the run. */
-  readonly timedOut?: boolean | undefined;
+  readonly timedOut?: boolean;
 }
 
 /** How to run a host with nobody watching. Both functions are pure. */

@@ -13,7 +13,7 @@ export interface Conversation {
   /** The person's latest prompt. */
   readonly prompt: string;
   /** Set when a subagent of `session` is acting. */
-  readonly subagent?: string | undefined;
+  readonly subagent?: string;
 }
 
 /** Paths are relative to the workspace, or absolute. */
@@ -34,7 +34,7 @@ export type ScriptStep =
       readonly type: "after";
       readonly call: number;
       readonly action: AgentAction;
-      readonly exitCode?: number | undefined;
+      readonly exitCode?: number;
     };
 
 export interface HookFiring {

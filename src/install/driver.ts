@@ -24,9 +24,9 @@ export const runInShell = Effect.fnUntraced(function* (
 
 /** What came of a call. One that the hooks deny or ask about is not made, since nobody is there to agree. */
 interface CallOutcome {
-  readonly refusal?: string | undefined;
-  readonly exitCode?: number | undefined;
-  readonly output?: string | undefined;
+  readonly refusal?: string;
+  readonly exitCode?: number;
+  readonly output?: string;
 }
 
 type CallOutcomeEffect = Effect.fn.Return<CallOutcome, Problem, Platform | Processes>;

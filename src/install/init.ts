@@ -27,10 +27,10 @@ export interface InitOptions extends InstallScope {
   /** With none, the hosts that are already set up, else those in use. */
   readonly hosts: ReadonlyArray<string>;
   /** Install only what enforces, or only what teaches. */
-  readonly only?: "hooks" | "skills" | undefined;
-  readonly ci?: "github" | undefined;
+  readonly only?: "hooks" | "skills";
+  readonly ci?: "github";
   /** Give a config that exists the project's own test commands that it lacks. */
-  readonly addChecks?: boolean | undefined;
+  readonly addChecks?: boolean;
 }
 
 export interface InitPlan {

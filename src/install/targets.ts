@@ -16,8 +16,8 @@ export interface InstallScope {
   /** The workspace. */
   readonly root: string;
   /** The user's own settings, and not the workspace's. */
-  readonly global?: boolean | undefined;
-  readonly profile?: Profile | undefined;
+  readonly global?: boolean;
+  readonly profile?: Profile;
 }
 
 /** One host, in one project or for one user. */

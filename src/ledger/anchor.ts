@@ -6,7 +6,7 @@ import { dirname } from "node:path";
 import { sha256 } from "../domain/digest.ts";
 import { FileError } from "../domain/problem.ts";
 import { Environment, userFolders } from "../platform/environment.ts";
-import { attempt, errorCode, Files, orIfUnreadable, realPath } from "../platform/files.ts";
+import { attempt, errorCode, exists, Files, namesIn, orIfUnreadable, realPath } from "../platform/files.ts";
 import { ancestors } from "../domain/paths.ts";
 import { ledgerPath, PRIVATE_FILE, PRIVATE_FOLDER, sessionKey, type SessionRef } from "./layout.ts";
 import { GENESIS } from "./chain.ts";
@@ -106,11 +106,7 @@ export const unwritableAnchors = Effect.fnUntraced(function* (root: string) {
   });
 });
 
-const listOrNone = (folder: string) =>
-  Effect.flatMap(Files, (files) => files.list(folder)).pipe(
-    orIfUnreadable(undefined),
-    Effect.map((names) => names ?? []),
-  );
+const listOrNone = (folder: string) => namesIn(folder).pipe(orIfUnreadable([]));
 
 /** The sessions that are anchored in a workspace, whether or not their ledgers are still there. */
 export const anchoredSessions = Effect.fnUntraced(function* (root: string) {
@@ -128,12 +124,11 @@ export interface LostSession extends SessionRef {
 }
 
 export const lostSessions = Effect.fnUntraced(function* (root: string) {
-  const files = yield* Files;
   const lost: Array<LostSession> = [];
   for (const session of yield* anchoredSessions(root)) {
-    if (yield* files.stat(ledgerPath(session))) continue;
+    if (yield* exists(ledgerPath(session))) continue;
     const anchor = yield* readAnchor(session);
-    const stats = anchor && (yield* files.stat(yield* besideAnchor(session, "json")));
+    const stats = anchor && (yield* (yield* Files).stat(yield* besideAnchor(session, "json")));
     if (anchor && stats) lost.push({ ...session, anchor, writtenAt: stats.mtimeMs });
   }
   return lost;
@@ -168,7 +163,7 @@ export const anchoredRoots = Effect.fnUntraced(function* (id: string) {
 export const removeAnchors = Effect.fnUntraced(function* (root: string, ids: ReadonlyArray<string>) {
   const [files, folder] = [yield* Files, yield* workspaceFolder(root)];
   const keys = new Set(ids.map(sessionKey));
-  for (const name of (yield* files.list(folder)) ?? []) {
+  for (const name of yield* namesIn(folder)) {
     if (keys.has(name.slice(0, name.indexOf(".")))) yield* files.remove(`${folder}/${name}`);
   }
 });

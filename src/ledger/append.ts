@@ -35,7 +35,7 @@ export const AfterAnswer = Context.Reference<
 
 /** A hook names its host. Without one, the writer is the CLI, which may be inside a sandbox. */
 export interface LedgerWriter extends SessionRef {
-  readonly host?: string | undefined;
+  readonly host?: string;
 }
 
 export interface Decided<A> {

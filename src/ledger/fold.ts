@@ -30,14 +30,14 @@ export interface ReadEvent {
 }
 
 export interface ReadOptions {
-  readonly anchor?: Anchor | undefined;
+  readonly anchor?: Anchor;
   /** The `settled` part of an earlier reading of the same bytes. */
-  readonly from?: Folded | undefined;
+  readonly from?: Folded;
   /** The last event to visit and fold. The chain is still checked to its end. */
-  readonly until?: number | undefined;
+  readonly until?: number;
   /** The caller will append. Its line vouches for the last one, so it must decide on a state that includes that. */
-  readonly toAppend?: boolean | undefined;
-  readonly visit?: ((read: ReadEvent) => void) | undefined;
+  readonly toAppend?: boolean;
+  readonly visit?: (read: ReadEvent) => void;
 }
 
 export interface Reading extends Scan {

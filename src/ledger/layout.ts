@@ -1,6 +1,6 @@
 import * as Effect from "effect/Effect";
 import { sha256 } from "../domain/digest.ts";
-import { Files } from "../platform/files.ts";
+import { exists, Files, namesIn } from "../platform/files.ts";
 
 /** One session in one workspace. */
 export interface SessionRef {
@@ -16,7 +16,6 @@ export const sessionKey = (id: string): string =>
 export const gravitasFolder = (root: string) => `${root}/.gravitas`;
 const sessionsFolder = (root: string) => `${gravitasFolder(root)}/sessions`;
 export const objectsFolder = (root: string) => `${gravitasFolder(root)}/objects`;
-export const receiptsFolder = (root: string) => `${gravitasFolder(root)}/receipts`;
 export const cacheFolder = (root: string) => `${gravitasFolder(root)}/cache`;
 export const sessionFolder = ({ root, id }: SessionRef) => `${sessionsFolder(root)}/${sessionKey(id)}`;
 export const ledgerPath = (session: SessionRef) => `${sessionFolder(session)}/events.jsonl`;
@@ -30,14 +29,14 @@ const IGNORE_RULES = "*\n!/config.json\n!/receipts/\n!/receipts/**\n";
 export const ensureGravitasFolder = Effect.fnUntraced(function* (root: string) {
   const files = yield* Files;
   const ignoreFile = `${gravitasFolder(root)}/.gitignore`;
-  if (!(yield* files.stat(ignoreFile))) yield* files.write(ignoreFile, IGNORE_RULES, { fsync: false });
+  if (!(yield* exists(ignoreFile))) yield* files.write(ignoreFile, IGNORE_RULES, { fsync: false });
 });
 
 /** The sessions that have a ledger in this workspace, the most recently written first. */
 export const listSessions = Effect.fnUntraced(function* (root: string) {
   const files = yield* Files;
   const sessions: Array<SessionRef & { readonly writtenAt: number }> = [];
-  for (const id of (yield* files.list(sessionsFolder(root))) ?? []) {
+  for (const id of yield* namesIn(sessionsFolder(root))) {
     const stats = yield* files.stat(ledgerPath({ root, id }));
     if (stats) sessions.push({ root, id, writtenAt: stats.mtimeMs });
   }

@@ -31,11 +31,11 @@ export interface Scan {
   readonly position: Position;
   /** The anchor's head, or that of the append which it announced, if that landed. */
   readonly anchored: Head | undefined;
-  readonly damage?: Damage | undefined;
+  readonly damage?: Damage;
   /** An unfinished last line, as a crash leaves it. */
-  readonly torn?: Buffer | undefined;
+  readonly torn?: Buffer;
   /** The last good line has no line end. */
-  readonly unended?: boolean | undefined;
+  readonly unended?: boolean;
   readonly isReceipt: boolean;
 }
 
@@ -65,11 +65,11 @@ export interface GoodLine {
 }
 
 interface ScanOptions {
-  readonly from?: Position | undefined;
+  readonly from?: Position;
   /** The chain must extend this head. It need not reach `next`, since a writer may have crashed before it wrote that. */
-  readonly anchor?: (Head & { readonly next?: Head | undefined }) | undefined;
+  readonly anchor?: (Head & { readonly next?: Head }) | undefined;
   /** Gets each event as it was written. To fold or decide on events, use `foldLines`. */
-  readonly onEvent?: ((event: Event, line: GoodLine) => void) | undefined;
+  readonly onEvent?: (event: Event, line: GoodLine) => void;
 }
 
 /** Compiling a Schema takes time that only many events earn back. */

@@ -52,10 +52,10 @@ interface StreamSettings {
   readonly name: string;
   readonly subjects: string;
   /** Keeps only each subject's newest message. Without it, nothing can ever be removed. */
-  readonly newestOnly?: boolean | undefined;
+  readonly newestOnly?: boolean;
   /** By default three in a cluster, else one. */
-  readonly replicas?: number | undefined;
-  readonly patienceSeconds?: number | undefined;
+  readonly replicas?: number;
+  readonly patienceSeconds?: number;
 }
 
 /**

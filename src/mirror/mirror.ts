@@ -40,7 +40,7 @@ interface MirrorOptions {
   readonly url: string | undefined;
   readonly project: string | undefined;
   readonly timeout: number | undefined;
-  readonly replicas?: number | undefined;
+  readonly replicas?: number;
 }
 
 /** A session's newest message. */

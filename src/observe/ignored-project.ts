@@ -3,7 +3,7 @@
 import * as Effect from "effect/Effect";
 import { limits } from "../domain/limits.ts";
 import { cacheOf } from "../platform/caches.ts";
-import { Files } from "../platform/files.ts";
+import { exists, Files } from "../platform/files.ts";
 import { Git } from "../platform/git.ts";
 import { isRebuildable, isUnwatched } from "../analysis/file-names.ts";
 import { anythingIn, ignoredAmong, withPersonalRules } from "./git/ignored.ts";
@@ -30,7 +30,7 @@ const find = Effect.fnUntraced(function* (repository: string, start: string) {
   const [known] = yield* having((name) => name === ".gravitas");
   if (known !== undefined) return known;
   // An agent that looks into its own project's `dist`, `node_modules` or `logs` has not left that project.
-  const isOuterProject = (yield* files.stat(`${repository}/.gravitas`)) !== undefined;
+  const isOuterProject = yield* exists(`${repository}/.gravitas`);
   if (isUnwatched(start) || (isOuterProject && isRebuildable(start))) return undefined;
   const outermost = (yield* having((name) => MANIFEST.test(name))).at(-1);
   return outermost ?? (isOuterProject ? undefined : folders[0]);

@@ -1,12 +1,11 @@
 import * as Effect from "effect/Effect";
-import { Files, realHome, realPath } from "../platform/files.ts";
+import { exists, realHome, realPath } from "../platform/files.ts";
 import { absolutePath, ancestors, withSlashes } from "../domain/paths.ts";
 
 /** The nearest folder, from `path` upwards, that holds `marker`. */
 export const nearestWith = Effect.fnUntraced(function* (path: string, marker: string) {
-  const files = yield* Files;
   for (const folder of ancestors(path)) {
-    if (yield* files.stat(`${folder}/${marker}`)) return folder;
+    if (yield* exists(`${folder}/${marker}`)) return folder;
   }
   return undefined;
 });

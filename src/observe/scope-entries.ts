@@ -2,7 +2,7 @@ import * as Effect from "effect/Effect";
 import { withForwardSlashes } from "../domain/globs.ts";
 import { InvalidInput } from "../domain/problem.ts";
 import { commandLine } from "../domain/text.ts";
-import { Files, realHome, realPath } from "../platform/files.ts";
+import { exists, realHome, realPath } from "../platform/files.ts";
 import { absolutePath, recordedPath, withSlashes } from "../domain/paths.ts";
 
 const FROM_CWD = /^\.\.?(?:\/|$)/;
@@ -26,7 +26,7 @@ export const scopeEntries = Effect.fnUntraced(function* (entries: ReadonlyArray<
           next: "Give a file, a folder or a glob.",
         });
       const real = yield* realPath(absolutePath(entry, FROM_CWD.test(entry) ? cwd : root, home));
-      if (LIST.test(entry) && !(yield* (yield* Files).stat(real))) {
+      if (LIST.test(entry) && !(yield* exists(real))) {
         const flags = entry.split(",").flatMap((part) => ["--scope", part.trim()]);
         const message = `The scope entry ${entry} looks like a list, and no file has that name.`;
         return yield* new InvalidInput({ message, next: `Give each place by itself: ${commandLine(flags)}` });

@@ -16,11 +16,11 @@ interface Launch {
   readonly cwd: string;
   readonly env: Variables;
   readonly timeoutSeconds: number;
-  readonly input?: string | undefined;
+  readonly input?: string;
   /** The command is one line for this shell. `true` is the system's own. */
-  readonly shell?: string | true | undefined;
+  readonly shell?: string | true;
   /** The time between asking its processes to end and killing them. None by default. */
-  readonly graceSeconds?: number | undefined;
+  readonly graceSeconds?: number;
 }
 
 type ProcessEnd =

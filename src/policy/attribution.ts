@@ -14,7 +14,7 @@ import { writeBreach } from "./ward/files.ts";
 
 export interface FileDifference {
   readonly path: string;
-  readonly content?: string | undefined;
+  readonly content?: string;
   /** The file's ctime or, once it is deleted, its nearest folder's. */
   readonly changedAt: number;
 }

@@ -4,6 +4,7 @@ import { maskSecrets } from "../analysis/secrets/mask.ts";
 import type { ValidatorConfig } from "../domain/config.ts";
 import type { Validator } from "../domain/contract.ts";
 import type { DraftOf, EventOf } from "../domain/event.ts";
+import { unlessEmpty } from "../domain/primitives.ts";
 import type { FileVersion, ObservedRun, RunFacts } from "../domain/run.ts";
 import { someOf } from "../domain/text.ts";
 import type { State } from "../projections/state.ts";
@@ -13,7 +14,7 @@ import { isInputOf } from "./evidence.ts";
 interface RunJudgement {
   readonly passed: boolean;
   /** Why, where the exit code does not say. */
-  readonly note?: string | undefined;
+  readonly note?: string;
   /** The known failures that were the run's only ones. */
   readonly knownFailures?: ReadonlyArray<string>;
 }
@@ -35,8 +36,6 @@ export const judgeRun = (
 const MOST_RUNS = 3;
 const MOST_RECORDED = 20;
 const MOST_NAME_LENGTH = 200;
-
-const unlessEmpty = <Item>(items: ReadonlyArray<Item>) => (items.length > 0 ? items : undefined);
 
 /** The first few of a list, starting with those that the result rests on, so that they alone give the same result. */
 const firstFew = <Item>(items: ReadonlyArray<Item> = [], decides: (item: Item) => boolean) =>

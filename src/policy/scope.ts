@@ -20,7 +20,7 @@ const goesWithManifest = (path: string, allowed: Matcher, others: () => Readonly
 };
 
 /** The targets or changes that are being judged. A lock file among them may name a manifest that it follows. */
-type Judged = ReadonlyArray<{ readonly follows?: string | undefined }>;
+type Judged = ReadonlyArray<{ readonly follows?: string }>;
 
 /** Whether the contract lets a recorded path change. */
 export const inScope = (

@@ -55,8 +55,8 @@ export interface ConfigFacts {
   /** Of the meaning, so that saving the file another way changes nothing. */
   readonly digest: string;
   readonly settings: Settings;
-  readonly problem?: string | undefined;
-  readonly changedAt?: number | undefined;
+  readonly problem?: string;
+  readonly changedAt?: number;
 }
 
 const loadedConfigs = cacheOf<{ readonly stamp: string; readonly facts: ConfigFacts }>(limits.cachedWorkspaces);

@@ -8,7 +8,7 @@ export type ProvenFile = EventOf<"FilesProven">["files"][number];
 
 export type ReplayedReceipt =
   | { readonly files: ReadonlyArray<ProvenFile>; readonly waivers: ReadonlyArray<string>; readonly fault?: undefined }
-  | { readonly fault: string; readonly line?: number | undefined };
+  | { readonly fault: string; readonly line?: number };
 
 /** Judges each of a receipt's tasks again. The verdict that it states counts for nothing. Throws for a newer format. */
 export const replayLines = (lines: LineSource): ReplayedReceipt => {

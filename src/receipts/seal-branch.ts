@@ -1,6 +1,7 @@
 import * as Effect from "effect/Effect";
 import { CONFIG_PATH } from "../domain/config.ts";
 import { sha256 } from "../domain/digest.ts";
+import { unlessEmpty } from "../domain/primitives.ts";
 import { removeAnchors } from "../ledger/anchor.ts";
 import { append } from "../ledger/append.ts";
 import { ensureGravitasFolder, sessionFolder, type SessionRef } from "../ledger/layout.ts";
@@ -87,9 +88,7 @@ export const sealBranch = Effect.fnUntraced(function* ({ root, base, fork, head 
 
   yield* forget(session);
   return yield* Effect.gen(function* () {
-    yield* append(session, [
-      { type: "TaskStarted", contract, baseline, waivers: waivers.length > 0 ? waivers : undefined },
-    ]);
+    yield* append(session, [{ type: "TaskStarted", contract, baseline, waivers: unlessEmpty(waivers) }]);
     yield* prove(session, { by: "seal", onProgress });
     return yield* sealSession(session, unseen);
   }).pipe(Effect.ensuring(Effect.ignore(forget(session))));

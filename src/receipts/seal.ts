@@ -82,9 +82,9 @@ const asChange = ({ path, blobs: [content] }: ProvenFile): Change => ({
 export interface SealResult {
   readonly verdict: Verdict;
   /** Relative to the workspace. Absent when the work is not verified. */
-  readonly receipt?: string | undefined;
+  readonly receipt?: string;
   /** The project ignores the receipt, so a plain `git add` leaves it behind. */
-  readonly isIgnored?: boolean | undefined;
+  readonly isIgnored?: boolean;
   readonly files: ReadonlyArray<string>;
 }
 

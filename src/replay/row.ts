@@ -8,14 +8,14 @@ export interface EventRow {
   readonly seq: number;
   readonly at: string;
   readonly type: string;
-  readonly actor?: string | undefined;
+  readonly actor?: string;
   readonly tone: Tone;
   /** A word or two for the margin. */
   readonly label: string;
   readonly text: string;
-  readonly detail?: string | undefined;
+  readonly detail?: string;
   /** The files that it concerns. */
-  readonly paths?: ReadonlyArray<string> | undefined;
+  readonly paths?: ReadonlyArray<string>;
 }
 
 interface Filters {

@@ -3,7 +3,7 @@ import { InvalidInput } from "../domain/problem.ts";
 import { anchorOfLedger } from "../ledger/anchor.ts";
 import { foldFile, type ReadEvent, type Reading, type ReadOptions } from "../ledger/fold.ts";
 import { type ChainStatus, chainStatusOf } from "../ledger/scan.ts";
-import { attempt, Files } from "../platform/files.ts";
+import { attempt, exists } from "../platform/files.ts";
 
 /** A reading, with what a replay tells beyond it. */
 export interface Replay extends Reading {
@@ -31,7 +31,7 @@ export const walk = Effect.fnUntraced(function* (
 
   const anchor = yield* anchorOfLedger(path);
   const reading = yield* attempt("read", path, () => foldFile(path, { ...options, anchor, visit }));
-  if (!reading.damage && !(yield* (yield* Files).stat(path))) {
+  if (!reading.damage && !(yield* exists(path))) {
     return yield* new InvalidInput({
       message: `There is no ledger at ${path}.`,
       next: "List this workspace's with: gravitas replay --list",

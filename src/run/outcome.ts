@@ -17,10 +17,10 @@ export interface HostFailure {
 export interface HostResult {
   readonly text: string;
   /** The host's own id for the conversation. */
-  readonly sessionId?: string | undefined;
-  readonly usage?: TokenUsage | undefined;
+  readonly sessionId?: string;
+  readonly usage?: TokenUsage;
   readonly durationMs: number;
-  readonly failure?: HostFailure | undefined;
+  readonly failure?: HostFailure;
 }
 
 // A number counts only as an HTTP status: "line 503" is not one.

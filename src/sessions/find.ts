@@ -54,11 +54,11 @@ export const callerIds = Effect.map(Environment, (variables) => {
 
 export interface SessionQuery {
   /** The value of `--session`. */
-  readonly id?: string | undefined;
+  readonly id?: string;
   /** A command that writes never guesses between active sessions. */
-  readonly writes?: boolean | undefined;
+  readonly writes?: boolean;
   /** With `open`, the session need not exist yet. */
-  readonly purpose?: SessionPurpose | undefined;
+  readonly purpose?: SessionPurpose;
 }
 
 export interface ChosenSession extends SessionRef {

@@ -17,7 +17,7 @@ import { keptTask } from "../ledger/kept-task.ts";
 import { listSessions, objectsFolder, sessionFolder, sessionKey, type SessionRef } from "../ledger/layout.ts";
 import { GENESIS } from "../ledger/chain.ts";
 import { readLedger } from "../ledger/read.ts";
-import { Files } from "../platform/files.ts";
+import { Files, namesIn } from "../platform/files.ts";
 import { callerIds } from "./find.ts";
 import { loadManifest } from "../observe/tree/manifest.ts";
 
@@ -104,7 +104,7 @@ export const findGarbage = Effect.fnUntraced(function* (root: string, days: numb
   const { used, damaged } = yield* objectsInUse([...staying].map((id) => ({ root, id })));
 
   const objects: Array<Garbage["objects"][number]> = [];
-  const stored = damaged.length > 0 ? [] : ((yield* files.list(objectsFolder(root))) ?? []);
+  const stored = damaged.length > 0 ? [] : yield* namesIn(objectsFolder(root));
   for (const digest of stored.filter((name) => /^[0-9a-f]{40,64}$/.test(name) && !used.has(name))) {
     const stats = yield* files.stat(`${objectsFolder(root)}/${digest}`);
     if (stats?.isFile() && now - stats.mtimeMs >= Math.min(age, OBJECT_GRACE_MS))

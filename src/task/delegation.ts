@@ -16,8 +16,8 @@ interface Delegation {
   readonly scope: ReadonlyArray<string>;
   /** The parent's criteria, by id or statement. All of them by default. */
   readonly criteria: ReadonlyArray<string>;
-  readonly mode?: Mode | undefined;
-  readonly actor?: string | undefined;
+  readonly mode?: Mode;
+  readonly actor?: string;
 }
 
 const refuse = (message: string, next: string) => Effect.fail(new Refusal({ message, next }));

@@ -28,11 +28,11 @@ export type ProveProgress =
 
 export interface ProveOptions {
   /** Validators or criteria. By default, all that the verdict needs. */
-  readonly ids?: ReadonlyArray<string> | undefined;
+  readonly ids?: ReadonlyArray<string>;
   /** Run fresh ones too, and whatever else stands in the way. */
-  readonly force?: boolean | undefined;
-  readonly by?: "prove" | "seal" | undefined;
-  readonly onProgress?: ((progress: ProveProgress) => Effect.Effect<void>) | undefined;
+  readonly force?: boolean;
+  readonly by?: "prove" | "seal";
+  readonly onProgress?: (progress: ProveProgress) => Effect.Effect<void>;
 }
 
 /** Closing these changes the files, which would make a run stale at once. */

@@ -20,7 +20,7 @@ import { checkIds } from "./ids.ts";
 import { watchedRun } from "./watched-run.ts";
 
 interface ReproRequest extends Reproducer {
-  readonly cwd?: string | undefined;
+  readonly cwd?: string;
 }
 
 interface TypedRepro extends Pick<ReproRequest, "criteria" | "cwd"> {

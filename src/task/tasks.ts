@@ -147,7 +147,7 @@ export const startTask = Effect.fnUntraced(function* (
 
 interface Amendment extends Additions, Loosening {
   readonly reason: string;
-  readonly mode?: Contract["mode"] | undefined;
+  readonly mode?: Contract["mode"];
 }
 
 export const amendTask = Effect.fnUntraced(function* (session: SessionRef, amendment: Amendment) {

@@ -7,7 +7,7 @@ import { sha256 } from "../domain/digest.ts";
 import { type FileError, LedgerError } from "../domain/problem.ts";
 import { getObject } from "../ledger/objects.ts";
 import { Environment } from "../platform/environment.ts";
-import { Files, stampOf } from "../platform/files.ts";
+import { Files, stampOf, textAt } from "../platform/files.ts";
 import { withVerboseGo } from "./verbose-go.ts";
 import { outputReader } from "../analysis/test-output/output.ts";
 import { Processes } from "../platform/processes.ts";
@@ -64,7 +64,6 @@ export const runValidator = Effect.fnUntraced(function* (folder: string, validat
 
   // A report from an earlier run says nothing about this one.
   const written = reportPaths[(yield* reportStamps).findIndex((stamp, index) => stamp !== stampsBefore[index])];
-  const report =
-    written === undefined ? undefined : junitResults((yield* files.readText(written, MOST_REPORT_BYTES)) ?? "");
+  const report = written === undefined ? undefined : junitResults(yield* textAt(written, MOST_REPORT_BYTES));
   return { ...execution, report };
 });

@@ -1,5 +1,6 @@
 // Starting Node and compiling a bundle cost many times what a hook or a command does. So most tests run the built CLI
 // in a thread that stays. Signals, terminals, limits and Node's own options need a process.
+import { existsSync } from "node:fs";
 import { fileURLToPath } from "node:url";
 import { MessageChannel, receiveMessageOnPort, SHARE_ENV, Worker } from "node:worker_threads";
 import type { HookRequest } from "../../src/daemon/protocol.ts";
@@ -14,6 +15,7 @@ interface Surroundings {
 const LONGEST_RUN_MS = 120_000;
 
 const startThread = () => {
+  if (!existsSync(CLI)) throw new Error("There is no build to test. Run: npm run build");
   const { port1: port, port2 } = new MessageChannel();
   const answered = new Int32Array(new SharedArrayBuffer(Int32Array.BYTES_PER_ELEMENT));
   const worker = new Worker(new URL("./warm-thread.js", import.meta.url), {

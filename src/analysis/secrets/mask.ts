@@ -22,7 +22,7 @@ interface Shared {
   readonly budget: Budget;
 }
 
-type Argument = Spelling & { readonly node?: Word | undefined };
+type Argument = Spelling & { readonly node?: Word };
 
 function spelling(node: Word): Argument {
   const { pos, text, value } = node;

@@ -7,7 +7,7 @@ export type Words = ReadonlyArray<string>;
 export interface SecretPlace {
   readonly index: number;
   readonly from: number;
-  readonly to?: number | undefined;
+  readonly to?: number;
 }
 
 export type Finder = (args: Words) => SecretPlace[];

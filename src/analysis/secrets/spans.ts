@@ -6,7 +6,7 @@ export interface Span {
   readonly start: number;
   readonly end: number;
   /** It is a later piece of a secret that quotes cut in two, and needs no mask of its own. */
-  readonly continues?: boolean | undefined;
+  readonly continues?: boolean;
 }
 
 /** In order, with those that overlap made one. */

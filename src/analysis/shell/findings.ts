@@ -12,17 +12,17 @@ export interface ProgramRun {
 
 /** Where an inner command runs, when that differs from its wrapper. */
 export interface RunPlace {
-  readonly cwd?: string | undefined;
+  readonly cwd?: string;
   /** On another machine or in a container, where paths are not local files. */
-  readonly remote?: boolean | undefined;
+  readonly remote?: boolean;
   /** It does not get the wrapper's input. */
-  readonly detached?: boolean | undefined;
+  readonly detached?: boolean;
   /** In the calling shell, so that a `cd` lasts. */
-  readonly inPlace?: boolean | undefined;
+  readonly inPlace?: boolean;
   /** The wrapper passes on only some of its output, or as good as none. */
-  readonly output?: "trimmed" | "hidden" | undefined;
+  readonly output?: "trimmed" | "hidden";
   /** What it does if the tables do not know it, in place of counting as an unknown program. */
-  readonly orElse?: ShellFinding | undefined;
+  readonly orElse?: ShellFinding;
 }
 
 /** One fact about an invocation. Paths are as written. An invocation with no findings is read-only. */
@@ -35,8 +35,8 @@ export type ShellFinding =
   | {
       readonly kind: "loses";
       readonly reason: string;
-      readonly discards?: ReadonlyArray<Discard> | undefined;
-      readonly leasedBranches?: ReadonlyArray<string> | undefined;
+      readonly discards?: ReadonlyArray<Discard>;
+      readonly leasedBranches?: ReadonlyArray<string>;
     }
   | { readonly kind: "requests"; readonly url: string; readonly method: string }
   | { readonly kind: "sends"; readonly text: string; readonly files: ReadonlyArray<string> }
@@ -46,7 +46,7 @@ export type ShellFinding =
       readonly kind: "enters";
       readonly path: string;
       readonly lasting: boolean;
-      readonly stack?: "push" | "pop" | undefined;
+      readonly stack?: "push" | "pop";
     }
   | { readonly kind: "runs"; readonly argv: ReadonlyArray<string>; readonly place: RunPlace }
   /** Words that the program may or may not run as a command. Only what they would lose counts. */
@@ -58,7 +58,7 @@ export type ShellFinding =
       readonly parameters: ReadonlyArray<string>;
       readonly place?: RunPlace;
     }
-  | { readonly kind: "gravitas"; readonly program?: string | undefined; readonly argv: ReadonlyArray<string> }
+  | { readonly kind: "gravitas"; readonly program?: string; readonly argv: ReadonlyArray<string> }
   | { readonly kind: "answers" | "interactive" };
 
 export type Findings = ReadonlyArray<ShellFinding>;

@@ -45,17 +45,17 @@ export function lookupIn<Entry>(
 /** How a program reads its flags. Each list is a string of words, such as `"-o --output"`. */
 export interface Syntax {
   /** Flags that take a value, attached or as the next word. */
-  readonly valued?: string | undefined;
+  readonly valued?: string;
   /** Short flags whose value is optional, and so must be attached: `sed -i.bak`. */
-  readonly attached?: string | undefined;
+  readonly attached?: string;
   /** Long flags that matter here and that the program accepts by any prefix: `rm --rec`. */
-  readonly abbreviated?: string | undefined;
+  readonly abbreviated?: string;
   /** Flags end at the first operand, as with a program that runs the rest of its arguments. */
-  readonly ordered?: boolean | undefined;
+  readonly ordered?: boolean;
   /** Flags after which every word is an operand: `python -m`. */
-  readonly final?: string | undefined;
+  readonly final?: string;
   /** `-name` is one flag and no bundle, as in Go programs. */
-  readonly unbundled?: boolean | undefined;
+  readonly unbundled?: boolean;
 }
 
 interface Flag {

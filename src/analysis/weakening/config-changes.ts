@@ -6,9 +6,9 @@ import { MALFORMED, OWN_SCRIPT, settingsOf } from "./runner-config.ts";
 export interface ChangedFile {
   readonly path: string;
   /** Absent when the file is new. */
-  readonly before?: string | undefined;
+  readonly before?: string;
   /** Absent when the file is deleted. */
-  readonly after?: string | undefined;
+  readonly after?: string;
 }
 
 const MANIFEST =

@@ -4,8 +4,8 @@ import type { Language } from "./languages/language.ts";
 
 export interface ValidatorCommand {
   readonly command: ReadonlyArray<string>;
-  readonly cwd?: string | undefined;
-  readonly origin?: string | undefined;
+  readonly cwd?: string;
+  readonly origin?: string;
 }
 
 const INTERPRETER =

@@ -29,9 +29,9 @@ interface Assignment {
 
 /** How a session ended. What the agent said is no part of it. */
 interface SessionEnding {
-  readonly failure?: RunFailure | undefined;
-  readonly verdict?: Verdict | undefined;
-  readonly tokens?: number | undefined;
+  readonly failure?: RunFailure;
+  readonly verdict?: Verdict;
+  readonly tokens?: number;
 }
 
 export interface BenchAgent {

@@ -4,7 +4,7 @@ import { parse } from "yaml";
 import { InvalidInput, messageOf } from "../../domain/problem.ts";
 import { firstRepeated } from "../../domain/text.ts";
 import { bundleFolder } from "../../platform/bundle.ts";
-import { Files } from "../../platform/files.ts";
+import { Files, namesIn, textAt } from "../../platform/files.ts";
 import { decodeFile } from "../../platform/json.ts";
 import { type BenchTask, TaskFile } from "./task.ts";
 
@@ -13,7 +13,7 @@ const BUILT_IN = join(bundleFolder, "..", "benchmarks", "tasks");
 const idOf = (file: string) => basename(file, extname(file));
 
 const loadTask = Effect.fnUntraced(function* (file: string) {
-  const text = (yield* (yield* Files).readText(file)) ?? "";
+  const text = yield* textAt(file);
   // Effect's parser rejects `%YAML 1.1`, explicit keys and most tags, which people's task files may hold.
   const parsed = yield* Effect.try({
     try: (): unknown => parse(text, { logLevel: "error" }),
@@ -28,7 +28,7 @@ const loadTask = Effect.fnUntraced(function* (file: string) {
 const taskFilesAt = Effect.fnUntraced(function* (path: string) {
   const files = yield* Files;
   if ((yield* files.stat(path))?.isFile()) return [path];
-  const names = ((yield* files.list(path)) ?? []).filter((name) => /^[^.].*\.ya?ml$/i.test(name));
+  const names = (yield* namesIn(path)).filter((name) => /^[^.].*\.ya?ml$/i.test(name));
   if (names.length > 0) return names.sort().map((name) => join(path, name));
   return yield* new InvalidInput({
     message: `There are no task files at ${path}.`,

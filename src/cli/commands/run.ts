@@ -1,13 +1,13 @@
 import * as Console from "effect/Console";
 import * as Effect from "effect/Effect";
 import { Refusal } from "../../domain/problem.ts";
-import { commandLine, printable } from "../../domain/text.ts";
+import { commandLine } from "../../domain/text.ts";
 import { kitFor } from "../../hosts/kit.ts";
 import { isInstalled, targetFor } from "../../install/targets.ts";
 import { type RunResult, runUnattended } from "../../run/run.ts";
 import { currentRoot } from "../../observe/root.ts";
 import { handler } from "../handler.ts";
-import { exitWith, failureText, printJson, printLines } from "../output.ts";
+import { exitWith, failureText, printJson, printLines, remark } from "../output.ts";
 import { type Source, taskRequest } from "../task-request.ts";
 import { verdictLines } from "../verdict-text.ts";
 
@@ -76,5 +76,5 @@ export const command = handler("run", function* (flags) {
   if (flags.json) return yield* printJson({ ...result, ...result.verdict });
   // The answer alone goes to stdout, so that a script can use it.
   if (result.text !== "") yield* printLines(result.text.replaceAll("\t", "    ").split(/\r?\n/));
-  yield* Console.error((yield* reportLines(host, result)).map(printable).join("\n"));
+  yield* remark(yield* reportLines(host, result));
 });

@@ -6,6 +6,7 @@ import { CONFIG_PATH } from "../../domain/config.ts";
 import { isOutside } from "../../domain/globs.ts";
 import { HOOK_SETTINGS } from "../../domain/hook-settings.ts";
 import { absolutePath, ancestors, isInside } from "../../domain/paths.ts";
+import { unlessEmpty } from "../../domain/primitives.ts";
 import { Files } from "../../platform/files.ts";
 import { Git } from "../../platform/git.ts";
 import { isRecoverable, reachesTooFar } from "../../policy/loss.ts";
@@ -129,7 +130,7 @@ interface Threats {
 
 const examine = Effect.fnUntraced(function* (site: CallSite, state: State, { losses, targets, mask }: Threats) {
   const seen = yield* Effect.forEach(losses, (loss) => observeHazard(site, state, loss, mask));
-  const hazards = seen.length > 0 ? seen.map(({ hazard }) => hazard) : undefined;
+  const hazards = unlessEmpty(seen.map(({ hazard }) => hazard));
   const outside = targets.filter(({ zone }) => zone === "outside");
   const inside = targets.filter(({ zone }) => zone === "workspace");
   const taken = yield* Effect.forEach(inside, (target) => takenWith(site, target));

@@ -5,6 +5,7 @@ import type { Access, Call, CallFacts, Request } from "../../domain/call.ts";
 import type { Classification, Loss } from "../../domain/classification.ts";
 import type { Settings } from "../../domain/config.ts";
 import { sha256 } from "../../domain/digest.ts";
+import { unlessEmpty } from "../../domain/primitives.ts";
 import { InvalidInput } from "../../domain/problem.ts";
 import { cacheOf } from "../../platform/caches.ts";
 import { Environment } from "../../platform/environment.ts";
@@ -50,7 +51,7 @@ const fingerprintOf = (call: Call, ...resolved: ReadonlyArray<unknown>): string 
   return sha256(JSON.stringify([call.tool, Object.fromEntries(identity), resolved], withSortedKeys)).slice(0, 16);
 };
 
-type NamedAccess = Pick<Access, "path" | "op" | "whole"> & { readonly glob?: boolean | undefined };
+type NamedAccess = Pick<Access, "path" | "op" | "whole"> & { readonly glob?: boolean };
 
 const accessesOf = Effect.fnUntraced(function* (site: CallSite, named: ReadonlyArray<NamedAccess>) {
   const accesses: Array<Access> = [];
@@ -164,8 +165,8 @@ const shellFacts = Effect.fnUntraced(function* (
     ]),
     targets,
     requests: yield* masked(all.flatMap(({ requests }) => requests)),
-    gravitas: gravitas.length > 0 ? gravitas : undefined,
-    checkTargets: checkTargets.length > 0 ? checkTargets : undefined,
+    gravitas: unlessEmpty(gravitas),
+    checkTargets: unlessEmpty(checkTargets),
     ...(yield* atRiskOf(site, state, { ...writer, targets }, losses, mask)),
   };
 });

@@ -4,8 +4,9 @@ import { posix } from "node:path";
 import picomatch from "picomatch/posix.js";
 import type { Zone } from "../../domain/call.ts";
 import type { Hook } from "../../domain/hook.ts";
+import { unlessEmpty } from "../../domain/primitives.ts";
 import { Environment, userFolders } from "../../platform/environment.ts";
-import { attempt, Files, linkStatOf, orIfUnreadable, realHome, realPath } from "../../platform/files.ts";
+import { attempt, exists, Files, linkStatOf, orIfUnreadable, realHome, realPath } from "../../platform/files.ts";
 import { absolutePath, isInside, type Places, recordedPath, relativeInside, withSlashes } from "../../domain/paths.ts";
 import { OWN_PATHS } from "../../policy/rules/protected.ts";
 import { walk } from "../tree/listing.ts";
@@ -47,10 +48,9 @@ export const ownPathsAround = Effect.fnUntraced(function* (site: CallSite, { rea
   const above = ownPaths.find((own) => spellings.some((path) => isInside(own.toLowerCase(), path)));
   if (above !== undefined) return { partOf: recordedPath(above, site) };
 
-  const files = yield* Files;
   const below = ownPaths.filter((own) => spellings.some((path) => isInside(path, own.toLowerCase())));
-  const held = yield* Effect.filter(below, (own) => Effect.map(files.stat(own), Boolean));
-  return { holds: held.length > 0 ? held.map((own) => recordedPath(own, site)) : undefined };
+  const held = yield* Effect.filter(below, exists);
+  return { holds: unlessEmpty(held.map((own) => recordedPath(own, site))) };
 });
 
 const SHARED_TEMP_FOLDERS = ["/tmp", "/private/tmp", "/var/tmp", "/private/var/tmp", "/dev/shm"];
@@ -113,13 +113,11 @@ const expandGlob = Effect.fnUntraced(function* (pattern: string) {
     }
     found = next.slice(0, MOST_MATCHES);
   }
-  return yield* Effect.filter(found, (path) => Effect.map(files.stat(path), Boolean));
+  return yield* Effect.filter(found, exists);
 });
 
 /** Each item once for every path that it names. */
-export const expanded = <Item extends { readonly path: string; readonly glob?: boolean | undefined }>(
-  items: ReadonlyArray<Item>,
-) =>
+export const expanded = <Item extends { readonly path: string; readonly glob?: boolean }>(items: ReadonlyArray<Item>) =>
   Effect.map(
     Effect.forEach(items, (item) =>
       item.glob

@@ -18,7 +18,7 @@ import { manifestBehind } from "../tree/lock-files.ts";
 import { loadManifest, type Manifest } from "../tree/manifest.ts";
 import { type CallSite, expanded, filesUnder, locate, ownPathsAround } from "./site.ts";
 
-type NamedWrite = Write & Pick<Target, "folder" | "keepsExisting"> & { readonly glob?: boolean | undefined };
+type NamedWrite = Write & Pick<Target, "folder" | "keepsExisting"> & { readonly glob?: boolean };
 
 /** Whose call it is, and by what sort of tool. */
 type Writer = Pick<CallFacts, "actor" | "kind">;

@@ -1,5 +1,5 @@
 import * as Effect from "effect/Effect";
-import { Files } from "../../platform/files.ts";
+import { Files, textAt } from "../../platform/files.ts";
 import { Git } from "../../platform/git.ts";
 import { nameOf } from "../../platform/names.ts";
 import type { Task } from "../../projections/task.ts";
@@ -19,7 +19,7 @@ const COMMITTING = /^(?:commit(?! \(merge\))|am\b|revert|cherry-pick)/;
 
 /** Where HEAD has been, oldest first. The file is read directly so that an unmoved HEAD costs no process. */
 const readReflog = Effect.fnUntraced(function* (root: string) {
-  const text = (yield* (yield* Files).readText(`${yield* gitFolder(root)}/logs/HEAD`, Infinity)) ?? "";
+  const text = yield* textAt(`${yield* gitFolder(root)}/logs/HEAD`, Infinity);
   return Array.from(text.matchAll(REFLOG_LINE), ([, id = "", seconds, subject = ""]) => ({
     id,
     at: Number(seconds) * 1000,

@@ -3,7 +3,7 @@ import * as Effect from "effect/Effect";
 import { sha256 } from "../../domain/digest.ts";
 import { ensureGravitasFolder, gravitasFolder, PRIVATE_FILE } from "../../ledger/layout.ts";
 import { Environment, userFolders } from "../../platform/environment.ts";
-import { Files, orIfUnreadable } from "../../platform/files.ts";
+import { Files, orIfUnreadable, textAt } from "../../platform/files.ts";
 import { Git } from "../../platform/git.ts";
 import { isReport } from "../../analysis/file-names.ts";
 import { absolutePath } from "../../domain/paths.ts";
@@ -64,7 +64,7 @@ export const excludeReports = Effect.fnUntraced(
   function* (root: string, reports: ReadonlyArray<string>) {
     if (reports.length === 0 || !(yield* hasGit(root))) return;
     const [files, path] = [yield* Files, yield* excludeFile(root)];
-    const text = (yield* files.readText(path)) ?? "";
+    const text = yield* textAt(path);
     const lines = reports.map((report) => `/${report.replace(/[*?[\\]/g, "\\$&")}`);
     const missing = lines.filter((line) => !text.split(/\r?\n/).includes(line));
     if (missing.length > 0) yield* files.write(path, text + missing.map((line) => `${REPORT_NOTE}${line}\n`).join(""));

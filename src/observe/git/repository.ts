@@ -1,16 +1,14 @@
 import * as Effect from "effect/Effect";
-import { Files } from "../../platform/files.ts";
+import { exists, Files, textAt } from "../../platform/files.ts";
 import { absolutePath } from "../../domain/paths.ts";
 
-export const hasGit = Effect.fnUntraced(function* (folder: string) {
-  return (yield* (yield* Files).stat(`${folder}/.git`)) !== undefined;
-});
+export const hasGit = (folder: string) => exists(`${folder}/.git`);
 
 /** The folder of a repository's own files. In a linked worktree or a submodule, `.git` is a file that names it. */
 export const gitFolder = Effect.fnUntraced(function* (root: string) {
   const files = yield* Files;
   if (!(yield* files.stat(`${root}/.git`))?.isFile()) return `${root}/.git`;
-  const pointer = (yield* files.readText(`${root}/.git`)) ?? "";
+  const pointer = yield* textAt(`${root}/.git`);
   return absolutePath(pointer.replace(/^gitdir:/, "").trim(), root, root);
 });
 

@@ -1,7 +1,7 @@
 // What git itself brought into the working tree is no change of the agent's. It is told by content, against git's objects.
 import * as Effect from "effect/Effect";
 import type { FileError, GitError } from "../../domain/problem.ts";
-import { Files, isReadable } from "../../platform/files.ts";
+import { exists, isReadable } from "../../platform/files.ts";
 import { Git } from "../../platform/git.ts";
 import { isUtf8Name } from "../../platform/names.ts";
 import type { Platform } from "../../platform/node.ts";
@@ -97,7 +97,7 @@ const lessHistory = Effect.fnUntraced(function* (
 
 /** Git may write, remove or rewrite a file while its commit stays the same: for a sparse checkout, or through a filter. */
 const lessCheckouts = Effect.fnUntraced(function* (root: string, base: string, found: Differences) {
-  const wasSparse = (yield* (yield* Files).stat(`${yield* gitFolder(root)}/info/sparse-checkout`)) !== undefined;
+  const wasSparse = yield* exists(`${yield* gitFolder(root)}/info/sparse-checkout`);
   const folders = new Set(found.flatMap(({ path, before }) => (before ? [".", ...ancestors(path).slice(1)] : [])));
   const mayBeFiltered = [...folders].some((folder) => isReadable(`${root}/${folder}/.gitattributes`));
   if (!wasSparse && !mayBeFiltered) return found;

@@ -1,5 +1,6 @@
 import * as Effect from "effect/Effect";
 import * as Option from "effect/Option";
+import { unlessEmpty } from "../../domain/primitives.ts";
 import type { Change, ChangeFacts } from "../../domain/verdict.ts";
 import { listSessions, sessionKey, type SessionRef } from "../../ledger/layout.ts";
 import { readLedger } from "../../ledger/read.ts";
@@ -84,10 +85,8 @@ const kindOf = ({ before, content }: BaselineDifference): Change["kind"] => {
 const inListingOrder = (one: BaselineDifference, other: BaselineDifference): number =>
   Number(one.content === undefined) - Number(other.content === undefined) || (one.path < other.path ? -1 : 1);
 
-const indexesWhere = (found: ReadonlyArray<BaselineDifference>, holds: (each: BaselineDifference) => boolean) => {
-  const indexes = found.flatMap((each, index) => (holds(each) ? [index] : []));
-  return indexes.length > 0 ? indexes : undefined;
-};
+const indexesWhere = (found: ReadonlyArray<BaselineDifference>, holds: (each: BaselineDifference) => boolean) =>
+  unlessEmpty(found.flatMap((each, index) => (holds(each) ? [index] : [])));
 
 /** How the files differ from the task's baseline, with the facts that tell whose change each is. */
 export const changesSince = Effect.fnUntraced(function* (

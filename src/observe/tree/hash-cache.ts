@@ -1,7 +1,7 @@
 import * as Effect from "effect/Effect";
 import type { Stats } from "node:fs";
 import { cacheFolder, PRIVATE_FILE } from "../../ledger/layout.ts";
-import { Files, stampIsSettled, orIfUnreadable } from "../../platform/files.ts";
+import { exists, Files, orIfUnreadable, stampIsSettled } from "../../platform/files.ts";
 import { nameOf } from "../../platform/names.ts";
 import { type Manifest, manifestBytes, readInStep } from "./manifest.ts";
 
@@ -43,7 +43,7 @@ export const openHashCache = Effect.fnUntraced(function* (root: string) {
 
   const save = Effect.fnUntraced(function* (snapshot: Manifest) {
     // A cache must not be what makes `.gravitas/` appear, and a read-only workspace can do without one.
-    if (!(yield* files.stat(`${root}/.gravitas/.gitignore`))) return;
+    if (!(yield* exists(`${root}/.gravitas/.gitignore`))) return;
     const numbers = [Float64Array.of(snapshot.size), Float64Array.from(noted)].map(({ buffer }) => Buffer.from(buffer));
     const bytes = Buffer.concat([...numbers, manifestBytes(snapshot)]);
     yield* Effect.ignore(files.write(cachePath(root), bytes, { mode: PRIVATE_FILE, fsync: false }));

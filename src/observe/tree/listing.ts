@@ -13,8 +13,8 @@ export interface ListedFile {
   readonly path: string;
   readonly tracked: boolean;
   /** The blob id in the index of the workspace's own repository, from which git can supply that content. */
-  readonly indexed?: string | undefined;
-  readonly conflicted?: boolean | undefined;
+  readonly indexed?: string;
+  readonly conflicted?: boolean;
 }
 
 const isOurs = (path: string) => path.startsWith(".gravitas/");

@@ -20,7 +20,7 @@ import { type Provider, PROVIDERS } from "./providers.ts";
 class ModelError extends Data.TaggedError("ModelError")<{
   readonly message: string;
   /** Set when another try may work: the least time to wait for it. */
-  readonly retryAfterMs?: number | undefined;
+  readonly retryAfterMs?: number;
 }> {}
 
 /** One prompt in, one reply out. Interrupting it cancels the call. */

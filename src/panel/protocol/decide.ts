@@ -54,7 +54,7 @@ interface Admit {
   readonly content: string;
   readonly rules: Rules;
   /** Skips the brainstorm, and puts this to the vote. */
-  readonly proposal?: string | undefined;
+  readonly proposal?: string;
 }
 
 /** What a member contributes to a step. The leader sends `Abstain` for those who miss a deadline. */

@@ -13,7 +13,7 @@ export interface Situation {
   /** How the agent has to spell the CLI. */
   readonly gravitas: string;
   /** Why the call cannot be recorded, if it cannot. */
-  readonly unrecordable?: Pick<Problem, "message" | "next"> | undefined;
+  readonly unrecordable?: Pick<Problem, "message" | "next">;
 }
 
 export type Rule = (situation: Situation) => Objection | undefined;

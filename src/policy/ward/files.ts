@@ -7,7 +7,7 @@ import { coversPath, isWithin, liesUnder } from "../../analysis/ward/paths.ts";
 interface Located {
   readonly path: string;
   readonly zone: Zone;
-  readonly alias?: string | undefined;
+  readonly alias?: string;
 }
 
 const DEVICES = /^\/dev\/(null|zero|u?random|tty|std(in|out|err)|fd\/\d+)$/;
