@@ -4,6 +4,7 @@ import { join } from "node:path";
 import { afterEach, describe, expect, test } from "vitest";
 import { hookedAgent } from "../../benchmarks/speed/harness/agent.js";
 import { CLI, removeScratches } from "../../benchmarks/speed/harness/scratch.js";
+import { samples } from "../support/project.ts";
 import { runKills } from "./faults/kills.js";
 
 const HOUR = 3_600_000;
@@ -36,9 +37,10 @@ function working() {
 
 describe.skipIf(process.platform === "win32")("faults", () => {
   test("kills at random moments lose nothing and change no verdict", async () => {
-    const { faults, acknowledged } = await runKills({ kills: 10, seed: 7 });
+    const kills = samples(4, 10);
+    const { faults, acknowledged } = await runKills({ kills, seed: 7 });
     expect(faults).toEqual([]);
-    expect(acknowledged).toBeGreaterThan(10);
+    expect(acknowledged).toBeGreaterThan(kills);
   });
 
   test("a disk that fills in the middle of a line denies changes, allows reads, and heals", () => {

@@ -8,7 +8,7 @@ import { prove } from "../../src/task/prove.ts";
 import { standingOf } from "../../src/task/status.ts";
 import { amendTask, startTask } from "../../src/task/tasks.ts";
 import { runPromise } from "../support/platform.ts";
-import { project } from "../support/project.ts";
+import { project, samples } from "../support/project.ts";
 
 const FILES = ["src/a.txt", "src/b.txt", "docs/c.txt"];
 const START = Object.fromEntries(FILES.map((file) => [file, "start"]));
@@ -134,10 +134,10 @@ async function play(steps: Array<{ type: string; file?: string; text?: string }>
 test("a random session is verified exactly when it deserves to be", async () => {
   const tally = { verified: 0, unverified: 0, idle: 0 };
   const sessions = fc.array(step, { minLength: 15, maxLength: 30 });
-  const numRuns = Number(process.env.MODEL_RUNS ?? 25);
+  const numRuns = samples(8, 40);
   await fc.assert(
     fc.asyncProperty(sessions, (steps) => play(steps, tally)),
     { seed: 20270102, numRuns },
   );
-  expect(Math.min(...Object.values(tally))).toBeGreaterThan(20);
+  expect(Math.min(...Object.values(tally))).toBeGreaterThan(numRuns / 2);
 }, 600_000);

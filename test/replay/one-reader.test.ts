@@ -19,7 +19,7 @@ import { runsOf } from "../../src/projections/evidence.ts";
 import { verdictOf } from "../../src/replay/outcome.ts";
 import { walk } from "../../src/replay/walk.ts";
 import { allowed, contract, finished, given, payload, shell, taskStarted } from "../support/given.ts";
-import { project } from "../support/project.ts";
+import { project, samples } from "../support/project.ts";
 
 const AT = "2030-01-01T00:00:00.000Z";
 const [{ definition }] = contract().validators;
@@ -143,7 +143,7 @@ const outsiders = fc.record({ kind: fc.constant("outsider"), writes: fc.oneof(wr
 const only = (...kinds: string[]) => fc.record({ kind: fc.constantFrom(...kinds) });
 const tampering = only("anchor lost", "last failure edited", "tail cut", "chain rewritten");
 
-const seeded = { seed: 1, numRuns: 100 };
+const seeded = { seed: 1, numRuns: samples(30, 200) };
 const stepsOf = (...kinds) => fc.array(fc.oneof(...kinds), { maxLength: 8, size: "max" });
 const draftsOf = (step, mark: string) => ({ ...DRAFTS, ...POSING })[step.writes]?.(mark);
 

@@ -17,6 +17,9 @@ import { answerWarm, CLI, runWarm } from "./warm.ts";
 
 export { CLI };
 
+/** How many random cases a slow property tries: a few by default, and `many` under `GRAVITAS_TEST_THOROUGH=1`. */
+export const samples = (few: number, many: number) => (process.env.GRAVITAS_TEST_THOROUGH === "1" ? many : few);
+
 /** A shop whose one test fails until `src/cart.js` rounds its total. */
 export const SHOP = {
   "package.json": JSON.stringify({ name: "shop", type: "module", scripts: { test: "node test/cart.test.js" } }),
