@@ -37,7 +37,9 @@ const loadSupport = async (folder) => {
   const outfile = join(folder, "support.cjs");
   const contents = ["model", "offline", "programs"].map((name) => `export * from "./${name}.ts";`).join("");
   const resolveDir = fileURLToPath(new URL("../../test/external/hosts/support", import.meta.url));
-  await build({ stdin: { contents, resolveDir }, bundle: true, platform: "node", outfile });
+  // `jsonc-parser` can be bundled only from its ES modules.
+  const mainFields = ["module", "main"];
+  await build({ stdin: { contents, resolveDir }, bundle: true, platform: "node", mainFields, outfile });
   return (await import(pathToFileURL(outfile))).default;
 };
 
