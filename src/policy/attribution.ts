@@ -114,9 +114,3 @@ export const namedWork = ({ footprint }: State): Array<string> =>
   Array.from(HashMap.entries(footprint.named))
     .filter(([path, named]) => !named.folder && !isUndone(named) && !leavesEvidenceFresh(path))
     .map(([path]) => path);
-
-/** The reflog has whole seconds, so a commit is the session's if any part of its second is in a window. */
-export const committedBySession = (state: State, at: number): boolean => {
-  if (!state.activity.hooked) return true;
-  return Windows.some(state.windows, ({ from, to = Infinity }) => from < at + 1000 && to >= at);
-};

@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { committedBySession, concludedAgain, namedWork } from "../../src/policy/attribution.ts";
+import { concludedAgain, namedWork } from "../../src/policy/attribution.ts";
 import { gravitas, verdictReached } from "../projections/events.ts";
 import {
   allowed,
@@ -8,7 +8,6 @@ import {
   fileWritten,
   given,
   justAfter,
-  prompted,
   ran,
   script,
   shell,
@@ -146,17 +145,6 @@ describe("a breach", () => {
 test("an observation without facts stands as it is recorded", () => {
   const seen = { changes: [change("src/frozen/rate.js"), change("notes.md")], policyBreaches: [] };
   expect(concluded(policyLoaded(RAILS), seen)).toMatchObject(seen);
-});
-
-test("a commit is the session's if its second touches a command, or if there are no hooks to tell", () => {
-  const state = given(prompted(), ran(script()));
-  expect([0, 1, 2, 3].map((second) => committedBySession(state, START + second * 1000))).toEqual([
-    false,
-    true,
-    true,
-    false,
-  ]);
-  expect(committedBySession(given(taskStarted()), START + 9000)).toBe(true);
 });
 
 test("a named file is work unless it is a log, a folder, or was made and removed again", () => {

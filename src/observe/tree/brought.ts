@@ -5,7 +5,8 @@ import { exists, isReadable } from "../../platform/files.ts";
 import { Git } from "../../platform/git.ts";
 import { isUtf8Name } from "../../platform/names.ts";
 import type { Platform } from "../../platform/node.ts";
-import { byOwnLedger, committedBySession, type FileDifference, isNamed } from "../../policy/attribution.ts";
+import { type FileDifference, isNamed } from "../../policy/attribution.ts";
+import { committedBySession, committedForSession, type CommittedHere, sessionsOwnAmong } from "../../policy/commits.ts";
 import { guardsChecks } from "../../analysis/weakening/weakening.ts";
 import type { State } from "../../projections/state.ts";
 import type { Task } from "../../projections/task.ts";
@@ -30,7 +31,6 @@ const pathsOf = (found: Differences) => found.map(({ path }) => path);
 const keptIfCheck = (difference: BaselineDifference): Array<BaselineDifference> =>
   guardsChecks(difference.path) ? [{ ...difference, fromGit: true }] : [];
 
-/** The paths that commits made in this working tree have changed since the task began, by whose commits they are. */
 const committedHere = Effect.fnUntraced(function* (
   root: string,
   state: State,
@@ -39,19 +39,13 @@ const committedHere = Effect.fnUntraced(function* (
 ) {
   const isOwn = ({ at }: DatedCommit) => committedBySession(state, at);
   const others = commits.filter((commit) => !isOwn(commit));
-  const own = yield* filesChangedBy(root, commits.filter(isOwn));
-  // `git commit -a` also sweeps up what was there before the task, which does not make that the session's.
-  const swept = new Set(
-    pathsOf(found.filter(({ path, before }) => before && own.get(path)?.content === before.content)),
-  );
-  return {
-    bySession: new Set([...own.keys()].filter((path) => !swept.has(path))),
+  const here: CommittedHere = {
+    bySession: sessionsOwnAmong(yield* filesChangedBy(root, commits.filter(isOwn)), found),
     byPerson: new Set((yield* filesChangedBy(root, others)).keys()),
     newestByPerson: Math.max(...others.map(({ at }) => at)),
   };
+  return here;
 });
-
-type CommittedHere = Effect.Success<ReturnType<typeof committedHere>>;
 
 /** `git pull --autostash` joins an edit from before the task with what it brings. The stash leaves that edit in git. */
 const wasStashed = Effect.fnUntraced(function* (root: string, base: string, { path, before }: BaselineDifference) {
@@ -72,12 +66,7 @@ const lessHistory = Effect.fnUntraced(function* (
     (committed.has(path) || merging.has(path)) && !here.bySession.has(path);
   if (!found.some(isMoved)) return found;
   const index = yield* stagedFiles(root, pathsOf(found.filter(isMoved)));
-  const whose = byOwnLedger(state);
-  // The person may commit the agent's work, so a commit alone does not make content someone else's.
-  const mayBeSessions = (difference: BaselineDifference) =>
-    here.byPerson.has(difference.path) &&
-    whose(difference) !== "other" &&
-    (isNamed(state, difference) || difference.changedAt < here.newestByPerson + 1000 || !difference.content);
+  const mayBeSessions = committedForSession(state, here);
 
   const remainsOf = Effect.fnUntraced(function* (difference: BaselineDifference) {
     if (!isMoved(difference) || mayBeSessions(difference)) return [difference];
