@@ -15,13 +15,22 @@ export const startMarker = (link: string) => `${link}.starting`;
 
 const START_MILLISECONDS = 10_000;
 
+const hasHadTimeToStart = (path: string) =>
+  Math.abs(Date.now() - (statOf(path)?.mtimeMs ?? Date.now())) > START_MILLISECONDS;
+
 /** The folder of every service, of any build, that is running or was killed. */
 export const instanceFolders = ({ services }: RuntimeLayout): ReadonlyArray<string> => {
   const entries = fs.existsSync(services) ? fs.readdirSync(services, { withFileTypes: true }) : [];
   return entries.filter((entry) => entry.isDirectory()).map((entry) => join(services, entry.name));
 };
 
-export const isAlive = (folder: string) => hasReader(join(folder, serviceFiles.alive));
+const isAlive = (folder: string) => hasReader(join(folder, serviceFiles.alive));
+
+/** Whether a folder's service has died. One that is still starting is not alive yet either, so it is given its time. */
+export const isAbandoned = (folder: string): boolean => {
+  const hadStarted = [serviceFiles.owner, serviceFiles.silent].some((file) => fs.existsSync(join(folder, file)));
+  return (hadStarted || hasHadTimeToStart(folder)) && !isAlive(folder);
+};
 
 /** The pid of the service in this folder, if it has this file, is alive, and is not in another container. */
 const pidIn = Effect.fnUntraced(function* (folder: string, file: string = serviceFiles.owner) {
@@ -47,8 +56,7 @@ const killSilentServices = Effect.fnUntraced(function* (layout: RuntimeLayout) {
 const takeTurn = (layout: RuntimeLayout, marker: string) =>
   attempt("write", marker, () => {
     if (!fs.existsSync(layout.services)) fs.mkdirSync(layout.services, { mode: 0o700 });
-    const age = Date.now() - (statOf(marker)?.mtimeMs ?? Date.now());
-    if (Math.abs(age) > START_MILLISECONDS) fs.rmSync(marker, { force: true });
+    if (hasHadTimeToStart(marker)) fs.rmSync(marker, { force: true });
     fs.writeFileSync(marker, "", { flag: "wx" });
   });
 

@@ -7,7 +7,7 @@ import { hostname } from "node:os";
 import { basename } from "node:path";
 import type { Build } from "../platform/bundle.ts";
 import { attempt } from "../platform/files.ts";
-import { instanceFolders, isAlive, startMarker } from "./control.ts";
+import { instanceFolders, isAbandoned, startMarker } from "./control.ts";
 import { holdOpen } from "./fifo.ts";
 import { type RuntimeLayout, serviceFiles } from "./layout.ts";
 import { SLOT_COUNT } from "./protocol.ts";
@@ -21,8 +21,7 @@ const removeFolder = (folder: string) => fs.rmSync(folder, { recursive: true, fo
 /** Makes a private folder with the FIFOs, and enters it. Every start gets a new one, so no FIFO serves two services. */
 const moveIn = (layout: RuntimeLayout, link: string) =>
   attempt("prepare", link, () => {
-    const abandoned = instanceFolders(layout).filter((folder) => !isAlive(folder));
-    abandoned.forEach(removeFolder);
+    instanceFolders(layout).filter(isAbandoned).forEach(removeFolder);
     const folder = fs.mkdtempSync(`${link}-`);
     process.chdir(folder);
     execFileSync("mkfifo", ["-m", "600", serviceFiles.alive, ...slotFifos], { stdio: "ignore" });

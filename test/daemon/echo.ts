@@ -30,7 +30,9 @@ const answerOne = Effect.gen(function* () {
 if (command === "--serve") {
   const handle: HookHandler = (request, reply) => Effect.map(echo("service", request), reply);
   const served = serve({ layout, build: runtime, handle, idleSeconds: Number(process.env.IDLE_SECONDS ?? 600) });
-  runPromise(served).finally(() => process.exit());
+  runPromise(served)
+    .catch((error) => console.error(error.message))
+    .finally(() => process.exit());
 } else {
   runFork(flag === "--start-service" ? inPlaceOfService(layout, answerOne) : answerOne);
 }

@@ -1,6 +1,6 @@
 import * as fs from "node:fs";
 import { join } from "node:path";
-import { describe, expect, test } from "vitest";
+import { describe, expect, onTestFinished, test } from "vitest";
 import { askGravitas } from "../../src/daemon/client.ts";
 import { instanceFolders } from "../../src/daemon/control.ts";
 import { SLOT_COUNT } from "../../src/daemon/protocol.ts";
@@ -30,6 +30,20 @@ describe.skipIf(process.platform === "win32")("the service", () => {
     await started(first);
     await eventually(() => expect(instanceFolders(layout)).toHaveLength(1));
     await hook();
+  });
+
+  test("leaves the folder of one that is still starting, and clears that of one which never got further", async () => {
+    const { started, layout, serve } = installed();
+    const [starting, stuck] = ["starting", "stuck"].map((name) => join(layout.services, name));
+    for (const folder of [starting, stuck]) fs.mkdirSync(folder, { recursive: true });
+    fs.utimesSync(stuck, 0, 0);
+    // Stands for a start that goes on making its FIFOs, however slow the machine is.
+    const progress = setInterval(() => fs.existsSync(starting) && fs.utimesSync(starting, new Date(), new Date()), 500);
+    onTestFinished(() => clearInterval(progress));
+
+    serve();
+    await started();
+    expect([starting, stuck].map(fs.existsSync)).toEqual([true, false]);
   });
 
   test("of an earlier build is never asked", async () => {
