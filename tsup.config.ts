@@ -1,9 +1,11 @@
 import { build, type Plugin } from "esbuild";
 import { createHash } from "node:crypto";
-import { readFile, rm, writeFile } from "node:fs/promises";
+import { copyFile, mkdir, readFile, rm, writeFile } from "node:fs/promises";
 import { basename, relative, resolve } from "node:path";
+import { brotliCompressSync, constants } from "node:zlib";
 import { defineConfig, type Options } from "tsup";
 import { version } from "./package.json";
+import { GRAMMARS, wasmFileOf } from "./src/analysis/syntax/grammars.ts";
 import { commands, subcommandsOf } from "./src/domain/commands.ts";
 
 const bundleOfCommand = Object.fromEntries(
@@ -129,7 +131,23 @@ const optionsFor = ([name, source]: [string, string]): Options => ({
   onSuccess: () => finish(name),
 });
 
+/** Each workspace keeps a copy of the build, and a grammar shrinks to a tenth. */
+const packGrammars = async () => {
+  await mkdir("dist/wasm", { recursive: true });
+  // It stays a file of its own, so that no hook carries it.
+  await copyFile("node_modules/@vscode/tree-sitter-wasm/wasm/tree-sitter.js", "dist/tree-sitter.js");
+  const files = [["tree-sitter", "tree-sitter"], ...GRAMMARS.map(({ name }) => [name, `tree-sitter-${name}`])];
+  for (const [name = "", file] of files) {
+    const wasm = await readFile(`node_modules/@vscode/tree-sitter-wasm/wasm/${file}.wasm`);
+    await writeFile(
+      `dist/${wasmFileOf(name)}`,
+      brotliCompressSync(wasm, { params: { [constants.BROTLI_PARAM_QUALITY]: 5 } }),
+    );
+  }
+};
+
 export default defineConfig(async () => {
   await rm("dist", { recursive: true, force: true });
+  await packGrammars();
   return Object.entries(entries).map(optionsFor);
 });

@@ -2,6 +2,20 @@
 import * as Schema from "effect/Schema";
 import { OptionalBoolean, OptionalNumber, OptionalString, OptionalStrings, Strings } from "./primitives.ts";
 
+/** `unloaded`: its file or package did not load or compile, so none of the tests in it ran. */
+export const TestOutcome = Schema.Literals(["passed", "failed", "skipped", "unloaded"]);
+export type TestOutcome = typeof TestOutcome.Type;
+
+export const TestResult = Schema.Struct({
+  /** Its file, from the workspace's root. Absent where the runner does not say. */
+  path: OptionalString,
+  /** The groups around it and then its own name, joined by " > ". Empty for a file that is `unloaded`. */
+  name: Schema.String,
+  line: OptionalNumber,
+  outcome: TestOutcome,
+});
+export type TestResult = typeof TestResult.Type;
+
 const FileVersion = Schema.Struct({ content: Schema.String, mode: Schema.String, tracked: Schema.Boolean });
 export type FileVersion = typeof FileVersion.Type;
 

@@ -14,7 +14,16 @@ export const Change = Schema.Struct({
 });
 export type Change = typeof Change.Type;
 
-export const Weakening = Schema.Struct({ path: Schema.String, reason: Schema.String });
+/** Something said of one line of a file, as the file is now. */
+export const LineNote = Schema.Struct({ path: Schema.String, line: Schema.Int, message: Schema.String });
+export type LineNote = typeof LineNote.Type;
+
+export const Weakening = Schema.Struct({
+  path: Schema.String,
+  reason: Schema.String,
+  /** What a trial can show that makes the edit harmless. Until one has, it counts. */
+  unless: Schema.optional(Schema.Literals(["old-tests-pass", "same-tests-run"])),
+});
 export type Weakening = typeof Weakening.Type;
 
 /** Places in the observation's `changes`, counted from 0. Paths would double the size of a large one. */

@@ -1,5 +1,6 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
+import { GRAMMARS, wasmFileOf } from "../analysis/syntax/grammars.ts";
 
 /** The build defines it. Source that a test imports directly has none, and uses the last build. */
 declare const BUNDLE_FOLDER: string | undefined;
@@ -8,9 +9,19 @@ declare const BUNDLE_FOLDER: string | undefined;
 export const bundleFolder = typeof BUNDLE_FOLDER === "string" ? BUNDLE_FOLDER : join(import.meta.dirname, "../../dist");
 
 export const CLI_FILE = "gravitas.js";
+export const PARSER_FILE = "tree-sitter.js";
 
 /** All that a copy of the bundle needs. */
-export const BUNDLE_FILES = [CLI_FILE, "hook.js", "everyday.js", "network.js", "tools.js", "package.json"];
+export const BUNDLE_FILES = [
+  CLI_FILE,
+  "hook.js",
+  "everyday.js",
+  "network.js",
+  "tools.js",
+  PARSER_FILE,
+  ...["tree-sitter", ...GRAMMARS.map(({ name }) => name)].map(wasmFileOf),
+  "package.json",
+];
 
 export interface Build {
   readonly version: string;
