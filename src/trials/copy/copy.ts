@@ -41,9 +41,10 @@ export const temporaryCopy = Effect.fnUntraced(function* (tree: string, snapshot
   const root = realOrAsWritten(tree);
   const holder = yield* scratchFolder("copy");
   const folder = join(holder, basename(root) || "root");
-  const layout = new CopyLayout(root, folder, snapshot);
-  const { places } = layout;
-  const source = { root, snapshot, places };
+  const scratch = yield* scratchFolder("trial");
+  let layout = new CopyLayout(root, folder, snapshot);
+  let { places } = layout;
+  let source = { root, snapshot, places };
   const itemAt = (path: string): CopyItem => ({
     from: join(root, path),
     to: join(folder, path),
@@ -102,7 +103,17 @@ export const temporaryCopy = Effect.fnUntraced(function* (tree: string, snapshot
     return yield* Effect.provideService(runValidator(folder, validator), Environment, variables);
   });
 
-  return { put, reset, run };
+  /** Makes the copy equal to the working tree again. */
+  const refresh = (now: Snapshot) =>
+    lay(() => {
+      fs.rmSync(folder, { recursive: true, force: true });
+      layout = new CopyLayout(root, folder, now);
+      places = layout.places;
+      source = { root, snapshot: now, places };
+      layout.add(itemAt(""), fs.statSync(root));
+    });
+
+  return { folder, scratch, put, reset, run, refresh };
 });
 
 export type TreeCopy = Effect.Success<ReturnType<typeof temporaryCopy>>;
