@@ -2,7 +2,7 @@ import { posix } from "node:path";
 import { isRunnerConfig } from "../analysis/weakening/runner-config.ts";
 import { isTestFile } from "../analysis/weakening/test-files.ts";
 import type { Mention } from "../discovery/mentions.ts";
-import { familyOf, importsOn, moduleOf, refersTo } from "./imports.ts";
+import { familyOf, importsIn, importsOn, moduleOf, refersTo } from "./imports.ts";
 
 const WEIGHTS = {
   "covers-target": 3,
@@ -58,31 +58,34 @@ export const mentionLinks = (target: SubjectFile, mentions: ReadonlyArray<Mentio
   });
 };
 
-const stemOf = (path: string) => posix.basename(path).replace(/(?<=.)\..*/, "");
+export const stemOf = (path: string) => posix.basename(path).replace(/(?<=.)\..*/, "");
 const subjectOf = (test: string) => stemOf(test).replace(/^test[_-]|[_-](?:test|spec)$|(?:Tests?|IT)$/, "");
 
 const foldersOf = (path: string) => posix.dirname(path).split("/");
 
-const sharedFolders = (one: string, other: string) => {
+export const sharedFolders = (one: string, other: string) => {
   const folders = new Set(foldersOf(one));
   return foldersOf(other).filter((folder) => folders.has(folder)).length;
 };
 
 /** The tests named after the target. Of several, those whose folders are most like its own. */
-export const namesakeLinks = ({ path }: SubjectFile, files: ReadonlyArray<string>): Array<Link> => {
+export const namesakesOf = (path: string, files: ReadonlyArray<string>): Array<string> => {
   const stem = stemOf(path);
   const namesakes = files.filter(
     (file) => file.includes(stem) && isTestFile(file) && subjectOf(file) === stem && familyOf(file) === familyOf(path),
   );
   const closest = Math.max(...namesakes.map((file) => sharedFolders(path, file)));
-  return namesakes.filter((file) => sharedFolders(path, file) === closest).map((file) => [file, "covers-target"]);
+  return namesakes.filter((file) => sharedFolders(path, file) === closest);
 };
+
+export const namesakeLinks = ({ path }: SubjectFile, files: ReadonlyArray<string>): Array<Link> =>
+  namesakesOf(path, files).map((file) => [file, "covers-target"]);
 
 /** In a larger folder, being a neighbour says nothing. */
 const MOST_NEIGHBOURS = 15;
 
 export const surroundingLinks = (target: SubjectFile, files: ReadonlyArray<string>): Array<Link> => {
-  const imports = target.content.split("\n").flatMap((line) => importsOn(line, target.path));
+  const imports = importsIn(target.content, target.path);
   const names = [...new Set(imports.map(({ module }) => posix.basename(module)))];
   const imported = files
     .filter((file) => names.some((name) => file.includes(name)) && familyOf(file) === familyOf(target.path))
