@@ -1,25 +1,29 @@
 import { someOf } from "../domain/text.ts";
 import type { Verdict } from "../domain/verdict.ts";
+import { backingText, proofLines } from "../policy/proof-text.ts";
 import type { State } from "../projections/state.ts";
 
-const HEADLINES: Record<Verdict["verdict"], string> = {
-  verified: "verified: every criterion passed on the files as they are now.",
-  unverified: "unverified:",
-  idle: "idle: nothing has changed, so there is nothing to verify.",
+const headline = (verdict: Verdict): string => {
+  if (verdict.verdict === "idle") return "idle: nothing has changed, so there is nothing to verify.";
+  return verdict.verdict === "verified" ? `verified: ${backingText(verdict)}` : "unverified:";
 };
+
+/** One criterion says no more than the verdict does. */
+const criterionLines = ({ verdict, criteria }: Verdict) =>
+  verdict === "idle" || (verdict === "verified" && criteria.length === 1)
+    ? []
+    : criteria.map(({ id, status, statement }) => `  ${status.padEnd(9)} ${id}  ${statement}`);
 
 const listed = (label: string, items: ReadonlyArray<string>) =>
   items.length === 0 ? [] : [`${label}: ${someOf(items, 10)}`];
 
 export const verdictLines = (verdict: Verdict): Array<string> => [
-  HEADLINES[verdict.verdict],
+  headline(verdict),
   ...verdict.gaps.map(({ message, next }) => `  - ${message} ${next}`),
-  ...(verdict.verdict === "idle" ? [] : verdict.criteria).map(({ id, status, statement, suiteOnly }) => {
-    return `  ${status.padEnd(9)} ${id}  ${statement}${status === "PASS" && suiteOnly ? " (suite only)" : ""}`;
-  }),
+  ...proofLines(verdict),
+  ...criterionLines(verdict),
   ...listed("Changed", verdict.changed),
   ...listed("Changed by others", verdict.changedByOthers),
-  ...listed("Changed expectations", verdict.changedExpectations),
   ...listed("Known failures", verdict.knownFailures),
   ...verdict.waivers.map((waiver) => `Waiver: the person agreed to ${waiver}`),
   ...verdict.support.map((line) => `Support: ${line}`),

@@ -48,6 +48,8 @@ export const ValidatorConfig = Schema.Struct({
   /** The JUnit XML file that a run writes. */
   report: OptionalString,
   knownFailures: OptionalStrings,
+  /** `false` keeps it out of the trials, as for a suite that needs a shared database. */
+  trials: OptionalBoolean,
 });
 export type ValidatorConfig = typeof ValidatorConfig.Type;
 
@@ -58,6 +60,8 @@ export const Settings = Schema.Struct({
   unattended: OptionalBoolean,
   protected: OptionalStrings,
   scratch: OptionalStrings,
+  /** Code that the project does not test. */
+  untested: OptionalStrings,
   commands: Schema.optional(Schema.Struct({ readOnly: OptionalStrings, destructive: OptionalStrings })),
   requireWard: OptionalBoolean,
   requireReceipts: OptionalBoolean,

@@ -44,6 +44,7 @@ export const Contract = Schema.Struct({
   validators: Schema.Array(Validator),
   reproducers: Schema.Array(Reproducer),
   allowedTestChanges: Strings,
+  allowedUntested: OptionalStrings,
   /** Widening the scope or leaving a read-only mode needs consent when the `person` set them. */
   setBy: Schema.Literals(["person", "agent"]),
   reviewRequired: OptionalBoolean,

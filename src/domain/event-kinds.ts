@@ -78,6 +78,7 @@ export const EVENT_KINDS = {
     traits: ["evidence", "decision"],
     folds: ["evidence", "footprint", "sinceVerdict", "windows"],
   },
+  TrialsRan: { receipt: "with-task", traits: ["evidence"], folds: ["evidence"] },
   ReproRan: { receipt: "with-task", traits: ["evidence"], folds: ["evidence", "footprint", "windows"] },
   ProbeRan: { receipt: "with-task", traits: ["evidence"], folds: ["evidence"] },
   ReviewRecorded: { receipt: "with-task", traits: ["evidence"], folds: ["evidence"] },

@@ -6,9 +6,10 @@ import { Objection } from "./decision.ts";
 import { Digested, OptionalBoolean, OptionalNumber, OptionalString, OptionalStrings, Strings } from "./primitives.ts";
 import { RunFacts } from "./run.ts";
 import { TeamPolicy } from "./team-policy.ts";
-import { Observation, Verdict } from "./verdict.ts";
+import { TrialFacts } from "./trials.ts";
+import { Observation, RecordedVerdict } from "./verdict.ts";
 
-export const FORMAT_VERSION = 1;
+export const FORMAT_VERSION = 2;
 
 const event = <const Type extends string, const Fields extends Schema.Struct.Fields>(type: Type, fields: Fields) =>
   Schema.Struct({ seq: Schema.Int, at: Schema.String, type: Schema.Literal(type), prev: Schema.String, ...fields });
@@ -157,6 +158,8 @@ export const Event = Schema.Union([
     /** What `result` follows from, with `exitCode`. A receipt leaves it out. */
     facts: Schema.optional(RunFacts),
   }),
+  /** `content` is the digest of the change, and of the validators with their inputs. */
+  event("TrialsRan", { content: Schema.String, durationMs: Schema.Finite, facts: TrialFacts }),
   event("ReproRan", {
     reproducer: Schema.String,
     definition: Schema.String,
@@ -180,7 +183,7 @@ export const Event = Schema.Union([
   event("VerdictReached", {
     release,
     by: Schema.Literals(["prove", "stop", "seal"]),
-    verdict: Verdict,
+    verdict: RecordedVerdict,
     observed: Observation,
   }),
   /** `deferred`: a `prove` or a subagent is pending, and another Stop will follow. */

@@ -8,6 +8,7 @@ export const Loosening = Schema.Struct({
   mode: Schema.optional(Mode),
   drop: OptionalStrings,
   allowTestChange: OptionalStrings,
+  allowUntested: OptionalStrings,
   reloadConfig: OptionalBoolean,
 });
 export type Loosening = typeof Loosening.Type;

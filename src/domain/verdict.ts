@@ -1,5 +1,6 @@
 import * as Schema from "effect/Schema";
-import { OptionalBoolean, OptionalString, Strings } from "./primitives.ts";
+import * as Struct from "effect/Struct";
+import { OptionalBoolean, OptionalNumber, OptionalString, Strings } from "./primitives.ts";
 
 /** A file that differs from the task's baseline. */
 export const Change = Schema.Struct({
@@ -63,6 +64,8 @@ export const Observation = Schema.Struct({
   policyBreaches: Schema.Array(Schema.Struct({ path: Schema.String, reason: Schema.String })),
   /** Without them, as in a receipt, `by` and `policyBreaches` stand as they are recorded. */
   facts: Schema.optional(ChangeFacts),
+  /** Absent in format 1, whose verdicts rest on the validators alone. */
+  requiresTrials: OptionalBoolean,
 });
 export type Observation = typeof Observation.Type;
 
@@ -81,16 +84,39 @@ export const Gap = Schema.Struct({
     "scope",
     "scratch",
     "weakened",
+    "untested",
+    "old-failures",
     "team-policy",
     "child-task",
     "review",
   ]),
   message: Schema.String,
   next: Schema.String,
+  /** The agent is not sent back for it. */
+  isQuiet: OptionalBoolean,
 });
 export type Gap = typeof Gap.Type;
 
-export const Verdict = Schema.Struct({
+export const Backing = Schema.Literals(["shown", "exercised", "no-code", "untested", "unknown"]);
+export type Backing = typeof Backing.Type;
+
+/** What the trials found. */
+const Proof = Schema.Struct({
+  backing: Backing,
+  /** Why it is `unknown`. */
+  backingNote: OptionalString,
+  /** What fails without the change and passes with it. `test` is absent where that is a whole validator. */
+  witnesses: Schema.Array(Schema.Struct({ ...LineNote.fields, validator: Schema.String, test: OptionalString })),
+  /** How many more there are than the list holds. */
+  moreWitnesses: OptionalNumber,
+  /** Changed lines that no test ran. */
+  untested: Schema.Array(LineNote),
+  /** What only a reader can settle. They do not block. */
+  doubts: Schema.Array(LineNote),
+});
+export type Proof = typeof Proof.Type;
+
+const Judgement = Schema.Struct({
   verdict: Schema.Literals(["verified", "unverified", "idle"]),
   gaps: Schema.Array(Gap),
   criteria: Schema.Array(
@@ -99,8 +125,6 @@ export const Verdict = Schema.Struct({
       statement: Schema.String,
       status: Status,
       validators: Strings,
-      /** Nothing was seen to go from red to green for it. */
-      suiteOnly: Schema.Boolean,
     }),
   ),
   validators: Schema.Array(Schema.Struct({ id: Schema.String, status: Status, needed: Schema.Boolean })),
@@ -114,4 +138,10 @@ export const Verdict = Schema.Struct({
   /** What `repro`, `probe` and the review panel found on this content. */
   support: Strings,
 });
-export type Verdict = typeof Verdict.Type;
+export type Verdict = typeof Judgement.Type & Proof;
+
+/** A verdict in a ledger. One of format 1 says nothing of trials. */
+export const RecordedVerdict = Schema.Struct({
+  ...Judgement.fields,
+  ...Struct.map(Proof.fields, Schema.optional),
+});

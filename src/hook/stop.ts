@@ -25,7 +25,7 @@ const verdictOf = (state: State, seen: Seen, gravitas: string): Verdict | undefi
 
 /** The reminder for a Stop that was judged, after `sendBacks` others. A paused task gets none. */
 const reminderFor = (state: State, verdict: Verdict | undefined, sendBacks: number): string | undefined =>
-  verdict && state.task?.paused === undefined ? sendBack(verdict, sendBacks) : undefined;
+  verdict && state.task?.paused === undefined ? sendBack(verdict, sendBacks, state.stops.remindedOf) : undefined;
 
 /**
  * Sends the agent back while the ledger takes nothing. A reminder that cannot be counted either is given only where

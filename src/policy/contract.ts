@@ -20,6 +20,8 @@ export const pin = (config: ValidatorConfig, origin: Validator["origin"]): Valid
   return {
     ...masked,
     origin,
+    // Only the person may keep a check out of the trials.
+    trials: origin === "agent" ? undefined : config.trials,
     definition: sha256(JSON.stringify([command, cwd, config.env, inputs, report, knownFailures])).slice(0, 32),
     secrets: launchOf(masked) === launchOf(config) ? undefined : sha256(launchOf(config)),
   };

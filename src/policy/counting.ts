@@ -30,6 +30,8 @@ const claimsSuccess = (event: EventWith<"evidence">): boolean => {
   switch (event.type) {
     case "ValidatorRan":
       return event.result === "PASS";
+    case "TrialsRan":
+      return true;
     case "ReproRan":
       return event.passed;
     case "ProbeRan":
@@ -62,7 +64,7 @@ const isUnvouched = (before: State, event: Event, { isVouched, isInRewrittenChai
   if (isVouched && !isInRewrittenChain) return false;
   if (!hasTrait("evidence", event) || !claimsSuccess(event)) return false;
   // `prove` records a verdict after its runs, so a pass in the last line was interrupted or edited.
-  if (isInRewrittenChain || event.type === "ValidatorRan") return true;
+  if (isInRewrittenChain || event.type === "ValidatorRan" || event.type === "TrialsRan") return true;
   return event.type === "VerdictReached" && !followsFrom(before, event);
 };
 

@@ -21,7 +21,7 @@ export const freshRun = (state: State, observed: ObservedInputs, validator: Vali
   return observed.ignoredWrites.some(writtenSince) ? undefined : run;
 };
 
-export const wentRedToGreen = (state: State, observed: ObservedInputs, validator: Validator): boolean =>
+const wentRedToGreen = (state: State, observed: ObservedInputs, validator: Validator): boolean =>
   freshRun(state, observed, validator)?.result === "PASS" &&
   failedOnOtherContent(state.evidence, validator.definition, {
     inputs: observed.inputs[validator.definition],

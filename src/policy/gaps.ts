@@ -1,8 +1,9 @@
+import * as Arr from "effect/Array";
 import * as HashMap from "effect/HashMap";
 import { CONFIG_PATH } from "../domain/config.ts";
 import { isReadOnly, type Validator } from "../domain/contract.ts";
 import { commandLine, someOf } from "../domain/text.ts";
-import type { Change, Gap, Observation, Status } from "../domain/verdict.ts";
+import type { Change, Gap, Observation, Status, Weakening } from "../domain/verdict.ts";
 import { wasWritten } from "../projections/authorship.ts";
 import { runsOf } from "../projections/evidence.ts";
 import { namedAs } from "../projections/footprint.ts";
@@ -121,10 +122,11 @@ export const scopeGaps = (judged: GateCase): Array<Gap> => {
   ];
 };
 
-export const weakeningGaps = (judged: GateCase): Array<Gap> => {
-  const { state, task, observed, gravitas } = judged;
+export const weakeningGaps = (judged: GateCase, weakenings: ReadonlyArray<Weakening>): Array<Gap> => {
+  const { state, task, gravitas } = judged;
   const isAllowed = matches(task.contract.allowedTestChanges);
-  const gaps = observed.weakenings
+  // One consent covers a file, so its first reason is enough.
+  const gaps = Arr.dedupeWith(weakenings, (one, other) => one.path === other.path)
     .filter(({ path }) => !isAllowed(path))
     .map(({ path, reason }): Gap => {
       const advice = isRecorded(judged, path)

@@ -19,11 +19,18 @@ export const answerUnjudged = (state: State, stop: Stop): "interrupted" | "defer
 /** Sending the agent back cannot close these. */
 const BEYOND_THE_AGENT: ReadonlyArray<Gap["kind"]> = ["no-check", "blocked"];
 
+/** The agent may have good reason to leave these, so it hears of each once. */
+const REMINDED_ONCE: ReadonlyArray<Gap["kind"]> = ["untested", "old-failures"];
+
 const MOST_GAPS = 8;
 
-/** What the agent is sent back with, or `undefined` to let it go. `sendBacks` counts those for this prompt so far. */
-export const sendBack = (verdict: Verdict, sendBacks: number): string | undefined => {
-  const hopeless = verdict.gaps.every(({ kind }) => BEYOND_THE_AGENT.includes(kind));
+/**
+ * What the agent is sent back with, or `undefined` to let it go. `sendBacks` counts those for this prompt so far, and
+ * `remindedOf` are the kinds of gap that they named.
+ */
+export const sendBack = (verdict: Verdict, sendBacks: number, remindedOf: ReadonlyArray<string> = []): string | undefined => {
+  const isSaid = (kind: Gap["kind"]) => REMINDED_ONCE.includes(kind) && remindedOf.includes(kind);
+  const hopeless = verdict.gaps.every(({ kind, isQuiet }) => isQuiet || isSaid(kind) || BEYOND_THE_AGENT.includes(kind));
   if (verdict.verdict !== "unverified" || hopeless || sendBacks >= limits.sendBacksPerPrompt) return undefined;
   const lines = verdict.gaps.slice(0, MOST_GAPS).map(({ message, next }) => `- ${message} ${next}`);
   const isLast = sendBacks + 1 === limits.sendBacksPerPrompt;

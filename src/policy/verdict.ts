@@ -10,13 +10,14 @@ import {
   reproFinding,
   validatorsFor,
   validatorStatus,
-  wentRedToGreen,
 } from "./evidence.ts";
 import { type GateCase, childGaps, configGaps, evidenceGap, reviewGaps, scopeGaps, weakeningGaps } from "./gaps.ts";
+import { judgeProof, NO_PROOF, NOT_TRIED } from "./proof.ts";
 import { mayStand } from "./scope.ts";
 
 const NOTHING: Verdict = {
   verdict: "idle",
+  ...NO_PROOF,
   gaps: [],
   criteria: [],
   validators: [],
@@ -29,7 +30,7 @@ const NOTHING: Verdict = {
 };
 
 /** The verdict when the files cannot be judged at all. */
-export const unverified = (gap: Gap): Verdict => ({ ...NOTHING, verdict: "unverified", gaps: [gap] });
+export const unverified = (gap: Gap): Verdict => ({ ...NOTHING, ...NOT_TRIED, verdict: "unverified", gaps: [gap] });
 
 /** The verdict of a session that has no task. */
 export const withoutTask = (state: State, gravitas: string): Verdict => ({
@@ -61,18 +62,18 @@ const support = (state: State, observed: Observation): Array<string> => {
   return lines;
 };
 
-const judgeCriterion = ({ state, observed }: GateCase, criterion: Criterion, validators: ReadonlyArray<Validator>) => {
-  const reproduced = fixedRepros(state, observed).some(
-    ({ criteria }) => criteria.length === 0 || criteria.includes(criterion.id),
-  );
-  return {
-    id: criterion.id,
-    statement: criterion.statement,
-    status: criterionStatus(state, observed, criterion, validators),
-    validators: validators.map(({ id }) => id),
-    suiteOnly: !reproduced && !validators.some((validator) => wentRedToGreen(state, observed, validator)),
-  } as const;
-};
+const judgeCriterion = ({ state, observed }: GateCase, criterion: Criterion, validators: ReadonlyArray<Validator>) => ({
+  id: criterion.id,
+  statement: criterion.statement,
+  status: criterionStatus(state, observed, criterion, validators),
+  validators: validators.map(({ id }) => id),
+});
+
+const trialsGap = ({ gravitas }: GateCase): Gap => ({
+  kind: "evidence",
+  message: "Whether the tests reach the change has not been tried on the files as they are now.",
+  next: `Run: ${gravitas} prove`,
+});
 
 const criterionGaps = ({ task, gravitas }: GateCase, judged: Verdict["criteria"]): Array<Gap> => {
   const unchecked = judged.filter(({ status }) => status === "UNCHECKED").map(({ id }) => id);
@@ -111,13 +112,20 @@ export const judge = (state: State, seen: Observation, gravitas = "gravitas"): V
   );
   const criteria = assigned.map(({ criterion, validators }) => judgeCriterion(judged, criterion, validators));
 
+  const { proof, weakenings, gaps: proofGaps, isDue } = judgeProof(judged, { changed, needed });
+  const evidenceGaps = needed.flatMap((validator) => evidenceGap(judged, validator, validatorStatus(state, observed, validator)));
+  // With no validator there is nothing to try, and a gap of its own says so.
+  const awaitsTrials = isDue && evidenceGaps.length === 0 && needed.length > 0;
+
   const standing = [...configGaps(judged), ...childGaps(judged)];
   const gaps = idle
-    ? [...standing, ...(state.inForce.tampered ? weakeningGaps(judged) : [])]
+    ? [...standing, ...(state.inForce.tampered ? weakeningGaps(judged, weakenings) : [])]
     : [
         ...scopeGaps(judged),
-        ...weakeningGaps(judged),
-        ...needed.flatMap((validator) => evidenceGap(judged, validator, validatorStatus(state, observed, validator))),
+        ...weakeningGaps(judged, weakenings),
+        ...evidenceGaps,
+        ...(awaitsTrials ? [trialsGap(judged)] : []),
+        ...(needed.length > 0 ? proofGaps : []),
         ...criterionGaps(judged, criteria),
         ...reviewGaps(judged),
         ...standing,
@@ -125,6 +133,7 @@ export const judge = (state: State, seen: Observation, gravitas = "gravitas"): V
   const outcome = idle ? "idle" : "verified";
   return {
     verdict: gaps.length === 0 ? outcome : "unverified",
+    ...proof,
     gaps,
     criteria,
     validators: contract.validators.map((validator) => ({

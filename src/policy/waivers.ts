@@ -31,6 +31,7 @@ export const waiversFor = (task: Task | undefined, change: Loosening, by: Contra
     ...(leavesMode ? [`leave the person's ${mode} mode`] : []),
     ...(change.drop ?? []).map((id) => describeDropped(task, id)),
     ...(change.allowTestChange ?? []).map((path) => `allow weakened checks in ${path}`),
+    ...(change.allowUntested ?? []).map((path) => `allow untested code in ${path}`),
     ...(change.reloadConfig ? [CONFIG_ACCEPTED] : []),
   ];
 };

@@ -26,6 +26,7 @@ const withPlainPaths = (config: Config): Config => ({
   ...config,
   // A protected path may also be meant as an absolute one.
   ...(config.protected && { protected: [...new Set(config.protected.flatMap((entry) => [entry, fromRoot(entry)]))] }),
+  ...(config.untested && { untested: config.untested.map(fromRoot) }),
   ...(config.validators && { validators: config.validators.map(withPlainInputs) }),
 });
 

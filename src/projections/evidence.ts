@@ -20,6 +20,8 @@ export const TaskEvidence = Schema.Struct({
   /** By validator definition, the last few contents on which it was seen to fail. */
   failedOn: StringMap(Schema.Array(RunContent)),
   byProducts: StringMap(ByProduct),
+  /** Newest first, with one for each content. */
+  trials: Schema.Array(EventOf("TrialsRan")),
   repros: Schema.Array(EventOf("ReproRan")),
   probe: Schema.optional(EventOf("ProbeRan")),
   reviews: Schema.Array(EventOf("ReviewRecorded")),
@@ -32,6 +34,7 @@ export const initial: TaskEvidence = {
   runs: HashMap.empty(),
   failedOn: HashMap.empty(),
   byProducts: HashMap.empty(),
+  trials: [],
   repros: [],
   reviews: [],
   hasRejected: false,
@@ -58,6 +61,8 @@ export const failedOnOtherContent = (
   failuresOf(evidence, definition).some((failure) => failure.inputs !== inputs && failure.checkFiles === checkFiles);
 
 const MOST_OLDER_FAILURES = 16;
+/** An edit that is undone makes earlier trials fresh again. */
+const MOST_OLDER_TRIALS = 3;
 
 export const withByProducts = (byProducts: ByProducts, left: ReadonlyArray<ByProduct>): ByProducts =>
   left.reduce((all, byProduct) => HashMap.set(all, byProduct.path, byProduct), byProducts);
@@ -79,6 +84,10 @@ export const evolve = (evidence: TaskEvidence, event: EventFor<"evidence">): Tas
   switch (event.type) {
     case "ValidatorRan":
       return { ...withRun(evidence, event), byProducts: withByProducts(evidence.byProducts, event.left ?? []) };
+    case "TrialsRan": {
+      const others = evidence.trials.filter(({ content }) => content !== event.content);
+      return { ...evidence, trials: [event, ...others.slice(0, MOST_OLDER_TRIALS)] };
+    }
     case "ReproRan":
       return { ...evidence, repros: [...evidence.repros, event] };
     case "LinesAdopted":

@@ -45,6 +45,7 @@ export const timed = ({ seq: _seq, prev: _prev, ...event }: ReceiptEvent): Timed
     case "FileWritten":
     case "TaskDelegated":
     case "TaskHandedOff":
+    case "TrialsRan":
     case "ProbeRan":
     case "ReviewRecorded":
     case "VerdictReached":

@@ -4,6 +4,7 @@ import { commandLine, plural, someOf } from "../domain/text.ts";
 import type { Gap } from "../domain/verdict.ts";
 import type { ReadEvent } from "../ledger/fold.ts";
 import { find } from "../projections/open-calls.ts";
+import { isWitness, untestedLines } from "../policy/backing.ts";
 import type { State } from "../projections/state.ts";
 import type { EventRow, Tone } from "./row.ts";
 
@@ -167,6 +168,12 @@ const wordsFor = (event: Event, before: State): Words => {
       return say("note", "resolved", event.reason);
     case "ValidatorRan":
       return ran(event);
+    case "TrialsRan": {
+      const { files, redTests } = event.facts;
+      const [witnesses, missed] = [redTests.filter(isWitness).length, untestedLines(files).length];
+      const text = `${plural(witnesses, "test")} failed without the change, and ${plural(missed, "changed line")} never ran`;
+      return say("note", "trials", text);
+    }
     case "ReproRan":
       return say(
         event.passed ? "good" : "note",

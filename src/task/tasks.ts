@@ -4,6 +4,7 @@ import type { ValidatorConfig } from "../domain/config.ts";
 import { Contract, type TaskRequest } from "../domain/contract.ts";
 import { sha256 } from "../domain/digest.ts";
 import type { Draft } from "../domain/event.ts";
+import { unlessEmpty } from "../domain/primitives.ts";
 import { InvalidInput, Refusal } from "../domain/problem.ts";
 import { append, transact } from "../ledger/append.ts";
 import { ensureGravitasFolder, type SessionRef } from "../ledger/layout.ts";
@@ -155,13 +156,14 @@ export const amendTask = Effect.fnUntraced(function* (session: SessionRef, amend
   const { state: recorded, task } = yield* readTask(session);
   const sync = yield* readSettings(root, recorded, "cli");
   const state = synced(recorded, sync);
-  const { drop = [], allowTestChange = [] } = amendment;
+  const { drop = [], allowTestChange = [], allowUntested = [] } = amendment;
   yield* checkIds(drop, [...task.contract.criteria, ...task.contract.validators, ...task.children], "nothing called");
 
   const by = yield* requester(state);
   const project = amendment.reloadConfig ? yield* loadProject(root) : undefined;
   const extended = extend(without(project ? withProject(task.contract, project) : task.contract, drop), amendment, by);
-  const contract: Contract = { ...extended, allowedTestChanges: [...extended.allowedTestChanges, ...allowTestChange] };
+  const contract: Contract = { ...extended, allowedTestChanges: [...extended.allowedTestChanges, ...allowTestChange],
+ allowedUntested: unlessEmpty([...(extended.allowedUntested ?? []), ...allowUntested]) };
   if (contract.criteria.length === 0) {
     return yield* new InvalidInput({
       message: "That would leave the task with no criterion.",

@@ -1,5 +1,6 @@
 import { summarize, type SessionSummary } from "../../task/summary.ts";
 import { someOf } from "../../domain/text.ts";
+import { backingText, proofLines } from "../../policy/proof-text.ts";
 import { handler } from "../handler.ts";
 import { exitWith, printJson, printLines } from "../output.ts";
 import { useSession } from "../session.ts";
@@ -10,13 +11,12 @@ const section = (heading: string, items: ReadonlyArray<string>) =>
 const listed = (label: string, items: ReadonlyArray<string>) =>
   items.length === 0 ? [] : [`${label}: ${someOf(items, 15)}`];
 
-const criterionLine = ({ id, statement, status, suiteOnly, checks }: SessionSummary["criteria"][number]): string => {
+const criterionLine = ({ id, statement, status, checks }: SessionSummary["criteria"][number]): string => {
   const proven = status === "PASS";
   const evidence = checks
     .map((check) => `${check.id} (${check.command})${proven ? "" : ` ${check.status}`}`)
     .join(", ");
-  const strength = suiteOnly ? "suite only: nothing was seen to go from red to green" : "seen to go from red to green";
-  return proven ? `${id} ${statement}: by ${evidence}; ${strength}` : `${id} ${statement}: ${evidence || status}`;
+  return proven ? `${id} ${statement}: by ${evidence}` : `${id} ${statement}: ${evidence || status}`;
 };
 
 const summaryLines = ({ task, criteria, ...summary }: SessionSummary): Array<string> => [
@@ -26,6 +26,7 @@ const summaryLines = ({ task, criteria, ...summary }: SessionSummary): Array<str
     : []),
   ...(task?.paused === undefined ? [] : [`Paused: ${task.paused}`]),
   `Verdict: ${summary.verdict}`,
+  ...(summary.changed.length > 0 ? [`Backing: ${backingText(summary)}`, ...proofLines(summary)] : []),
   ...section("Proven", criteria.filter(({ status }) => status === "PASS").map(criterionLine)),
   ...section("Not proven", criteria.filter(({ status }) => status !== "PASS").map(criterionLine)),
   ...section(
@@ -36,7 +37,6 @@ const summaryLines = ({ task, criteria, ...summary }: SessionSummary): Array<str
   ...section("The person agreed to", summary.waivers),
   ...listed("Changed", summary.changed),
   ...listed("Changed by others", summary.changedByOthers),
-  ...listed("Changed expectations", summary.changedExpectations),
   ...listed("Known failures", summary.knownFailures),
   ...listed("Read", summary.read),
   ...listed("Related tests never read", summary.unreadTests),

@@ -44,7 +44,7 @@ export const start = handler("task start", function* (flags) {
 export const amend = handler("task amend", function* (flags) {
   const { reason, drop, reloadConfig } = flags;
   yield* notBlank("--reason", reason);
-  const lists = [flags.scope, flags.criterion, flags.check, flags.allowTestChange, drop];
+  const lists = [flags.scope, flags.criterion, flags.check, flags.allowTestChange, flags.allowUntested, drop];
   if (lists.flat().length === 0 && flags.mode === undefined && !reloadConfig) {
     return yield* new InvalidInput({
       message: "That changes nothing.",
@@ -59,6 +59,7 @@ export const amend = handler("task amend", function* (flags) {
     drop,
     reloadConfig,
     allowTestChange,
+    allowUntested: yield* typedScope(flags.allowUntested, session.root),
   });
   yield* flags.json
     ? printJson({ session: session.id, ...amended })

@@ -8,6 +8,7 @@ import { argvDigest } from "../../domain/digest.ts";
 import type { GravitasRequest, GravitasUse, Loosening } from "../../domain/gravitas-use.ts";
 import { absolutePath, relativeInside } from "../../domain/paths.ts";
 import { commandLine } from "../../domain/text.ts";
+import { unlessEmpty } from "../../domain/primitives.ts";
 import { scopeEntries } from "../scope-entries.ts";
 import type { Masker } from "./masking.ts";
 import type { CallSite } from "./site.ts";
@@ -55,6 +56,7 @@ const looseningOf = Effect.fnUntraced(function* (
     mode: typedMode ?? task?.mode ?? (parsed.spec?.contract === "starts" ? "implement" : undefined),
     drop: textsOf(parsed, "drop").map(mask),
     allowTestChange: yield* entries(textsOf(parsed, "allow-test-change"), cwd),
+    allowUntested: unlessEmpty(yield* entries(textsOf(parsed, "allow-untested"), cwd)),
     reloadConfig: isGiven(parsed, "reload-config") || undefined,
   };
   return loosening;

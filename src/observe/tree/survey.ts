@@ -131,6 +131,7 @@ export const survey = Effect.fnUntraced(function* (session: SessionRef, state: S
     ...(yield* weakeningOf(session.root, task, changes, snapshot)),
     policyBreaches: policyBreaches(state, changes, facts),
     facts,
+    requiresTrials: true,
   };
   return { observed, snapshot, changes };
 });

@@ -12,7 +12,7 @@ const show = element<HTMLSelectElement>("show");
 const actor = element<HTMLSelectElement>("actor");
 const list = element("events");
 
-const EVIDENCE = /^(?:ValidatorRan|ReproRan|ProbeRan|ReviewRecorded|VerdictReached|StopAnswered)$/;
+const EVIDENCE = /^(?:ValidatorRan|TrialsRan|ReproRan|ProbeRan|ReviewRecorded|VerdictReached|StopAnswered)$/;
 
 const isShown = (row: EventRow): boolean => {
   if (show.value === "all") return true;

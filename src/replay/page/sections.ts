@@ -1,4 +1,5 @@
 import { commandLine, plural } from "../../domain/text.ts";
+import { backingText, noteText } from "../../policy/proof-text.ts";
 import { endingOf } from "../describe.ts";
 import type { Lane } from "../freshness.ts";
 import { type Markup, markup } from "./html.ts";
@@ -64,9 +65,12 @@ export const header = (report: PageContent): Markup => {
 <p>${MEANINGS[verdict.verdict]}</p>
 <dl>
 ${notes("Why not", gaps)}
+${notes("Backing", verdict.verdict === "idle" ? [] : [backingText(verdict)])}
 ${notes("Waivers", waivers)}
 ${notes("Known failures", verdict.knownFailures)}
-${notes("Changed expectations", verdict.changedExpectations)}
+${notes("Witnesses", verdict.witnesses.map(noteText))}
+${notes("Never run", verdict.untested.map(noteText))}
+${notes("Doubts", verdict.doubts.map(noteText))}
 ${notes("Support", verdict.support)}
 ${task && markup`<dt>Scope</dt><dd>${task.contract.scope.map((entry) => markup`<code>${entry}</code> `)}<span class="muted">${task.contract.mode} mode</span></dd>`}
 <dt>Chain</dt><dd>${chainText(report)}</dd>
@@ -88,14 +92,10 @@ const criteria = ({ lanes, rows, verdict }: PageContent): Markup => {
   const items = lanes.slice(-MOST_ROWS).map((lane) => {
     const judged = lane.endedAt === undefined ? verdict.criteria.find(({ id }) => id === lane.id) : undefined;
     const status = judged?.status ?? lane.changes.at(-1)?.status ?? "PENDING";
-    const suiteOnly =
-      status === "PASS" &&
-      judged?.suiteOnly &&
-      markup` <span class="muted" title="Nothing was seen to go from red to green">suite only</span>`;
     const listed = lane.changes
       .slice(-MOST_CHANGES_LISTED)
       .map(({ seq, status: to, cause }) => markup`<li>${link(seq)} ${badge(to)} ${cause}</li>`);
-    return markup`<article><h3>${badge(status)} ${lane.id}: ${lane.statement}${suiteOnly}</h3>${laneBar(lane, rows.length)}<ol class="turns">${listed}</ol></article>`;
+    return markup`<article><h3>${badge(status)} ${lane.id}: ${lane.statement}</h3>${laneBar(lane, rows.length)}<ol class="turns">${listed}</ol></article>`;
   });
   return items.length > 0 ? markup`${items}` : markup`<p class="muted">No task was opened.</p>`;
 };

@@ -1,0 +1,87 @@
+// What the trials saw. `policy/proof.ts` says what it means.
+import * as Schema from "effect/Schema";
+import { OptionalBoolean, OptionalNumber, OptionalString, Strings } from "./primitives.ts";
+import { TestOutcome } from "./run.ts";
+import { LineNote } from "./verdict.ts";
+
+/** Absent where that trial was not run, or did not have the test. */
+const Outcome = Schema.optional(TestOutcome);
+
+/** Changed code that no passing test ran. `function` and `branch` are new ones. */
+export const Miss = Schema.Struct({
+  kind: Schema.Literals(["stub", "function", "branch", "statement", "load"]),
+  line: Schema.Int,
+  name: OptionalString,
+});
+export type Miss = typeof Miss.Type;
+
+/** A file on the source side whose change is more than comments, layout and types. */
+export const TriedFile = Schema.Struct({
+  path: Schema.String,
+  /** How many changed places inside functions ran. */
+  ran: Schema.Int,
+  /** How many ran as the file was loaded. */
+  ranOnLoad: Schema.Int,
+  /** Cut short, the gravest first. */
+  missed: Schema.Array(Miss),
+  /** Why the trials cannot tell whether it runs. */
+  unseen: OptionalString,
+  /** Tests run some code of this file or, if it is new, of its folder. */
+  hasTests: OptionalBoolean,
+  /** An example, a benchmark or generated code, which projects seldom test. */
+  isAside: OptionalBoolean,
+});
+export type TriedFile = typeof TriedFile.Type;
+
+/** Where only a validator's exit code is known, the validator is the one test, and `name` is empty. */
+const testPlace = { validator: Schema.String, path: Schema.String, line: Schema.Int, name: Schema.String };
+
+/** A test that passes with the change, and does not without it. */
+export const RedTest = Schema.Struct({
+  ...testPlace,
+  /** It did not load without the change, or it names something that the change adds. */
+  needsNewCode: OptionalBoolean,
+  /** With the new code there, and doing nothing. */
+  onIdleCode: Outcome,
+  /** Its validator ran none of the changed code, and is no linter or type checker. */
+  onlyReads: OptionalBoolean,
+});
+export type RedTest = typeof RedTest.Type;
+
+/** A test of the baseline that, as it was, does not pass on the new source. */
+export const OldTest = Schema.Struct({
+  ...testPlace,
+  onNewSource: TestOutcome,
+  onBaseline: Outcome,
+  /** Its own text changed, or it is gone. Otherwise something around it did. */
+  isEdited: Schema.Boolean,
+  /** Its new version, or what took its place, on the old source. */
+  newOnOldSource: Outcome,
+  /** All that was done to it is to mock code that the change does not touch. */
+  onlyMocksOthers: OptionalBoolean,
+  /** How what it expects changed. */
+  expectations: Schema.Array(LineNote),
+});
+export type OldTest = typeof OldTest.Type;
+
+export const TrialFacts = Schema.Struct({
+  files: Schema.Array(TriedFile),
+  /** Whether any validator runs code. */
+  hasTests: Schema.Boolean,
+  redTests: Schema.Array(RedTest),
+  redTestsOmitted: OptionalNumber,
+  oldTests: Schema.Array(OldTest),
+  /** The changed files on the test side whose old versions were run. */
+  oldTestFiles: Strings,
+  /** The changed configs whose old versions were run, so that `lostTests` covers them. */
+  oldConfigs: Strings,
+  /** Tests that ran before and no longer do, by the file to blame. */
+  lostTests: Schema.Array(Schema.Struct({ path: Schema.String, names: Strings })),
+  /** New exits in the source, with which the tests end before assertions that they reached without the change. */
+  earlyExits: Schema.Array(LineNote),
+  /** New suppressions. Without one, `validator` reports an error that it reports on the baseline too. */
+  silenced: Schema.Array(Schema.Struct({ ...LineNote.fields, validator: Schema.String })),
+  /** What reading the change found. */
+  doubts: Schema.Array(LineNote),
+});
+export type TrialFacts = typeof TrialFacts.Type;
