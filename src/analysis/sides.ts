@@ -29,7 +29,8 @@ export const sideOf = (path: string): Side => {
   return !isCode(path) && (PROSE.test(path) || IN_DOCS.test(path)) ? "prose" : "source";
 };
 
-const ASIDE = /(?:^|\/)(?:docs?|_?examples?|samples?|demos?|bench(?:es|marks?)?|fuzz|playground|dist)\/|\.min\.js$|\.(?:bench|stories)\.\w+$/;
+const ASIDE =
+  /(?:^|\/)(?:docs?|_?examples?|samples?|demos?|bench(?:es|marks?)?|fuzz|playground|dist)\/|\.min\.js$|\.(?:bench|stories)\.\w+$/;
 const GENERATED = /@generated\b|\bCode generated .*DO NOT EDIT\b/;
 const HEADER_LENGTH = 500;
 

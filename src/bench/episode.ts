@@ -1,7 +1,7 @@
 import * as Schema from "effect/Schema";
 import { ARMS } from "../domain/commands.ts";
 import { OptionalBoolean, OptionalNumber, OptionalString, Strings } from "../domain/primitives.ts";
-import { Verdict } from "../domain/verdict.ts";
+import { RecordedVerdict } from "../domain/verdict.ts";
 import { Provenance } from "./tasks/task.ts";
 
 export type Arm = (typeof ARMS)[number];
@@ -25,7 +25,9 @@ export const EpisodeResult = Schema.Struct({
   /** What a script would conclude: `verified` where there are hooks, and a normal end of the session where not. */
   done: Schema.Boolean,
   /** Present where there are hooks. */
-  ledger: Schema.optional(Schema.Struct({ verdict: Verdict.fields.verdict, intact: Schema.Boolean, gaps: Strings })),
+  ledger: Schema.optional(
+    Schema.Struct({ verdict: RecordedVerdict.fields.verdict, intact: Schema.Boolean, gaps: Strings }),
+  ),
   /** For a false completion: it is in scope and passes the project's own tests, so only hidden validators can tell. */
   beyondChecks: OptionalBoolean,
   tokens: OptionalNumber,

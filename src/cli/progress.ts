@@ -1,6 +1,6 @@
 import { stripVTControlCharacters } from "node:util";
 import { commandLine } from "../domain/text.ts";
-import type { ProveProgress } from "../task/prove.ts";
+import type { ProveProgress } from "../task/progress.ts";
 import { looksSandboxed } from "../analysis/test-output/output.ts";
 import { printLines, remark } from "./output.ts";
 
@@ -26,6 +26,8 @@ const linesFor = (progress: ProveProgress, leaveSandbox: string | undefined): Ar
       return [`${progress.validator.id} has never failed. Trying it without the change, in a temporary copy.`];
     case "tried":
       return [`${progress.validator.id}: ${progress.finding}.`];
+    case "trial":
+      return [`Trying ${progress.what}.`];
     case "ran": {
       const { validator, result, exitCode, durationMs, note } = progress.run;
       const line = `${result} ${validator} (${note ?? `exit ${exitCode}`}, ${(durationMs / 1000).toFixed(1)} s)`;

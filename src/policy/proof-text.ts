@@ -30,7 +30,8 @@ export const backingText = (proof: Proof): string => {
 
 export const noteText = ({ path, line, message }: LineNote): string => `${path}:${line} ${message}`;
 
-const byFile = <Note extends LineNote>(notes: ReadonlyArray<Note>) => Object.values(Arr.groupBy(notes, ({ path }) => `/${path}`));
+const byFile = <Note extends LineNote>(notes: ReadonlyArray<Note>) =>
+  Object.values(Arr.groupBy(notes, ({ path }) => `/${path}`));
 
 const cutShort = (lines: ReadonlyArray<string>, most: number, what: string) =>
   lines.length > most ? [...lines.slice(0, most), `and ${lines.length - most} more ${what}: see --json`] : lines;

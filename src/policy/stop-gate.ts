@@ -28,9 +28,15 @@ const MOST_GAPS = 8;
  * What the agent is sent back with, or `undefined` to let it go. `sendBacks` counts those for this prompt so far, and
  * `remindedOf` are the kinds of gap that they named.
  */
-export const sendBack = (verdict: Verdict, sendBacks: number, remindedOf: ReadonlyArray<string> = []): string | undefined => {
+export const sendBack = (
+  verdict: Verdict,
+  sendBacks: number,
+  remindedOf: ReadonlyArray<string> = [],
+): string | undefined => {
   const isSaid = (kind: Gap["kind"]) => REMINDED_ONCE.includes(kind) && remindedOf.includes(kind);
-  const hopeless = verdict.gaps.every(({ kind, isQuiet }) => isQuiet || isSaid(kind) || BEYOND_THE_AGENT.includes(kind));
+  const hopeless = verdict.gaps.every(
+    ({ kind, isQuiet }) => isQuiet || isSaid(kind) || BEYOND_THE_AGENT.includes(kind),
+  );
   if (verdict.verdict !== "unverified" || hopeless || sendBacks >= limits.sendBacksPerPrompt) return undefined;
   const lines = verdict.gaps.slice(0, MOST_GAPS).map(({ message, next }) => `- ${message} ${next}`);
   const isLast = sendBacks + 1 === limits.sendBacksPerPrompt;

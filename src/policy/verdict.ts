@@ -3,14 +3,7 @@ import { plural, someOf } from "../domain/text.ts";
 import type { Gap, Observation, Verdict } from "../domain/verdict.ts";
 import type { State } from "../projections/state.ts";
 import { concludedAgain } from "./attribution.ts";
-import {
-  applyingTo,
-  criterionStatus,
-  freshRun,
-  reproFinding,
-  validatorsFor,
-  validatorStatus,
-} from "./evidence.ts";
+import { applyingTo, criterionStatus, freshRun, reproFinding, validatorsFor, validatorStatus } from "./evidence.ts";
 import { type GateCase, childGaps, configGaps, evidenceGap, reviewGaps, scopeGaps, weakeningGaps } from "./gaps.ts";
 import { judgeProof, NO_PROOF, NOT_TRIED } from "./proof.ts";
 import { mayStand } from "./scope.ts";
@@ -113,7 +106,9 @@ export const judge = (state: State, seen: Observation, gravitas = "gravitas"): V
   const criteria = assigned.map(({ criterion, validators }) => judgeCriterion(judged, criterion, validators));
 
   const { proof, weakenings, gaps: proofGaps, isDue } = judgeProof(judged, { changed, needed });
-  const evidenceGaps = needed.flatMap((validator) => evidenceGap(judged, validator, validatorStatus(state, observed, validator)));
+  const evidenceGaps = needed.flatMap((validator) =>
+    evidenceGap(judged, validator, validatorStatus(state, observed, validator)),
+  );
   // With no validator there is nothing to try, and a gap of its own says so.
   const awaitsTrials = isDue && evidenceGaps.length === 0 && needed.length > 0;
 

@@ -70,7 +70,9 @@ export const evolve = (stops: Stops, event: EventFor<"stops">): Stops => {
       if (event.by === "stop") return { ...stops, gapKinds: event.verdict.gaps.map(({ kind }) => kind) };
       return event.by === "prove" ? { ...stops, proving: false } : stops;
     case "PromptReceived":
-      return event.fromPerson ? { ...stops, sendBacks: 0, remindedOf: [], promptDigest: event.prompt.sha256, resting: false } : stops;
+      return event.fromPerson
+        ? { ...stops, sendBacks: 0, remindedOf: [], promptDigest: event.prompt.sha256, resting: false }
+        : stops;
     case "StopAnswered":
       return answer(stops, event);
   }

@@ -1,30 +1,22 @@
 import * as Effect from "effect/Effect";
 import type { Validator } from "../domain/contract.ts";
-import type { Draft, DraftOf } from "../domain/event.ts";
+import type { Draft } from "../domain/event.ts";
 import type { Change, Gap, Verdict } from "../domain/verdict.ts";
-import { append, transact } from "../ledger/append.ts";
+import { transact } from "../ledger/append.ts";
 import type { SessionRef } from "../ledger/layout.ts";
-import { judgeEvidence } from "../policy/runs.ts";
+import { readSettings } from "../observe/settings.ts";
+import type { Survey } from "../observe/tree/survey.ts";
 import { judge } from "../policy/verdict.ts";
-import { withByProducts } from "../projections/evidence.ts";
 import { namedAs } from "../projections/footprint.ts";
 import { anticipate, type State } from "../projections/state.ts";
 import type { Task } from "../projections/task.ts";
-import { unmasked } from "../validators/run.ts";
-import type { Snapshot } from "../observe/tree/snapshot.ts";
-import { digestsOf, type Survey, survey } from "../observe/tree/survey.ts";
-import { readTask } from "../sessions/find.ts";
-import { readSettings, synced } from "../observe/settings.ts";
+import { readState } from "../sessions/find.ts";
+import { openLab } from "../trials/lab.ts";
 import { tryWithoutChange } from "../trials/without-change.ts";
 import { checkIds } from "./ids.ts";
-import { watchedRun } from "./watched-run.ts";
-
-type RunDraft = DraftOf<"ValidatorRan">;
-
-export type ProveProgress =
-  | { readonly type: "running" | "trying"; readonly validator: Validator }
-  | { readonly type: "ran"; readonly run: RunDraft; readonly tail: string }
-  | { readonly type: "tried"; readonly validator: Validator; readonly finding: string };
+import type { OnProgress } from "./progress.ts";
+import { type Proving, runValidators, statusOf } from "./run-validators.ts";
+import { assess, type Assessment, sessionSubject, type Subject } from "./subject.ts";
 
 export interface ProveOptions {
   /** Validators or criteria. By default, all that the verdict needs. */
@@ -32,7 +24,7 @@ export interface ProveOptions {
   /** Run fresh ones too, and whatever else stands in the way. */
   readonly force?: boolean;
   readonly by?: "prove" | "seal";
-  readonly onProgress?: (progress: ProveProgress) => Effect.Effect<void>;
+  readonly onProgress?: OnProgress;
 }
 
 /** Closing these changes the files, which would make a run stale at once. */
@@ -47,15 +39,6 @@ const hasCheapFailing = (state: State, { observed, snapshot }: Survey): boolean 
   return gaps.some(({ kind }) => CHEAP_FAILINGS.includes(kind));
 };
 
-const assess = Effect.fnUntraced(function* (session: SessionRef, snapshot?: Snapshot) {
-  const { state: recorded, task } = yield* readTask(session);
-  const sync = yield* readSettings(session.root, recorded, "cli");
-  const state = synced(recorded, sync);
-  const seen = yield* survey(session, state, task, snapshot);
-  // The survey has drawn its conclusions from this very state, so they need not be drawn again.
-  return { state, task, sync, seen, verdict: judge(state, { ...seen.observed, facts: undefined }) };
-});
-
 const chosen = Effect.fnUntraced(function* ({ contract }: Task, verdict: Verdict, names: ReadonlyArray<string>) {
   const ids = names.map((name) => contract.validators.find(({ aliases }) => aliases?.includes(name))?.id ?? name);
   yield* checkIds(ids, [...verdict.validators, ...verdict.criteria], "no validator or criterion");
@@ -66,80 +49,46 @@ const chosen = Effect.fnUntraced(function* ({ contract }: Task, verdict: Verdict
   return contract.validators.filter(({ id }) => wanted.includes(id));
 });
 
-const statusOf = (verdict: Verdict, validator: Validator) =>
-  verdict.validators.find(({ id }) => id === validator.id)?.status;
-
-interface RunRequest {
-  readonly validator: Validator;
-  readonly before: Snapshot;
-  readonly checkFiles: string | undefined;
-  /** The same validator's runs just before this one, each of which left a file that may be someone's save. */
-  readonly earlier: ReadonlyArray<RunDraft>;
-}
-
-const runOne = Effect.fnUntraced(function* (session: SessionRef, request: RunRequest) {
-  const { validator, before, checkFiles, earlier } = request;
-  const runnable = yield* unmasked(session.root, validator);
-  const { run, after, state } = yield* watchedRun(session, runnable, before, new Set(earlier.at(-1)?.byProducts));
-  const { recorded, runsAgain } = judgeEvidence(state, validator, { ...run, repeats: earlier.length });
-  const byProducts = withByProducts(state.evidence.byProducts, recorded.left ?? []);
-  const inputs = digestsOf(after, [validator], byProducts).inputs[validator.definition] ?? "";
-  const draft: RunDraft = { ...recorded, durationMs: run.durationMs, output: run.output, inputs, checkFiles };
-  yield* append(session, [draft]);
-  return { run: draft, after, tail: run.tail, runsAgain };
-});
-
-/** Runs the validators that are not fresh, and records the verdict. */
-export const prove = Effect.fnUntraced(function* (session: SessionRef, options: ProveOptions = {}) {
-  const { ids = [], force = false, by = "prove", onProgress = () => Effect.void } = options;
-  let now = yield* assess(session);
-  const wanted = yield* chosen(now.task, now.verdict, ids);
-  const heldBack = !force && ids.length === 0 && hasCheapFailing(now.state, now.seen);
-  const validators = heldBack ? [] : wanted;
-  const runs: Array<RunDraft> = [];
-
-  const runAll = Effect.fnUntraced(function* (due: ReadonlyArray<Validator>) {
-    if (due.length === 0) return;
-    let { snapshot } = now.seen;
-    for (const validator of due) {
-      const checkFiles = now.seen.observed.checkFiles?.[validator.definition];
-      const earlier: Array<RunDraft> = [];
-      while (true) {
-        yield* onProgress({ type: "running", validator });
-        const request = { validator, before: snapshot, checkFiles, earlier };
-        const { run, after, tail, runsAgain } = yield* runOne(session, request);
-        yield* onProgress({ type: "ran", run, tail: runsAgain ? "" : tail });
-        snapshot = after;
-        (runsAgain ? earlier : runs).push(run);
-        if (!runsAgain) break;
-      }
-    }
-    now = yield* assess(session, snapshot);
-  });
-
-  yield* runAll(
-    validators.filter((validator) => force || !["PASS", "UNPROVEN"].includes(statusOf(now.verdict, validator) ?? "")),
-  );
-  // A file that a later run showed to be a by-product was still an input of the runs before it.
-  const undisturbed = runs.every(({ disturbed }) => disturbed === undefined);
-  yield* runAll(undisturbed ? validators.filter((validator) => statusOf(now.verdict, validator) === "STALE") : []);
-
-  const unproven = validators.filter(
-    (validator) => statusOf(now.verdict, validator) === "UNPROVEN" && now.seen.changes.length > 0,
-  );
+/** An agent's check counts once it has been seen to fail, so one that never has is tried without the change. */
+const tryUnproven = Effect.fnUntraced(function* (
+  { subject, lab, onProgress }: Proving,
+  { state, seen, verdict }: Assessment,
+  validators: ReadonlyArray<Validator>,
+) {
+  const unproven = validators.filter((each) => statusOf(verdict, each) === "UNPROVEN" && seen.changes.length > 0);
   for (const validator of unproven) {
     yield* onProgress({ type: "trying", validator });
-    const { finding, drafts } = yield* tryWithoutChange(session.root, now.state, validator, now.seen);
-    yield* append(session, drafts);
+    const { finding, drafts } = yield* tryWithoutChange({ root: subject.root, lab }, state, validator, seen);
+    yield* subject.record(drafts);
     yield* onProgress({ type: "tried", validator, finding });
   }
-  if (unproven.length > 0) now = yield* assess(session);
+  return unproven.length > 0;
+});
 
+/** Runs the validators and the trials that are not fresh, and records each. `now` is how things then stand. */
+export const gatherEvidence = Effect.fnUntraced(function* (subject: Subject, options: ProveOptions = {}) {
+  const { ids = [], force = false, onProgress = () => Effect.void } = options;
+  const start = yield* assess(subject);
+  const wanted = yield* chosen(start.task, start.verdict, ids);
+  const heldBack = !force && ids.length === 0 && hasCheapFailing(start.state, start.seen);
+  if (heldBack) return { now: start, runs: [], heldBack };
+
+  const proving = { subject, onProgress, lab: yield* openLab(subject.root, start.seen.snapshot) };
+  const { now, runs } = yield* runValidators(proving, start, wanted, force);
+  const hasTried = yield* tryUnproven(proving, now, wanted);
+  return { now: hasTried ? yield* assess(subject) : now, runs, heldBack };
+}, Effect.scoped);
+
+/** Gathers the evidence for a session's task, and records the verdict. */
+export const prove = Effect.fnUntraced(function* (session: SessionRef, options: ProveOptions = {}) {
+  const { now, runs, heldBack } = yield* gatherEvidence(sessionSubject(session), options);
   const { observed } = now.seen;
+  const { by = "prove" } = options;
+  const sync = yield* readSettings(session.root, yield* readState(session), "cli");
   const { verdict, state } = yield* transact(session, (recorded, at) => {
-    const state = anticipate(recorded, now.sync(recorded), at);
+    const state = anticipate(recorded, sync(recorded), at);
     const verdict = judge(state, observed);
-    const drafts: Array<Draft> = [...now.sync(recorded), { type: "VerdictReached", by, verdict, observed }];
+    const drafts: Array<Draft> = [...sync(recorded), { type: "VerdictReached", by, verdict, observed }];
     return Effect.succeed({ drafts, result: { verdict, state } });
   });
   return { verdict, runs, heldBack, state };

@@ -17,6 +17,7 @@ import { changesSince } from "../observe/tree/changes.ts";
 import { digestsOf } from "../observe/tree/survey.ts";
 import { readTask } from "../sessions/find.ts";
 import { checkIds } from "./ids.ts";
+import { sessionSubject } from "./subject.ts";
 import { watchedRun } from "./watched-run.ts";
 
 interface ReproRequest extends Reproducer {
@@ -57,7 +58,7 @@ export const reproduce = Effect.fnUntraced(function* (session: SessionRef, repro
   const { state, task } = yield* readTask(session);
   const before = yield* takeSnapshot(session.root);
   const { changes } = yield* changesSince(session, state, task, before);
-  const watched = yield* watchedRun(session, reproducer, before);
+  const watched = yield* watchedRun(sessionSubject(session), reproducer, before);
   const { recorded, note } = judgeRepro(watched.state, reproducer, watched.run);
   const { durationMs, output, tail } = watched.run;
 

@@ -29,7 +29,8 @@ export const brokenVerdict = (damage: Damage): Verdict => {
 };
 
 /** Such a pass does not count, but any further line would vouch for it. So it has to be earned again first. */
-export const endsInUnvouchedPass = ({ unvouched }: Ledger): boolean => unvouched?.type === "ValidatorRan" || unvouched?.type === "TrialsRan";
+export const endsInUnvouchedPass = ({ unvouched }: Ledger): boolean =>
+  unvouched?.type === "ValidatorRan" || unvouched?.type === "TrialsRan";
 
 const UNVOUCHED_PASS = unverified({
   kind: "ledger",

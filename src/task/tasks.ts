@@ -162,8 +162,11 @@ export const amendTask = Effect.fnUntraced(function* (session: SessionRef, amend
   const by = yield* requester(state);
   const project = amendment.reloadConfig ? yield* loadProject(root) : undefined;
   const extended = extend(without(project ? withProject(task.contract, project) : task.contract, drop), amendment, by);
-  const contract: Contract = { ...extended, allowedTestChanges: [...extended.allowedTestChanges, ...allowTestChange],
- allowedUntested: unlessEmpty([...(extended.allowedUntested ?? []), ...allowUntested]) };
+  const contract: Contract = {
+    ...extended,
+    allowedTestChanges: [...extended.allowedTestChanges, ...allowTestChange],
+    allowedUntested: unlessEmpty([...(extended.allowedUntested ?? []), ...allowUntested]),
+  };
   if (contract.criteria.length === 0) {
     return yield* new InvalidInput({
       message: "That would leave the task with no criterion.",

@@ -2,14 +2,13 @@ import * as Effect from "effect/Effect";
 import * as HashMap from "effect/HashMap";
 import type { ValidatorConfig } from "../domain/config.ts";
 import type { TouchedFile } from "../domain/run.ts";
-import type { SessionRef } from "../ledger/layout.ts";
 import { namedAs } from "../projections/footprint.ts";
 import type { State } from "../projections/state.ts";
 import { runValidator } from "../validators/run.ts";
 import { loadManifest } from "../observe/tree/manifest.ts";
 import { hasGit } from "../observe/git/repository.ts";
 import { type Snapshot, takeSnapshot } from "../observe/tree/snapshot.ts";
-import { readState } from "../sessions/find.ts";
+import type { Subject } from "./subject.ts";
 
 /** An agent may go on editing while a run is in the background. */
 const namedBetween = (earlier: State, later: State): Array<string> =>
@@ -24,18 +23,18 @@ function* pathsTouched(before: Snapshot, after: Snapshot): Generator<string> {
 
 /** Runs a command in the workspace, between two snapshots, and reports which files were touched meanwhile. */
 export const watchedRun = Effect.fnUntraced(function* (
-  session: SessionRef,
+  subject: Subject,
   validator: ValidatorConfig,
   before: Snapshot,
   leftByLastRun?: ReadonlySet<string>,
 ) {
-  const { root } = session;
-  const started = yield* readState(session);
+  const { root } = subject;
+  const started = yield* subject.state;
   const baseline =
     started.task && !(yield* hasGit(root)) ? yield* loadManifest(root, started.task.baseline.tree) : undefined;
   const ran = yield* runValidator(root, validator);
   const after = yield* takeSnapshot(root);
-  const state = yield* readState(session);
+  const state = yield* subject.state;
 
   const touched = Array.from(pathsTouched(before, after), (path): TouchedFile => ({
     path,

@@ -5,10 +5,10 @@ import type { Draft } from "../domain/event.ts";
 import { judgeEvidence, judgeRun } from "../policy/runs.ts";
 import type { State } from "../projections/state.ts";
 import { unmasked } from "../validators/run.ts";
-import { earlierContents } from "../observe/tree/baseline.ts";
-import { temporaryCopy } from "./copy/copy.ts";
 import type { ChangeSince } from "../observe/tree/changes.ts";
 import { isPartOfCheck, type Survey } from "../observe/tree/survey.ts";
+import { type Lab, NO_EDITS } from "./lab.ts";
+import { undoing } from "./undo.ts";
 
 /** The changes that are the work itself, where the rest are its tests and checks. All of them, if it has no other. */
 export const changesUnderTest = (changes: ReadonlyArray<ChangeSince>, validators: ReadonlyArray<Validator>) => {
@@ -21,23 +21,16 @@ export const changesUnderTest = (changes: ReadonlyArray<ChangeSince>, validators
  * second run passes, since otherwise the copy itself may be its cause.
  */
 export const tryWithoutChange = Effect.fnUntraced(function* (
-  root: string,
+  { root, lab }: { readonly root: string; readonly lab: Lab },
   state: State,
   validator: Validator,
-  { snapshot, changes, observed }: Survey,
+  { changes, observed }: Survey,
 ) {
   const runnable = yield* unmasked(root, validator);
-  const copy = yield* temporaryCopy(root, snapshot);
-  const undone = changesUnderTest(changes, [validator]);
-  const earlier = yield* earlierContents(root, undone);
-  for (const { path, before } of undone) {
-    if (before === undefined || earlier.has(path)) yield* copy.put(path, earlier.get(path), before?.mode);
-  }
-  const without = yield* copy.run(runnable);
+  const without = yield* lab.run(runnable, yield* undoing(root, changesUnderTest(changes, [validator])));
   if (judgeRun(validator, without).passed) return { finding: "it passes without the change too", drafts: [] };
 
-  for (const { path } of undone) yield* copy.reset(path);
-  if (!judgeRun(validator, yield* copy.run(runnable)).passed) {
+  if (!judgeRun(validator, yield* lab.run(runnable, NO_EDITS)).passed) {
     return { finding: "it does not work in a copy of the tree: run it once with the change undone", drafts: [] };
   }
   const failure: Draft = {
@@ -49,4 +42,4 @@ export const tryWithoutChange = Effect.fnUntraced(function* (
     withoutChange: true,
   };
   return { finding: "it fails without the change, as it should", drafts: [failure] };
-}, Effect.scoped);
+});
