@@ -32,6 +32,7 @@ export default defineConfig({
       external("browser"),
       external("team"),
       external("linters"),
+      external("runners"),
     ],
   },
 });

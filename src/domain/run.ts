@@ -16,6 +16,11 @@ export const TestResult = Schema.Struct({
 });
 export type TestResult = typeof TestResult.Type;
 
+export const hasFailed = ({ outcome }: TestResult): boolean => outcome === "failed" || outcome === "unloaded";
+
+/** The name under which `knownFailures` lists a test. */
+export const testId = ({ path, name }: TestResult): string => [path, name].filter(Boolean).join(" > ");
+
 const FileVersion = Schema.Struct({ content: Schema.String, mode: Schema.String, tracked: Schema.Boolean });
 export type FileVersion = typeof FileVersion.Type;
 
@@ -37,8 +42,18 @@ export const RunFacts = Schema.Struct({
   ending: OptionalString,
   /** A runner said that it ran no tests, and none said that it ran some. */
   noTestsRan: OptionalBoolean,
-  /** The JUnit report that it wrote. */
-  report: Schema.optional(Schema.Struct({ ran: Schema.Int, failed: Strings, omitted: OptionalNumber })),
+  /** The runner, or the file or package of its, that ended with success before its tests were done. */
+  leftEarly: OptionalString,
+  /** Its tests, as a known runner or a JUnit report gave them. */
+  report: Schema.optional(
+    Schema.Struct({
+      ran: Schema.Int,
+      failed: Strings,
+      omitted: OptionalNumber,
+      /** Its runners exit 0 when their only failures are known, so any other exit code means that more failed. */
+      exitExcusesKnown: OptionalBoolean,
+    }),
+  ),
   /** How many runs of the same validator came straight before it. */
   repeats: OptionalNumber,
   /** The files that the session's calls named as their targets while it ran. */

@@ -22,14 +22,17 @@ interface RunJudgement {
 /** Whether a run passed, whatever happened to the files meanwhile. */
 export const judgeRun = (
   { knownFailures = [] }: ValidatorConfig,
-  { exitCode, ending, noTestsRan, report }: ObservedRun,
+  { exitCode, ending, noTestsRan, leftEarly, report }: ObservedRun,
 ): RunJudgement => {
   if (exitCode === null) return { passed: false, note: ending };
+  if (exitCode === 0 && leftEarly !== undefined) {
+    return { passed: false, note: `${leftEarly} exited with success before its tests had finished` };
+  }
   if (report?.ran === 0 || (exitCode === 0 && noTestsRan)) return { passed: false, note: "no tests ran" };
-  if (exitCode === 0) return { passed: true };
   const failed = report?.failed ?? [];
   const areAllKnown = failed.length > 0 && failed.every((name) => knownFailures.includes(name));
-  return areAllKnown ? { passed: true, knownFailures: failed } : { passed: false };
+  if (exitCode === 0) return areAllKnown ? { passed: true, knownFailures: failed } : { passed: true };
+  return areAllKnown && !report?.exitExcusesKnown ? { passed: true, knownFailures: failed } : { passed: false };
 };
 
 /** What turns up in this many runs in a row is taken to be the validator's own, under a new name each time. */
@@ -49,17 +52,19 @@ const versionOf = (file: FileVersion | undefined) =>
 
 /** The facts as the ledger holds them. A test's name may hold its arguments, so only a known failure's is kept as it is. */
 const recordedFacts = ({ knownFailures }: Validator, run: RunFacts, voiding: ReadonlySet<string>): RunFacts => {
-  const { ending, noTestsRan, report, repeats, namedMeanwhile, touched } = run;
+  const { ending, noTestsRan, leftEarly, report, repeats, namedMeanwhile, touched } = run;
   const isNew = (name: string) => !knownFailures?.includes(name);
   const masked = (name: string) => (isNew(name) ? maskSecrets(name).slice(0, MOST_NAME_LENGTH) : name);
   const files = firstFew(touched, ({ path }) => voiding.has(path));
   return {
     ending,
     noTestsRan: noTestsRan || undefined,
+    leftEarly,
     report: report && {
       ran: report.ran,
       failed: firstFew(report.failed, isNew).map(masked),
       omitted: omittedFrom(report.failed),
+      exitExcusesKnown: report.exitExcusesKnown,
     },
     repeats: repeats || undefined,
     namedMeanwhile: unlessEmpty(firstFew(namedMeanwhile, (path) => voiding.has(path))),

@@ -7,11 +7,17 @@ import { sha256 } from "../domain/digest.ts";
 import { type FileError, LedgerError } from "../domain/problem.ts";
 import { getObject } from "../ledger/objects.ts";
 import { Environment } from "../platform/environment.ts";
-import { Files, stampOf, textAt } from "../platform/files.ts";
+import { Files, orIfUnreadable, stampOf, textAt } from "../platform/files.ts";
 import { withVerboseGo } from "./verbose-go.ts";
 import { outputReader } from "../analysis/test-output/output.ts";
 import { Processes } from "../platform/processes.ts";
-import { junitResults } from "../analysis/test-output/junit.ts";
+import { junitCases } from "../analysis/test-output/junit.ts";
+import { resultsOf } from "./results.ts";
+import { placeHooks } from "./runners/hooks.ts";
+import { launchOf, placedIn } from "./runners/launches.ts";
+import { recordsIn } from "./runners/records.ts";
+
+export type { RunnerLaunch } from "./runners/launches.ts";
 
 const DEFAULT_TIMEOUT_SECONDS = 600;
 const MOST_REPORT_BYTES = 256 * 1024 * 1024;
@@ -34,36 +40,58 @@ export const unmasked = Effect.fnUntraced(function* (
   });
 });
 
-const execute = Effect.fnUntraced(function* (validator: ValidatorConfig, cwd: string) {
+export interface RunOptions {
+  /** Test files, from the workspace's root. A known runner leaves out the others that it would have run. */
+  readonly only?: ReadonlyArray<string>;
+  /** No snapshot is written, as none is with `only`. */
+  readonly isTrial?: boolean;
+}
+
+const execute = Effect.fnUntraced(function* (root: string, validator: ValidatorConfig, { only, isTrial }: RunOptions) {
+  const { knownFailures = [], timeoutSeconds = DEFAULT_TIMEOUT_SECONDS } = validator;
+  const cwd = resolve(root, validator.cwd ?? ".");
   // Node's runner takes this variable to mean that it is a child of another run, and then runs nothing.
-  const variables = { ...(yield* Environment), NODE_TEST_CONTEXT: undefined, PWD: cwd, ...validator.env };
-  const { command, env, listsGoTests } = yield* withVerboseGo(validator.command, variables);
-  const timeoutSeconds = validator.timeoutSeconds ?? DEFAULT_TIMEOUT_SECONDS;
-  const reader = outputReader({ listsGoTests });
+  const env = { ...(yield* Environment), NODE_TEST_CONTEXT: undefined, PWD: cwd, ...validator.env };
+  const plain = { command: validator.command, cwd, env };
+  const request = { root, only, knownFailures, keepsSnapshots: isTrial === true || only !== undefined };
+  // A temp folder that cannot be written is no reason to fail a run.
+  const hooks = yield* placeHooks(request, plain).pipe(orIfUnreadable(undefined));
+  const go = yield* withVerboseGo((hooks ?? plain).command, (hooks ?? plain).env);
+  const reader = outputReader({ listsGoTests: go.listsGoTests });
   const { note, tail, ...execution } = yield* (yield* Processes).execute({
-    command,
+    command: go.command,
     cwd,
-    env,
+    env: go.env,
     timeoutSeconds,
     onOutput: reader.add,
   });
-  const { noTestsRan, quietText } = reader.finish();
-  return { ...execution, ending: note, noTestsRan, tail: quietText ?? tail };
+  const records = hooks ? yield* recordsIn(hooks.folder) : [];
+  const launches = records.map(({ start }) => launchOf(root, validator, go.env, start));
+  const output = reader.finish();
+  return { ...execution, ending: note, tail: output.quietText ?? tail, signs: output, records, launches };
 }, Effect.scoped);
 
 /** Runs a validator in `folder`, which is the workspace or a copy of it, and reports what came of it. */
-export const runValidator = Effect.fnUntraced(function* (folder: string, validator: ValidatorConfig) {
+export const runValidator = Effect.fnUntraced(function* (
+  folder: string,
+  validator: ValidatorConfig,
+  options: RunOptions = {},
+) {
   const files = yield* Files;
+  const root = yield* files.realPath(folder);
   const cwd = resolve(folder, validator.cwd ?? ".");
   const reportPaths =
     validator.report === undefined ? [] : [resolve(cwd, validator.report), resolve(folder, validator.report)];
   const reportStamps = Effect.forEach(reportPaths, (path) => Effect.map(files.stat(path), stampOf));
   const stampsBefore = yield* reportStamps;
 
-  const execution = yield* execute(validator, cwd);
+  const { records, signs, ...execution } = yield* execute(root, placedIn(root, validator), options);
 
   // A report from an earlier run says nothing about this one.
   const written = reportPaths[(yield* reportStamps).findIndex((stamp, index) => stamp !== stampsBefore[index])];
-  const report = written === undefined ? undefined : junitResults(yield* textAt(written, MOST_REPORT_BYTES));
-  return { ...execution, report };
+  const junit = written === undefined ? undefined : junitCases(yield* textAt(written, MOST_REPORT_BYTES));
+  return {
+    ...execution,
+    ...resultsOf({ records, junit, output: signs, knownFailures: validator.knownFailures ?? [] }),
+  };
 });

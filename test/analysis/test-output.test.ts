@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { looksSandboxed, outputReader } from "../../src/analysis/test-output/output.ts";
-import { junitResults } from "../../src/analysis/test-output/junit.ts";
+import { junitCases } from "../../src/analysis/test-output/junit.ts";
 
 const read = (output: string) => {
   const reader = outputReader();
@@ -116,37 +116,39 @@ test("a verbose Go run shows the logs of the tests that failed or never ended, a
   expect(read("1 failing\n").quietText).toBeUndefined();
 });
 
-describe("junitResults", () => {
-  test("names failures and errors by class, and leaves out skipped tests", () => {
+describe("junitCases", () => {
+  test("names failures and errors by class, and tells skipped tests", () => {
     const xml = `<?xml version="1.0" encoding="utf-8"?><testsuites><testsuite name="pytest">
       <testcase classname="tests.test_cart" name="test_rounds[a&amp;b]" time="0.1"><failure>\u001b[31mred</failure></testcase>
       <testcase classname="tests.test_cart" name="test_adds"><error><![CDATA[<boom>]]></error></testcase>
       <testcase classname="tests.test_cart" name="test_later"><skipped/></testcase>
       <testcase classname="tests.test_cart" name="test_passes"/></testsuite></testsuites>`;
-    expect(junitResults(xml)).toEqual({
-      ran: 3,
-      failed: ["tests.test_cart > test_adds", "tests.test_cart > test_rounds[a&b]"],
-    });
+    expect(junitCases(xml)).toEqual([
+      { name: "tests.test_cart > test_rounds[a&b]", outcome: "failed" },
+      { name: "tests.test_cart > test_adds", outcome: "failed" },
+      { name: "tests.test_cart > test_later", outcome: "skipped" },
+      { name: "tests.test_cart > test_passes", outcome: "passed" },
+    ]);
   });
 
   test("tells Node's namesakes apart by their suites", () => {
     const suite = (name) =>
       `<testsuite name="${name}"><testcase classname="test" name="adds"><failure/></testcase></testsuite>`;
-    expect(junitResults(`<testsuites>${suite("cart")}${suite("tax")}</testsuites>`)?.failed).toEqual([
+    expect(junitCases(`<testsuites>${suite("cart")}${suite("tax")}</testsuites>`)?.map(({ name }) => name)).toEqual([
       "cart > adds",
       "tax > adds",
     ]);
   });
 
   test("counts a suite that could not load as a failure", () => {
-    expect(junitResults('<testsuite name="cart"><error/></testsuite>')).toEqual({ ran: 1, failed: ["cart"] });
+    expect(junitCases('<testsuite name="cart"><error/></testsuite>')).toEqual([{ name: "cart", outcome: "failed" }]);
   });
 
   test("gives nothing for a cut report, or any other text", () => {
     const report = '<testsuite name="a"><testcase name="b"><failure/></testcase></testsuite>';
     const cut = fc.nat(report.length - 1).map((length) => report.slice(0, length));
     fc.assert(
-      fc.property(fc.oneof(cut, fc.string(), fc.constant("<html/>")), (text) => junitResults(text) === undefined),
+      fc.property(fc.oneof(cut, fc.string(), fc.constant("<html/>")), (text) => junitCases(text) === undefined),
       { seed: 1 },
     );
   });

@@ -1,12 +1,6 @@
 import * as Xml from "effect/encoding/Xml";
 import * as Result from "effect/Result";
-
-interface JunitResults {
-  /** Skipped tests are not counted. */
-  readonly ran: number;
-  /** Sorted. A name appears once for each test of that name that failed. */
-  readonly failed: Array<string>;
-}
+import type { TestResult } from "../../domain/run.ts";
 
 const hasChild = (element: Xml.Element, ...names: Array<string>) =>
   names.some((name) => Xml.children(element, name).length > 0);
@@ -18,26 +12,25 @@ const caseName = ({ attributes }: Xml.Element, suites: ReadonlyArray<string>): s
   return [...new Set([...owners, name].map((part) => part.trim()))].filter((part) => part !== "").join(" > ");
 };
 
-const casesIn = (element: Xml.Element, suites: ReadonlyArray<string>): Array<{ name: string; failed: boolean }> => {
+const casesIn = (element: Xml.Element, suites: ReadonlyArray<string>): Array<TestResult> => {
   if (element.name === "testcase") {
-    if (hasChild(element, "skipped")) return [];
-    return [{ name: caseName(element, suites), failed: hasChild(element, "failure", "error") }];
+    const name = caseName(element, suites);
+    if (hasChild(element, "skipped")) return [{ name, outcome: "skipped" }];
+    return [{ name, outcome: hasChild(element, "failure", "error") ? "failed" : "passed" }];
   }
   const path = element.name === "testsuite" ? [...suites, element.attributes.name ?? ""] : suites;
   const cases = element.children.flatMap((child) => (typeof child === "string" ? [] : casesIn(child, path)));
   // A suite that could not load or set up has a failure of its own, outside any case.
-  return hasChild(element, "failure", "error") ? [...cases, { name: path.join(" > "), failed: true }] : cases;
+  return hasChild(element, "failure", "error") ? [...cases, { name: path.join(" > "), outcome: "failed" }] : cases;
 };
 
 /** Reads a JUnit XML report. `undefined` means that it is not one. */
-export const junitResults = (xml: string): JunitResults | undefined => {
+export const junitCases = (xml: string): Array<TestResult> | undefined => {
   // Runners copy colour codes from failure messages into the report, and XML forbids them.
   const text = xml.replace(/(?![\t\n\r])\p{Cc}|&#(?:x1[bB]|27);/gu, "").trim();
   const root = Result.getOrUndefined(
     Xml.parse(text, { maxTokenSize: text.length + 1, maxElementSize: 64 * text.length + 1 }),
   );
   if (root === undefined || !/^testsuites?$/.test(root.name)) return undefined;
-  const cases = casesIn(root, []);
-  const failed = cases.filter((each) => each.failed).map(({ name }) => name);
-  return { ran: cases.length, failed: failed.sort() };
+  return casesIn(root, []);
 };

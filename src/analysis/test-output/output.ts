@@ -39,6 +39,7 @@ export const outputReader = ({ listsGoTests = false } = {}) => {
       return {
         /** A runner said that it ran nothing, and none, in any package, said that it ran something. */
         noTestsRan: signs.has("none") && !signs.has("some") && packages.allEmpty(),
+        someTestsRan: signs.has("some"),
         /** The output to show in place of a verbose one. */
         quietText: quiet.text(),
       };
