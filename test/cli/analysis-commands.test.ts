@@ -63,18 +63,12 @@ describe("validators", () => {
     ]);
   });
 
-  const command = [
-    "node",
-    "--test",
-    "--test-reporter=junit",
-    "--test-reporter-destination=report.xml",
-    "test/cart.test.js",
-  ];
+  const command = ["node", "--test", "test/cart.test.js"];
   const configWith = (validator) =>
     `{\r\n  // Ours.\r\n  "validators": [${JSON.stringify({ id: "test", command, ...validator })}]\r\n}\r\n`;
 
   test("records known failures, keeps the config's comments, and the next task passes with them", () => {
-    const shop = project({ ...SHOP, ".gravitas/config.json": configWith({ report: "report.xml" }) });
+    const shop = project({ ...SHOP, ".gravitas/config.json": configWith({}) });
     expect(shop.gravitas(["validators", "--record-known-failures"]).stdout).toContain("rounds to cents");
     expect(shop.read(".gravitas/config.json")).toMatch(/^\{\r\n {2}\/\/ Ours\.\r\n/);
 
@@ -82,11 +76,12 @@ describe("validators", () => {
     shop.write("src/tax.js", "export const tax = 0;\n");
     expect(shop.gravitas(["prove", "--json"]).json()).toMatchObject({
       verdict: "verified",
-      knownFailures: ["rounds to cents"],
+      knownFailures: ["test/cart.test.js > rounds to cents"],
     });
   });
 
-  test.each([{}, { report: "elsewhere.xml" }])("records nothing without a report: %j", (validator) => {
+  test.each([{}, { report: "elsewhere.xml" }])("records nothing from an unknown runner with no report: %j", (more) => {
+    const validator = { command: ["node", "-e", "process.exit(1)"], ...more };
     const shop = project({ ...SHOP, ".gravitas/config.json": configWith(validator) });
     expect(shop.gravitas(["validators", "--record-known-failures"])).toMatchObject({
       code: 2,
