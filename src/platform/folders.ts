@@ -9,6 +9,8 @@ interface UserFolders {
   readonly data: string;
   /** Anchors. */
   readonly state: string;
+  /** Kept copies of workspaces. */
+  readonly cache: string;
   readonly temp: string;
 }
 
@@ -19,6 +21,7 @@ export const userFolders = (variables: Variables): UserFolders => {
     home,
     data: join(variables.XDG_DATA_HOME || `${home}/.local/share`, "gravitas"),
     state: join(variables.XDG_STATE_HOME || `${home}/.local/state`, "gravitas"),
+    cache: join(variables.XDG_CACHE_HOME || `${home}/.cache`, "gravitas"),
     temp: variables.TMPDIR || variables.TEMP || tmpdir(),
   };
 };

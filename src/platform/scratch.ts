@@ -49,9 +49,12 @@ const sweep = Effect.fnUntraced(function* (temp: string, ownSpace: string) {
   for (const name of abandoned) yield* removeWhenClosed(join(temp, name));
 }, Effect.scoped);
 
+/** Removes a folder of any size without blocking, with the read-only folders in it. */
+export const removeFolder = (folder: string) => Effect.scoped(removeWhenClosed(folder));
+
 /** A private folder, by its real path, that is removed when the scope closes or Gravitas is killed. */
-export const scratchFolder = Effect.fnUntraced(function* (purpose: string) {
-  const { temp: named } = userFolders(yield* Environment);
+export const scratchFolder = Effect.fnUntraced(function* (purpose: string, parent?: string) {
+  const named = parent ?? userFolders(yield* Environment).temp;
   const temp = yield* attempt("make a folder in", named, () => realpathSync.native(named));
   const space = yield* processSpace;
   yield* Effect.ignore(sweep(temp, space));

@@ -270,7 +270,7 @@ describe("what the copy holds", () => {
   test("not itself, when the temp folder is in the tree", () => {
     const shop = project({ ...SHOP, ".gitignore": "tmp\n" });
     fs.mkdirSync(shop.path("tmp"));
-    fixWith(shop, 'test -z "$(ls tmp)"; if git rev-parse; then exit 1; fi');
+    fixWith(shop, 'test -z "$(ls tmp)"; test "$(git rev-parse --show-toplevel)" = "$(pwd -P)"');
     expectHarmlessProbe(shop, { TMPDIR: shop.path("tmp") });
   });
 });

@@ -1,19 +1,56 @@
 import * as Effect from "effect/Effect";
 import * as fs from "node:fs";
-import { basename, dirname, join } from "node:path";
+import { dirname, join } from "node:path";
 import type { ValidatorConfig } from "../../domain/config.ts";
 import { Environment } from "../../platform/environment.ts";
 import { attempt, Files, linkStatOf } from "../../platform/files.ts";
 import { nameOf, onDisk } from "../../platform/names.ts";
-import { scratchFolder } from "../../platform/scratch.ts";
+import { removeFolder, scratchFolder } from "../../platform/scratch.ts";
 import { runValidator } from "../../validators/run.ts";
 import type { ManifestEntry } from "../../observe/tree/manifest.ts";
 import type { Snapshot } from "../../observe/tree/snapshot.ts";
-import { fill, mayNameTheTree, relocated } from "./fill.ts";
-import { type CopyItem, CopyLayout } from "./layout.ts";
+import { foldersAbove } from "./above.ts";
+import { mayNameTheTree, relocated } from "./fill.ts";
+import { holdsMoreThan } from "./items.ts";
+import { takeKeptPlace } from "./kept.ts";
+import { type CopyPlace, mirrorOf } from "./mirror.ts";
 import { realOrAsWritten } from "./places.ts";
+import { CopyRecord, keptRecord } from "./record.ts";
 import PYTHON_HOOK from "./sitecustomize.py?raw";
 import { variablesInCopy, withPythonHook } from "./variables.ts";
+
+/** A tree within both limits is copied about as quickly as it is compared. */
+const SMALL_TREE = { entries: 500, bytes: 16 * 1024 * 1024 };
+/** Go and Cargo compile everything again at a new path. */
+const BUILT_BY_PATH = /(?:^|\/)(?:go\.mod|Cargo\.toml)$/;
+
+const isWorthKeeping = (root: string, snapshot: Snapshot): boolean =>
+  snapshot.size > SMALL_TREE.entries ||
+  [...snapshot.keys()].some((path) => BUILT_BY_PATH.test(path)) ||
+  holdsMoreThan(root, SMALL_TREE) ||
+  foldersAbove(root).some((folder) => holdsMoreThan(join(folder, "node_modules"), SMALL_TREE));
+
+const mirrorAt = Effect.fnUntraced(function* (root: string, snapshot: Snapshot, place: CopyPlace) {
+  const mirror = yield* mirrorOf(root, snapshot, place);
+  yield* mirror.update(snapshot);
+  return { ...place, mirror };
+});
+
+/** A kept copy that cannot be brought up to date is thrown away. */
+const keptMirror = Effect.fnUntraced(function* (root: string, snapshot: Snapshot) {
+  const isWanted = yield* attempt("inspect", root, () => isWorthKeeping(root, snapshot));
+  const place = isWanted ? yield* takeKeptPlace(root) : undefined;
+  if (place === undefined) return undefined;
+  const record = yield* keptRecord(join(place.holder, "record"));
+  return yield* mirrorAt(root, snapshot, { ...place, record }).pipe(
+    Effect.catchTag("FileError", () => Effect.as(removeFolder(place.holder), undefined)),
+  );
+});
+
+const temporaryMirror = Effect.fnUntraced(function* (root: string, snapshot: Snapshot) {
+  const holder = yield* scratchFolder("copy");
+  return yield* mirrorAt(root, snapshot, { holder, own: holder, record: new CopyRecord("") });
+});
 
 /** The path, or else the first folder on the way to it that is a link, a file or absent in `top`. */
 const asFarAsFolders = (top: string, path: string): string => {
@@ -25,73 +62,56 @@ const asFarAsFolders = (top: string, path: string): string => {
   return reached;
 };
 
-/** Removes what is at a path, or what stands in its way. It follows no link. */
-const clear = (folder: string, path: string) => {
-  const target = join(folder, asFarAsFolders(folder, path));
-  // Python trusts compiled code whose source has the same size and second, as an undone hunk may well have.
-  const compiled = target.endsWith(".py") ? [join(dirname(target), "__pycache__")] : [];
-  for (const each of [target, ...compiled]) fs.rmSync(onDisk(each), { force: true, recursive: true });
-};
-
 /**
- * A temporary copy of the working tree, with what git ignores, which goes when the scope closes. It shares no file with
+ * A copy of the working tree, with what git ignores, that is the caller's until the scope closes. It shares no file with
  * the tree, and the links, generated files and variables that named the tree name the copy.
  */
 export const temporaryCopy = Effect.fnUntraced(function* (tree: string, snapshot: Snapshot) {
   const root = realOrAsWritten(tree);
-  const holder = yield* scratchFolder("copy");
-  const folder = join(holder, basename(root) || "root");
-  const scratch = yield* scratchFolder("trial");
-  let layout = new CopyLayout(root, folder, snapshot);
-  let { places } = layout;
-  let source = { root, snapshot, places };
-  const itemAt = (path: string): CopyItem => ({
-    from: join(root, path),
-    to: join(folder, path),
-    path,
-    inEnvironment: false,
-  });
+  const { mirror, own } = (yield* keptMirror(root, snapshot)) ?? (yield* temporaryMirror(root, snapshot));
+  const { folder, upkeep, itemAt, source, lay } = mirror;
+  const [scratch, pythonHook] = [join(own, "scratch"), join(own, "python-hook")];
+  yield* attempt("make", scratch, () => fs.mkdirSync(scratch));
+  yield* (yield* Files).write(join(pythonHook, "sitecustomize.py"), PYTHON_HOOK, { fsync: false });
 
-  /** Does blocking work on the layout, and then copies the files that it listed. */
-  const lay = <A>(work: () => A, { keepsTime = true } = {}) =>
-    Effect.tap(attempt("copy", root, work), () => fill(source, layout.takeFiles(), keepsTime));
-
-  yield* lay(() => layout.add(itemAt(""), fs.statSync(root)));
-  const hasPython = [...snapshot.keys()].some((path) => path.endsWith(".py"));
-  const pythonHook = join(holder, "python-hook");
-  if (hasPython) yield* (yield* Files).write(join(pythonHook, "sitecustomize.py"), PYTHON_HOOK, { fsync: false });
+  /** Removes what is at a path, or what stands in its way. */
+  const clear = (path: string) => upkeep.remove(join(folder, asFarAsFolders(folder, path)));
 
   /** Sets one file of the copy. With no bytes, it is removed. */
   const put = (path: string, bytes: Buffer | undefined, mode: ManifestEntry["mode"] = "file") =>
-    lay(() => {
+    lay((layout) => {
       const item = itemAt(path);
       if (bytes === undefined && asFarAsFolders(folder, path) !== path) return;
-      clear(folder, path);
+      clear(path);
       if (bytes === undefined) return;
       fs.mkdirSync(onDisk(dirname(item.to)), { recursive: true });
       if (mode === "link") return layout.addLink(item, nameOf(bytes));
-      const content = mayNameTheTree(source, item) ? relocated(places, bytes) : bytes;
+      const content = mayNameTheTree(source(), item) ? relocated(layout.places, bytes) : bytes;
       fs.writeFileSync(onDisk(item.to), content, { mode: mode === "executable" ? 0o755 : 0o644 });
+      upkeep.markChanged(item.to);
     });
 
   /** Makes one file of the copy as it is in the working tree again, along with whatever `put` cleared from its way. */
   const reset = (path: string) =>
     lay(
-      () => {
+      (layout) => {
         const item = itemAt(asFarAsFolders(root, path));
         const type = linkStatOf(item.from);
-        clear(folder, item.path);
+        clear(item.path);
         if (type === undefined) return;
         fs.mkdirSync(onDisk(dirname(item.to)), { recursive: true });
-        layout.add(item, type);
+        layout.add(item, type, undefined);
       },
-      { keepsTime: false },
+      () => true,
     );
 
   /** Runs a validator in the copy, wherever its command and settings point in the tree. */
   const run = Effect.fnUntraced(function* ({ command, cwd, report, env, ...rest }: ValidatorConfig) {
     const real = { ...(yield* Environment), ...env };
-    const moved = yield* lay(() => variablesInCopy(real, layout, folder));
+    const moved = yield* lay((layout) => variablesInCopy(real, layout));
+    yield* mirror.prepareToRun();
+    const { places, snapshot: files } = source();
+    const hasPython = [...files.keys()].some((path) => path.endsWith(".py"));
     const variables = hasPython ? withPythonHook(moved, pythonHook, root, folder) : moved;
     const [program, ...args] = command;
     const validator: ValidatorConfig = {
@@ -103,17 +123,8 @@ export const temporaryCopy = Effect.fnUntraced(function* (tree: string, snapshot
     return yield* Effect.provideService(runValidator(folder, validator), Environment, variables);
   });
 
-  /** Makes the copy equal to the working tree again. */
-  const refresh = (now: Snapshot) =>
-    lay(() => {
-      fs.rmSync(folder, { recursive: true, force: true });
-      layout = new CopyLayout(root, folder, now);
-      places = layout.places;
-      source = { root, snapshot: now, places };
-      layout.add(itemAt(""), fs.statSync(root));
-    });
-
-  return { folder, scratch, put, reset, run, refresh };
+  /** `scratch` is a private folder outside the copy. `refresh` makes the copy equal to the tree again, by difference. */
+  return { folder, scratch, put, reset, run, refresh: mirror.update };
 });
 
 export type TreeCopy = Effect.Success<ReturnType<typeof temporaryCopy>>;

@@ -29,8 +29,13 @@ export const isCache = (path: string, name: string): boolean => {
   return (CACHE_NAMES.has(name) || /\.tsbuildinfo$|\.next\/cache$/.test(path)) && !isPackageFile(path);
 };
 
-/** A folder that holds this file says that it is a cache, as Cargo's `target` does. */
-export const CACHE_MARKER = "CACHEDIR.TAG";
+/** The copy keeps its own from one proof to the next. Their tools compare each source's time and size with what they saw. */
+export const SELF_CHECKING_CACHES = ["__pycache__", ".mypy_cache"];
+
+export const CARGO_MARKER = ".rustc_info.json";
+
+/** A folder that holds one of these files is a cache, as Cargo's `target` is. */
+export const CACHE_MARKERS = ["CACHEDIR.TAG", CARGO_MARKER];
 
 /** A folder that holds one of these is a Python environment, whatever its name. */
 export const ENVIRONMENT_MARKERS = ["pyvenv.cfg", "conda-meta"];

@@ -1,6 +1,8 @@
-import { delimiter, dirname, isAbsolute, join } from "node:path";
+import { delimiter, isAbsolute } from "node:path";
 import type { Variables } from "../../platform/environment.ts";
-import { isEnvironment, type CopyLayout } from "./layout.ts";
+import { cargoOutputIn, sharesCargoBuilds } from "./cargo.ts";
+import { isEnvironment } from "./items.ts";
+import type { CopyLayout } from "./layout.ts";
 import { reachable, realOrAsWritten } from "./places.ts";
 
 /** Git's variables lead to the real repository, and Python's cache folder would keep an undone file's bytecode. */
@@ -12,9 +14,9 @@ const ENVIRONMENTS = ["VIRTUAL_ENV", "UV_PROJECT_ENVIRONMENT"];
 /** Cargo would take what the copy built in a shared folder for the real tree's own build. */
 const BUILD_FOLDERS = ["CARGO_TARGET_DIR", "CARGO_BUILD_TARGET_DIR", "CARGO_BUILD_BUILD_DIR"];
 
-/** The variables of a run in `folder`, with none that leads it to write to the real tree or its environment. Blocking. */
-export const variablesInCopy = (real: Variables, layout: CopyLayout, folder: string): Variables => {
-  const holder = dirname(folder);
+/** The variables of a run in the copy, with none that leads it to write to the real tree or its environment. Blocking. */
+export const variablesInCopy = (real: Variables, layout: CopyLayout): Variables => {
+  const { root, holder } = layout.site;
   const outside = (name: string) => {
     const path = real[name];
     if (path === undefined || !isAbsolute(path)) return undefined;
@@ -28,7 +30,10 @@ export const variablesInCopy = (real: Variables, layout: CopyLayout, folder: str
     // A container may name its whole system here. Without the variable, uv makes a virtualenv in the copy.
     redirected[name] = isEnvironment(path) || !reachable(path) ? layout.bring(path) : undefined;
   }
-  for (const name of BUILD_FOLDERS) if (outside(name) !== undefined) redirected[name] = join(holder, "cargo-output");
+  const isShared = sharesCargoBuilds(root, real);
+  for (const name of BUILD_FOLDERS) {
+    if (real[name] === undefined ? isShared : outside(name) !== undefined) redirected[name] = cargoOutputIn(holder);
+  }
 
   const kept = Object.entries(real).filter(([name]) => !DROPPED.test(name));
   const moved = kept.map(([name, value]) => [name, value && layout.places.relocate(value)]);
