@@ -50,6 +50,8 @@ export const ValidatorConfig = Schema.Struct({
   knownFailures: OptionalStrings,
   /** `false` keeps it out of the trials, as for a suite that needs a shared database. */
   trials: OptionalBoolean,
+  /** `related` runs only the tests that can load a changed file. */
+  select: Schema.optional(Schema.Literal("related")),
 });
 export type ValidatorConfig = typeof ValidatorConfig.Type;
 

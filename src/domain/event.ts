@@ -4,10 +4,10 @@ import { Settings } from "./config.ts";
 import { ChildTask, Contract, Plan } from "./contract.ts";
 import { Objection } from "./decision.ts";
 import { Digested, OptionalBoolean, OptionalNumber, OptionalString, OptionalStrings, Strings } from "./primitives.ts";
-import { RunFacts } from "./run.ts";
+import { Failures, RunFacts, Selection } from "./run.ts";
 import { TeamPolicy } from "./team-policy.ts";
 import { TrialFacts } from "./trials.ts";
-import { Observation, RecordedVerdict } from "./verdict.ts";
+import { LineNote, Observation, RecordedVerdict } from "./verdict.ts";
 
 export const FORMAT_VERSION = 2;
 
@@ -140,7 +140,7 @@ export const Event = Schema.Union([
     validator: Schema.String,
     definition: Schema.String,
     ...execution,
-    /** `VOID`: an input changed during the run, so it proves nothing. */
+    /** `VOID`: it proves nothing, since an input changed during the run or its tests were too few to tell. */
     result: Schema.Literals(["PASS", "FAIL", "VOID"]),
     /** Why, where the exit code does not say. */
     note: OptionalString,
@@ -155,6 +155,17 @@ export const Event = Schema.Union([
     /** Files other than by-products that changed during the run. */
     disturbed: OptionalStrings,
     knownFailures: OptionalStrings,
+    /** Present when it was not the whole suite. */
+    selection: Schema.optional(Selection),
+    failures: Schema.optional(Failures),
+    /** The digest of its inputs, less prose and comments. */
+    code: OptionalString,
+    /** It failed for want of a program, a module or a permission. */
+    isBlocked: OptionalBoolean,
+    /** What has both failed and passed on this content. */
+    flaky: Schema.optional(Schema.Array(LineNote)),
+    /** The line of the run that this is, judged again once its failures had been accepted as known. */
+    carriedFrom: OptionalNumber,
     /** What `result` follows from, with `exitCode`. A receipt leaves it out. */
     facts: Schema.optional(RunFacts),
   }),

@@ -63,7 +63,36 @@ export const RunFacts = Schema.Struct({
 });
 export type RunFacts = typeof RunFacts.Type;
 
+/** Which tests a run was held to. */
+export const Selection = Schema.Struct({
+  /** `near`: a guess, run before the whole suite. `related`: all that the validator's `select` asks for. */
+  by: Schema.Literals(["near", "related"]),
+  /** How many test files. */
+  files: Schema.Int,
+  /** With `related`, a short digest of the path of each change that they were chosen for. */
+  covers: OptionalStrings,
+});
+export type Selection = typeof Selection.Type;
+
+/** The tests that failed, other than known failures, each under the name that `knownFailures` would list. */
+export const Failures = Schema.Struct({
+  /** They fail on the baseline too. */
+  old: Strings,
+  /** All the others, cut short. `omitted` counts the rest. */
+  new: Strings,
+  omitted: OptionalNumber,
+  /** The known failures that failed beside them. */
+  known: OptionalStrings,
+  /** Why the baseline could not say which are old. */
+  note: OptionalString,
+  /** Something may have failed beside the tests, or never have run because of them. */
+  mayHideMore: OptionalBoolean,
+});
+export type Failures = typeof Failures.Type;
+
 export interface ObservedRun extends RunFacts {
   /** `null` when `ending` says how it ended instead. */
   readonly exitCode: number | null;
+  readonly selection?: Selection;
+  readonly failures?: Failures;
 }

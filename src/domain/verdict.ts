@@ -1,6 +1,6 @@
 import * as Schema from "effect/Schema";
 import * as Struct from "effect/Struct";
-import { OptionalBoolean, OptionalNumber, OptionalString, Strings } from "./primitives.ts";
+import { OptionalBoolean, OptionalNumber, OptionalString, OptionalStrings, Strings } from "./primitives.ts";
 
 /** A file that differs from the task's baseline. */
 export const Change = Schema.Struct({
@@ -127,13 +127,24 @@ const Judgement = Schema.Struct({
       validators: Strings,
     }),
   ),
-  validators: Schema.Array(Schema.Struct({ id: Schema.String, status: Status, needed: Schema.Boolean })),
+  validators: Schema.Array(
+    Schema.Struct({
+      id: Schema.String,
+      status: Status,
+      needed: Schema.Boolean,
+      /** Its status rests on the related tests alone, in this many files. */
+      select: Schema.optional(Schema.Literal("related")),
+      testFiles: OptionalNumber,
+    }),
+  ),
   /** The task's own changes: the session's, and any in scope. */
   changed: Strings,
   /** Changes outside the scope that are not the session's. They do not block. */
   changedByOthers: Strings,
   waivers: Strings,
   knownFailures: Strings,
+  /** Tests that fail now and on the baseline, and that nobody has accepted as known failures. */
+  oldFailures: OptionalStrings,
   changedExpectations: Strings,
   /** What `repro`, `probe` and the review panel found on this content. */
   support: Strings,

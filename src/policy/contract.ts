@@ -17,12 +17,15 @@ export const pin = (config: ValidatorConfig, origin: Validator["origin"]): Valid
     config.env && Object.fromEntries(Object.entries(config.env).map(([name, value]) => [name, maskValue(name, value)]));
   const masked: ValidatorConfig = { ...config, command: [program, ...args], env };
   const { command, cwd, inputs, report, knownFailures } = config;
+  // Only the person may keep a check out of the trials, or have it run fewer tests.
+  const { trials, select }: Partial<ValidatorConfig> = origin === "agent" ? {} : config;
+  const defining = [command, cwd, config.env, inputs, report, knownFailures, ...(select ? [select] : [])];
   return {
     ...masked,
     origin,
-    // Only the person may keep a check out of the trials.
-    trials: origin === "agent" ? undefined : config.trials,
-    definition: sha256(JSON.stringify([command, cwd, config.env, inputs, report, knownFailures])).slice(0, 32),
+    trials,
+    select,
+    definition: sha256(JSON.stringify(defining)).slice(0, 32),
     secrets: launchOf(masked) === launchOf(config) ? undefined : sha256(launchOf(config)),
   };
 };

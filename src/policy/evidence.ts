@@ -1,24 +1,50 @@
 import type { Contract, Criterion, Validator } from "../domain/contract.ts";
+import { sha256 } from "../domain/digest.ts";
 import type { DraftOf } from "../domain/event.ts";
 import type { Observation, Status } from "../domain/verdict.ts";
 import { failedOnOtherContent, type ValidatorRun, runsOf } from "../projections/evidence.ts";
 import { namedAs } from "../projections/footprint.ts";
 import type { State } from "../projections/state.ts";
 import { type Matcher, matches } from "../domain/globs.ts";
+import { areAllOld } from "./failures.ts";
 
 /** The part of an observation that tells whether a run is fresh. */
-export type ObservedInputs = Pick<Observation, "inputs" | "checkFiles" | "ignoredWrites">;
+export type ObservedInputs = Pick<Observation, "inputs" | "checkFiles" | "ignoredWrites"> &
+  Partial<Pick<Observation, "changes">>;
 
 /** Tells the files that a validator's result depends on. */
 export const isInputOf = ({ inputs }: Pick<Validator, "inputs">): Matcher => (inputs ? matches(inputs) : () => true);
 
-/** The newest run on this content, unless a call has since written an ignored file, which no digest shows. */
+/** The changes for which a validator's related tests are chosen. */
+export const changesFor = ({ changes = [], ignoredWrites }: ObservedInputs, validator: Validator): Array<string> =>
+  [...changes.map(({ path }) => path), ...ignoredWrites].filter(isInputOf(validator));
+
+/** A receipt holds it, and must not name other people's files. */
+export const pathDigest = (path: string): string => sha256(path).slice(0, 12);
+
+const needsOtherTests = ({ selection }: ValidatorRun, observed: ObservedInputs, validator: Validator): boolean => {
+  if (selection?.covers === undefined) return false;
+  const covered = new Set(selection.covers);
+  return changesFor(observed, validator).some((path) => !covered.has(pathDigest(path)));
+};
+
+/**
+ * The newest run on this content, unless a call has since written an ignored file, which no digest shows, or its tests
+ * were chosen for other changes.
+ */
 export const freshRun = (state: State, observed: ObservedInputs, validator: Validator): ValidatorRun | undefined => {
   const run = runsOf(state.evidence, validator.definition).find(
     ({ inputs }) => inputs === observed.inputs[validator.definition],
   );
   const writtenSince = (path: string) => run !== undefined && (namedAs(state.footprint, path)?.seq ?? 0) > run.seq;
+  if (run === undefined || needsOtherTests(run, observed, validator)) return undefined;
   return observed.ignoredWrites.some(writtenSince) ? undefined : run;
+};
+
+/** Whether the validator fails on these files, and only in tests that fail on the baseline too. */
+export const onlyFailsAsBefore = (state: State, observed: ObservedInputs, validator: Validator): boolean => {
+  const run = freshRun(state, observed, validator);
+  return run?.result === "FAIL" && run.failures !== undefined && areAllOld(run.failures);
 };
 
 const wentRedToGreen = (state: State, observed: ObservedInputs, validator: Validator): boolean =>

@@ -10,6 +10,8 @@ import { namedAs } from "../projections/footprint.ts";
 import type { State } from "../projections/state.ts";
 import type { Task } from "../projections/task.ts";
 import { type Matcher, matches } from "../domain/globs.ts";
+import { freshRun } from "./evidence.ts";
+import { failureGap } from "./failure-gap.ts";
 import { mayStand } from "./scope.ts";
 import { isScratchName } from "../analysis/file-names.ts";
 
@@ -173,7 +175,8 @@ export const reviewGaps = ({ state, task, observed, gravitas }: GateCase): Array
   return [{ kind: "review", message, next: `${review ? "Address that, then run" : "Run"}: ${gravitas} panel review` }];
 };
 
-export const evidenceGap = ({ state, gravitas }: GateCase, validator: Validator, status: Status): Array<Gap> => {
+export const evidenceGap = (judged: GateCase, validator: Validator, status: Status): Array<Gap> => {
+  const { state, observed, gravitas } = judged;
   const directly = state.evidence.hasRejected ? "A run that another script started does not count. " : "";
   const name = `${validator.id} (${commandLine(validator.command)})`;
   const gap = (message: string, next = `${directly}Run: ${gravitas} prove`): Array<Gap> => [
@@ -192,10 +195,7 @@ export const evidenceGap = ({ state, gravitas }: GateCase, validator: Validator,
       );
     }
     case "FAIL":
-      return gap(
-        `${name} fails on the files as they are now.`,
-        `Fix the cause, then run: ${gravitas} prove. If it was failing before your change, run: ${gravitas} task pause --reason "what fails"`,
-      );
+      return [failureGap(name, freshRun(state, observed, validator), gravitas)];
     case "UNPROVEN":
       return gap(
         `${name} has never been seen to fail, so its pass shows nothing.`,

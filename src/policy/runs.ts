@@ -10,6 +10,7 @@ import { someOf } from "../domain/text.ts";
 import type { State } from "../projections/state.ts";
 import { sortTouched } from "./by-products.ts";
 import { isInputOf } from "./evidence.ts";
+import { knownName } from "./failures.ts";
 
 interface RunJudgement {
   readonly passed: boolean;
@@ -21,7 +22,7 @@ interface RunJudgement {
 
 /** Whether a run passed, whatever happened to the files meanwhile. */
 export const judgeRun = (
-  { knownFailures = [] }: ValidatorConfig,
+  validator: ValidatorConfig,
   { exitCode, ending, noTestsRan, leftEarly, report }: ObservedRun,
 ): RunJudgement => {
   if (exitCode === null) return { passed: false, note: ending };
@@ -29,8 +30,8 @@ export const judgeRun = (
     return { passed: false, note: `${leftEarly} exited with success before its tests had finished` };
   }
   if (report?.ran === 0 || (exitCode === 0 && noTestsRan)) return { passed: false, note: "no tests ran" };
-  const failed = report?.failed ?? [];
-  const areAllKnown = failed.length > 0 && failed.every((name) => knownFailures.includes(name));
+  const failed = (report?.failed ?? []).flatMap((name) => knownName(validator, name) ?? []);
+  const areAllKnown = failed.length > 0 && failed.length === report?.failed.length;
   if (exitCode === 0) return areAllKnown ? { passed: true, knownFailures: failed } : { passed: true };
   return areAllKnown && !report?.exitExcusesKnown ? { passed: true, knownFailures: failed } : { passed: false };
 };
@@ -51,10 +52,10 @@ const versionOf = (file: FileVersion | undefined) =>
   file && { content: file.content, mode: file.mode, tracked: file.tracked };
 
 /** The facts as the ledger holds them. A test's name may hold its arguments, so only a known failure's is kept as it is. */
-const recordedFacts = ({ knownFailures }: Validator, run: RunFacts, voiding: ReadonlySet<string>): RunFacts => {
+const recordedFacts = (validator: Validator, run: RunFacts, voiding: ReadonlySet<string>): RunFacts => {
   const { ending, noTestsRan, leftEarly, report, repeats, namedMeanwhile, touched } = run;
-  const isNew = (name: string) => !knownFailures?.includes(name);
-  const masked = (name: string) => (isNew(name) ? maskSecrets(name).slice(0, MOST_NAME_LENGTH) : name);
+  const isNew = (name: string) => knownName(validator, name) === undefined;
+  const masked = (name: string) => knownName(validator, name) ?? maskSecrets(name).slice(0, MOST_NAME_LENGTH);
   const files = firstFew(touched, ({ path }) => voiding.has(path));
   return {
     ending,
@@ -81,14 +82,21 @@ const voidNote = (changed: ReadonlyArray<string>, appeared: ReadonlyArray<string
   return appeared.length > 0 ? `${someOf(appeared)} was written while it ran, so it runs once more` : undefined;
 };
 
+/** A part of a suite fails it by a test that the change broke. Only the tests that `select` asks for can pass it. */
+const settlesIt = ({ selection, failures, exitCode }: ObservedRun, passed: boolean): boolean => {
+  if (selection === undefined || exitCode === null) return true;
+  return passed ? selection.by === "related" : failures !== undefined && failures.new.length > 0;
+};
+
 /** What a run of one of the task's validators is recorded as, and whether the validator has to run again. */
 export const judgeEvidence = (state: State, validator: Validator, run: ObservedRun) => {
   const { passed, note, knownFailures } = judgeRun(validator, run);
   const { left, unconfirmed, disturbed } = sortTouched(state, validator, run);
   const changed = disturbed.filter(isInputOf(validator));
-  const mayRepeat = passed && (run.repeats ?? 0) + 1 < MOST_RUNS;
+  const isSettled = settlesIt(run, passed);
+  const mayRepeat = passed && isSettled && (run.repeats ?? 0) + 1 < MOST_RUNS;
   const appeared = mayRepeat ? unconfirmed.filter(isInputOf(validator)) : [];
-  const whyVoid = voidNote(changed, appeared);
+  const whyVoid = isSettled ? voidNote(changed, appeared) : "only a part of the suite ran";
   const outcome = passed ? "PASS" : "FAIL";
   const recorded: Omit<DraftOf<"ValidatorRan">, "durationMs" | "output" | "inputs"> = {
     type: "ValidatorRan",
@@ -102,15 +110,20 @@ export const judgeEvidence = (state: State, validator: Validator, run: ObservedR
     left: unlessEmpty(left),
     disturbed: unlessEmpty(disturbed),
     knownFailures,
+    selection: run.selection && !isSettled ? { by: "near", files: run.selection.files } : run.selection,
+    failures: run.failures,
     facts: recordedFacts(validator, run, new Set([...changed, ...appeared])),
   };
   return { recorded, runsAgain: changed.length === 0 && appeared.length > 0 };
 };
 
 /** A recorded run's result, decided again on the state before it. `undefined` when its facts or its validator are gone. */
-export const resultAgain = (before: State, { definition, exitCode, facts }: EventOf<"ValidatorRan">) => {
+export const resultAgain = (before: State, event: EventOf<"ValidatorRan">) => {
+  const { definition, exitCode, selection, failures, facts } = event;
   const validator = before.task?.contract.validators.find((each) => each.definition === definition);
-  return validator && facts && judgeEvidence(before, validator, { exitCode, ...facts }).recorded.result;
+  return (
+    validator && facts && judgeEvidence(before, validator, { exitCode, selection, failures, ...facts }).recorded.result
+  );
 };
 
 /** What a reproducer's run is recorded as. One that says nothing has no exit code, and is neither red nor green. */

@@ -6,6 +6,7 @@ import { concludedAgain } from "./attribution.ts";
 import { applyingTo, criterionStatus, freshRun, reproFinding, validatorsFor, validatorStatus } from "./evidence.ts";
 import { type GateCase, childGaps, configGaps, evidenceGap, reviewGaps, scopeGaps, weakeningGaps } from "./gaps.ts";
 import { judgeProof, NO_PROOF, NOT_TRIED } from "./proof.ts";
+import { runNotes, selectionOf } from "./run-notes.ts";
 import { mayStand } from "./scope.ts";
 
 const NOTHING: Verdict = {
@@ -18,6 +19,7 @@ const NOTHING: Verdict = {
   changedByOthers: [],
   waivers: [],
   knownFailures: [],
+  oldFailures: [],
   changedExpectations: [],
   support: [],
 };
@@ -125,22 +127,26 @@ export const judge = (state: State, seen: Observation, gravitas = "gravitas"): V
         ...reviewGaps(judged),
         ...standing,
       ];
+  const ofRuns = runNotes(state, observed, needed);
   const outcome = idle ? "idle" : "verified";
   return {
     verdict: gaps.length === 0 ? outcome : "unverified",
     ...proof,
+    doubts: [...ofRuns.flaky, ...proof.doubts],
     gaps,
     criteria,
     validators: contract.validators.map((validator) => ({
       id: validator.id,
       status: validatorStatus(state, observed, validator),
       needed: needed.includes(validator),
+      ...selectionOf(freshRun(state, observed, validator)),
     })),
     changed,
     changedByOthers: observed.changes.map(({ path }) => path).filter((path) => !own.has(path)),
     waivers: task.waivers,
-    knownFailures: needed.flatMap((validator) => freshRun(state, observed, validator)?.knownFailures ?? []),
+    knownFailures: ofRuns.knownFailures,
+    oldFailures: ofRuns.oldFailures,
     changedExpectations: observed.changedExpectations,
-    support: support(state, observed),
+    support: [...ofRuns.support, ...support(state, observed)],
   };
 };

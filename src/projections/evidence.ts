@@ -2,7 +2,7 @@ import * as HashMap from "effect/HashMap";
 import * as Schema from "effect/Schema";
 import { ByProduct, EventOf } from "../domain/event.ts";
 import type { EventFor } from "../domain/event-kinds.ts";
-import { OptionalString } from "../domain/primitives.ts";
+import { OptionalString, Strings } from "../domain/primitives.ts";
 import { lookup, StringMap } from "./string-map.ts";
 
 export type ValidatorRun = EventOf<"ValidatorRan">;
@@ -13,12 +13,27 @@ export type ByProducts = StringMap<ByProduct>;
 /** The digests of the files that a validator ran on, as in `ValidatorRan`. */
 const RunContent = Schema.Struct({ inputs: Schema.String, checkFiles: OptionalString });
 
+/** What came of one run, kept beyond its task: it tells a flaky test, and a suite that is quick. */
+const PastRun = Schema.Struct({
+  definition: Schema.String,
+  inputs: Schema.String,
+  code: OptionalString,
+  isWhole: Schema.Boolean,
+  durationMs: Schema.Finite,
+  passed: Schema.Boolean,
+  /** The first few tests that failed. With none, a run that did not pass failed by its exit code. */
+  failed: Strings,
+});
+export type PastRun = typeof PastRun.Type;
+
 /** What the ledger holds for and against the task. Whether it is still fresh depends on the files, so the gate decides. */
 export const TaskEvidence = Schema.Struct({
   /** By validator definition, newest first, with one run for each content. */
   runs: StringMap(Schema.Array(EventOf("ValidatorRan"))),
   /** By validator definition, the last few contents on which it was seen to fail. */
   failedOn: StringMap(Schema.Array(RunContent)),
+  /** Newest first, the last few runs that ended by themselves. */
+  pastRuns: Schema.Array(PastRun),
   byProducts: StringMap(ByProduct),
   /** Newest first, with one for each content. */
   trials: Schema.Array(EventOf("TrialsRan")),
@@ -33,6 +48,7 @@ export type TaskEvidence = typeof TaskEvidence.Type;
 export const initial: TaskEvidence = {
   runs: HashMap.empty(),
   failedOn: HashMap.empty(),
+  pastRuns: [],
   byProducts: HashMap.empty(),
   trials: [],
   repros: [],
@@ -67,7 +83,25 @@ const MOST_OLDER_TRIALS = 3;
 export const withByProducts = (byProducts: ByProducts, left: ReadonlyArray<ByProduct>): ByProducts =>
   left.reduce((all, byProduct) => HashMap.set(all, byProduct.path, byProduct), byProducts);
 
+const MOST_PAST_RUNS = 24;
+const MOST_PAST_FAILURES = 20;
+
+/** A part of the suite that settled nothing, so that the whole was run after it. */
+export const isPrelude = ({ selection, result }: Pick<ValidatorRun, "selection" | "result">): boolean =>
+  selection?.by === "near" && result === "VOID";
+
+const withPastRun = (pastRuns: ReadonlyArray<PastRun>, run: ValidatorRun): ReadonlyArray<PastRun> => {
+  const { definition, inputs, code, durationMs, failures, result } = run;
+  const failed = [...(failures?.new ?? []), ...(failures?.old ?? [])].slice(0, MOST_PAST_FAILURES);
+  const saysSomething = result !== "VOID" || (failed.length > 0 && run.disturbed === undefined);
+  if (!saysSomething || run.exitCode === null || run.isBlocked || run.withoutChange) return pastRuns;
+  const isWhole = run.selection === undefined;
+  const past = { definition, inputs, code, isWhole, durationMs, passed: result === "PASS", failed };
+  return [past, ...pastRuns.slice(0, MOST_PAST_RUNS - 1)];
+};
+
 const withRun = (evidence: TaskEvidence, run: ValidatorRun): TaskEvidence => {
+  if (isPrelude(run)) return evidence;
   const { definition, inputs, checkFiles } = run;
   // A timeout or a missing program says nothing about the content.
   const hasFailed = run.result === "FAIL" && run.exitCode !== null;
@@ -83,7 +117,11 @@ const withRun = (evidence: TaskEvidence, run: ValidatorRun): TaskEvidence => {
 export const evolve = (evidence: TaskEvidence, event: EventFor<"evidence">): TaskEvidence => {
   switch (event.type) {
     case "ValidatorRan":
-      return { ...withRun(evidence, event), byProducts: withByProducts(evidence.byProducts, event.left ?? []) };
+      return {
+        ...withRun(evidence, event),
+        pastRuns: withPastRun(evidence.pastRuns, event),
+        byProducts: withByProducts(evidence.byProducts, event.left ?? []),
+      };
     case "TrialsRan": {
       const others = evidence.trials.filter(({ content }) => content !== event.content);
       return { ...evidence, trials: [event, ...others.slice(0, MOST_OLDER_TRIALS)] };
@@ -102,6 +140,6 @@ export const evolve = (evidence: TaskEvidence, event: EventFor<"evidence">): Tas
         ? { ...evidence, byProducts: HashMap.remove(evidence.byProducts, event.path) }
         : evidence;
     case "TaskStarted":
-      return event.inherits ? evidence : { ...initial, byProducts: evidence.byProducts };
+      return event.inherits ? evidence : { ...initial, pastRuns: evidence.pastRuns, byProducts: evidence.byProducts };
   }
 };
