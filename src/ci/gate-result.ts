@@ -1,6 +1,6 @@
 import { CONFIG_PATH } from "../domain/config.ts";
 import { commandLine, plural, someOf } from "../domain/text.ts";
-import { RECEIPTS_FOLDER } from "../receipts/layout.ts";
+import { RECEIPTS_FOLDER } from "../domain/receipt-paths.ts";
 import type { ChangeCheck, Rerun } from "./receipt-gate.ts";
 import type { GateReport, Note } from "./report.ts";
 

@@ -14,7 +14,7 @@ import { scratchFolder } from "../platform/scratch.ts";
 import { declaredReports } from "../policy/by-products.ts";
 import { isInputOf } from "../policy/evidence.ts";
 import { judgeRun } from "../policy/runs.ts";
-import { isReceipt } from "../receipts/layout.ts";
+import { isReceipt } from "../domain/receipt-paths.ts";
 import { type ReplayedReceipt, replayLines, replayReceipt } from "../receipts/replay.ts";
 import { runValidator } from "../validators/run.ts";
 

@@ -14,7 +14,7 @@ import {
   scanOfAbsent,
 } from "../ledger/scan.ts";
 import { attempt, Files, namesIn, realPath } from "../platform/files.ts";
-import { RECEIPTS_FOLDER } from "../receipts/layout.ts";
+import { RECEIPTS_FOLDER } from "../domain/receipt-paths.ts";
 
 const EVENTS_PER_PROGRESS = 100_000;
 

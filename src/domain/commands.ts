@@ -109,6 +109,11 @@ const mode = optional(
 const contractFlags = { scope, criterion, check: { ...check, role: "command" }, mode } as const;
 const file = optional("Take the task from a contract file");
 
+const branchWaivers = {
+  "allow-test-change": repeated("With --base: accept weakened checks in this path, as a waiver"),
+  "allow-untested": repeated("With --base: accept code in this path that no test runs, as a waiver"),
+};
+
 const hosts = (otherwise: string) => repeated(`One of ${HOSTS.join(", ")}; may be repeated (default: ${otherwise})`);
 const global = toggle("Your own settings, for every project, and not this project's");
 const dryRun = toggle("List the changes, and make none");
@@ -223,7 +228,15 @@ const buildTable = () =>
       group: "everyday",
       bundle: "everyday",
       arguments: { id: repeated("Only these validators or criteria") },
-      flags: { force: toggle("Run fresh validators too, and run despite other failings"), session, json },
+      flags: {
+        force: toggle("Run fresh validators too, and run despite other failings"),
+        base: optional(
+          "Judge all that this branch and its working tree have changed since it left that one. Needs no init or session, and records nothing",
+        ),
+        ...branchWaivers,
+        session,
+        json,
+      },
       writes: ["ValidatorRan", "TrialsRan", "VerdictReached"],
       traits: ["runsChecks", "proves"],
     },
@@ -287,12 +300,12 @@ const buildTable = () =>
       group: "review",
       flags: {
         base: optional("Prove and seal all that this branch has changed since it left that one. Needs no session"),
-        "allow-test-change": repeated("With --base: accept weakened checks in this path, as a waiver"),
+        ...branchWaivers,
         session,
         json,
       },
       writes: ["ValidatorRan", "TrialsRan", "VerdictReached"],
-      consent: { to: "prove and seal the whole branch, with no scope", when: ["base", "allow-test-change"] },
+      consent: { to: "prove and seal the whole branch, with no scope", when: ["base", ...Object.keys(branchWaivers)] },
       traits: ["runsChecks", "takesBaseline"],
     },
     "verify-chain": {

@@ -92,6 +92,8 @@ export const Gap = Schema.Struct({
   ]),
   message: Schema.String,
   next: Schema.String,
+  /** The files that a waiver would have to name. */
+  paths: OptionalStrings,
   /** The agent is not sent back for it. */
   isQuiet: OptionalBoolean,
 });

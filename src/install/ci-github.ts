@@ -10,7 +10,7 @@ import { binaryFile, type ManagedFile } from "../managed-files/managed-file.ts";
 import { CLI_FILE } from "../platform/bundle.ts";
 import { exists } from "../platform/files.ts";
 import { bundleFilesIn, ownBuild } from "../platform/own-build.ts";
-import { PINNED_COPY, WORKFLOW_PATH } from "../receipts/layout.ts";
+import { PINNED_COPY, WORKFLOW_PATH } from "../domain/receipt-paths.ts";
 
 const ARCHIVE = `${PINNED_COPY}/gravitas.tgz`;
 

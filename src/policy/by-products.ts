@@ -16,7 +16,7 @@ import type { Task } from "../projections/task.ts";
 import { mayStand } from "./scope.ts";
 
 /** A report can change no result, so it stays a by-product even if `git add -A` has swept it up. */
-const isByProduct = (byProducts: ByProducts, path: string, file: FileVersion | undefined): boolean => {
+export const isByProduct = (byProducts: ByProducts, path: string, file: FileVersion | undefined): boolean => {
   const left = lookup(byProducts, path);
   if (left === undefined) return false;
   return file === undefined || (file.content === left.content && (!file.tracked || isReport(path)));

@@ -25,14 +25,17 @@ export interface GateCase {
 
 const MOST_FLAGS = 20;
 
-export const amendCommand = (gravitas: string, flag: string, values: ReadonlyArray<string>): string => {
+export const repeatedFlag = (flag: string, values: ReadonlyArray<string>): string => {
   const flags = values
     .slice(0, MOST_FLAGS)
     // No argument can hold a byte that is not UTF-8, and a glob's `?` matches it.
     .map((value) => value.replace(/\p{Surrogate}/gu, "?"))
     .flatMap((value) => (value.startsWith("-") ? [`${flag}=${value}`] : [flag, value]));
-  return `${gravitas} task amend --reason "why it is needed" ${commandLine(flags)}`;
+  return commandLine(flags);
 };
+
+export const amendCommand = (gravitas: string, flag: string, values: ReadonlyArray<string>): string =>
+  `${gravitas} task amend --reason "why it is needed" ${repeatedFlag(flag, values)}`;
 
 const gapIf = (paths: ReadonlyArray<string>, gap: () => Gap): Array<Gap> => (paths.length === 0 ? [] : [gap()]);
 
@@ -138,6 +141,7 @@ export const weakeningGaps = (judged: GateCase, weakenings: ReadonlyArray<Weaken
         kind: "weakened",
         message: `The checks were weakened in ${path}: ${reason.replace(/\.$/, "")}.`,
         next: `${advice} the person with: ${amendCommand(gravitas, "--allow-test-change", [path])}`,
+        paths: [path],
       };
     });
   if (state.inForce.tampered === undefined) return gaps;

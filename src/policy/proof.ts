@@ -69,6 +69,7 @@ const untestedGap = ({ gravitas }: GateCase, files: ReadonlyArray<TriedFile>): A
       kind: "untested",
       message: `The tests do not reach the change: ${someOf(places, 3) || `no check runs ${someOf(paths)}`}.`,
       next: `Add a test that runs it and fails without it, then run: ${gravitas} prove. If it cannot be tested, say so, or ask the person with: ${amendCommand(gravitas, "--allow-untested", paths)}`,
+      paths,
       isQuiet: files.every(({ hasTests }) => !hasTests) || undefined,
     },
   ];

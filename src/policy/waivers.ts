@@ -19,6 +19,13 @@ const describeDropped = ({ contract, children }: Task, id: string): string => {
 /** Hooks of earlier releases know `--reload-config` by these very words. */
 const CONFIG_ACCEPTED = `take the settings and validators from ${CONFIG_PATH} as it is now`;
 
+type Allowed = Pick<Loosening, "allowTestChange" | "allowUntested">;
+
+export const allowances = ({ allowTestChange = [], allowUntested = [] }: Allowed): Array<string> => [
+  ...allowTestChange.map((path) => `allow weakened checks in ${path}`),
+  ...allowUntested.map((path) => `allow untested code in ${path}`),
+];
+
 /** Each way in which a change weakens the contract, as what the person agrees to. The hook and the CLI both ask this. */
 export const waiversFor = (task: Task | undefined, change: Loosening, by: Contract["setBy"]): Array<string> => {
   if (task === undefined) return [];
@@ -30,8 +37,7 @@ export const waiversFor = (task: Task | undefined, change: Loosening, by: Contra
     ...widened.map((entry) => `widen the person's scope to ${entry}`),
     ...(leavesMode ? [`leave the person's ${mode} mode`] : []),
     ...(change.drop ?? []).map((id) => describeDropped(task, id)),
-    ...(change.allowTestChange ?? []).map((path) => `allow weakened checks in ${path}`),
-    ...(change.allowUntested ?? []).map((path) => `allow untested code in ${path}`),
+    ...allowances(change),
     ...(change.reloadConfig ? [CONFIG_ACCEPTED] : []),
   ];
 };

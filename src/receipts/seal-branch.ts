@@ -14,10 +14,10 @@ import { entryOf, historyMark } from "../observe/git/history.ts";
 import { type ManifestEntry, storeManifest } from "../observe/tree/manifest.ts";
 import { copyPersonalRules, excludeReports } from "../observe/git/personal-ignores.ts";
 import { type Snapshot, takeSnapshot } from "../observe/tree/snapshot.ts";
-import { changesBetween, type BranchComparison, type GitChange } from "../observe/git/branch.ts";
-import { isReceipt } from "./layout.ts";
+import { changesBetween, committedIds, type BranchComparison, type GitChange } from "../observe/git/branch.ts";
+import { isReceipt } from "../domain/receipt-paths.ts";
 import type { ProvenFile } from "./replay.ts";
-import { committedIds, sealSession } from "./seal.ts";
+import { sealSession } from "./seal.ts";
 import { declaredReports } from "../policy/by-products.ts";
 
 const isSubmodule = ({ before, after }: GitChange) => before.mode === "160000" || after.mode === "160000";

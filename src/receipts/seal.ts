@@ -16,11 +16,12 @@ import { isReport } from "../analysis/file-names.ts";
 import { judge } from "../policy/verdict.ts";
 import type { ByProducts } from "../projections/evidence.ts";
 import { standingOf } from "../task/status.ts";
+import { committedIds } from "../observe/git/branch.ts";
 import { hasGit } from "../observe/git/repository.ts";
 import { withSlashes } from "../domain/paths.ts";
 import { excludeReports } from "../observe/git/personal-ignores.ts";
 import type { Snapshot } from "../observe/tree/snapshot.ts";
-import { RECEIPTS_FOLDER } from "./layout.ts";
+import { RECEIPTS_FOLDER } from "../domain/receipt-paths.ts";
 import { type ProvenContent, provenContent, receiptText, type TimedDraft, timed, verifiedTasks } from "./excerpt.ts";
 import { type ProvenFile, replayReceipt } from "./replay.ts";
 import { type MachinePaths, scrubbed } from "./scrub.ts";
@@ -42,16 +43,6 @@ const keptEvents = Effect.fnUntraced(function* (session: SessionRef) {
   const { position, damage } = yield* attempt("read", path, () => foldFile(path, { anchor, visit }));
   if (damage) return yield* brokenLedger(damage);
   return events.map((event) => (event.type === "SessionStarted" ? { ...event, receiptOf: position.head } : event));
-});
-
-const quotedForGit = (path: string) =>
-  `"${path.replace(/["\\]/g, "\\$&").replaceAll("\n", "\\n").replaceAll("\r", "\\r")}"\n`;
-
-/** The ids that files get when they are committed, after git has converted their line ends. */
-export const committedIds = Effect.fnUntraced(function* (root: string, paths: ReadonlyArray<string>) {
-  const output = yield* (yield* Git).output(root, ["hash-object", "--stdin-paths"], paths.map(quotedForGit).join(""));
-  const ids = output.toString().split("\n");
-  return new Map(paths.map((path, index) => [path, ids[index] ?? ""]));
 });
 
 /** What an earlier task proved counts only while the file is still that. */

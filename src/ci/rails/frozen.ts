@@ -10,7 +10,7 @@ import { baseConfig, type BranchComparison, filesAt } from "../../observe/git/br
 import { decodeText } from "../../platform/files.ts";
 import { Git } from "../../platform/git.ts";
 import { readStore, type StoreSource } from "../../project/ward/store.ts";
-import { PINNED_COPY, WORKFLOW_PATH } from "../../receipts/layout.ts";
+import { PINNED_COPY, WORKFLOW_PATH } from "../../domain/receipt-paths.ts";
 import { permittedMarkers } from "./violations.ts";
 
 const LINK_MODE = "120000";

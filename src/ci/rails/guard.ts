@@ -6,7 +6,7 @@ import type { BranchComparison, GitChange } from "../../observe/git/branch.ts";
 import { changesBetween, filesAt, INDEX, PLAIN_DIFF, textsOf } from "../../observe/git/branch.ts";
 import { Git } from "../../platform/git.ts";
 import { readStore, workingTree } from "../../project/ward/store.ts";
-import { isReceipt } from "../../receipts/layout.ts";
+import { isReceipt } from "../../domain/receipt-paths.ts";
 import { type Frozen, frozenBy, type GuardOptions, isInStore, storeAt } from "./frozen.ts";
 import { PATCH_OPTIONS, storeViolations, suppressionsIn, type Violation } from "./violations.ts";
 import { jsonIn } from "../../analysis/manifests.ts";

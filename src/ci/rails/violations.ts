@@ -1,6 +1,6 @@
 import { SINGLE_STORE, type Ticket } from "../../analysis/ward/tickets.ts";
 import type { TicketStore } from "../../project/ward/store.ts";
-import { isReceipt } from "../../receipts/layout.ts";
+import { isReceipt } from "../../domain/receipt-paths.ts";
 import { canonicalJson } from "../../domain/digest.ts";
 
 /** `rail-edit` and `suppression` have the fields of ADLC's `--json`. */

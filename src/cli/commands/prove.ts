@@ -1,4 +1,5 @@
 import * as Effect from "effect/Effect";
+import { InvalidInput } from "../../domain/problem.ts";
 import { adapters } from "../../hosts/registry.ts";
 import { unwritableAnchors } from "../../ledger/anchor.ts";
 import { readLedger } from "../../ledger/read.ts";
@@ -10,7 +11,17 @@ import { showProgress } from "../progress.ts";
 import { useSession } from "../session.ts";
 import { exitCodeOf, verdictLines } from "../verdict-text.ts";
 
-export const command = handler("prove", function* ({ id: ids, force, session: id, json }) {
+export const command = handler("prove", function* ({ id: ids, force, session: id, base, ...flags }) {
+  const { allowTestChange, allowUntested, json } = flags;
+  if (base === undefined ? allowTestChange.length + allowUntested.length > 0 : id !== undefined || ids.length > 0) {
+    const message = "--allow-test-change and --allow-untested need --base, and --base takes no --session or validator.";
+    return yield* new InvalidInput({ message, next: "See: gravitas prove --help" });
+  }
+  if (base !== undefined) {
+    // A session's proof needs none of this code.
+    const { reportBranch } = yield* Effect.promise(() => import("../branch-proof.ts"));
+    return yield* reportBranch({ base, ...flags });
+  }
   const session = yield* useSession({ id, writes: true }, json);
   const ledger = yield* readLedger(session, { toAppend: false });
   if (ledger.damage) {

@@ -5,42 +5,67 @@ import { commandLine } from "../../domain/text.ts";
 import { decodeText, Files } from "../../platform/files.ts";
 import { Git } from "../../platform/git.ts";
 import { parseConfig } from "../../project/config.ts";
+import { hasGit } from "./repository.ts";
 
 /** A change and the branch that it is for, pinned to commit ids. Rules come from `tip`, changes from `fork`. */
 export interface BranchComparison {
   readonly root: string;
   readonly base: string;
+  /** What is checked out: its name, or the start of its id. */
+  readonly branch: string;
   readonly tip: string;
   readonly fork: string;
   readonly head: string;
 }
 
-export const compareWith = Effect.fnUntraced(function* (root: string, base: string) {
+const commitOf = (root: string, ref: string) =>
+  Git.use((git) => git.answer(root, ["rev-parse", "--verify", "-q", "--end-of-options", `${ref}^{commit}`]));
+
+const UNSHALLOW = "Run `git fetch --unshallow`, or give actions/checkout `fetch-depth: 0`.";
+
+/** Suggests a name that this clone does have, or else how to fetch the one that was given. */
+const adviceOnUnknown = Effect.fnUntraced(function* (root: string, base: string, isShallow: boolean) {
+  const branch = base.replace(/^origin\//, "");
+  const passing = (name: string) => `pass \`${commandLine(["--base", name])}\``;
+  if (/[~^]/.test(base)) return isShallow ? UNSHALLOW : "Check the name: `git log --oneline` lists the commits.";
+  const isThere = (name: string) => Effect.map(commitOf(root, name), Boolean);
+  const [respelled] = yield* Effect.filter([`origin/${branch}`, branch], isThere);
+  if (respelled !== undefined) return `It has ${respelled}, so ${passing(respelled)}.`;
+  const [usual] = yield* Effect.filter(["main", "master", "origin/HEAD"], isThere);
+  const fetch = commandLine(["git", "fetch", "origin", `${branch}:refs/remotes/origin/${branch}`]);
+  const check = usual === undefined ? "Check the name" : `Check the name (this clone has ${usual})`;
+  return `${check}, or run \`${fetch}\` and ${passing(`origin/${branch}`)}.`;
+});
+
+/** With `mayBeShallow`, a shallow clone will do if it reaches back to the merge base. */
+export const compareWith = Effect.fnUntraced(function* (root: string, base: string, { mayBeShallow = false } = {}) {
   const git = yield* Git;
-  const commitOf = (ref: string) =>
-    git.answer(root, ["rev-parse", "--verify", "-q", "--end-of-options", `${ref}^{commit}`]);
-  const head = yield* commitOf("HEAD");
-  if (head === undefined) {
-    const message = `${root} is not a git repository with a commit.`;
+  if (!(yield* hasGit(root))) {
+    const message = `${root} is not a git repository.`;
     return yield* new Refusal({ message, next: "Run this in a clone of the project." });
   }
-  if ((yield* git.answer(root, ["rev-parse", "--is-shallow-repository"])) === "true") {
-    const next = "Run `git fetch --unshallow`, or give actions/checkout `fetch-depth: 0`.";
-    return yield* new Refusal({ message: "This clone is shallow, so what the change holds cannot be told.", next });
+  const head = yield* commitOf(root, "HEAD");
+  if (head === undefined) {
+    const next = "Commit the project as it was before the change, then pass `--base HEAD`.";
+    return yield* new Refusal({ message: `${root} has no commit to compare with.`, next });
   }
-  const tip = yield* commitOf(base);
+  const isShallow = (yield* git.answer(root, ["rev-parse", "--is-shallow-repository"])) === "true";
+  const tooShallow = { message: "This clone is shallow, so what the change holds cannot be told.", next: UNSHALLOW };
+  if (isShallow && !mayBeShallow) return yield* new Refusal(tooShallow);
+  const tip = yield* commitOf(root, base);
   if (tip === undefined) {
-    const branch = base.replace(/^origin\//, "");
-    const fetch = commandLine(["git", "fetch", "origin", `${branch}:refs/remotes/origin/${branch}`]);
-    const next = `Check the name, or run \`${fetch}\` and pass \`${commandLine(["--base", `origin/${branch}`])}\`.`;
-    return yield* new Refusal({ message: `The base ${base} is not a commit in this clone.`, next });
+    const message = `The base ${base} is not a commit in this ${isShallow ? "shallow " : ""}clone.`;
+    return yield* new Refusal({ message, next: yield* adviceOnUnknown(root, base, isShallow) });
   }
   const fork = yield* git.answer(root, ["merge-base", tip, head]);
   if (fork === undefined) {
     const next = "Pass the branch that this change is for as --base.";
-    return yield* new Refusal({ message: `HEAD and ${base} have no history in common.`, next });
+    return yield* new Refusal(
+      isShallow ? tooShallow : { message: `HEAD and ${base} have no history in common.`, next },
+    );
   }
-  return { root, base, tip, fork, head } satisfies BranchComparison;
+  const branch = (yield* git.answer(root, ["branch", "--show-current"])) || head.slice(0, 12);
+  return { root, base, branch, tip, fork, head } satisfies BranchComparison;
 });
 
 export interface GitChange {
@@ -109,4 +134,15 @@ export const filesAt = Effect.fnUntraced(function* (root: string, commit: string
 export const baseConfig = Effect.fnUntraced(function* ({ root, base, tip }: BranchComparison) {
   const [bytes] = yield* (yield* Git).blobs(root, [`${tip}:${CONFIG_PATH}`]);
   return yield* parseConfig(bytes ? decodeText(bytes) : "{}", `${base}:${CONFIG_PATH}`);
+});
+
+const quotedForGit = (path: string) =>
+  `"${path.replace(/["\\]/g, "\\$&").replaceAll("\n", "\\n").replaceAll("\r", "\\r")}"\n`;
+
+/** The ids that files get when they are committed, after git has converted their line ends. */
+export const committedIds = Effect.fnUntraced(function* (root: string, paths: ReadonlyArray<string>) {
+  if (paths.length === 0) return new Map<string, string>();
+  const output = yield* (yield* Git).output(root, ["hash-object", "--stdin-paths"], paths.map(quotedForGit).join(""));
+  const ids = output.toString().split("\n");
+  return new Map(paths.map((path, index) => [path, ids[index] ?? ""]));
 });

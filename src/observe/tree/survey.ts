@@ -2,7 +2,7 @@ import * as Effect from "effect/Effect";
 import * as HashMap from "effect/HashMap";
 import type { Contract } from "../../domain/contract.ts";
 import { sha256 } from "../../domain/digest.ts";
-import type { Observation } from "../../domain/verdict.ts";
+import type { ChangeFacts, Observation } from "../../domain/verdict.ts";
 import type { SessionRef } from "../../ledger/layout.ts";
 import { decodeText, Files, orIfUnreadable } from "../../platform/files.ts";
 import { namedWork, policyBreaches } from "../../policy/attribution.ts";
@@ -118,22 +118,34 @@ const checkFilesOf = ({ validators }: Contract, changes: ReadonlyArray<ChangeSin
   return digests.length === 0 ? undefined : Object.fromEntries(digests);
 };
 
-/** Compares the files with the task's baseline. It takes one snapshot unless it is given one, and runs no project code. */
-export const survey = Effect.fnUntraced(function* (session: SessionRef, state: State, task: Task, taken?: Snapshot) {
-  const snapshot = taken ?? (yield* takeSnapshot(session.root));
-  const { changes, facts: ofChanges } = yield* changesSince(session, state, task, snapshot);
-  const facts = { ...ofChanges, ignoreLists: yield* changedIgnoreLists(session.root, task) };
+/** All that follows from these changes. Without `facts`, none of them is a session's doing. */
+export const surveyChanges = Effect.fnUntraced(function* (
+  root: string,
+  state: State,
+  task: Task,
+  snapshot: Snapshot,
+  changes: ReadonlyArray<ChangeSince>,
+  facts?: ChangeFacts,
+) {
   const observed: Observation = {
     ...digestsOf(snapshot, task.contract.validators, state.evidence.byProducts),
     checkFiles: checkFilesOf(task.contract, changes),
     changes: changes.map(({ before: _before, ...change }) => change),
-    ignoredWrites: yield* ignoredWritesOf(session.root, state, snapshot, changes),
-    ...(yield* weakeningOf(session.root, task, changes, snapshot)),
-    policyBreaches: policyBreaches(state, changes, facts),
+    ignoredWrites: yield* ignoredWritesOf(root, state, snapshot, changes),
+    ...(yield* weakeningOf(root, task, changes, snapshot)),
+    policyBreaches: facts ? policyBreaches(state, changes, facts) : [],
     facts,
     requiresTrials: true,
   };
   return { observed, snapshot, changes };
+});
+
+/** Compares the files with the task's baseline. It takes one snapshot unless it is given one, and runs no project code. */
+export const survey = Effect.fnUntraced(function* (session: SessionRef, state: State, task: Task, taken?: Snapshot) {
+  const snapshot = taken ?? (yield* takeSnapshot(session.root));
+  const { changes, facts } = yield* changesSince(session, state, task, snapshot);
+  const ignoreLists = yield* changedIgnoreLists(session.root, task);
+  return yield* surveyChanges(session.root, state, task, snapshot, changes, { ...facts, ignoreLists });
 });
 
 /** What the gate saw, with the detail that is not recorded. */
