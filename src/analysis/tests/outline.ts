@@ -1,0 +1,84 @@
+// One pass over a file of tests, which notes all that the other readers look up.
+import { fieldOf, nodesIn, type SyntaxNode, type SyntaxTree } from "../syntax/tree.ts";
+import { isTestFile } from "./paths.ts";
+import { type Chain, chainOf, endsChain } from "./chains.ts";
+import type { Declared, Dialect, Import } from "./languages/dialect.ts";
+import { DIALECTS } from "./languages/table.ts";
+import { definitionAt, isStatementList, nameOfFunction } from "./shapes.ts";
+import { headOf, isName } from "./spelling.ts";
+
+/** A chain, or a statement that can assert, fail or mark a test. */
+export interface Action {
+  readonly node: SyntaxNode;
+  readonly head: string;
+  readonly chain: Chain | undefined;
+}
+
+export interface Outline {
+  readonly tree: SyntaxTree;
+  readonly dialect: Dialect;
+  /** Every node of test code. That is the whole file, unless it is source code with tests in it. */
+  readonly nodes: ReadonlyArray<SyntaxNode>;
+  /** In the text's order. */
+  readonly actions: ReadonlyArray<Action>;
+  readonly chains: ReadonlyMap<SyntaxNode, Chain>;
+  readonly declared: ReadonlyMap<SyntaxNode, Declared>;
+  readonly imports: ReadonlyArray<Import>;
+  /** By name: the functions, the values that it is given, and the places that use it. */
+  readonly functions: ReadonlyMap<string, ReadonlyArray<SyntaxNode>>;
+  readonly values: ReadonlyMap<string, ReadonlyArray<{ readonly node: SyntaxNode }>>;
+  readonly mentions: ReadonlyMap<string, ReadonlyArray<SyntaxNode>>;
+}
+
+const ACTING =
+  /^(?:(?:assert|throw|raise|delete|exit)_statement|throw_expression|assignment(?:_expression)?|inner_attribute_item)$/;
+
+/** Ruby calls a method by its bare name. */
+const isBareCall = (node: SyntaxNode, { language }: SyntaxTree) =>
+  language === "ruby" && node.type === "identifier" && (isStatementList(node.parent) || node.field === "body");
+
+export const addTo = <Key, Item>(lists: Map<Key, Array<Item>>, key: Key, item: Item): void => {
+  const list = lists.get(key);
+  if (list) list.push(item);
+  else lists.set(key, [item]);
+};
+
+const testCodeOf = ({ root, path }: SyntaxTree, { isInlineTest }: Dialect): Array<SyntaxNode> => {
+  if (isInlineTest === undefined || isTestFile(path) || isInlineTest(root)) return nodesIn(root);
+  const mayHoldItems = (node: SyntaxNode) => /^(?:mod_item|declaration_list|ERROR)$/.test(node.type);
+  return nodesIn(root, (node) => mayHoldItems(node) && !isInlineTest(node))
+    .filter(isInlineTest)
+    .flatMap((item) => nodesIn(item));
+};
+
+export const outlineOf = (tree: SyntaxTree): Outline => {
+  const dialect = DIALECTS[tree.language];
+  const nodes = testCodeOf(tree, dialect).filter(({ isNamed }) => isNamed);
+  const actions: Array<Action> = [];
+  const imports: Array<Import> = [];
+  const chains = new Map<SyntaxNode, Chain>();
+  const declared = new Map<SyntaxNode, Declared>();
+  const functions = new Map<string, Array<SyntaxNode>>();
+  const values = new Map<string, Array<{ node: SyntaxNode }>>();
+  const mentions = new Map<string, Array<SyntaxNode>>();
+  const declaringNames = new Set<SyntaxNode | undefined>();
+
+  for (const node of nodes) {
+    const chain = endsChain(node, dialect.steps) || isBareCall(node, tree) ? chainOf(node, dialect.steps) : undefined;
+    if (chain) chains.set(node, chain);
+    if (chain || ACTING.test(node.type)) actions.push({ node, chain, head: headOf(node) });
+    if (isName(node) && !declaringNames.has(node)) addTo(mentions, node.text, node);
+    if (node.children.length === 0) continue;
+
+    const declaration = dialect.declaredAt(node, chain);
+    if (declaration) declared.set(node, declaration);
+    if (node.type === "class_definition") declaringNames.add(fieldOf(node, "name"));
+    imports.push(...(dialect.importsAt(node) ?? []));
+    const definition = definitionAt(node);
+    if (definition) addTo(values, definition.name.text, { node: definition.value });
+    const functionName = nameOfFunction(node);
+    if (functionName) addTo(functions, functionName.text, node);
+    declaringNames.add(definition?.name).add(functionName);
+  }
+  return { tree, dialect, nodes, actions, chains, declared, imports, functions, values, mentions };
+};
