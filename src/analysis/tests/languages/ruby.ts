@@ -44,7 +44,7 @@ export const ruby: Dialect = {
   expectedFirst: /^(?:assert|refute)_(?!includes|operator|predicate|respond)/,
   failure: /^flunk\b/,
   raising: /^(?:raise|fail|abort)\b|^exit[ (][1-9]/,
-  mayCheck: /^(?!(?:puts|p|pp|print|allow|double|sleep)\()\w+\(\)$|!\(\)/,
+  mayCheck: /^(?!(?:puts|p|pp|print|allow|double|sleep|eql?|equal|be\w*)\()\w+\(\)$|!\(\)/,
   catchesFailures: /\b(?:Exception|Assertion|ExpectationNotMetError)\b/,
   hook: /^(?:setup|teardown|before|after|around)$/,
   mock: /^allow(?:_any_instance_of)?\(|^stub_(?:request|const)\b|^[\w:.@]+\.stubs?\b/,
