@@ -62,7 +62,12 @@ describe("a changed expectation", () => {
     [JS, "700", "750", "now expects 750, where it expected 700"],
     [JS, "[2,", "[3,", "now has `[3, 700]`, where it had `[2, 700]`"],
     [JS, "2.5", "2", "now has `expect(cost(2)).toBe(860)`, where it had `expect(cost(2.5)).toBe(860)`"],
-    [JS, "toBe(860)", "toBeTruthy()", "now has `expect(cost(2.5)).toBeTruthy()`, where it had `expect(cost(2.5)).toBe(860)`"],
+    [
+      JS,
+      "toBe(860)",
+      "toBeTruthy()",
+      "now has `expect(cost(2.5)).toBeTruthy()`, where it had `expect(cost(2.5)).toBe(860)`",
+    ],
     [PY, "860", "960", "now expects 960, where it expected 860"],
     [PY, "500", "550", "now expects 550, where it expected 500"],
     [GO, "860", "960", "now expects 960, where it expected 860"],
@@ -126,14 +131,30 @@ describe("only adding tests", () => {
 });
 
 describe("only mocking a collaborator", () => {
-  const mocksOthers = (path, ...edits) => onlyMocksOthers(...versions(path, ...edits), ["lib/ship.js", "ship.py"], ["cost"]);
-  const wrapped = (target) => ["        self.assertEqual", `        with patch("${target}"):\n            self.assertEqual`];
+  const mocksOthers = (path, ...edits) =>
+    onlyMocksOthers(...versions(path, ...edits), ["lib/ship.js", "ship.py"], ["cost"]);
+  const wrapped = (target) => [
+    "        self.assertEqual",
+    `        with patch("${target}"):\n            self.assertEqual`,
+  ];
   test.each([
     [JS, "// end", 'vi.mock("../lib/rates.js", () => ({ rate: () => 1 }));'],
     [JS, "make(1);", 'make(1);\nconst spy = vi.spyOn(rates, "fetch").mockReturnValue(1);'],
     [JS, "// more", 'beforeEach(() => { mock.method(rates, "fetch", () => 1); });'],
-    [PY, "def test_kilo(self)", '@patch("ship.fetch_rate")\n    def test_kilo(self, rate)', "expected = ", "rate.return_value = 1\n        expected = "],
-    [PY, "(self)", "(self, monkeypatch)", "expected = ", 'monkeypatch.setattr(ship, "now", lambda: 1)\n        expected = '],
+    [
+      PY,
+      "def test_kilo(self)",
+      '@patch("ship.fetch_rate")\n    def test_kilo(self, rate)',
+      "expected = ",
+      "rate.return_value = 1\n        expected = ",
+    ],
+    [
+      PY,
+      "(self)",
+      "(self, monkeypatch)",
+      "expected = ",
+      'monkeypatch.setattr(ship, "now", lambda: 1)\n        expected = ',
+    ],
     [PY, ...wrapped("ship.fetch_rate")],
   ])("in %s (%#)", (path, ...edits) => {
     expect(mocksOthers(path, ...edits)).toBe(true);
