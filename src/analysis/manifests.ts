@@ -1,5 +1,6 @@
 // Reads a project's manifests where a broken one is no error: it is `undefined`, and so has no fields.
 import * as Toml from "effect/encoding/Toml";
+import * as Yaml from "effect/encoding/Yaml";
 import * as Predicate from "effect/Predicate";
 import * as Result from "effect/Result";
 import { getNodeValue, type ParseError, parseTree } from "jsonc-parser";
@@ -22,3 +23,14 @@ export const tomlIn = (text: string): unknown =>
 
 export const fieldAt = (value: unknown, ...keys: ReadonlyArray<string>): unknown =>
   keys.reduce((inner, key) => (Predicate.isObject(inner) ? inner[key] : undefined), value);
+
+export const yamlIn = (text: string): unknown => Result.getOrUndefined(Yaml.parse(text));
+
+export const fieldsOf = (value: unknown): Array<[string, unknown]> =>
+  Predicate.isObject(value) ? Object.entries(value) : [];
+
+/** The strings of a field that holds one, or a list of them. */
+export const stringsOf = (value: unknown): Array<string> => [value].flat().filter(Predicate.isString);
+
+/** Without a byte order mark, and with Unix line ends. */
+export const plainText = (text: string): string => text.replace(/^\uFEFF/, "").replace(/\r\n?/g, "\n");

@@ -1,4 +1,5 @@
 import * as Predicate from "effect/Predicate";
+import { targetsIn } from "../scripts/launchers/make.ts";
 
 /** Named scripts, as `package.json`, `composer.json` and a Makefile hold them. */
 export type Scripts = ReadonlyMap<string, string>;
@@ -36,21 +37,10 @@ export const reachableScripts = (scripts: Scripts, entries: ReadonlyArray<string
 };
 
 /** Each target's prerequisites, then the lines of its recipe, joined as a shell would run them. */
-export const makeRules = (makefile: string): Scripts => {
-  const rules = new Map<string, string>();
-  const text = makefile
-    .replace(/\r/g, "")
-    .replace(/\\\n/g, " ")
-    .replace(/^[ \t]*#.*/gm, "");
-  for (const [, targets = "", body = ""] of text.matchAll(/^([^\s:=][^:=\n]*)::?(?![:=])(.*(?:\n+\t.*)*)/gm)) {
-    const steps = body
-      .replace(/##.*/, "")
-      .split("\n")
-      .map((line) => line.trim().replace(/^@/, "").replace(/\s+/g, " "))
-      .filter(Boolean);
-    for (const target of targets.trim().split(/\s+/)) {
-      rules.set(target, [rules.get(target) ?? [], steps].flat().join(" && "));
-    }
-  }
-  return rules;
-};
+export const makeRules = (makefile: string): Scripts =>
+  new Map(
+    Array.from(targetsIn(makefile), ([target, { needs, lines }]) => [
+      target,
+      [needs.join(" "), ...lines.map((line) => line.replace(/^@/, ""))].filter(Boolean).join(" && "),
+    ]),
+  );
