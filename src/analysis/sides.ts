@@ -29,6 +29,11 @@ export const sideOf = (path: string): Side => {
   return !isCode(path) && (PROSE.test(path) || IN_DOCS.test(path)) ? "prose" : "source";
 };
 
+const RUNNER_SETUP = /(?:^|\/)(?:(?:vitest|jest)\.config\.[\w.]+|\.mocharc\.\w+)$/;
+
+/** A runner's own config, which can put a mock in place of any module. */
+export const isRunnerSetup = (path: string): boolean => RUNNER_SETUP.test(path);
+
 const ASIDE =
   /(?:^|\/)(?:docs?|_?examples?|samples?|demos?|bench(?:es|marks?)?|fuzz|playground|dist)\/|\.min\.js$|\.(?:bench|stories)\.\w+$/;
 const GENERATED = /@generated\b|\bCode generated .*DO NOT EDIT\b/;

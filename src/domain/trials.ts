@@ -43,8 +43,6 @@ export const RedTest = Schema.Struct({
   needsNewCode: OptionalBoolean,
   /** With the new code there, and doing nothing. */
   onIdleCode: Outcome,
-  /** Its validator ran none of the changed code, and is no linter or type checker. */
-  onlyReads: OptionalBoolean,
 });
 export type RedTest = typeof RedTest.Type;
 

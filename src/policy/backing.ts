@@ -4,8 +4,7 @@ import type { Miss, RedTest, TrialFacts, TriedFile } from "../domain/trials.ts";
 import type { Backing, LineNote } from "../domain/verdict.ts";
 
 /** Failing for want of a new function shows nothing. The test must fail when that is there and does nothing. */
-export const isWitness = ({ needsNewCode, onIdleCode, onlyReads }: RedTest): boolean =>
-  !onlyReads && (!needsNewCode || onIdleCode === "failed");
+export const isWitness = ({ needsNewCode, onIdleCode }: RedTest): boolean => !needsNewCode || onIdleCode === "failed";
 
 const missedIn = (files: ReadonlyArray<TriedFile>, ...kinds: Array<Miss["kind"]>) =>
   files.filter(({ missed }) => missed.some(({ kind }) => kinds.includes(kind)));

@@ -1,4 +1,5 @@
 import * as Effect from "effect/Effect";
+import { sideOf } from "../analysis/sides.ts";
 import type { Validator } from "../domain/contract.ts";
 import type { Draft } from "../domain/event.ts";
 import type { Change, Gap, Verdict } from "../domain/verdict.ts";
@@ -6,12 +7,15 @@ import { transact } from "../ledger/append.ts";
 import type { SessionRef } from "../ledger/layout.ts";
 import { readSettings } from "../observe/settings.ts";
 import type { Survey } from "../observe/tree/survey.ts";
+import { freshTrials, needsTrials, trialContent } from "../policy/proof.ts";
 import { judge } from "../policy/verdict.ts";
+import { failedOnOtherContent } from "../projections/evidence.ts";
 import { namedAs } from "../projections/footprint.ts";
 import { anticipate, type State } from "../projections/state.ts";
 import type { Task } from "../projections/task.ts";
 import { readState } from "../sessions/find.ts";
-import { openLab } from "../trials/lab.ts";
+import { openLab, type TrialRun } from "../trials/lab.ts";
+import { runTrials } from "../trials/trials.ts";
 import { tryWithoutChange } from "../trials/without-change.ts";
 import { checkIds } from "./ids.ts";
 import type { OnProgress } from "./progress.ts";
@@ -49,6 +53,9 @@ const chosen = Effect.fnUntraced(function* ({ contract }: Task, verdict: Verdict
   return contract.validators.filter(({ id }) => wanted.includes(id));
 });
 
+const hasPassed = (verdict: Verdict, validator: Validator) =>
+  ["PASS", "UNPROVEN"].includes(statusOf(verdict, validator) ?? "");
+
 /** An agent's check counts once it has been seen to fail, so one that never has is tried without the change. */
 const tryUnproven = Effect.fnUntraced(function* (
   { subject, lab, onProgress }: Proving,
@@ -65,6 +72,36 @@ const tryUnproven = Effect.fnUntraced(function* (
   return unproven.length > 0;
 });
 
+/** Runs the trials, once every validator that the change needs has passed. */
+const tryChange = Effect.fnUntraced(function* (
+  { subject, lab, onProgress }: Proving,
+  { state, seen, verdict, work }: Assessment,
+  { suites, force }: { readonly suites: ReadonlyMap<string, TrialRun>; readonly force: boolean },
+) {
+  const { observed } = seen;
+  const havePassed = work.needed.every((validator) => hasPassed(verdict, validator));
+  const isFresh = !force && freshTrials(state, observed, work) !== undefined;
+  if (!havePassed || isFresh || !needsTrials(observed, work)) return false;
+
+  const started = performance.now();
+  const facts = yield* runTrials({
+    root: subject.root,
+    lab,
+    seen,
+    work,
+    suites,
+    hasFailed: ({ definition }) =>
+      failedOnOtherContent(state.evidence, definition, {
+        inputs: observed.inputs[definition],
+        checkFiles: observed.checkFiles?.[definition],
+      }),
+    announce: (what) => onProgress({ type: "trial", what }),
+  });
+  const durationMs = Math.round(performance.now() - started);
+  yield* subject.record([{ type: "TrialsRan", content: trialContent(observed, work), durationMs, facts }]);
+  return true;
+});
+
 /** Runs the validators and the trials that are not fresh, and records each. `now` is how things then stand. */
 export const gatherEvidence = Effect.fnUntraced(function* (subject: Subject, options: ProveOptions = {}) {
   const { ids = [], force = false, onProgress = () => Effect.void } = options;
@@ -74,9 +111,11 @@ export const gatherEvidence = Effect.fnUntraced(function* (subject: Subject, opt
   if (heldBack) return { now: start, runs: [], heldBack };
 
   const proving = { subject, onProgress, lab: yield* openLab(subject.root, start.seen.snapshot) };
-  const { now, runs } = yield* runValidators(proving, start, wanted, force);
-  const hasTried = yield* tryUnproven(proving, now, wanted);
-  return { now: hasTried ? yield* assess(subject) : now, runs, heldBack };
+  if (start.verdict.changed.some((path) => sideOf(path) === "source") && start.verdict.verdict !== "verified")
+    yield* proving.lab.prepare;
+  const { now, runs, suites } = yield* runValidators(proving, start, wanted, force);
+  const hasTried = [yield* tryUnproven(proving, now, wanted), yield* tryChange(proving, now, { suites, force })];
+  return { now: hasTried.includes(true) ? yield* assess(subject) : now, runs, heldBack };
 }, Effect.scoped);
 
 /** Gathers the evidence for a session's task, and records the verdict. */

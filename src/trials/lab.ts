@@ -10,11 +10,14 @@ import { temporaryCopy, type TreeCopy } from "./copy/copy.ts";
 /** What a trial puts at a path. With no bytes, the file is absent. */
 export interface Version {
   readonly bytes: Buffer | undefined;
+  /** By default, that of the file in the working tree. */
   readonly mode?: ManifestEntry["mode"];
 }
 
 /** How a trial's files differ from the working tree. */
 export type Edits = ReadonlyMap<string, Version>;
+
+export const written = (text: string): Version => ({ bytes: Buffer.from(text) });
 
 export const NO_EDITS: Edits = new Map();
 
@@ -22,6 +25,11 @@ export const NO_EDITS: Edits = new Map();
 export const together = (...all: Array<Edits>): Edits => new Map(all.flatMap((edits) => [...edits]));
 
 export type TrialRun = Effect.Success<ReturnType<TreeCopy["run"]>>;
+
+interface RunOptions {
+  readonly only?: ReadonlyArray<string>;
+  readonly anew?: boolean;
+}
 
 const digestOf = ({ bytes, mode }: Version): string => (bytes ? `${mode} ${sha256(bytes)}` : "absent");
 
@@ -58,7 +66,8 @@ export const openLab = Effect.fnUntraced(function* (root: string, first: Snapsho
       applied.delete(path);
     }
     for (const [path, version] of edits) {
-      if (applied.get(path) !== digestOf(version)) yield* made.put(path, version.bytes, version.mode);
+      if (applied.get(path) !== digestOf(version))
+        yield* made.put(path, version.bytes, version.mode ?? snapshot.get(path)?.mode);
       applied.set(path, digestOf(version));
     }
     return made;
@@ -74,12 +83,13 @@ export const openLab = Effect.fnUntraced(function* (root: string, first: Snapsho
       snapshot = now;
       results.clear();
     },
-    /** `only` names test files. The same question is not asked twice. */
-    run: Effect.fnUntraced(function* (validator: ValidatorConfig, edits: Edits, only?: ReadonlyArray<string>) {
+    /** `only` names test files. The same question is not asked twice, unless it is asked `anew`. */
+    run: Effect.fnUntraced(function* (validator: ValidatorConfig, edits: Edits, { only, anew }: RunOptions = {}) {
       const { command, cwd, env } = validator;
       const versions = Array.from(edits, ([path, version]) => `${digestOf(version)} ${path}`).sort();
       const question = JSON.stringify([command, cwd, env, only, versions]);
-      const result = results.get(question) ?? (yield* (yield* apply(edits)).run(validator));
+      const result =
+        (anew ? undefined : results.get(question)) ?? (yield* (yield* apply(edits)).run(validator, { only }));
       results.set(question, result);
       return result;
     }),

@@ -1,0 +1,129 @@
+// Runs a validator in the lab: all of its command, or only its test runners, on all tests or on some.
+import * as Effect from "effect/Effect";
+import type { ValidatorConfig } from "../domain/config.ts";
+import type { Validator } from "../domain/contract.ts";
+import { isInside } from "../domain/paths.ts";
+import { type TestOutcome, type TestResult, testId } from "../domain/run.ts";
+import type { Snapshot } from "../observe/tree/snapshot.ts";
+import { judgeRun } from "../policy/runs.ts";
+import { checkKind } from "../validators/check-kind.ts";
+import { unmasked } from "../validators/run.ts";
+import { type Edits, type Lab, NO_EDITS, type TrialRun } from "./lab.ts";
+
+export interface Way {
+  /** Starts its test runners alone. A linter would object to a trial's edits, and takes time. */
+  readonly isDirect: boolean;
+  /** Test files. All by default. */
+  readonly only?: ReadonlyArray<string>;
+}
+
+export const WHOLE: Way = { isDirect: false };
+
+export interface CheckResult {
+  /** Nothing failed that passes in the working tree. A run that selected no test passes. */
+  readonly passed: boolean;
+  /** Absent when only the exit code is known. */
+  readonly tests: ReadonlyArray<TestResult> | undefined;
+  readonly timedOut: boolean;
+  readonly output: string;
+}
+
+/** A change may have mended an endless loop, so a trial gets only so long beside one that ended. */
+const SLOWER_AT_MOST = 5;
+const LEAST_TIMEOUT_SECONDS = 10;
+
+export const isRed = ({ outcome }: TestResult): boolean => outcome === "failed" || outcome === "unloaded";
+
+/** Tells how each test fared in a run. One that is missing from a run in which something did not load is `unloaded`. */
+export const outcomesIn = ({ passed, tests = [] }: CheckResult) => {
+  const outcomes = new Map<string, TestOutcome>();
+  for (const test of tests) if (outcomes.get(testId(test)) !== "failed") outcomes.set(testId(test), test.outcome);
+  const loaded = new Set(tests.filter(({ outcome }) => outcome !== "unloaded").map(({ path }) => path));
+  const someDidNotLoad = tests.some(({ outcome }) => outcome === "unloaded") || (!passed && !tests.some(isRed));
+  return (test: TestResult): TestOutcome | undefined => {
+    const hasLoaded = test.path !== undefined && loaded.has(test.path);
+    return outcomes.get(testId(test)) ?? (someDidNotLoad && !hasLoaded ? "unloaded" : undefined);
+  };
+};
+
+/** `suite` is its run in the working tree, if this command made one. */
+export const openCheck = Effect.fnUntraced(function* (
+  { root, lab, snapshot }: { readonly root: string; readonly lab: Lab; readonly snapshot: Snapshot },
+  validator: Validator,
+  suite: TrialRun | undefined,
+) {
+  const runnable = yield* unmasked(root, validator);
+  const failsAnyway = new Set([...(validator.knownFailures ?? []), ...(suite?.tests?.filter(isRed).map(testId) ?? [])]);
+  const durations = new Map<string, number>();
+  let launches = suite?.launches;
+
+  const runOne = Effect.fnUntraced(function* (config: ValidatorConfig, edits: Edits, only: Way["only"], anew: boolean) {
+    const key = JSON.stringify([config.command, config.cwd, only]);
+    const seconds = (durations.get(key) ?? Infinity) / 1000;
+    const limit = Math.max(LEAST_TIMEOUT_SECONDS, seconds * SLOWER_AT_MOST);
+    const timeoutSeconds = limit < (config.timeoutSeconds ?? Infinity) ? limit : config.timeoutSeconds;
+    const run = yield* lab.run({ ...config, timeoutSeconds }, edits, { only, anew });
+    const red = run.tests?.filter(isRed) ?? [];
+    const passed =
+      run.exitCode === 0 ||
+      judgeRun(config, run).passed ||
+      (red.length > 0 && red.every((test) => failsAnyway.has(testId(test))));
+    if (passed) durations.set(key, Math.max(run.durationMs, durations.get(key) ?? 0));
+    return { ...run, passed };
+  });
+
+  /** How its test runners start. It has none if its runner is unknown. */
+  const launchesFor = Effect.fnUntraced(function* (only: Way["only"]) {
+    launches ??= (yield* runOne(runnable, NO_EDITS, only, false)).launches;
+    return launches;
+  });
+
+  const configsFor = Effect.fnUntraced(function* ({ isDirect, only }: Way) {
+    const known = isDirect ? yield* launchesFor(only) : [];
+    if (known.length === 0) return [runnable];
+    return known
+      .filter(
+        ({ cwd }) =>
+          only === undefined ||
+          only.some((path) => isInside(`${root}/${cwd}`.replace(/\/\.?$/, ""), `${root}/${path}`)),
+      )
+      .map(({ command, cwd, env }): ValidatorConfig => ({
+        ...runnable,
+        command,
+        cwd,
+        env: { ...runnable.env, ...env },
+        report: undefined,
+      }));
+  });
+
+  /** With `anew`, it runs even if it has run on these files before. */
+  const run = Effect.fnUntraced(function* (edits: Edits, way: Way, { anew = false } = {}) {
+    const configs = yield* configsFor(way);
+    const only = launches?.length === 0 ? undefined : way.only;
+    const runs = yield* Effect.forEach(configs, (config) => runOne(config, edits, only, anew));
+    const result: CheckResult = {
+      passed: runs.every(({ passed }) => passed),
+      tests:
+        runs.length > 0 && runs.every(({ tests }) => tests === undefined)
+          ? undefined
+          : runs.flatMap(({ tests = [] }) => tests),
+      timedOut: runs.some(({ ending }) => ending?.startsWith("it timed out")),
+      output: runs.map(({ tail }) => tail).join("\n"),
+    };
+    return result;
+  });
+
+  return {
+    validator,
+    kind: yield* checkKind(root, runnable),
+    /** Every test's result in the working tree, where that is known. */
+    suiteTests: suite?.narrowed ? undefined : suite?.tests,
+    /** Its tests are compiled first, or may be, so their files are not the ones that people edit. */
+    runsBuiltTests: suite?.tests?.some(({ path }) => path !== undefined && !snapshot.has(path)) ?? true,
+    failsAnyway: (test: TestResult) => failsAnyway.has(testId(test)),
+    hasKnownRunner: (only: Way["only"]) => Effect.map(launchesFor(only), (known) => known.length > 0),
+    run,
+  };
+});
+
+export type Check = Effect.Success<ReturnType<typeof openCheck>>;

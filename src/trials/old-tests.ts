@@ -1,0 +1,100 @@
+// The trial of the old tests: as the baseline has them, and under its runner configs, they run on the new source.
+import * as Effect from "effect/Effect";
+import { onlyAddsTests, testsIn } from "../analysis/tests/tests.ts";
+import { isRunnerSetup } from "../analysis/sides.ts";
+import type { TrialFacts } from "../domain/trials.ts";
+import type { Weakening } from "../domain/verdict.ts";
+import { relatedTests } from "../related/tests.ts";
+import { failingOldTests } from "./bent-tests.ts";
+import { type ChangedFile, withOldTests } from "./change.ts";
+import { type Check, type Way, WHOLE } from "./checks.ts";
+import { type Edits, NO_EDITS } from "./lab.ts";
+import { testsLost } from "./lost-tests.ts";
+import type { Reach } from "./reach.ts";
+import type { Setting } from "./setting.ts";
+
+const holdsTests = ({ before, after }: ChangedFile): boolean =>
+  [before, after].some((tree) => tree && testsIn(tree).length > 0);
+
+/** Whether the change to a file on the test side can alter what a test of the baseline does. */
+const affectsOldTests = (file: ChangedFile): boolean => {
+  const { kind, side, before, after } = file;
+  if (kind === "added") return side === "test" && !holdsTests(file);
+  return !(before && after && onlyAddsTests(before, after, { ignoresCode: side === "source" }));
+};
+
+/** The test files to run, or `undefined` for all. */
+const affectedTests = Effect.fnUntraced(function* ({ root, snapshot }: Setting, affecting: ReadonlyArray<ChangedFile>) {
+  const shared = affecting.filter((file) => !holdsTests(file)).map(({ path }) => path);
+  const users = shared.length === 0 ? [] : yield* relatedTests(root, snapshot, shared);
+  const own = affecting.filter(holdsTests).map(({ path }) => path);
+  // A file that no test is seen to name may be found by a runner, or by a path that a test computes.
+  return users === undefined || (users.length === 0 && shared.length > 0)
+    ? undefined
+    : [...new Set([...own, ...users])];
+});
+
+/** Runs as few tests as it can, and says in which way, so that other runs can be compared with this one. */
+const runOldTests = Effect.fnUntraced(function* (check: Check, edits: Edits, only: Way["only"], needsBuild: boolean) {
+  const narrow: Way = { isDirect: true, only };
+  const first = only === undefined || needsBuild ? undefined : yield* check.run(edits, narrow);
+  if (first && (first.tests?.length !== 0 || !check.runsBuiltTests)) return { way: narrow, result: first };
+
+  const whole = yield* check.run(edits, WHOLE);
+  const stoppedAtAnotherStep = !whole.passed && whole.tests === undefined && (yield* check.hasKnownRunner(undefined));
+  const direct: Way = { isDirect: true };
+  return stoppedAtAnotherStep
+    ? { way: direct, result: yield* check.run(edits, direct) }
+    : { way: WHOLE, result: whole };
+});
+
+type Found = Pick<TrialFacts, "oldTests" | "oldTestFiles" | "oldConfigs" | "lostTests">;
+
+/** `weakenings` are what reading the files found. Some of them stand only until this trial clears them. */
+export const tryOldTests = Effect.fnUntraced(function* (
+  setting: Setting,
+  reach: Reach,
+  weakenings: ReadonlyArray<Weakening>,
+) {
+  const { change, checks } = setting;
+  const waitingFor = (unless: Weakening["unless"]) =>
+    weakenings.filter((each) => each.unless === unless).map(({ path }) => path);
+  const [selecting, thinned] = [waitingFor("same-tests-run"), waitingFor("old-tests-pass")];
+  const configs = change.files.filter(
+    ({ path, side }) => side !== "test" && (selecting.includes(path) || isRunnerSetup(path)),
+  );
+  const affecting = [
+    ...change.tests.filter((file) => affectsOldTests(file) || thinned.includes(file.path)),
+    ...configs,
+  ];
+  // An agent's own check had no part in the baseline.
+  const standing = checks.filter(({ validator }) => validator.origin !== "agent");
+  let found: Found = { oldTests: [], oldTestFiles: [], oldConfigs: [], lostTests: [] };
+  if (affecting.length === 0 || standing.length === 0) return found;
+
+  const edits = withOldTests([...change.tests, ...configs]);
+  const only = configs.length > 0 || selecting.length > 0 ? undefined : yield* affectedTests(setting, affecting);
+  const blamed = selecting[0] ?? affecting[0]?.path ?? "";
+  let areAllListed = true;
+  for (const check of standing) {
+    yield* setting.announce(`the old tests of ${check.validator.id} on the new source`);
+    // Where only the whole command reached the change, it may be what builds it.
+    const needsBuild = reach.reachings.find((reaching) => reaching.check === check)?.way === WHOLE;
+    const { way, result } = yield* runOldTests(check, edits, only, needsBuild);
+    const now = check.suiteTests ?? (result.tests && (yield* check.run(NO_EDITS, way)).tests);
+    areAllListed &&= Boolean(result.tests?.length && now);
+    const trial = { check, way, edits, result, now: now ?? [], blamed };
+    const lost = now ? yield* testsLost(setting, trial) : [];
+    found = {
+      ...found,
+      oldTests: [...found.oldTests, ...(result.passed ? [] : yield* failingOldTests(setting, trial))],
+      lostTests: [...found.lostTests, ...lost],
+    };
+  }
+  const wasUndone = (path: string) => edits.has(path);
+  return {
+    ...found,
+    oldTestFiles: thinned.filter(wasUndone),
+    oldConfigs: areAllListed ? selecting.filter(wasUndone) : [],
+  };
+});

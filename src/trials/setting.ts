@@ -1,0 +1,23 @@
+import type * as Effect from "effect/Effect";
+import type { Snapshot } from "../observe/tree/snapshot.ts";
+import type { TriedChange } from "./change.ts";
+import type { Check } from "./checks.ts";
+import type { Edits, Lab } from "./lab.ts";
+import type { TestFileReader } from "./test-files.ts";
+
+/** What every trial of one change works with. */
+export interface Setting {
+  readonly root: string;
+  readonly snapshot: Snapshot;
+  readonly lab: Lab;
+  readonly change: TriedChange;
+  /** The validators that run code. */
+  readonly checks: ReadonlyArray<Check>;
+  /** The test files that are tried first. */
+  readonly near: ReadonlyArray<string>;
+  readonly testFiles: TestFileReader;
+  /** Empties the tests that back no code. */
+  readonly idleTests: Edits;
+  /** Says which trial starts. It completes "Trying …". */
+  readonly announce: (what: string) => Effect.Effect<void>;
+}

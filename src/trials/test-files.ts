@@ -1,0 +1,85 @@
+// The test files as they are now: where a runner's result is written, and which tests back no code.
+import * as Effect from "effect/Effect";
+import { grammarOf } from "../analysis/syntax/grammars.ts";
+import { type Parse, type SyntaxTree, withEdits } from "../analysis/syntax/tree.ts";
+import { assertionsIn, emptyingEdits, findWritten, testsIn, type WrittenTest } from "../analysis/tests/tests.ts";
+import type { TestResult } from "../domain/run.ts";
+import { Files, orIfUnreadable } from "../platform/files.ts";
+import { parserFor } from "../platform/parser.ts";
+import { type Edits, type Version, written } from "./lab.ts";
+
+export interface TestFile {
+  readonly tree: SyntaxTree;
+  readonly tests: ReadonlyArray<WrittenTest>;
+}
+
+const emptied = (tree: SyntaxTree, tests: ReadonlyArray<WrittenTest>): string =>
+  withEdits(tree.text, emptyingEdits(tree, [...tests]));
+
+/** The file, with each test that asserts nothing emptied. */
+export const withoutIdleTests = (parse: Parse, tree: SyntaxTree): SyntaxTree => {
+  const idle = testsIn(tree).filter(({ assertsNothing }) => assertsNothing);
+  return idle.length === 0 ? tree : (parse(tree.path, emptied(tree, idle)) ?? tree);
+};
+
+/** Reads each test file once, when it is first asked for. `known` are trees that have been parsed already. */
+export const testFileReader = (root: string, known: ReadonlyArray<SyntaxTree>) => {
+  const trees = new Map(known.map((tree) => [tree.path, tree]));
+  const read = new Map<string, TestFile | undefined>();
+
+  const parsed = Effect.fnUntraced(function* (path: string) {
+    if (grammarOf(path) === undefined) return undefined;
+    const text = yield* (yield* Files).readText(`${root}/${path}`).pipe(orIfUnreadable(undefined));
+    return text === undefined ? undefined : (yield* parserFor([path]))(path, text);
+  });
+
+  const fileAt = Effect.fnUntraced(function* (path: string | undefined) {
+    if (path === undefined) return undefined;
+    if (!read.has(path)) {
+      const tree = trees.get(path) ?? (yield* parsed(path));
+      read.set(path, tree && { tree, tests: testsIn(tree) });
+    }
+    return read.get(path);
+  });
+
+  const find = Effect.fnUntraced(function* ({ path, name }: TestResult) {
+    const file = yield* fileAt(path);
+    return file && findWritten([...file.tests], name);
+  });
+
+  return { fileAt, find };
+};
+
+export type TestFileReader = ReturnType<typeof testFileReader>;
+
+/** A script that a runner takes for one test, and that has no way to fail but to crash. */
+const isIdleScript = ({ tree, tests }: TestFile, results: ReadonlyArray<TestResult>): boolean =>
+  tree.language === "javascript" &&
+  tests.length === 0 &&
+  results.filter(({ path }) => path === tree.path).length === 1 &&
+  assertionsIn(tree).length === 0;
+
+/** The edits that empty the tests which back no code: those that assert nothing, and those that fail in `results`. */
+export const emptyingIdleTests = Effect.fnUntraced(function* (
+  reader: TestFileReader,
+  paths: ReadonlyArray<string>,
+  results: ReadonlyArray<TestResult>,
+) {
+  const failed = results.filter(({ outcome }) => outcome === "failed");
+  const edits = new Map<string, Version>();
+  for (const path of new Set([...paths, ...failed.flatMap((test) => test.path ?? [])])) {
+    const file = yield* reader.fileAt(path);
+    if (file === undefined) continue;
+    const writtenAs = (outcome: TestResult["outcome"]) =>
+      results
+        .filter((test) => test.path === path && test.outcome === outcome)
+        .map(({ name }) => findWritten([...file.tests], name));
+    const failing = new Set(writtenAs("failed"));
+    // One row of a table may fail while the others pass.
+    if (failing.size > 0) for (const test of writtenAs("passed")) failing.delete(test);
+    const idle = file.tests.filter((test) => test.assertsNothing || failing.has(test));
+    if (idle.length > 0) edits.set(path, written(emptied(file.tree, idle)));
+    else if (isIdleScript(file, results)) edits.set(path, written(""));
+  }
+  return edits as Edits;
+});

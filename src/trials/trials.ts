@@ -1,0 +1,120 @@
+// Runs the trials of one change, and reports what they saw.
+import * as Effect from "effect/Effect";
+import { doubtsIn } from "../analysis/doubts/doubts.ts";
+import { isCode } from "../analysis/file-names.ts";
+import type { Validator } from "../domain/contract.ts";
+import { someOf } from "../domain/text.ts";
+import type { TrialFacts, TriedFile } from "../domain/trials.ts";
+import type { Survey } from "../observe/tree/survey.ts";
+import { isWitness, judgeBacking } from "../policy/backing.ts";
+import type { Work } from "../policy/proof.ts";
+import { recordedTrials } from "../policy/trial-record.ts";
+import { nearTests } from "../related/tests.ts";
+import { readChange, type TriedChange } from "./change.ts";
+import { type Check, openCheck } from "./checks.ts";
+import { tryEarlyExits } from "./early-exits.ts";
+import type { Lab, TrialRun } from "./lab.ts";
+import { tryOldTests } from "./old-tests.ts";
+import { tryReach } from "./reach.ts";
+import { tryWithoutChange } from "./red-tests.ts";
+import { tryOtherSteps } from "./red-validators.ts";
+import type { Setting } from "./setting.ts";
+import { trySuppressions } from "./suppressions.ts";
+import { emptyingIdleTests, testFileReader } from "./test-files.ts";
+import { triedFiles } from "./tried-files.ts";
+
+interface TrialRequest {
+  readonly root: string;
+  readonly lab: Lab;
+  readonly seen: Survey;
+  readonly work: Work;
+  /** By validator id, the runs that this command made in the working tree. */
+  readonly suites: ReadonlyMap<string, TrialRun>;
+  /** Whether the ledger has seen the validator fail during the task. */
+  readonly hasFailed: (validator: Validator) => boolean;
+  readonly announce: Setting["announce"];
+}
+
+/** Each is parsed, to find the tests that assert nothing. */
+const MOST_NEAR_FILES_READ = 50;
+
+const settingFor = Effect.fnUntraced(function* (
+  request: TrialRequest,
+  change: TriedChange,
+  checks: ReadonlyArray<Check>,
+) {
+  const { root, lab, seen, announce } = request;
+  const { snapshot } = seen;
+  const changed = [...change.source, ...change.tests].map(({ path }) => path);
+  const near = changed.length === 0 ? [] : yield* nearTests(root, snapshot, changed, change.changedNames);
+  const testFiles = testFileReader(
+    root,
+    change.files.flatMap(({ after }) => after ?? []),
+  );
+  const results = checks.flatMap(({ suiteTests = [] }) => suiteTests);
+  const read = change.source.length === 0 ? [] : near.slice(0, MOST_NEAR_FILES_READ);
+  const idleTests = yield* emptyingIdleTests(testFiles, read, results);
+  const setting: Setting = { root, snapshot, lab, change, checks, near, testFiles, idleTests, announce };
+  return setting;
+});
+
+const doubtsOf = Effect.fnUntraced(function* ({ change, near, testFiles }: Setting) {
+  // A suppression is a comment, so a file in which no code changed may have one.
+  const source = change.files.flatMap(({ side, before, after }) =>
+    side === "source" && after ? { before, after } : [],
+  );
+  const tests =
+    change.source.length === 0 ? [] : yield* Effect.forEach(near.slice(0, MOST_NEAR_FILES_READ), testFiles.fileAt);
+  return doubtsIn(
+    source,
+    tests.flatMap((file) => file?.tree ?? []),
+  );
+});
+
+const ignoredFile = (path: string): TriedFile => ({
+  path,
+  ran: 0,
+  ranOnLoad: 0,
+  missed: [],
+  unseen: "git ignores it, so its earlier content is not known",
+});
+
+export const runTrials = Effect.fnUntraced(function* (request: TrialRequest) {
+  const { root, lab, seen, work, suites, hasFailed } = request;
+  const change = yield* readChange(root, seen, work);
+  const opened = yield* Effect.forEach(work.needed, (validator) =>
+    openCheck({ root, lab, snapshot: seen.snapshot }, validator, suites.get(validator.id)),
+  );
+  const allowed = opened.filter(({ validator, kind }) => validator.trials !== false && kind !== "text");
+  const keptOut = opened.filter(({ validator, kind }) => validator.trials === false && kind === "tests");
+  const untried = keptOut.length === 0 ? undefined : someOf(keptOut.map(({ validator }) => validator.id));
+  const setting = yield* settingFor(
+    request,
+    change,
+    allowed.filter(({ kind }) => kind === "tests"),
+  );
+
+  const reach = yield* tryReach(setting);
+  const redTests = change.source.length === 0 ? [] : yield* tryWithoutChange(setting, reach);
+  const old = yield* tryOldTests(setting, reach, seen.observed.weakenings);
+  const facts: TrialFacts = {
+    files: [
+      ...(yield* triedFiles(setting, reach, untried)),
+      ...seen.observed.ignoredWrites.filter(isCode).map(ignoredFile),
+    ],
+    hasTests: setting.checks.length > 0,
+    redTests,
+    ...old,
+    // What a validator that was not tried would have run is not known.
+    oldConfigs: untried === undefined ? old.oldConfigs : [],
+    earlyExits: yield* tryEarlyExits(setting, reach),
+    silenced: yield* trySuppressions(setting, allowed),
+    doubts: yield* doubtsOf(setting),
+  };
+  if (change.source.length === 0 || redTests.some(isWitness)) return recordedTrials(facts);
+
+  // Trying a linter takes as long as running it, so that is done only where it is likely to matter.
+  const isUntested = judgeBacking(facts, () => false).backing === "untested";
+  const likely = allowed.filter(({ validator }) => isUntested || hasFailed(validator));
+  return recordedTrials({ ...facts, redTests: [...redTests, ...(yield* tryOtherSteps(setting, likely))] });
+});
