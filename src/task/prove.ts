@@ -16,7 +16,7 @@ import type { Task } from "../projections/task.ts";
 import { readState } from "../sessions/find.ts";
 import { openLab, type TrialRun } from "../trials/lab.ts";
 import { runTrials } from "../trials/trials.ts";
-import { tryWithoutChange } from "../trials/without-change.ts";
+import { tryAgentsCheck } from "../trials/own-checks.ts";
 import { checkIds } from "./ids.ts";
 import type { OnProgress } from "./progress.ts";
 import { type Proving, runValidators, statusOf } from "./run-validators.ts";
@@ -65,7 +65,7 @@ const tryUnproven = Effect.fnUntraced(function* (
   const unproven = validators.filter((each) => statusOf(verdict, each) === "UNPROVEN" && seen.changes.length > 0);
   for (const validator of unproven) {
     yield* onProgress({ type: "trying", validator });
-    const { finding, drafts } = yield* tryWithoutChange({ root: subject.root, lab }, state, validator, seen);
+    const { finding, drafts } = yield* tryAgentsCheck({ root: subject.root, lab }, state, validator, seen);
     yield* subject.record(drafts);
     yield* onProgress({ type: "tried", validator, finding });
   }

@@ -13,9 +13,12 @@ import { mayStand } from "../policy/scope.ts";
 import { wordsOf } from "../analysis/weakening/validator-commands.ts";
 import { isTestFile, namedByValidator } from "../analysis/weakening/weakening.ts";
 import { type Snapshot, takeSnapshot } from "../observe/tree/snapshot.ts";
-import { changesSince } from "../observe/tree/changes.ts";
+import { type ChangeSince, changesSince } from "../observe/tree/changes.ts";
 import { digestsOf } from "../observe/tree/survey.ts";
 import { readTask } from "../sessions/find.ts";
+import { anticipate } from "../projections/state.ts";
+import { openLab } from "../trials/lab.ts";
+import { contentWithoutChange, failureWithoutChange } from "../trials/own-checks.ts";
 import { checkIds } from "./ids.ts";
 import { sessionSubject } from "./subject.ts";
 import { watchedRun } from "./watched-run.ts";
@@ -53,6 +56,22 @@ const definitionOf = (reproducer: ReproRequest, snapshot: Snapshot): string => {
   return sha256(JSON.stringify([pinned.definition, scripts.map((path) => snapshot.get(path)?.content)])).slice(0, 32);
 };
 
+/** The reproducer's failure in the lab with the change undone, if it fails there. */
+const withoutChange = Effect.fnUntraced(function* (
+  root: string,
+  snapshot: Snapshot,
+  changes: ReadonlyArray<ChangeSince>,
+  reproducer: ReproRequest,
+  passing: DraftOf<"ReproRan">,
+) {
+  const lab = yield* openLab(root, snapshot);
+  const { failure } = yield* failureWithoutChange({ root, lab, changes }, pin(reproducer, "agent"), reproducer);
+  if (failure === undefined) return [];
+  const { exitCode, durationMs, output } = failure;
+  const tree = contentWithoutChange(passing.tree);
+  return [{ ...passing, exitCode, durationMs, output, tree, passed: false, byProducts: undefined }];
+}, Effect.scoped);
+
 /** Runs a reproducer on the files as they are, records the run, and says what it shows beside the earlier ones. */
 export const reproduce = Effect.fnUntraced(function* (session: SessionRef, reproducer: ReproRequest) {
   const { state, task } = yield* readTask(session);
@@ -77,6 +96,10 @@ export const reproduce = Effect.fnUntraced(function* (session: SessionRef, repro
     tree: digestsOf(before, [], state.evidence.byProducts, (path) => leftOut.has(path)).tree,
     ...recorded,
   };
-  yield* append(session, [run]);
-  return { run, finding: reproFinding(state, run), note, tail };
+  // One that was written after the fix has had no chance to fail.
+  const isUntried = reproFinding(state, run) === "not-reproduced";
+  const own = changes.filter(({ path }) => !leftOut.has(path));
+  const red = isUntried && own.length > 0 ? yield* withoutChange(session.root, watched.after, own, reproducer, run) : [];
+  yield* append(session, [...red, run]);
+  return { run, finding: reproFinding(anticipate(state, red, new Date().toISOString()), run), note, tail };
 });

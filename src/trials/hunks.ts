@@ -1,12 +1,10 @@
 import * as TextDiff from "effect/TextDiff";
-import { isUtf8 } from "node:buffer";
-import { languageOf } from "../analysis/weakening/languages/table.ts";
 
 /** A part of a file's change, and what the file holds with that part undone. */
 interface Piece {
   /** `path`, or `path:lines` for one hunk. */
   readonly label: string;
-  readonly undone: Buffer;
+  readonly undone: string;
 }
 
 /** Edits whose context touches share a hunk, since one of them seldom makes sense without the other. */
@@ -21,21 +19,8 @@ const rangeOf = ({ afterStart, afterLines, lines }: TextDiff.Hunk): string => {
   return last > first ? `${first}-${last}` : `${first}`;
 };
 
-/** A file's own code, and the tests that follow it in a language that keeps them there. */
-const splitOffTests = (path: string, content: Buffer): [code: string, tests: string] => {
-  const text = content.toString();
-  const marker = languageOf(path)?.inlineTests;
-  const start = marker ? text.search(marker) : -1;
-  return start < 0 ? [text, ""] : [text.slice(0, start), text.slice(start)];
-};
-
-/** Whether undoing the whole file would take its new tests away too. */
-export const holdsItsTests = (path: string, content: Buffer): boolean => splitOffTests(path, content)[1] !== "";
-
-/** Each hunk of a text file's change, but for those in tests that the file itself holds. */
-export const piecesOf = (path: string, before: Buffer, after: Buffer): Array<Piece> => {
-  if (!isUtf8(before) || !isUtf8(after)) return [];
-  const [[earlierCode], [code, tests]] = [splitOffTests(path, before), splitOffTests(path, after)];
+/** Each hunk of a text file's change. */
+export const piecesOf = (path: string, earlierCode: string, code: string): Array<Piece> => {
   const lines = code.split(/(?<=\n)/);
   const edits = TextDiff.lines(earlierCode, code, { maxEdits: MOST_EDITS });
   return TextDiff.hunks(edits, { context: CONTEXT_LINES })
@@ -43,6 +28,6 @@ export const piecesOf = (path: string, before: Buffer, after: Buffer): Array<Pie
     .map((hunk) => {
       const earlier = hunk.lines.filter(({ _tag }) => _tag !== "Insert").map(({ text }) => text);
       const undone = lines.toSpliced(hunk.afterStart, hunk.afterLines, earlier.join(""));
-      return { label: `${path}:${rangeOf(hunk)}`, undone: Buffer.from(undone.join("") + tests) };
+      return { label: `${path}:${rangeOf(hunk)}`, undone: undone.join("") };
     });
 };

@@ -16,7 +16,7 @@ import { tryEarlyExits } from "./early-exits.ts";
 import type { Lab, TrialRun } from "./lab.ts";
 import { tryOldTests } from "./old-tests.ts";
 import { tryReach } from "./reach.ts";
-import { tryWithoutChange } from "./red-tests.ts";
+import { tryWithoutChange } from "./without-change.ts";
 import { tryOtherSteps } from "./red-validators.ts";
 import type { Setting } from "./setting.ts";
 import { trySuppressions } from "./suppressions.ts";

@@ -16,7 +16,7 @@ import type { ReproFinding } from "../../policy/evidence.ts";
 
 const SENTENCES: Record<ReproFinding, string> = {
   reproduced: "it fails, and that is recorded. After the fix, run the same command again.",
-  "not-reproduced": "it passes, and was never seen to fail as it now stands, so it shows nothing.",
+  "not-reproduced": "it passes, and was not seen to fail without the change, so it shows nothing.",
   fixed: "it failed before the change and passes now.",
   "still-failing": "it still fails.",
   flaky: "it failed and then passed on the very same files, so it shows nothing.",
