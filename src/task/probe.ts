@@ -30,14 +30,20 @@ interface Undoing {
 }
 
 /** The hunks of a file's change that are more than comments, layout and types. One alone is the whole change. */
-const hunksOf = Effect.fnUntraced(function* (root: string, { path, kind, after }: SourceFile, { bytes, mode }: Version) {
+const hunksOf = Effect.fnUntraced(function* (
+  root: string,
+  { path, kind, after }: SourceFile,
+  { bytes, mode }: Version,
+) {
   const now = kind === "modified" && mode !== "link" ? yield* (yield* Files).readBytes(`${root}/${path}`) : undefined;
   if (bytes === undefined || now === undefined || !isUtf8(bytes) || !isUtf8(now)) return [];
   const parse = yield* parserFor([path]);
   const pieces = piecesOf(path, bytes.toString(), after?.text ?? now.toString()).filter(
     ({ undone }) => after === undefined || compareCode(parse(path, undone), after).changesCode,
   );
-  return pieces.length > 1 ? pieces.map(({ label, undone }): Undoing => ({ label, path, undone: written(undone) })) : [];
+  return pieces.length > 1
+    ? pieces.map(({ label, undone }): Undoing => ({ label, path, undone: written(undone) }))
+    : [];
 });
 
 const firstToFail = Effect.fnUntraced(function* (checks: ReadonlyArray<Check>, edits: Edits) {
@@ -67,7 +73,9 @@ export const probe = Effect.fnUntraced(function* (session: SessionRef, { mostTri
   }
   const { snapshot } = seen;
   const lab = yield* openLab(root, snapshot);
-  const checks = yield* Effect.forEach(work.needed, (validator) => openCheck({ root, lab, snapshot }, validator, undefined));
+  const checks = yield* Effect.forEach(work.needed, (validator) =>
+    openCheck({ root, lab, snapshot }, validator, undefined),
+  );
   const red = yield* firstToFail(checks, NO_EDITS);
   if (red !== undefined) {
     return yield* new Refusal({
@@ -102,6 +110,7 @@ export const probe = Effect.fnUntraced(function* (session: SessionRef, { mostTri
   const unnoticed = trials.filter(({ noticedBy }) => noticedBy === undefined).map(({ change }) => change);
   // A probe that stopped short must not read as a clean bill.
   const isConclusive = unnoticed.length > 0 || (untried.length === 0 && trials.length > 0);
-  if (isConclusive) yield* subject.record([{ type: "ProbeRan", tree: seen.observed.tree, tried: trials.length, unnoticed }]);
+  if (isConclusive)
+    yield* subject.record([{ type: "ProbeRan", tree: seen.observed.tree, tried: trials.length, unnoticed }]);
   return { trials, unnoticed, untried, isConclusive };
 }, Effect.scoped);

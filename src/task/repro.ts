@@ -99,7 +99,8 @@ export const reproduce = Effect.fnUntraced(function* (session: SessionRef, repro
   // One that was written after the fix has had no chance to fail.
   const isUntried = reproFinding(state, run) === "not-reproduced";
   const own = changes.filter(({ path }) => !leftOut.has(path));
-  const red = isUntried && own.length > 0 ? yield* withoutChange(session.root, watched.after, own, reproducer, run) : [];
+  const red =
+    isUntried && own.length > 0 ? yield* withoutChange(session.root, watched.after, own, reproducer, run) : [];
   yield* append(session, [...red, run]);
   return { run, finding: reproFinding(anticipate(state, red, new Date().toISOString()), run), note, tail };
 });

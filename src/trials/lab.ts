@@ -89,7 +89,8 @@ export const openLab = Effect.fnUntraced(function* (root: string, first: Snapsho
       const versions = Array.from(edits, ([path, version]) => `${digestOf(version)} ${path}`).sort();
       const question = JSON.stringify([command, cwd, env, only, versions]);
       const result =
-        (anew ? undefined : results.get(question)) ?? (yield* (yield* apply(edits)).run(validator, { only, isTrial: true }));
+        (anew ? undefined : results.get(question)) ??
+        (yield* (yield* apply(edits)).run(validator, { only, isTrial: true }));
       results.set(question, result);
       return result;
     }),

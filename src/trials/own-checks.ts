@@ -27,7 +27,11 @@ interface Trying {
  * Runs a command in the lab without the change, and then with it. `failure` is the first run, if only that one fails.
  * Otherwise the copy itself may be the cause.
  */
-export const failureWithoutChange = Effect.fnUntraced(function* ({ root, lab, changes }: Trying, validator: Validator, runnable: ValidatorConfig) {
+export const failureWithoutChange = Effect.fnUntraced(function* (
+  { root, lab, changes }: Trying,
+  validator: Validator,
+  runnable: ValidatorConfig,
+) {
   const without = yield* lab.run(runnable, yield* undoing(root, changesUnderTest(changes, [validator])));
   if (judgeRun(validator, without).passed) return { finding: "it passes without the change too", failure: undefined };
   return judgeRun(validator, yield* lab.run(runnable, NO_EDITS)).passed
@@ -45,7 +49,11 @@ export const tryAgentsCheck = Effect.fnUntraced(function* (
   validator: Validator,
   { changes, observed }: Survey,
 ) {
-  const { finding, failure } = yield* failureWithoutChange({ root, lab, changes }, validator, yield* unmasked(root, validator));
+  const { finding, failure } = yield* failureWithoutChange(
+    { root, lab, changes },
+    validator,
+    yield* unmasked(root, validator),
+  );
   if (failure === undefined) return { finding, drafts: [] };
   const draft: Draft = {
     ...judgeEvidence(state, validator, failure).recorded,
