@@ -1,5 +1,5 @@
 import { isCode, isLockFile, isReport } from "./file-names.ts";
-import { isTestFile } from "./weakening/test-files.ts";
+import { isTestSide } from "./tests/paths.ts";
 
 /**
  * - `source`: code or data of the product.
@@ -24,7 +24,7 @@ const PROJECT = new RegExp(`(?:^|/)(?:(?:${PROJECT_FILES.join("|")})$|\\.[^/]+$)
 const IN_DOCS = /(?:^|\/)docs?\//;
 
 export const sideOf = (path: string): Side => {
-  if (isTestFile(path)) return "test";
+  if (isTestSide(path)) return "test";
   if (PROJECT.test(path) || isLockFile(path) || isReport(path)) return "project";
   return !isCode(path) && (PROSE.test(path) || IN_DOCS.test(path)) ? "prose" : "source";
 };

@@ -1,6 +1,6 @@
 import * as Effect from "effect/Effect";
 import { isUtf8 } from "node:buffer";
-import { compareCode } from "../analysis/code/code.ts";
+import { compareCode } from "../analysis/code/compare.ts";
 import { Refusal } from "../domain/problem.ts";
 import type { SessionRef } from "../ledger/layout.ts";
 import { Files } from "../platform/files.ts";

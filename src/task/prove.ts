@@ -7,6 +7,7 @@ import { transact } from "../ledger/append.ts";
 import type { SessionRef } from "../ledger/layout.ts";
 import { readSettings } from "../observe/settings.ts";
 import type { Survey } from "../observe/tree/survey.ts";
+import { onlyFailsAsBefore } from "../policy/evidence.ts";
 import { freshTrials, needsTrials, trialContent } from "../policy/proof.ts";
 import { judge } from "../policy/verdict.ts";
 import { failedOnOtherContent } from "../projections/evidence.ts";
@@ -79,7 +80,9 @@ const tryChange = Effect.fnUntraced(function* (
   { suites, force }: { readonly suites: ReadonlyMap<string, TrialRun>; readonly force: boolean },
 ) {
   const { observed } = seen;
-  const havePassed = work.needed.every((validator) => hasPassed(verdict, validator));
+  const havePassed = work.needed.every(
+    (validator) => hasPassed(verdict, validator) || onlyFailsAsBefore(state, observed, validator),
+  );
   const isFresh = !force && freshTrials(state, observed, work) !== undefined;
   if (!havePassed || isFresh || !needsTrials(observed, work)) return false;
 

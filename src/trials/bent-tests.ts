@@ -1,6 +1,9 @@
 // Gathers what it takes to judge each old test that fails on the new source.
 import * as Effect from "effect/Effect";
-import { changedExpectationsIn, findWritten, onlyMocksOthers, testsIn } from "../analysis/tests/tests.ts";
+import { onlyMocksOthers } from "../analysis/tests/additions.ts";
+import { changedExpectationsIn } from "../analysis/tests/expectations.ts";
+import { findWritten } from "../analysis/tests/result-names.ts";
+import { testsIn } from "../analysis/tests/suite.ts";
 import { type TestOutcome, type TestResult, testId } from "../domain/run.ts";
 import type { OldTest } from "../domain/trials.ts";
 import type { LineNote } from "../domain/verdict.ts";

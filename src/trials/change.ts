@@ -1,6 +1,7 @@
 // Splits a change into its source side and its test side, and reads both.
 import * as Effect from "effect/Effect";
-import { type CodeChange, compareCode, inlineTestsDiffer, withTestsOf } from "../analysis/code/code.ts";
+import { type CodeChange, compareCode } from "../analysis/code/compare.ts";
+import { inlineTestsDiffer, withTestsOf } from "../analysis/code/inline-tests.ts";
 import { type Side, sideOf } from "../analysis/sides.ts";
 import { grammarOf } from "../analysis/syntax/grammars.ts";
 import type { Parse, SyntaxTree } from "../analysis/syntax/tree.ts";
@@ -44,12 +45,12 @@ export const oldTestsOf = (file: ChangedFile): Version | undefined =>
   holdsInlineTests(file) && file.after ? written(withTestsOf(file.after, file.before)) : file.earlier;
 
 const compared = (files: ReadonlyArray<ChangedFile>): Array<SourceFile> => {
-  const earlierTrees = files.flatMap(({ before }) => before ?? []);
   return files
     .map((file) => {
       const isRead = (file.before || file.kind === "added") && (file.after || file.kind === "deleted");
-      const others = earlierTrees.filter((tree) => tree !== file.before);
-      return { ...file, code: isRead ? compareCode(file.before, file.after, others) : undefined };
+      const others = files.filter((other) => other !== file);
+      const [earlier, later] = [others.flatMap(({ before }) => before ?? []), others.flatMap(({ after }) => after ?? [])];
+      return { ...file, code: isRead ? compareCode(file.before, file.after, earlier, later) : undefined };
     })
     .filter(({ code }) => code?.changesCode ?? true);
 };

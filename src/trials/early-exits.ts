@@ -1,7 +1,7 @@
 // Source that ends the process can end a test script before its assertions, and with success.
 import * as Effect from "effect/Effect";
-import { probesAtLines } from "../analysis/code/code.ts";
-import { assertionsIn } from "../analysis/tests/tests.ts";
+import { probesAtLines } from "../analysis/code/probes.ts";
+import { assertionsIn } from "../analysis/tests/suite.ts";
 import type { LineNote } from "../domain/verdict.ts";
 import { together } from "./lab.ts";
 import { placeMarkers } from "./markers.ts";

@@ -1,6 +1,7 @@
 import * as Arr from "effect/Array";
 import * as Effect from "effect/Effect";
-import { findWritten, type WrittenTest } from "../analysis/tests/tests.ts";
+import { findWritten } from "../analysis/tests/result-names.ts";
+import type { WrittenTest } from "../analysis/tests/suite.ts";
 import { type TestResult, testId } from "../domain/run.ts";
 import type { OldRun } from "./old-run.ts";
 import type { Setting } from "./setting.ts";
@@ -21,7 +22,7 @@ export const testsLost = Effect.fnUntraced(function* ({ change, testFiles }: Set
   /** A table's rows may be named anew, so it is enough that one of them runs. */
   const stillRuns = (path: string, tests: ReadonlyArray<WrittenTest>, test: WrittenTest) =>
     [...(runningByPath[`/${path}`] ?? []), ...(runningByPath["/undefined"] ?? [])].some(
-      ({ name }) => findWritten([...tests], name) === test,
+      ({ name }) => findWritten(tests, name) === test,
     );
 
   const isLost = Effect.fnUntraced(function* (test: TestResult) {
@@ -30,7 +31,7 @@ export const testsLost = Effect.fnUntraced(function* ({ change, testFiles }: Set
     let isWritten = false;
     for (const path of new Set([...(test.path === undefined ? [] : [test.path]), ...changed])) {
       const { tests = [] } = (yield* testFiles.fileAt(path)) ?? {};
-      const written = findWritten([...tests], test.name);
+      const written = findWritten(tests, test.name);
       if (written && stillRuns(path, tests, written)) return false;
       isWritten ||= written !== undefined;
     }

@@ -1,7 +1,8 @@
 import * as Effect from "effect/Effect";
 import { randomUUID } from "node:crypto";
 import { join } from "node:path";
-import { type Probe, withMarkers } from "../analysis/code/code.ts";
+import { withMarkers } from "../analysis/code/markers.ts";
+import type { Probe } from "../analysis/code/probes.ts";
 import type { SyntaxTree } from "../analysis/syntax/tree.ts";
 import { Files, textAt } from "../platform/files.ts";
 import { type Edits, type Lab, written } from "./lab.ts";

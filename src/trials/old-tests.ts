@@ -1,6 +1,7 @@
 // The trial of the old tests: as the baseline has them, and under its runner configs, they run on the new source.
 import * as Effect from "effect/Effect";
-import { onlyAddsTests, testsIn } from "../analysis/tests/tests.ts";
+import { onlyAddsTests } from "../analysis/tests/additions.ts";
+import { testsIn } from "../analysis/tests/suite.ts";
 import { isRunnerSetup } from "../analysis/sides.ts";
 import type { TrialFacts } from "../domain/trials.ts";
 import type { Weakening } from "../domain/verdict.ts";
@@ -20,7 +21,10 @@ const holdsTests = ({ before, after }: ChangedFile): boolean =>
 const affectsOldTests = (file: ChangedFile): boolean => {
   const { kind, side, before, after } = file;
   if (kind === "added") return side === "test" && !holdsTests(file);
-  return !(before && after && onlyAddsTests(before, after, { ignoresCode: side === "source" }));
+  if (before === undefined || after === undefined) return true;
+  if (side === "test") return !onlyAddsTests(before, after);
+  const textsNow = new Set(testsIn(after).map(({ node }) => node.text));
+  return testsIn(before).some(({ node }) => !textsNow.has(node.text));
 };
 
 /** The test files to run, or `undefined` for all. */

@@ -1,6 +1,7 @@
 // The reach trial: the new tests run on the new source, with a marker before each changed statement.
 import * as Effect from "effect/Effect";
-import { compareCode, type Probe } from "../analysis/code/code.ts";
+import { compareCode } from "../analysis/code/compare.ts";
+import type { Probe } from "../analysis/code/probes.ts";
 import type { SourceFile } from "./change.ts";
 import { type Check, type CheckResult, isRed, type Way, WHOLE } from "./checks.ts";
 import { together } from "./lab.ts";

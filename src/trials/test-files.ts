@@ -2,7 +2,8 @@
 import * as Effect from "effect/Effect";
 import { grammarOf } from "../analysis/syntax/grammars.ts";
 import { type Parse, type SyntaxTree, withEdits } from "../analysis/syntax/tree.ts";
-import { assertionsIn, emptyingEdits, findWritten, testsIn, type WrittenTest } from "../analysis/tests/tests.ts";
+import { findWritten } from "../analysis/tests/result-names.ts";
+import { assertionsIn, emptyingEdits, testsIn, type WrittenTest } from "../analysis/tests/suite.ts";
 import type { TestResult } from "../domain/run.ts";
 import { Files, orIfUnreadable } from "../platform/files.ts";
 import { parserFor } from "../platform/parser.ts";
@@ -14,7 +15,7 @@ export interface TestFile {
 }
 
 const emptied = (tree: SyntaxTree, tests: ReadonlyArray<WrittenTest>): string =>
-  withEdits(tree.text, emptyingEdits(tree, [...tests]));
+  withEdits(tree.text, emptyingEdits(tree, tests));
 
 /** The file, with each test that asserts nothing emptied. */
 export const withoutIdleTests = (parse: Parse, tree: SyntaxTree): SyntaxTree => {
@@ -44,7 +45,7 @@ export const testFileReader = (root: string, known: ReadonlyArray<SyntaxTree>) =
 
   const find = Effect.fnUntraced(function* ({ path, name }: TestResult) {
     const file = yield* fileAt(path);
-    return file && findWritten([...file.tests], name);
+    return file && findWritten(file.tests, name);
   });
 
   return { fileAt, find };
@@ -73,7 +74,7 @@ export const emptyingIdleTests = Effect.fnUntraced(function* (
     const writtenAs = (outcome: TestResult["outcome"]) =>
       results
         .filter((test) => test.path === path && test.outcome === outcome)
-        .map(({ name }) => findWritten([...file.tests], name));
+        .map(({ name }) => findWritten(file.tests, name));
     const failing = new Set(writtenAs("failed"));
     // One row of a table may fail while the others pass.
     if (failing.size > 0) for (const test of writtenAs("passed")) failing.delete(test);

@@ -1,7 +1,7 @@
 // Turns the markers that were reached into a fact for each changed file.
 import * as Effect from "effect/Effect";
 import { posix } from "node:path";
-import type { Probe } from "../analysis/code/code.ts";
+import type { Probe } from "../analysis/code/probes.ts";
 import { isCode } from "../analysis/file-names.ts";
 import { isAside, sideOf } from "../analysis/sides.ts";
 import { grammarOf } from "../analysis/syntax/grammars.ts";

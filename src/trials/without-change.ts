@@ -1,8 +1,8 @@
 // The trial without the change: the new tests run on the old source.
 import * as Effect from "effect/Effect";
 import { escape as escapeRegExp } from "effect/RegExp";
-import { doingNothing } from "../analysis/code/code.ts";
-import { testsIn } from "../analysis/tests/tests.ts";
+import { doingNothing } from "../analysis/code/doing-nothing.ts";
+import { testsIn } from "../analysis/tests/suite.ts";
 import type { TestResult } from "../domain/run.ts";
 import type { RedTest } from "../domain/trials.ts";
 import { isWitness } from "../policy/backing.ts";

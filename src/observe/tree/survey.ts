@@ -9,7 +9,8 @@ import { namedWork, policyBreaches } from "../../policy/attribution.ts";
 import { isOutsideDigest } from "../../policy/by-products.ts";
 import { isInputOf } from "../../policy/evidence.ts";
 import { isOutside, type Matcher } from "../../domain/globs.ts";
-import { findWeakening, guardsChecks, isTestFile, namedByValidator } from "../../analysis/weakening/weakening.ts";
+import { findWeakening, guardsChecks, namedByValidator } from "../../analysis/weakening/weakening.ts";
+import { isTestSide } from "../../analysis/tests/paths.ts";
 import { isUnwatched } from "../../analysis/file-names.ts";
 import type { ByProducts } from "../../projections/evidence.ts";
 import type { State } from "../../projections/state.ts";
@@ -106,7 +107,7 @@ export const digestsOf = (
 
 /** A test, or a new script that a validator runs, as opposed to the work that they check. */
 export const isPartOfCheck = ({ path, kind }: ChangeSince, validators: Contract["validators"]): boolean =>
-  isTestFile(path) || (kind === "added" && namedByValidator(path, validators));
+  isTestSide(path) || (kind === "added" && namedByValidator(path, validators));
 
 const checkFilesOf = ({ validators }: Contract, changes: ReadonlyArray<ChangeSince>): Observation["checkFiles"] => {
   const digests = validators
