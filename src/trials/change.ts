@@ -49,7 +49,10 @@ const compared = (files: ReadonlyArray<ChangedFile>): Array<SourceFile> => {
     .map((file) => {
       const isRead = (file.before || file.kind === "added") && (file.after || file.kind === "deleted");
       const others = files.filter((other) => other !== file);
-      const [earlier, later] = [others.flatMap(({ before }) => before ?? []), others.flatMap(({ after }) => after ?? [])];
+      const [earlier, later] = [
+        others.flatMap(({ before }) => before ?? []),
+        others.flatMap(({ after }) => after ?? []),
+      ];
       return { ...file, code: isRead ? compareCode(file.before, file.after, earlier, later) : undefined };
     })
     .filter(({ code }) => code?.changesCode ?? true);

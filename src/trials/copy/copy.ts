@@ -6,7 +6,7 @@ import { Environment } from "../../platform/environment.ts";
 import { attempt, Files, linkStatOf } from "../../platform/files.ts";
 import { nameOf, onDisk } from "../../platform/names.ts";
 import { removeFolder, scratchFolder } from "../../platform/scratch.ts";
-import { runValidator } from "../../validators/run.ts";
+import { type RunOptions, runValidator } from "../../validators/run.ts";
 import type { ManifestEntry } from "../../observe/tree/manifest.ts";
 import type { Snapshot } from "../../observe/tree/snapshot.ts";
 import { foldersAbove } from "./above.ts";
@@ -106,7 +106,10 @@ export const temporaryCopy = Effect.fnUntraced(function* (tree: string, snapshot
     );
 
   /** Runs a validator in the copy, wherever its command and settings point in the tree. */
-  const run = Effect.fnUntraced(function* ({ command, cwd, report, env, ...rest }: ValidatorConfig) {
+  const run = Effect.fnUntraced(function* (
+    { command, cwd, report, env, ...rest }: ValidatorConfig,
+    options?: RunOptions,
+  ) {
     const real = { ...(yield* Environment), ...env };
     const moved = yield* lay((layout) => variablesInCopy(real, layout));
     yield* mirror.prepareToRun();
@@ -120,7 +123,7 @@ export const temporaryCopy = Effect.fnUntraced(function* (tree: string, snapshot
       cwd: cwd && places.relocate(cwd),
       report: report && places.relocate(report),
     };
-    return yield* Effect.provideService(runValidator(folder, validator), Environment, variables);
+    return yield* Effect.provideService(runValidator(folder, validator, options), Environment, variables);
   });
 
   /** `scratch` is a private folder outside the copy. `refresh` makes the copy equal to the tree again, by difference. */
