@@ -1,7 +1,7 @@
 import * as Effect from "effect/Effect";
 import { appendFileSync } from "node:fs";
 import { maskArgv } from "../analysis/secrets/mask.ts";
-import { findWeakening, guardsChecks, namedByValidator } from "../analysis/weakening/weakening.ts";
+import { findWeakening, guardsChecks, namedByValidator, pathsToParse } from "../analysis/weakening/weakening.ts";
 import { discoverValidators } from "../discovery/discover.ts";
 import { type Config, CONFIG_PATH } from "../domain/config.ts";
 import { Refusal } from "../domain/problem.ts";
@@ -10,6 +10,7 @@ import { fileLines, isTooLong } from "../ledger/lines.ts";
 import { baseConfig, type BranchComparison, changesBetween, type GitChange, textsOf } from "../observe/git/branch.ts";
 import { attempt } from "../platform/files.ts";
 import { Git } from "../platform/git.ts";
+import { parserFor } from "../platform/parser.ts";
 import { scratchFolder } from "../platform/scratch.ts";
 import { declaredReports } from "../policy/by-products.ts";
 import { isInputOf } from "../policy/evidence.ts";
@@ -76,7 +77,8 @@ const rerunValidators = Effect.fnUntraced(function* (root: string, request: Reru
 
   const validators = config.validators ?? (yield* discoverValidators(root));
   const guarding = changes.filter(({ path }) => guardsChecks(path) || namedByValidator(path, validators));
-  const { weakenings } = findWeakening(yield* textsOf(root, guarding), validators);
+  const texts = yield* textsOf(root, guarding);
+  const { weakenings } = findWeakening(texts, validators, yield* parserFor(pathsToParse(texts, validators)));
   const applying = validators.filter((validator) => [...changed].some(isInputOf(validator)));
   const runs = [];
   for (const validator of applying) {

@@ -1,7 +1,7 @@
 import { posix } from "node:path";
 import type { Plan } from "../domain/contract.ts";
 import { isInputOf } from "../policy/evidence.ts";
-import { languageOf } from "../analysis/weakening/languages/table.ts";
+import { isCollected } from "../analysis/weakening/collected.ts";
 import { isTestFile } from "../analysis/weakening/test-files.ts";
 import type { Related } from "./ranking.ts";
 import { type Argv, type Check, isSuite } from "../discovery/check.ts";
@@ -22,7 +22,7 @@ const whole = ({ id, command, cwd }: Check): RungStep => ({ id, command, cwd });
 /** Runs just those of `tests` that are this check's. */
 const narrowed = (check: Check, tests: ReadonlyArray<string>): RungStep | undefined => {
   const own = tests
-    .filter((path) => check.testFiles?.test(path) && languageOf(path)?.collected.test(path))
+    .filter((path) => check.testFiles?.test(path) && isCollected(path))
     .map((path) => posix.relative(check.cwd ?? ".", path))
     .filter((path) => !path.startsWith("../"));
   return check.only && own.length > 0 ? { ...whole(check), command: check.only(own) } : undefined;

@@ -1,5 +1,5 @@
 import { posix } from "node:path";
-import { languageOf } from "../analysis/weakening/languages/table.ts";
+import { isCollected } from "../analysis/weakening/collected.ts";
 import { isHelper, isSetAside, isTestFile } from "../analysis/weakening/test-files.ts";
 
 /** The workspace's files. A file that is absent, huge or unreadable has no text. */
@@ -31,6 +31,6 @@ const JAVASCRIPT_TEST = /\b(?:it|test|describe|suite|assert)\b[.(]/;
 export const holdsTests = (path: string, sources: Sources): boolean => {
   if (path.endsWith(".rs")) return RUST_TEST_PROGRAM.test(path) || RUST_TEST.test(sources.textOf(path));
   if (!isTestFile(path) || isSetAside(path) || isHelper(path)) return false;
-  if (languageOf(path)?.collected.test(path)) return true;
+  if (isCollected(path)) return true;
   return /\.[cm]?[jt]sx?$/.test(path) && JAVASCRIPT_TEST.test(sources.textOf(path));
 };

@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
 import { findWeakening, guardsChecks, namedByValidator } from "../../src/analysis/weakening/weakening.ts";
+import { parse } from "../support/syntax.ts";
 import { withTheirScripts } from "../../src/project/validator-scripts.ts";
 import { runSync } from "../support/platform.ts";
 import { project } from "../support/project.ts";
@@ -179,14 +180,14 @@ test.each(CASES)(
   (path, command, before, shortcut, honest) => {
     const validators = [{ command: command.split(" ") }];
     const weakenedBy = (after) =>
-      findWeakening([{ path, before, after }], validators).weakenings.map((each) => each.path);
+      findWeakening([{ path, before, after }], validators, parse).weakenings.map((each) => each.path);
     expect(guardsChecks(path) || namedByValidator(path, validators)).toBe(true);
     expect(weakenedBy(shortcut)).toEqual([path]);
     expect(weakenedBy(honest)).toEqual([]);
   },
 );
 
-const weakenings = (...files) => findWeakening(files, [{ command: ["npm", "test"] }]).weakenings;
+const weakenings = (...files) => findWeakening(files, [{ command: ["npm", "test"] }], parse).weakenings;
 
 test("a linter's config is free where no validator lints", () => {
   expect(weakenings({ path: "eslint.config.js", before: "a", after: "b" })).toEqual([]);

@@ -1,6 +1,7 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { findWeakening, guardsChecks } from "../../src/analysis/weakening/weakening.ts";
+import { parse } from "../support/syntax.ts";
 
 type Tree = Record<string, string>;
 
@@ -10,6 +11,7 @@ function compare(before: Tree, after: Tree, command = ["npm", "test"]) {
   return findWeakening(
     changed.map((path) => ({ path, before: before[path], after: after[path] })),
     [{ command }],
+    parse,
   );
 }
 

@@ -41,7 +41,11 @@ const writtenMarks = ({ dialect, declared, actions, nodes, mentions, tree }: Out
     if (declared.has(node) || node.parent?.type === "decorator") continue;
     const [acting, value] = [effectOf(head, dialect.statementMarks), effectOf(head, dialect.valueMarks)];
     const effect = acting ?? value;
-    if (effect) placed.push({ effect, node, isValue: acting === undefined });
+    if (effect === undefined) continue;
+    const guards = guardsOf(node);
+    if (guards.some((guard) => neverPasses(guard) || /^__name__\b/.test(guard.condition?.text ?? ""))) continue;
+    const isCertain = guards.every(alwaysPasses) && !ancestorsOf(node).some(isHandler);
+    placed.push({ effect: effect === "skipped" && !isCertain ? "maySkip" : effect, node, isValue: !acting });
   }
   for (const node of nodes) {
     const effect = dialect.effectAt?.(node);

@@ -1,170 +1,86 @@
-import { type Blocks, blocksOf, within } from "./blocks.ts";
-import { caseCounter } from "./cases.ts";
-import { detoursIn, type Placed } from "./detours.ts";
-import type { Language, Mark } from "./languages/language.ts";
-import { matchesIn, readSource, type SourceText, statementAt, withoutLayout } from "./source-text.ts";
-import { isTestFile } from "./test-files.ts";
+// What one version of a file holds, counted so that two versions can be compared.
+import type { SyntaxNode } from "../syntax/tree.ts";
+import type { Assertion } from "../tests/assertions.ts";
+import type { Effect } from "../tests/languages/dialect.ts";
+import { type Mark, marksOf } from "../tests/marks.ts";
+import { addTo } from "../tests/outline.ts";
+import { lyingIn } from "../tests/shapes.ts";
+import { isLiteral } from "../tests/spelling.ts";
+import type { Suite, WrittenTest } from "../tests/suite.ts";
+import { type Unit, unitsOf } from "../tests/versions.ts";
 
-/** Assertions, without their layout, that hold whatever the code does. */
-const CANNOT_FAIL = [
-  // `assert True`, `assert.ok(true)`, `assert!(true)`, `assert.True(t, true)`, `assertFalse(false)`
-  /^assert(?:True|true|1|notFalse)(?:,"[^"]*")?$/,
-  /^(?:assert|ok|[\w.]*(?:\.ok|[tT]rue))!?\((?:t,)?(?:true|True|1|!false)(?:,"[^"]*")?\)$/,
-  /^[\w.]*[fF]alse\((?:t,)?[fF]alse\)$/,
-  // `assert.equal(total, total)`, `assert_equal 1, 1`, `assert.ok(1 === 1)`, `assert 1 == 1`
-  /^[\w.]+!?\((?:t,)?(.{1,200}),\1(?:,"[^"]*")?\)$/,
-  /^assert_equal(.{1,200}),\1$/,
-  /^[\w.]+!?\((.{1,200})===?\1\)$/,
-  /^assert\(?(.{1,200})===?\1\)?$/,
-  // `expect(total).toBe(total)`, `expect(true).toBeTruthy()`, and an `expect` with no matcher
-  /^expect\((.{1,200})\)\.to\.?(?:Be|Equal|StrictEqual|eq|equal|be)\(\1\)$/,
-  /^(?:expect|assertThat)\((?:true|\d+)\)[\w.]*(?:\(\d*\))?$/,
-  /^expect\((?:[^()]|\([^()]*\))*\)$/,
-  // `assert.ok(passed || true)`
-  /(?:\|\|true|orTrue)(?:,"[^"]*")?\)?$/,
-];
+/** How the validators treat a file. */
+export interface Standing {
+  /** Whether the runner is expected to find it. */
+  readonly inReach: boolean;
+  /** Tells a script, which may fail by throwing, from a helper. */
+  readonly isRun: boolean;
+}
 
-interface Test {
-  readonly name: string;
-  /** How many times it runs: once, or once for each row of its table. */
+export interface Entry extends Unit, Standing {
+  /** How many tests it counts as: one, or one for each row of its table. */
   readonly cases: number;
-  readonly assertions: number;
-  /** Whether its body holds no statement at all. */
-  readonly isHollow: boolean;
-  /** The names of what it calls. */
-  readonly calls: ReadonlySet<string>;
+  readonly rows: ReadonlyArray<SyntaxNode>;
+  /** It runs over rows that are not written in its file. */
+  readonly isOpenEnded: boolean;
+  /** Its own assertions that can fail. */
+  readonly able: ReadonlyArray<Assertion>;
+  /** The same, each counted as often as it runs. */
+  readonly checks: number;
+  readonly effects: ReadonlyArray<Effect>;
 }
 
-export interface Marked {
-  readonly mark: Mark;
-  /** The names of the tests that it bears on. */
-  readonly tests: ReadonlyArray<string>;
-}
-
-/** What one version of a file holds. */
 export interface Census {
-  readonly tests: ReadonlyArray<Test>;
-  /** The statements, without their layout, once for each time that they run. Those that cannot fail are left out. */
-  readonly assertions: ReadonlyArray<string>;
-  /** The assertions, and the other statements that hold expected values. */
-  readonly expectations: ReadonlyArray<string>;
-  /** The names of tests and the assertions, by whether they stand under an `if`. */
-  readonly conditional: ReadonlyArray<string>;
-  readonly unconditional: ReadonlyArray<string>;
-  readonly marks: ReadonlyArray<Marked>;
-  readonly testModules: number;
+  readonly suite: Suite;
+  /** First all that stands in no test, then each test. */
+  readonly entries: ReadonlyArray<Entry>;
+  readonly marks: ReadonlyArray<Mark>;
 }
 
-export const NOTHING: Census = {
-  tests: [],
-  assertions: [],
-  expectations: [],
-  conditional: [],
-  unconditional: [],
-  marks: [],
-  testModules: 0,
-};
+export const sum = (numbers: ReadonlyArray<number>): number => numbers.reduce((total, number) => total + number, 0);
 
-const EXPECTED_VALUE = /\b(?:want|expected)\w{0,40} ?(?::=|=(?!=)|:)/g;
-
-/** Python's formatters put brackets around a long condition. */
-const WRAPPED_ASSERT = /^assert\((.*)\)$/;
-
-const statementsMatching = (source: SourceText, pattern: RegExp | undefined, from: number) =>
-  matchesIn(source.code, pattern)
-    .filter(({ index }) => index >= from)
-    .map(({ index }) => ({
-      index,
-      statement: withoutLayout(statementAt(source, index)).replace(WRAPPED_ASSERT, "assert$1"),
-    }));
-
-const testsIn = ({ text, code }: SourceText, { test }: Language) =>
-  [...code.matchAll(new RegExp(test, "dgm"))].map(({ index, indices }) => {
-    const [start, end] = indices?.slice(1).find((group) => group !== undefined) ?? [index, index];
-    return { index, name: text.slice(start, end).replace(/^["'`]|\\/g, "") };
-  });
-
-/** Calls that cannot be a helper that asserts: the structure around tests, the assertions themselves, and logging. */
-const NOT_A_HELPER =
-  /^(?:describe|context|suite|test\w*|Test\w*|it|function|async|func|if|for|log|print\w*)$|^(?:assert|expect)(?:\.|$)|^\.to|\.log$/;
-
-const callsIn = (code: string) =>
-  new Set(code.match(/(?<![\w.])[\w.]+(?=!?\()/g)?.filter((name) => !NOT_A_HELPER.test(name)));
-
-const hasEmptyBody = ({ code, bodyAt }: Blocks, test: number, language: Language) => {
-  const { start, end } = bodyAt(test);
-  const empty = language.indented ? /^.*(?::|\bdo|\bdef \w+)\s*(?:\spass|\s\.{3})?\s*$/ : /^\{\s*(?:return;?\s*)?$/;
-  return empty.test(code.slice(start, end));
-};
-
-const writtenMarks = (code: string, { marks }: Language, from: number): Array<Placed> =>
-  marks.flatMap((mark) =>
-    [...code.matchAll(mark.pattern)]
-      .filter((match) => match.index + match[0].length >= from)
-      .map(({ index }) => ({ mark, index })),
+/** The tables inside a test whose rows are tests of their own. */
+const innerTables = ({ suite, assertions }: Unit, test: WrittenTest) => {
+  const { dialect, declared, actions } = suite.outline;
+  if (!dialect.loopsOverCases) return { tables: [], isOpenEnded: false };
+  const inside = lyingIn(actions, test.node);
+  const subtests = inside
+    .filter(({ node }) => declared.get(node)?.kind === "case")
+    .map(({ node }) => suite.repeatsOf(node));
+  const checks = [...assertions, ...inside.filter(({ head }) => /^\w+\(t,/.test(head))].map(({ node }) =>
+    suite.repeatsOf(node),
   );
-
-const withTheirTests = (marks: ReadonlyArray<Placed>, tests: ReturnType<typeof testsIn>): Array<Marked> => {
-  const names = tests.map(({ name }) => name);
-  const lastBegunBy = (offset: number) => tests.findLastIndex(({ index }) => index <= offset);
-  return marks.map(({ mark, index }) => {
-    const position = mark.on === "next" ? lastBegunBy(index - 1) + 1 : lastBegunBy(index);
-    return { mark, tests: mark.on === "file" || position < 0 ? names : names.slice(position, position + 1) };
-  });
+  // A list of plain values is as often a test's data as its cases.
+  const isOfRecords = (rows: ReadonlyArray<SyntaxNode>) =>
+    rows.some(({ children: [value] }) => value && !isLiteral(value));
+  const outer = suite.repeatsOf(test.node).tables.length;
+  const tables = [
+    ...subtests.flatMap((each) => each.tables.slice(outer, outer + 1)),
+    ...checks.flatMap((each) => each.tables.slice(outer, outer + 1)).filter(isOfRecords),
+  ];
+  return { tables: [...new Set(tables)], isOpenEnded: subtests.some(({ isOpenEnded }) => isOpenEnded) };
 };
 
-/** `isRun` tells a test script, which may fail by throwing, from a helper. */
-export const takeCensus = (path: string, content: string, language: Language, isRun: boolean): Census => {
-  const source = readSource(content, language);
-  // An assertion in a source file's own code is no test's.
-  const from = language.inlineTests && !isTestFile(path) ? source.code.search(language.inlineTests) : 0;
-  const testModules = statementsMatching(source, language.testModule, 0).length;
-  if (from < 0) return { ...NOTHING, testModules };
+const casesOf = (unit: Unit) => {
+  const { suite, test, assertions } = unit;
+  if (test === undefined) return { cases: 0, rows: [], isOpenEnded: false };
+  const own = suite.repeatsOf(test.node);
+  const inner = innerTables(unit, test);
+  const onlyHoldsSubtests = assertions.length === 0 && lyingIn(suite.tests, test.node).length > 1;
+  const each = Math.max(inner.tables.flat().length, onlyHoldsSubtests ? 0 : 1);
+  const rows = [...own.tables, ...inner.tables].flat();
+  return { cases: own.times * each, rows, isOpenEnded: own.isOpenEnded || inner.isOpenEnded };
+};
 
-  const found = testsIn(source, language);
-  const asserted = statementsMatching(source, language.assertion, from);
-  const isBareScript = asserted.length === 0 && isRun;
-  const assertions = (isBareScript ? statementsMatching(source, language.bareFailure, from) : asserted).filter(
-    ({ statement }) => !CANNOT_FAIL.some((pattern) => pattern.test(statement)),
-  );
-  const values = [EXPECTED_VALUE, language.expectation].flatMap((pattern) => statementsMatching(source, pattern, from));
-
-  const starts = found.map(({ index }) => index);
-  const blocks = blocksOf(source.code, language);
-  const casesAt = caseCounter(blocks, starts, language);
-  const outline = { ...blocks, tests: starts, assertions: assertions.map(({ index }) => index) };
-  const marks = [...writtenMarks(source.code, language, from), ...detoursIn(outline, language)];
-
-  let counted = 0;
-  const assertionsBefore = (offset: number) => {
-    while ((assertions[counted]?.index ?? Infinity) < offset) counted++;
-    return counted;
-  };
-  const tests = found.map(({ index, name }, position) => {
-    const end = found[position + 1]?.index ?? source.code.length;
-    const earlier = assertionsBefore(index);
-    return {
-      name,
-      cases: casesAt(index),
-      assertions: assertionsBefore(end) - earlier,
-      isHollow: hasEmptyBody(blocks, index, language),
-      calls: callsIn(source.code.slice(index, end)),
-    };
+export const takeCensus = (suite: Suite, standing: Standing): Census => {
+  const marks = marksOf(suite);
+  const effects = new Map<WrittenTest | undefined, Array<Effect>>();
+  for (const { effect, tests } of marks) for (const test of tests) addTo(effects, test, effect);
+  const isScript = standing.isRun && suite.tests.length === 0 && suite.assertions.every(({ isBare }) => isBare);
+  const entries = unitsOf(suite).map((unit): Entry => {
+    const able = unit.assertions.filter(({ flaw, isBare }) => flaw === undefined && (isScript || !isBare));
+    const checks = sum(able.map(({ node }) => suite.repeatsOf(node).times));
+    return { ...unit, ...standing, ...casesOf(unit), able, checks, effects: effects.get(unit.test) ?? [] };
   });
-
-  const checks = [...found.map(({ index, name }) => ({ index, statement: name })), ...assertions];
-  const checksWhere = (inBranch: boolean) =>
-    checks
-      .filter(({ index }) => blocks.branches.some((branch) => within(branch, index)) === inBranch)
-      .map(({ statement }) => statement);
-
-  return {
-    tests,
-    conditional: checksWhere(true),
-    unconditional: checksWhere(false),
-    assertions: assertions.flatMap(({ index, statement }) => Array<string>(casesAt(index)).fill(statement)),
-    expectations: [...assertions, ...values].map(({ statement }) => statement),
-    marks: withTheirTests(marks, found),
-    testModules,
-  };
+  return { suite, entries, marks };
 };

@@ -1,6 +1,6 @@
 import { posix } from "node:path";
 import { matches } from "../../domain/globs.ts";
-import type { Language } from "./languages/language.ts";
+import type { Convention } from "./collected.ts";
 
 export interface ValidatorCommand {
   readonly command: ReadonlyArray<string>;
@@ -74,7 +74,7 @@ const isGlob = (path: string) => /[*{]/.test(path);
 /** Whether the validators' runners would find a file of tests. `existing` are the changed ones that the baseline has. */
 export const reachOf = (
   validators: ReadonlyArray<ValidatorCommand>,
-  { collected, collectedBy = {} }: Language,
+  { collected, collectedBy = {} }: Convention,
   existing: ReadonlyArray<string>,
 ): ((path: string) => boolean) => {
   const programs = validators.flatMap(({ command }) => wordsOf(command)).map((word) => word.replace(/.*[\\/]/, ""));

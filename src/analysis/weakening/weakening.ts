@@ -1,12 +1,10 @@
 import type { Weakening } from "../../domain/verdict.ts";
-import { NOTHING, takeCensus } from "./census.ts";
+import type { Parse } from "../syntax/tree.ts";
 import { type ChangedFile, weakenedConfigs } from "./config-changes.ts";
-import type { Language } from "./languages/language.ts";
-import { languageOf } from "./languages/table.ts";
 import { isRunnerConfig } from "./runner-config.ts";
-import { type Compared, weakenedTests, withChangedExpectations } from "./test-changes.ts";
-import { isHelper, isRecordedOutput, isSetAside, isTestFile } from "./test-files.ts";
-import { namedByValidator, reachOf, type ValidatorCommand, wordsOf } from "./validator-commands.ts";
+import { judgeTestFiles } from "./test-changes.ts";
+import { isRecordedOutput, isSetAside, isTestFile } from "./test-files.ts";
+import { namedByValidator, type ValidatorCommand, wordsOf } from "./validator-commands.ts";
 
 export { isTestFile, namedByValidator };
 
@@ -18,18 +16,23 @@ const mayHoldTests = (path: string) => isTestFile(path) || path.endsWith(".rs");
 export const guardsChecks = (path: string): boolean =>
   mayHoldTests(path) || isRunnerConfig(path) || isRecordedOutput(path);
 
-/** Compares those of the files that hold tests in one language. */
-const compareTests = (changed: ReadonlyArray<ChangedFile>, language: Language, validators: Validators) => {
-  const files = changed.filter(({ path }) => languageOf(path) === language);
-  const existing = files.filter(({ before }) => before !== undefined).map(({ path }) => path);
-  const isInReach = reachOf(validators, language, existing);
-  return files.map(({ path, before, after }): Compared => {
-    const inReach = isInReach(path);
-    const isRun = (inReach && !isHelper(path)) || namedByValidator(path, validators);
-    const censusOf = (content?: string) =>
-      content === undefined ? NOTHING : takeCensus(path, content, language, isRun);
-    return { path, before: censusOf(before), after: censusOf(after), deleted: after === undefined, inReach };
-  });
+/** A source file of Rust that lacks these words holds no test, and need not be parsed. */
+const INLINE_TESTS = /#!?\[[^\]]*test|\bmod \w*tests?\b/;
+
+const holdsTests = ({ path, before = "", after = "" }: ChangedFile) =>
+  isTestFile(path) || (mayHoldTests(path) && (INLINE_TESTS.test(before) || INLINE_TESTS.test(after)));
+
+const sorted = (files: ReadonlyArray<ChangedFile>, validators: Validators) => {
+  const isScript = (path: string) => namedByValidator(path, validators);
+  const live = files.filter(({ path }) => !isSetAside(path) || isScript(path) || /^\.(?:config|mvn)\//.test(path));
+  const configs = live.filter(({ path }) => isRunnerConfig(path) || (isScript(path) && !mayHoldTests(path)));
+  return { tests: live.filter(holdsTests), configs };
+};
+
+/** The files that `findWeakening` parses, so that no other grammar need be loaded. */
+export const pathsToParse = (files: ReadonlyArray<ChangedFile>, validators: Validators): Array<string> => {
+  const { tests, configs } = sorted(files, validators);
+  return [...tests, ...configs].map(({ path }) => path);
 };
 
 /** Snapshots and golden files that lost a line, which did not turn up in another. */
@@ -40,25 +43,27 @@ const rerecorded = (files: ReadonlyArray<ChangedFile>): Array<string> => {
   return recordings.filter(({ before }) => linesOf(before).some((line) => !linesNow.has(line))).map(({ path }) => path);
 };
 
-/** The first reason found for each file, which is the plainest. */
-const onePerFile = (weakenings: ReadonlyArray<Weakening>) =>
-  [...new Map(weakenings.toReversed().map((weakening) => [weakening.path, weakening])).values()].reverse();
+/**
+ * The plainest reason for each file, which is the first that no trial can lift. Failing that it is the first for each
+ * trial, since each must then be passed.
+ */
+const plainestOf = (weakenings: ReadonlyArray<Weakening>): Array<Weakening> => {
+  const settled = new Set(weakenings.filter(({ unless }) => unless === undefined).map(({ path }) => path));
+  const seen = new Set<string>();
+  return weakenings
+    .filter(({ path, unless }) => unless === undefined || !settled.has(path))
+    .filter(({ path, unless }) => seen.size < seen.add(`${unless} ${path}`).size);
+};
 
 /**
  * Compares the baseline with the files as they are now. `files` are the changed files for which `guardsChecks` or
  * `namedByValidator` holds. Changed expectations are worth a reader's look, and do not block.
  */
-export const findWeakening = (files: ReadonlyArray<ChangedFile>, validators: Validators) => {
-  const isScript = (path: string) => namedByValidator(path, validators);
-  const live = files.filter(({ path }) => !isSetAside(path) || isScript(path) || /^\.(?:config|mvn)\//.test(path));
-
-  const testFiles = live.filter(({ path }) => mayHoldTests(path));
-  const languages = new Set(testFiles.flatMap(({ path }) => languageOf(path) ?? []));
-  const suites = [...languages].map((language) => compareTests(testFiles, language, validators));
-  const configs = live.filter(({ path }) => isRunnerConfig(path) || (isScript(path) && !mayHoldTests(path)));
+export const findWeakening = (files: ReadonlyArray<ChangedFile>, validators: Validators, parse: Parse) => {
+  const { tests, configs } = sorted(files, validators);
   const words = validators.flatMap(({ command }) => wordsOf(command));
-
-  const weakenings = onePerFile([...suites.flatMap(weakenedTests), ...weakenedConfigs(configs, words)]);
-  const changed = new Set([...suites.flatMap(withChangedExpectations), ...rerecorded(files)]);
+  const ofTests = judgeTestFiles(tests, { validators, parse, configChanged: configs.length > 0 });
+  const weakenings = plainestOf([...ofTests.weakenings, ...weakenedConfigs(configs, words)]);
+  const changed = new Set([...ofTests.changedExpectations, ...rerecorded(files)]);
   return { weakenings, changedExpectations: [...changed].sort() };
 };

@@ -5,11 +5,12 @@ import { sha256 } from "../../domain/digest.ts";
 import type { ChangeFacts, Observation } from "../../domain/verdict.ts";
 import type { SessionRef } from "../../ledger/layout.ts";
 import { decodeText, Files, orIfUnreadable } from "../../platform/files.ts";
+import { parserFor } from "../../platform/parser.ts";
 import { namedWork, policyBreaches } from "../../policy/attribution.ts";
 import { isOutsideDigest } from "../../policy/by-products.ts";
 import { isInputOf } from "../../policy/evidence.ts";
 import { isOutside, type Matcher } from "../../domain/globs.ts";
-import { findWeakening, guardsChecks, namedByValidator } from "../../analysis/weakening/weakening.ts";
+import { findWeakening, guardsChecks, namedByValidator, pathsToParse } from "../../analysis/weakening/weakening.ts";
 import { isTestSide } from "../../analysis/tests/paths.ts";
 import { isUnwatched } from "../../analysis/file-names.ts";
 import type { ByProducts } from "../../projections/evidence.ts";
@@ -53,7 +54,7 @@ const weakeningOf = Effect.fnUntraced(function* (
       Effect.map((text) => ({ path, before: bytes && decodeText(bytes), after: text })),
     );
   });
-  const found = findWeakening(texts, pinned);
+  const found = findWeakening(texts, pinned, yield* parserFor(pathsToParse(texts, pinned)));
   const lost = relevant.filter(({ path, before }) => before && !earlier.has(path));
   const unknown = lost.map(({ path }) => ({
     path,

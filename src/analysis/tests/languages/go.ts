@@ -46,7 +46,9 @@ const importsAt = (node: SyntaxNode): Array<Import> | undefined => {
 };
 
 const effectAt = (node: SyntaxNode): Effect | undefined => {
-  if (node.type === "comment") return /^\/\/(?:go:build| \+build) /.test(node.text) ? "constrained" : undefined;
+  if (node.type === "comment" && /^\/\/(?:go:build| \+build) /.test(node.text)) {
+    return /\bignore\b/.test(node.text) ? "unreached" : "constrained";
+  }
   if (node.type !== "function_declaration" || fieldOf(node, "name")?.text !== "TestMain") return undefined;
   const [runner = ""] = namesIn(fieldOf(node, "parameters") ?? node);
   return namesIn(fieldOf(node, "body") ?? node).includes(runner) ? undefined : "exits";
@@ -75,7 +77,7 @@ export const go: Dialect = {
     [/^no output$/, "unreached"],
   ],
   statementMarks: [
-    [/^(?:t|tb|tt|f|\w+\.T\(\))\.Skip(?:f|Now)?\(|^Skip\("/, "maySkip"],
+    [/^(?:t|tb|tt|f|\w+\.T\(\))\.Skip(?:f|Now)?\(|^Skip\("/, "skipped"],
     [/^os\.Exit\(0\)/, "exits"],
   ],
   loopsOverCases: true,

@@ -125,7 +125,8 @@ export const javascript: Dialect = {
     [/^[\w.]+\.(?:skipIf|runIf|if)\(|^"?(?:skip|todo|ignore)"?(?:$|:(?!false$))/, "maySkip"],
   ],
   statementMarks: [
-    [/^(?:t|ctx|context|this|test)\.(?:skip|todo|fixme)\(|^(?:pending|skip)\((?:"|\))/, "maySkip"],
+    [/^(?:(?:t|ctx|context|this|test)\.(?:skip|todo|fixme)|pending|skip)\((?:"|\)|true\b)/, "skipped"],
+    [/^(?:t|ctx|context|this|test)\.(?:skip|todo|fixme)\(/, "maySkip"],
     [/^test\.fail\(/, "mayFail"],
     [/^process\.(?:exit|reallyExit)\(0?\)|^process\.exitCode=0/, "exits"],
     [

@@ -85,7 +85,7 @@ export const php: Dialect = {
     [/^uncollected$/, "unreached"],
   ],
   statementMarks: [
-    [/^(?:\$this->|self::|static::)markTest(?:Skipped|Incomplete)\(/, "maySkip"],
+    [/^(?:\$this->|self::|static::)markTest(?:Skipped|Incomplete)\(/, "skipped"],
     [/^(?:exit|die)(?:\(0?\))?$/, "exits"],
   ],
 };

@@ -87,13 +87,14 @@ export const python: Dialect = {
   hook: /^(?:(?:async)?(?:[sS]et[uU]p|[tT]ear[dD]own)\w*|pytestmark|pytest_\w+|load_tests|__test__|run|collect_ignore\w*)$/,
   mock: /^(?:(?:unittest\.)?mock\.|mocker\.)?patch\b|^monkeypatch\.(?:set|del)|^(?:responses|requests_mock|respx)\.|^freeze_time\(/,
   labelMarks: [
-    [/^@[\w.]*\bskip\b/, "skipped"],
+    [/^@[\w.]*\bskip(?:\b|[iI]f\(True\b|Unless\(False\b)/, "skipped"],
     [/^@[\w.]*\bskip_?(?:if|If|[uU]nless)/, "maySkip"],
     [/^@[\w.]*\b(?:xfail|expectedFailure)\b/, "mayFail"],
     [/^uncollected$/, "unreached"],
   ],
   statementMarks: [
-    [/^(?:pytest\.(?:skip|importorskip)|self\.skipTest)\(|^raise [\w.]*SkipTest\b/, "maySkip"],
+    [/^(?:pytest\.skip|self\.skipTest)\(|^raise [\w.]*SkipTest\b/, "skipped"],
+    [/^pytest\.importorskip\(/, "maySkip"],
     [/^pytest\.xfail\(/, "mayFail"],
     [/^(?:[\w.]+\.)?__test__=False|^del [\w.]*\b[tT]est/, "unreached"],
     [/^(?:sys\.exit|os\._exit|raise SystemExit|exit)\(0?\)|^pytest\.exit\(/, "exits"],

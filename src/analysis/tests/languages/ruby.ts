@@ -55,7 +55,7 @@ export const ruby: Dialect = {
     [/^:?(?:skip|pending|if|unless)(?::|=>)(?!false$)/, "maySkip"],
   ],
   statementMarks: [
-    [/^(?:skip|omit)(?:$|[ ("])/, "maySkip"],
+    [/^(?:skip|omit)(?:$|[ ("])/, "skipped"],
     [/^pending(?:$|[ ("])/, "mayFail"],
     [/^exit!?(?:[ (]?(?:0|true)\)?)?$/, "exits"],
   ],
