@@ -10,9 +10,9 @@ interface Sources {
   readonly knownFailures: ReadonlyArray<string>;
 }
 
-const summed = (tests: ReadonlyArray<TestResult>) => ({
+const summed = (tests: ReadonlyArray<TestResult>, nameOf = testId) => ({
   ran: tests.filter(({ outcome }) => outcome !== "skipped").length,
-  failed: tests.filter(hasFailed).map(testId).sort(),
+  failed: tests.filter(hasFailed).map(nameOf).sort(),
 });
 
 /** A report's failures, where some are known by the report's name for them and others by the runner's. */
@@ -27,9 +27,10 @@ const underKnownNames = (failed: Array<string>, recorded: Array<TestResult>, kno
 
 const reportOf = ({ junit, knownFailures }: Sources, recorded: Array<TestResult>): RunFacts["report"] => {
   const own = summed(recorded);
-  const written = junit && summed(junit);
-  if (own.ran === 0) return written;
   const known = new Set(knownFailures);
+  // A report's own name for a test has no path.
+  const written = junit && summed(junit, (test) => (known.has(test.name) ? test.name : testId(test)));
+  if (own.ran === 0) return written;
   const isKnownByReport = written?.failed.some((name) => known.has(name) && !own.failed.includes(name));
   // An unknown runner beside the known one may have written it.
   const isAnothers = written !== undefined && written.failed.length > 0 && own.failed.length === 0;
@@ -49,7 +50,7 @@ export const resultsOf = (sources: Sources) => {
   const narrowed = records.some(({ start }) => start.narrowed);
   // The output still has a say, since a runner that is not known may have run tests too.
   const looksEmpty =
-    output.noTestsRan || records.some(({ hasEmptyFile }) => hasEmptyFile) || (narrowed && !output.someTestsRan);
+    output.noTestsRan || records.some(({ hasHollowPart }) => hasHollowPart) || (narrowed && !output.someTestsRan);
   const isRecorded = records.length > 0 && (recorded.length > 0 || junit === undefined);
   return {
     tests: isRecorded ? recorded : junit && [...junit],

@@ -7,11 +7,10 @@ import { sha256 } from "../domain/digest.ts";
 import { type FileError, LedgerError } from "../domain/problem.ts";
 import { getObject } from "../ledger/objects.ts";
 import { Environment } from "../platform/environment.ts";
-import { Files, orIfUnreadable, stampOf, textAt } from "../platform/files.ts";
-import { withVerboseGo } from "./verbose-go.ts";
+import { Files, orIfUnreadable } from "../platform/files.ts";
 import { outputReader } from "../analysis/test-output/output.ts";
 import { Processes } from "../platform/processes.ts";
-import { junitCases } from "../analysis/test-output/junit.ts";
+import { watchReports } from "./reports.ts";
 import { resultsOf } from "./results.ts";
 import { placeHooks } from "./runners/hooks.ts";
 import { launchOf, placedIn } from "./runners/launches.ts";
@@ -20,7 +19,6 @@ import { recordsIn } from "./runners/records.ts";
 export type { RunnerLaunch } from "./runners/launches.ts";
 
 const DEFAULT_TIMEOUT_SECONDS = 600;
-const MOST_REPORT_BYTES = 256 * 1024 * 1024;
 
 const decodeLaunch = Schema.decodeUnknownSync(
   Schema.fromJsonString(Schema.Struct({ command: Argv, env: ValidatorConfig.fields.env })),
@@ -56,19 +54,12 @@ const execute = Effect.fnUntraced(function* (root: string, validator: ValidatorC
   const request = { root, only, knownFailures, keepsSnapshots: isTrial === true || only !== undefined };
   // A temp folder that cannot be written is no reason to fail a run.
   const hooks = yield* placeHooks(request, plain).pipe(orIfUnreadable(undefined));
-  const go = yield* withVerboseGo((hooks ?? plain).command, (hooks ?? plain).env);
-  const reader = outputReader({ listsGoTests: go.listsGoTests });
-  const { note, tail, ...execution } = yield* (yield* Processes).execute({
-    command: go.command,
-    cwd,
-    env: go.env,
-    timeoutSeconds,
-    onOutput: reader.add,
-  });
+  const launch = hooks ?? plain;
+  const reader = outputReader();
+  const { note, ...execution } = yield* (yield* Processes).execute({ ...launch, timeoutSeconds, onOutput: reader.add });
   const records = hooks ? yield* recordsIn(hooks.folder) : [];
-  const launches = records.map(({ start }) => launchOf(root, validator, go.env, start));
-  const output = reader.finish();
-  return { ...execution, ending: note, tail: output.quietText ?? tail, signs: output, records, launches };
+  const launches = records.map(({ start }) => launchOf(root, validator, env, start));
+  return { ...execution, ending: note, signs: reader.finish(), records, launches };
 }, Effect.scoped);
 
 /** Runs a validator in `folder`, which is the workspace or a copy of it, and reports what came of it. */
@@ -77,21 +68,9 @@ export const runValidator = Effect.fnUntraced(function* (
   validator: ValidatorConfig,
   options: RunOptions = {},
 ) {
-  const files = yield* Files;
-  const root = yield* files.realPath(folder);
-  const cwd = resolve(folder, validator.cwd ?? ".");
-  const reportPaths =
-    validator.report === undefined ? [] : [resolve(cwd, validator.report), resolve(folder, validator.report)];
-  const reportStamps = Effect.forEach(reportPaths, (path) => Effect.map(files.stat(path), stampOf));
-  const stampsBefore = yield* reportStamps;
-
+  const root = yield* (yield* Files).realPath(folder);
+  const writtenCases = yield* watchReports(root, validator);
   const { records, signs, ...execution } = yield* execute(root, placedIn(root, validator), options);
-
-  // A report from an earlier run says nothing about this one.
-  const written = reportPaths[(yield* reportStamps).findIndex((stamp, index) => stamp !== stampsBefore[index])];
-  const junit = written === undefined ? undefined : junitCases(yield* textAt(written, MOST_REPORT_BYTES));
-  return {
-    ...execution,
-    ...resultsOf({ records, junit, output: signs, knownFailures: validator.knownFailures ?? [] }),
-  };
+  const { knownFailures = [] } = validator;
+  return { ...execution, ...resultsOf({ records, junit: yield* writtenCases, output: signs, knownFailures }) };
 });

@@ -1,6 +1,5 @@
 import { StringDecoder } from "node:string_decoder";
 import { stripVTControlCharacters } from "node:util";
-import { quietGoOutput } from "./go.ts";
 import { packageTracker } from "./packages.ts";
 import { runnerReaders, type TestsRanSign } from "./runners.ts";
 
@@ -8,17 +7,15 @@ import { runnerReaders, type TestsRanSign } from "./runners.ts";
 const MOST_LINE_LENGTH = 1000;
 
 /** Reads all of a run's output as it comes, so that no amount of it can hide a test that ran. */
-export const outputReader = ({ listsGoTests = false } = {}) => {
+export const outputReader = () => {
   const decoder = new StringDecoder();
-  const readers = runnerReaders(listsGoTests);
-  const quiet = quietGoOutput();
+  const readers = runnerReaders();
   const packages = packageTracker();
   const signs = new Set<TestsRanSign>();
   let unfinished = "";
 
   const readLine = (written: string) => {
     const line = stripVTControlCharacters(written.slice(0, MOST_LINE_LENGTH)).trimEnd();
-    quiet.add(line);
     if (signs.has("some")) return;
     const own = packages.read(line.slice(line.lastIndexOf("\r") + 1));
     for (const read of readers) {
@@ -40,8 +37,6 @@ export const outputReader = ({ listsGoTests = false } = {}) => {
         /** A runner said that it ran nothing, and none, in any package, said that it ran something. */
         noTestsRan: signs.has("none") && !signs.has("some") && packages.allEmpty(),
         someTestsRan: signs.has("some"),
-        /** The output to show in place of a verbose one. */
-        quietText: quiet.text(),
       };
     },
   };

@@ -81,15 +81,15 @@ const unittestReader = (): LineReader => {
   };
 };
 
-export const GO_RESULT = /--- (PASS|FAIL|SKIP): (\S+) \(/;
+const GO_RESULT = /--- (PASS|FAIL|SKIP): (\S+) \(/;
 
 /**
  * A Go test whose subtests were all skipped is reported as passed, so only a pass with no subtests counts. A package's
- * `ok` counts where its tests are not listed. Where they would be, a bare `ok` is a `TestMain` that ran none.
+ * `ok` counts where its tests are not listed.
  */
-const goReader = (listsTests: boolean): LineReader => {
+const goReader = (): LineReader => {
   const parents = new Set<string>();
-  let isListed = listsTests;
+  let isListed = false;
   return (line) => {
     const parent = /=== RUN +(\S+)\//.exec(line)?.[1];
     if (parent !== undefined) parents.add(parent);
@@ -101,7 +101,7 @@ const goReader = (listsTests: boolean): LineReader => {
     if (/^ok\s+[^\d\s|]/.test(line)) {
       const ranNone = isListed || line.includes("[no tests to run]");
       parents.clear();
-      isListed = listsTests;
+      isListed = false;
       return ranNone ? "none" : "some";
     }
     if (/^Benchmark\S+\s+\d+\s/.test(line)) return "some";
@@ -109,9 +109,9 @@ const goReader = (listsTests: boolean): LineReader => {
   };
 };
 
-/** Fresh readers for one run. `listsGoTests` says that the command is known to be `go test -v`. */
-export const runnerReaders = (listsGoTests: boolean): Array<LineReader> => [
+/** Fresh readers for one run. */
+export const runnerReaders = (): Array<LineReader> => [
   ...Object.values(RUNNERS).map(patternReader),
   unittestReader(),
-  goReader(listsGoTests),
+  goReader(),
 ];

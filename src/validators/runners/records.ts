@@ -26,6 +26,7 @@ const Part = Schema.Struct({
   path: OptionalString,
   tests: Schema.Array(TestResult),
   leftEarly: OptionalBoolean,
+  isHollow: OptionalBoolean,
 });
 
 const End = Schema.Struct({ type: Schema.Literal("end"), tests: Schema.Array(TestResult) });
@@ -37,8 +38,8 @@ export interface RunnerRecord {
   readonly tests: ReadonlyArray<TestResult>;
   /** What ended before its tests were done: a file, a package or the runner itself. */
   readonly leftEarly: string | undefined;
-  /** A file had no tests, which the runner's own summary counts as one that passed. */
-  readonly hasEmptyFile: boolean;
+  /** A file or package ran no test, and the runner's own output says that it passed. */
+  readonly hasHollowPart: boolean;
 }
 
 const recordIn = (text: string): Array<RunnerRecord> => {
@@ -53,7 +54,7 @@ const recordIn = (text: string): Array<RunnerRecord> => {
       start,
       tests: entries.flatMap((entry) => (entry.type === "start" ? [] : entry.tests)),
       leftEarly: early || !hasEnded ? early?.path || start.runner : undefined,
-      hasEmptyFile: parts.some(({ tests }) => tests.length === 0),
+      hasHollowPart: parts.some(({ isHollow }) => isHollow),
     },
   ];
 };

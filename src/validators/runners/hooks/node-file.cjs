@@ -47,7 +47,7 @@ const watchFile = (program, { usesNodeTest, ownsTests }) => {
     const ownResult = (outcome) => resultOf(program, outcome === "unloaded" ? [] : [pathOf(program)], outcome);
     if (code === 0) {
       if (leftEarly()) return { tests, leftEarly: true };
-      return { tests: isScript ? [ownResult("passed")] : tests };
+      return isScript ? { tests: [ownResult("passed")] } : { tests, isHollow: tests.length === 0 };
     }
     const isCutShort = seen !== undefined && !seen.isFinished;
     if (tests.some(hasFailed) && !isCutShort) return { tests };
