@@ -12,7 +12,7 @@ import { attempt } from "../platform/files.ts";
 import { Git } from "../platform/git.ts";
 import { parserFor } from "../platform/parser.ts";
 import { scratchFolder } from "../platform/scratch.ts";
-import { declaredReports } from "../policy/by-products.ts";
+import { isDeclaredReport } from "../policy/by-products.ts";
 import { isInputOf } from "../policy/evidence.ts";
 import { judgeRun } from "../policy/runs.ts";
 import { isReceipt } from "../domain/receipt-paths.ts";
@@ -114,8 +114,8 @@ export const checkChange = Effect.fnUntraced(function* (
   const config = yield* baseConfig(comparison);
   const all = yield* changesBetween(root, [fork, head]);
   // Every run writes its report anew, so no receipt could vouch for a committed one.
-  const reports = declaredReports(config.validators ?? []);
-  const changes = all.filter(({ path }) => !isReceipt(path) && !reports.includes(path));
+  const isReport = isDeclaredReport(config.validators ?? []);
+  const changes = all.filter(({ path }) => !isReceipt(path) && !isReport(path));
   const uncommitted = (yield* changesBetween(root, [head])).map(({ path }) => path);
   const receipts = yield* replayNewReceipts(root, all);
   const uncovered = uncoveredAmong(changes, receipts);

@@ -45,7 +45,7 @@ export const ValidatorConfig = Schema.Struct({
   /** Globs or folder prefixes. All files by default. */
   inputs: OptionalStrings,
   timeoutSeconds: Schema.optional(Schema.Finite.check(Schema.isGreaterThan(0))),
-  /** The JUnit XML file that a run writes. */
+  /** The JUnit XML that a run writes: a file, a folder or a glob. */
   report: OptionalString,
   knownFailures: OptionalStrings,
   /** `false` keeps it out of the trials, as for a suite that needs a shared database. */

@@ -6,6 +6,7 @@ import { isCode, isInconsequential, isLockFile, isReport, leavesEvidenceFresh } 
 import { guardsChecks } from "../analysis/weakening/weakening.ts";
 import type { ValidatorConfig } from "../domain/config.ts";
 import type { ByProduct } from "../domain/event.ts";
+import { matches } from "../domain/globs.ts";
 import { relativeInside } from "../domain/paths.ts";
 import type { FileVersion, RunFacts, TouchedFile } from "../domain/run.ts";
 import type { ByProducts } from "../projections/evidence.ts";
@@ -33,14 +34,24 @@ export const leftByRuns = ({ evidence, footprint }: State, task: Task) => {
     (isInScope(path) ? isOutsideDigest : isByProduct)(evidence.byProducts, path, file);
 };
 
-/** The places in the workspace where validators say that they write their JUnit reports. */
+/** It would take in `pom.xml` or a fixture too. */
+const isTooWide = (glob: string): boolean => /^[*/]+(?:\.xml)?$|^(?:src|lib|app|tests?|specs?)\/[*/]+\.xml$/.test(glob);
+
+/** Globs for the places in the workspace where validators say that they write their JUnit reports. */
 export const declaredReports = (validators: ReadonlyArray<ValidatorConfig>): Array<string> => {
   const places = validators.flatMap(({ report, cwd = "." }) =>
     report === undefined ? [] : [posix.resolve("/root", cwd, report), posix.resolve("/root", report)],
   );
   const inWorkspace = places.flatMap((place) => relativeInside("/root", place) ?? []);
-  return [...new Set(inWorkspace)].filter((path) => /^.+\.xml$/i.test(path));
+  const globs = inWorkspace.map((place) => {
+    if (/\.xml$/i.test(place)) return place;
+    return place.endsWith("/*") ? `${place}.xml` : posix.join(place.replace(/(?:^|\/)\*\*$/, ""), "**/*.xml");
+  });
+  return [...new Set(globs)].filter((glob) => !isTooWide(glob));
 };
+
+export const isDeclaredReport = (validators: ReadonlyArray<ValidatorConfig>): ((path: string) => boolean) =>
+  matches(declaredReports(validators));
 
 interface Candidate extends TouchedFile {
   /** Git tracks it, the session wrote it by name, or, without git, the baseline has it. */
@@ -101,12 +112,12 @@ const hasChanged = ({ before, after }: TouchedFile): boolean =>
 export const sortTouched = (state: State, validator: ValidatorConfig, facts: RunFacts) => {
   const { touched = [], namedMeanwhile = [] } = facts;
   const known = state.evidence.byProducts;
-  const reports = declaredReports([validator]);
+  const isDeclared = isDeclaredReport([validator]);
   const candidateOf = (file: TouchedFile): Candidate => {
     const { path, before, after, inBaseline } = file;
     const isTracked = (after ?? before)?.tracked || (inBaseline && !HashMap.has(known, path));
     const isKept = isTracked || namedAs(state.footprint, path)?.last !== undefined;
-    return { ...file, isKept, isDeclared: reports.includes(path) };
+    return { ...file, isKept, isDeclared: isDeclared(path) };
   };
 
   const left: Array<ByProduct> = [];

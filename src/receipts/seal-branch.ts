@@ -74,7 +74,7 @@ export const sealBranch = Effect.fnUntraced(function* ({ root, base, fork, head 
 
   yield* ensureGravitasFolder(root);
   yield* copyPersonalRules(root, "maybe-sandboxed");
-  yield* excludeReports(root, declaredReports(project.validators));
+  yield* excludeReports(root, declaredReports(project.validators), { areGlobs: true });
   const changes = (yield* changesBetween(root, [fork])).filter(({ path }) => !isReceipt(path));
   const unseen = [
     ...(yield* Effect.forEach(changes.filter(isUnseen), (change) => unseenFile(root, change))),

@@ -135,7 +135,7 @@ export const startTask = Effect.fnUntraced(function* (
     waiversFor(inherited, { scope: request.scope, mode: contract.mode }, by),
   );
   yield* keepPrivately(root, contract, snapshot, [...project.validators, ...request.checks]);
-  if (inherited === undefined) yield* excludeReports(root, declaredReports(project.validators));
+  if (inherited === undefined) yield* excludeReports(root, declaredReports(project.validators), { areGlobs: true });
   const baseline = inherited?.baseline ?? { tree: yield* storeManifest(root, snapshot), ...(yield* historyMark(root)) };
   // Calls that failed before the task began say nothing about its plan.
   const planned = planFor({ ...state, retries: noRetries }, contract, snapshot, false);

@@ -1,7 +1,7 @@
 // Finds the JUnit reports that a run wrote. One from an earlier run says nothing about this one.
 import * as Effect from "effect/Effect";
 import { resolve } from "node:path";
-import picomatch from "picomatch";
+import picomatch from "picomatch/posix.js";
 import { junitCases } from "../analysis/test-output/junit.ts";
 import type { ValidatorConfig } from "../domain/config.ts";
 import { withSlashes } from "../domain/paths.ts";

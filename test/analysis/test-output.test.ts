@@ -100,22 +100,6 @@ describe("noTestsRan", () => {
   });
 });
 
-test("a verbose Go run shows the logs of the tests that failed or never ended, and no others", () => {
-  const lines = [
-    "=== RUN   TestA",
-    "    a_test.go:5: wanted 3",
-    "--- FAIL: TestA (0.00s)",
-    "=== RUN   TestB",
-    "    a_test.go:9: chatter",
-    "--- PASS: TestB (0.00s)",
-    "=== RUN   TestC",
-    "panic: test timed out",
-    "FAIL\tshop/a\t0.1s",
-  ];
-  expect(read(lines.join("\n")).quietText?.split("\n")).toEqual([2, 1, 7, 8].map((index) => lines[index]));
-  expect(read("1 failing\n").quietText).toBeUndefined();
-});
-
 describe("junitCases", () => {
   test("names failures and errors by class, and tells skipped tests", () => {
     const xml = `<?xml version="1.0" encoding="utf-8"?><testsuites><testsuite name="pytest">

@@ -61,11 +61,11 @@ export const privateRuleFiles = Effect.fnUntraced(function* (root: string) {
 
 /** Keeps test reports out of `git add -A`, in this clone only. A sandbox may forbid that. */
 export const excludeReports = Effect.fnUntraced(
-  function* (root: string, reports: ReadonlyArray<string>) {
+  function* (root: string, reports: ReadonlyArray<string>, { areGlobs = false } = {}) {
     if (reports.length === 0 || !(yield* hasGit(root))) return;
     const [files, path] = [yield* Files, yield* excludeFile(root)];
     const text = yield* textAt(path);
-    const lines = reports.map((report) => `/${report.replace(/[*?[\\]/g, "\\$&")}`);
+    const lines = reports.map((report) => `/${areGlobs ? report : report.replace(/[*?[\\]/g, "\\$&")}`);
     const missing = lines.filter((line) => !text.split(/\r?\n/).includes(line));
     if (missing.length > 0) yield* files.write(path, text + missing.map((line) => `${REPORT_NOTE}${line}\n`).join(""));
   },

@@ -25,7 +25,15 @@ interface Launch {
   readonly env: Variables;
 }
 
-const SCRIPT_FILES = ["package.json", "pnpm-workspace.yaml", "Makefile", "justfile", "Justfile", "Taskfile.yml", "mise.toml"];
+const SCRIPT_FILES = [
+  "package.json",
+  "pnpm-workspace.yaml",
+  "Makefile",
+  "justfile",
+  "Justfile",
+  "Taskfile.yml",
+  "mise.toml",
+];
 const MOST_SCRIPT_BYTES = 64 * 1024;
 const MOST_NAMED_SCRIPTS = 20;
 /** Under its permission model, Node refuses to load the hooks. */
@@ -39,7 +47,9 @@ const scriptsAround = Effect.fnUntraced(function* ({ command, cwd, env }: Launch
   const read = (name: string) =>
     files.readEnd(resolve(cwd, name), "head", MOST_SCRIPT_BYTES).pipe(orIfUnreadable(undefined));
   const near = [command.join(" "), env.NODE_OPTIONS, ...(yield* Effect.forEach(SCRIPT_FILES, read))].join("\n");
-  const named = near.split(/[^\w./-]+/).filter((word) => /\.(?:ba)?sh$|^(?:\.\/)?(?:scripts?|bin|\.?ci)\/[\w-]+$/.test(word));
+  const named = near
+    .split(/[^\w./-]+/)
+    .filter((word) => /\.(?:ba)?sh$|^(?:\.\/)?(?:scripts?|bin|\.?ci)\/[\w-]+$/.test(word));
   return [near, ...(yield* Effect.forEach([...new Set(named)].slice(0, MOST_NAMED_SCRIPTS), read))].join("\n");
 });
 

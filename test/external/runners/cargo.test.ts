@@ -3,7 +3,8 @@ import { describeRunner } from "../../support/runner-contract.ts";
 import { runIn } from "../../support/runs.ts";
 import { runnerProject } from "./support.ts";
 
-const manifest = (name: string, more = "") => `[package]\nname = "${name}"\nversion = "0.1.0"\nedition = "2021"\n${more}`;
+const manifest = (name: string, more = "") =>
+  `[package]\nname = "${name}"\nversion = "0.1.0"\nedition = "2021"\n${more}`;
 
 const WORKSPACE = {
   ".gitignore": "target\nCargo.lock\n",

@@ -3,7 +3,8 @@ import { describeRunner } from "../../support/runner-contract.ts";
 import { runIn } from "../../support/runs.ts";
 import { runnerProject } from "./support.ts";
 
-const testFile = (name: string, body: string, imports = "") => `package ${name}\nimport ("testing"${imports})\n${body}\n`;
+const testFile = (name: string, body: string, imports = "") =>
+  `package ${name}\nimport ("testing"${imports})\n${body}\n`;
 
 const SHOP = {
   "go.mod": "module shop\ngo 1.21\n",
@@ -54,7 +55,11 @@ test.each(["go test ./pkg/...", "go test -v ./pkg/tax"])("`%s` prints what it do
 test("a package whose tests are all skipped, or whose TestMain opts out, ran none", async () => {
   const shop = runnerProject({
     ...SHOP,
-    "db/db_test.go": testFile("db", "func TestMain(m *testing.M) {\n  os.Exit(0)\n}\nfunc TestDb(t *testing.T) {}", ';"os"'),
+    "db/db_test.go": testFile(
+      "db",
+      "func TestMain(m *testing.M) {\n  os.Exit(0)\n}\nfunc TestDb(t *testing.T) {}",
+      ';"os"',
+    ),
   });
   expect((await runIn(shop, "go test -run Ships ./pkg/... ./db")).note).toBe("no tests ran");
   expect((await runIn(shop, "go test ./pkg/tax ./db")).passed).toBe(true);
@@ -65,7 +70,11 @@ test("a known failure that panics does not excuse the tests that it kept from ru
   const shop = runnerProject({ ...SHOP, "pkg/tax/tax_test.go": panics });
   const knownFailures = ["pkg/tax/tax_test.go > TestOld"];
   const run = await runIn(shop, { command: ["go", "test", "./pkg/tax"], knownFailures });
-  expect(run).toMatchObject({ passed: false, report: { failed: knownFailures }, tail: expect.stringContaining("panic: old") });
+  expect(run).toMatchObject({
+    passed: false,
+    report: { failed: knownFailures },
+    tail: expect.stringContaining("panic: old"),
+  });
 });
 
 test("in a go.work, with `go` named by its path, a file selects its package", async () => {

@@ -10,13 +10,18 @@ const RUNS_NO_TESTS = /^(?:-h|--help|--no-run|--list|--format(?:=.*)?)$/;
 const PLURALS = { bin: "--bins", test: "--tests", example: "--examples", bench: "--benches" };
 
 const matches = (glob, name) =>
-  new RegExp(`^${glob.replace(/@.*/, "").replace(/[^\w*-]/g, ".").replaceAll("*", ".*")}$`).test(name);
+  new RegExp(
+    `^${glob
+      .replace(/@.*/, "")
+      .replace(/[^\w*-]/g, ".")
+      .replaceAll("*", ".*")}$`,
+  ).test(name);
 
 const kindOf = ({ kind: [kind] }) => (kind in PLURALS || kind === "custom-build" ? kind : "lib");
 
 const flagsIn = (words) => {
   const flags = [];
-  for (const rest = [...words]; rest.length > 0; ) {
+  for (const rest = [...words]; rest.length > 0;) {
     const word = rest.shift();
     const [, name = word, attached] = /^(--[\w-]+(?==)|-[pjFZ](?=.))=?(.*)/.exec(word) ?? [];
     const following = attached === undefined && TAKES_VALUE.test(name) ? rest.splice(0, 1) : [];

@@ -40,6 +40,7 @@ const cargoOutput = (workspace, isQuiet) => {
   const seen = { suites: [], unbuilt: [], failedPrograms: 0, lacksFeatures: false };
   let rootFile;
   let suite;
+  let hasBuilt = false;
 
   const note = (name, outcome) => {
     suite.outcomes.set(name, outcome);
@@ -81,7 +82,9 @@ const cargoOutput = (workspace, isQuiet) => {
     if (isCargos) suite = undefined;
     if (!suite && /^running \d+ tests?$/.test(line)) seen.suites.push((suite = { rootFile, outcomes: new Map() }));
     const mark = suite && readSuite(line);
-    const stream = suite || line === "" ? process.stdout : process.stderr;
+    const isDiagnostic = !suite && !line.startsWith("{") && (!hasBuilt || /^(?:error|warning)\b|^ +`/.test(line));
+    hasBuilt ||= /^ +Finished /.test(line);
+    const stream = isCargos || isDiagnostic ? process.stderr : process.stdout;
     if (suite?.isFinished) suite = undefined;
     if (!isQuiet || !STATUS.test(line)) stream.write(isQuiet && mark ? mark : `${written}\n`);
   };

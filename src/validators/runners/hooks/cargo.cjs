@@ -56,7 +56,8 @@ const runStep = async (run, command, metadata, { words, files }) => {
   parts.push({ tests: [...unloaded].map((file) => resultOf(file, [], "unloaded")) });
   for (const part of parts) run.write({ type: "file", ...part });
 
-  const isExplained = unloaded.size === 0 && seen.failedPrograms === seen.suites.filter((each) => each.hasFailed).length;
+  const isExplained =
+    unloaded.size === 0 && seen.failedPrograms === seen.suites.filter((each) => each.hasFailed).length;
   return isExplained && failOnlyAsKnown(parts.flatMap(({ tests }) => tests)) ? 0 : code;
 };
 

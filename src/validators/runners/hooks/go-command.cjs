@@ -16,7 +16,8 @@ exports.parseGoTest = (words) => {
   const before = [];
   const rest = [...words];
   // `-C DIR` has to be the first flag, before or after the verb.
-  const takeFolder = () => nameOf(rest[0] ?? "") === "C" && before.push(...rest.splice(0, rest[0].includes("=") ? 1 : 2));
+  const takeFolder = () =>
+    nameOf(rest[0] ?? "") === "C" && before.push(...rest.splice(0, rest[0].includes("=") ? 1 : 2));
   takeFolder();
   if (rest.shift() !== "test") return undefined;
   takeFolder();
@@ -28,7 +29,11 @@ exports.parseGoTest = (words) => {
     const word = rest.shift();
     const name = nameOf(word);
     if (name === undefined && isListOpen) packages.push(word);
-    else flags.push({ name, words: TAKES_VALUE.test(name) && !word.includes("=") ? [word, ...rest.splice(0, 1)] : [word] });
+    else
+      flags.push({
+        name,
+        words: TAKES_VALUE.test(name) && !word.includes("=") ? [word, ...rest.splice(0, 1)] : [word],
+      });
     if (name !== undefined) isListOpen &&= packages.length === 0 && (TAKES_VALUE.test(name) || SWITCH.test(name));
   }
   if (flags.some(({ name }) => RUNS_NO_TESTS.test(name))) return undefined;

@@ -21,8 +21,7 @@ const quietText = ({ tests, output }, hasPassed) => {
 /** `style` is that of the output that was asked for: "json", "verbose" or "quiet". */
 exports.goEvents = (style) => {
   const packages = new Map();
-  const packageNamed = (name) =>
-    packages.get(name) ?? packages.set(name, { tests: new Map(), output: [] }).get(name);
+  const packageNamed = (name) => packages.get(name) ?? packages.set(name, { tests: new Map(), output: [] }).get(name);
 
   const readTest = ({ tests }, { Action, Test, Output }) => {
     const test = tests.get(Test) ?? tests.set(Test, { log: [] }).get(Test);

@@ -96,7 +96,8 @@ const runTests = async (command) => {
   ]);
   for (const [, part] of parts) run.write({ type: "file", ...part });
   run.end();
-  const isExcused = failOnlyAsKnown(parts.flatMap(([, { tests }]) => tests)) && parts.every((each) => isExplained(...each));
+  const isExcused =
+    failOnlyAsKnown(parts.flatMap(([, { tests }]) => tests)) && parts.every((each) => isExplained(...each));
   return code === 1 && isExcused ? 0 : code;
 };
 
