@@ -1,7 +1,10 @@
+import * as Effect from "effect/Effect";
 import { stripVTControlCharacters } from "node:util";
-import { commandLine } from "../domain/text.ts";
-import type { ProveProgress } from "../task/progress.ts";
+import { commandLine, plural } from "../domain/text.ts";
+import { isPrelude } from "../projections/evidence.ts";
+import type { OnProgress, ProveProgress } from "../task/progress.ts";
 import { looksSandboxed } from "../analysis/test-output/output.ts";
+import { linesDue, terminalLine, type Work, workLine } from "./at-work.ts";
 import { printLines, remark } from "./output.ts";
 
 const MOST_LINES = 60;
@@ -27,10 +30,16 @@ const linesFor = (progress: ProveProgress, leaveSandbox: string | undefined): Ar
     case "tried":
       return [`${progress.validator.id}: ${progress.finding}.`];
     case "trial":
-      return [`Trying ${progress.what}.`];
+    case "tick":
+    case "done":
+      return [];
     case "ran": {
-      const { validator, result, exitCode, durationMs, note } = progress.run;
-      const line = `${result} ${validator} (${note ?? `exit ${exitCode}`}, ${(durationMs / 1000).toFixed(1)} s)`;
+      const { validator, result, exitCode, durationMs, note, selection } = progress.run;
+      const time = `${(durationMs / 1000).toFixed(1)} s`;
+      const files = selection && plural(selection.files, "related test file");
+      if (isPrelude(progress.run))
+        return [`${validator}: nothing new fails in ${files} (${time}). Its whole suite is next.`];
+      const line = `${result} ${validator} (${note ?? `exit ${exitCode}`}, ${time}${selection?.files ? `, ${files}` : ""})`;
       if (result === "PASS") return [line];
       const hint =
         leaveSandbox && looksSandboxed(progress.tail)
@@ -41,7 +50,43 @@ const linesFor = (progress: ProveProgress, leaveSandbox: string | undefined): Ar
   }
 };
 
-export const showProgress =
-  ({ toStderr, leaveSandbox }: { readonly toStderr: boolean; readonly leaveSandbox?: string }) =>
-  (progress: ProveProgress) =>
-    (toStderr ? remark : printLines)(linesFor(progress, leaveSandbox));
+/** What is at work after this news. Trials in a row count as one piece of work, so quick ones print nothing. */
+const workAfter = (progress: ProveProgress, work: Work | undefined): Work | undefined => {
+  const now = performance.now();
+  switch (progress.type) {
+    case "running":
+      return { what: `Still running ${progress.validator.id}`, since: now, testsDone: progress.testsDone };
+    case "trying":
+      return { what: `Still trying ${progress.validator.id}`, since: now };
+    case "trial":
+      return { what: `Trying ${progress.what}`, since: work && !work.testsDone ? work.since : now };
+    case "tick":
+      return work;
+    case "ran":
+    case "tried":
+    case "done":
+      return undefined;
+  }
+};
+
+export const showProgress = (options: { readonly toStderr: boolean; readonly leaveSandbox?: string }): OnProgress => {
+  const print = options.toStderr ? remark : printLines;
+  const terminal = terminalLine();
+  let work: Work | undefined;
+  let logged = 0;
+
+  return Effect.fnUntraced(function* (progress) {
+    const since = work?.since;
+    work = workAfter(progress, work);
+    if (work?.since !== since) logged = 0;
+    const lines = linesFor(progress, options.leaveSandbox);
+    if (work === undefined || lines.length > 0) terminal?.clear();
+    if (lines.length > 0) yield* print(lines);
+    if (work === undefined || progress.type !== "tick") return;
+
+    const seconds = (performance.now() - work.since) / 1000;
+    if (terminal) return terminal.draw(workLine(work, seconds));
+    if (linesDue(seconds) > logged) yield* print([workLine(work, seconds)]);
+    logged = linesDue(seconds);
+  });
+};

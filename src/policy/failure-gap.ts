@@ -13,10 +13,13 @@ export const someTests = (names: ReadonlyArray<string>, omitted = 0): string => 
   return shown.join(", ") + (more > 0 ? ` and ${more} more` : "");
 };
 
-const oldFailuresGap = (name: string, { old }: Failures, gravitas: string): Gap => ({
+const MAY_BE_BLOCKED =
+  "Its output suggests that something is not installed, or that a sandbox refused it: see to that first. ";
+
+const oldFailuresGap = (name: string, { old }: Failures, gravitas: string, isBlocked = false): Gap => ({
   kind: "old-failures",
   message: `${name} has ${plural(old.length, "old failure")}, failing without the change too, and no new one: ${someTests(old)}.`,
-  next: `If the task is to fix that, it is not done yet. Otherwise ask the person, once for the project, with: ${gravitas} validators --record-known-failures`,
+  next: `${isBlocked ? MAY_BE_BLOCKED : ""}If the task is to fix that, it is not done yet. Otherwise ask the person, once for the project, with: ${gravitas} validators --record-known-failures`,
 });
 
 const whichTests = ({ old, new: others, omitted, note }: Failures): string => {
@@ -27,7 +30,7 @@ const whichTests = ({ old, new: others, omitted, note }: Failures): string => {
 
 export const failureGap = (name: string, run: ValidatorRun | undefined, gravitas: string): Gap => {
   const { failures, selection } = run ?? {};
-  if (failures && areAllOld(failures)) return oldFailuresGap(name, failures, gravitas);
+  if (failures && areAllOld(failures)) return oldFailuresGap(name, failures, gravitas, run?.isBlocked);
   const message = [
     `${name} fails on the files as they are now.`,
     ...(failures ? [whichTests(failures)] : []),

@@ -15,6 +15,7 @@ const RunContent = Schema.Struct({ inputs: Schema.String, checkFiles: OptionalSt
 
 /** What came of one run, kept beyond its task: it tells a flaky test, and a suite that is quick. */
 const PastRun = Schema.Struct({
+  seq: Schema.Int,
   definition: Schema.String,
   inputs: Schema.String,
   code: OptionalString,
@@ -91,12 +92,12 @@ export const isPrelude = ({ selection, result }: Pick<ValidatorRun, "selection" 
   selection?.by === "near" && result === "VOID";
 
 const withPastRun = (pastRuns: ReadonlyArray<PastRun>, run: ValidatorRun): ReadonlyArray<PastRun> => {
-  const { definition, inputs, code, durationMs, failures, result } = run;
+  const { seq, definition, inputs, code, durationMs, failures, result } = run;
   const failed = [...(failures?.new ?? []), ...(failures?.old ?? [])].slice(0, MOST_PAST_FAILURES);
   const saysSomething = result !== "VOID" || (failed.length > 0 && run.disturbed === undefined);
   if (!saysSomething || run.exitCode === null || run.isBlocked || run.withoutChange) return pastRuns;
   const isWhole = run.selection === undefined;
-  const past = { definition, inputs, code, isWhole, durationMs, passed: result === "PASS", failed };
+  const past = { seq, definition, inputs, code, isWhole, durationMs, passed: result === "PASS", failed };
   return [past, ...pastRuns.slice(0, MOST_PAST_RUNS - 1)];
 };
 

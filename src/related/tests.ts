@@ -7,7 +7,7 @@ import { decodeText } from "../platform/files.ts";
 import { onDisk } from "../platform/names.ts";
 import { nearTestsIn } from "./near.ts";
 import { reachingTestsIn } from "./reaching.ts";
-import type { Sources } from "./sources.ts";
+import { holdsTests, type Sources } from "./sources.ts";
 
 /** Reads a file when it is first asked for. Blocking, since thousands of trips through the thread pool cost far more. */
 const sourcesAt = (root: string, snapshot: Snapshot): Sources => {
@@ -39,3 +39,10 @@ export const nearTests = (
 /** Every test file that can load a changed file, or `undefined` where that cannot be told. */
 export const relatedTests = (root: string, snapshot: Snapshot, changed: ReadonlyArray<string>) =>
   Effect.sync(() => reachingTestsIn(sourcesAt(root, snapshot), changed));
+
+/** The test files among those that `includes` picks. */
+export const allTests = (root: string, snapshot: Snapshot, includes: (path: string) => boolean) =>
+  Effect.sync(() => {
+    const sources = sourcesAt(root, snapshot);
+    return sources.paths.filter((path) => includes(path) && holdsTests(path, sources));
+  });

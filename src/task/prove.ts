@@ -19,8 +19,9 @@ import { openLab, type TrialRun } from "../trials/lab.ts";
 import { runTrials } from "../trials/trials.ts";
 import { tryAgentsCheck } from "../trials/own-checks.ts";
 import { checkIds } from "./ids.ts";
-import type { OnProgress } from "./progress.ts";
-import { type Proving, runValidators, statusOf } from "./run-validators.ts";
+import { keepTicking, type OnProgress } from "./progress.ts";
+import type { Proving } from "./proving.ts";
+import { runValidators, statusOf } from "./run-validators.ts";
 import { assess, type Assessment, sessionSubject, type Subject } from "./subject.ts";
 
 export interface ProveOptions {
@@ -113,11 +114,17 @@ export const gatherEvidence = Effect.fnUntraced(function* (subject: Subject, opt
   const heldBack = !force && ids.length === 0 && hasCheapFailing(start.state, start.seen);
   if (heldBack) return { now: start, runs: [], heldBack };
 
+  yield* keepTicking(onProgress);
   const proving = { subject, onProgress, lab: yield* openLab(subject.root, start.seen.snapshot) };
   if (start.verdict.changed.some((path) => sideOf(path) === "source") && start.verdict.verdict !== "verified")
     yield* proving.lab.prepare;
   const { now, runs, suites } = yield* runValidators(proving, start, wanted, force);
-  const hasTried = [yield* tryUnproven(proving, now, wanted), yield* tryChange(proving, now, { suites, force })];
+  // The trials passed over the old failures, so they say too little once one of those has passed after all.
+  const triesAnew = force || (start.verdict.oldFailures ?? []).some((name) => !now.verdict.oldFailures?.includes(name));
+  const hasTried = [
+    yield* tryUnproven(proving, now, wanted),
+    yield* tryChange(proving, now, { suites, force: triesAnew }),
+  ];
   return { now: hasTried.includes(true) ? yield* assess(subject) : now, runs, heldBack };
 }, Effect.scoped);
 

@@ -4,7 +4,7 @@ import type { ValidatorConfig } from "../domain/config.ts";
 import type { TouchedFile } from "../domain/run.ts";
 import { namedAs } from "../projections/footprint.ts";
 import type { State } from "../projections/state.ts";
-import { runValidator } from "../validators/run.ts";
+import { type RunOptions, runValidator } from "../validators/run.ts";
 import { loadManifest } from "../observe/tree/manifest.ts";
 import { hasGit } from "../observe/git/repository.ts";
 import { type Snapshot, takeSnapshot } from "../observe/tree/snapshot.ts";
@@ -26,13 +26,13 @@ export const watchedRun = Effect.fnUntraced(function* (
   subject: Subject,
   validator: ValidatorConfig,
   before: Snapshot,
-  leftByLastRun?: ReadonlySet<string>,
+  { leftByLastRun, ...options }: RunOptions & { readonly leftByLastRun?: ReadonlySet<string> } = {},
 ) {
   const { root } = subject;
   const started = yield* subject.state;
   const baseline =
     started.task && !(yield* hasGit(root)) ? yield* loadManifest(root, started.task.baseline.tree) : undefined;
-  const ran = yield* runValidator(root, validator);
+  const ran = yield* runValidator(root, validator, options);
   const after = yield* takeSnapshot(root);
   const state = yield* subject.state;
 

@@ -43,9 +43,12 @@ export interface RunOptions {
   readonly only?: ReadonlyArray<string>;
   /** No snapshot is written, as none is with `only`. */
   readonly isTrial?: boolean;
+  /** Gets its output as it comes. */
+  readonly onOutput?: (chunk: Buffer) => void;
 }
 
-const execute = Effect.fnUntraced(function* (root: string, validator: ValidatorConfig, { only, isTrial }: RunOptions) {
+const execute = Effect.fnUntraced(function* (root: string, validator: ValidatorConfig, options: RunOptions) {
+  const { only, isTrial } = options;
   const { knownFailures = [], timeoutSeconds = DEFAULT_TIMEOUT_SECONDS } = validator;
   const cwd = resolve(root, validator.cwd ?? ".");
   // Node's runner takes this variable to mean that it is a child of another run, and then runs nothing.
@@ -56,7 +59,11 @@ const execute = Effect.fnUntraced(function* (root: string, validator: ValidatorC
   const hooks = yield* placeHooks(request, plain).pipe(orIfUnreadable(undefined));
   const launch = hooks ?? plain;
   const reader = outputReader();
-  const { note, ...execution } = yield* (yield* Processes).execute({ ...launch, timeoutSeconds, onOutput: reader.add });
+  const onOutput = (chunk: Buffer) => {
+    reader.add(chunk);
+    options.onOutput?.(chunk);
+  };
+  const { note, ...execution } = yield* (yield* Processes).execute({ ...launch, timeoutSeconds, onOutput });
   const records = hooks ? yield* recordsIn(hooks.folder) : [];
   const launches = records.map(({ start }) => launchOf(root, validator, env, start));
   return { ...execution, ending: note, signs: reader.finish(), records, launches };
