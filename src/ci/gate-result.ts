@@ -1,22 +1,59 @@
 import { CONFIG_PATH } from "../domain/config.ts";
 import { commandLine, plural, someOf } from "../domain/text.ts";
 import { RECEIPTS_FOLDER } from "../domain/receipt-paths.ts";
-import type { ChangeCheck, Rerun } from "./receipt-gate.ts";
+import type { Verdict } from "../domain/verdict.ts";
+import { type SealedAs, sealedAs } from "../policy/sealable.ts";
+import { lineNotes, rerunNotes } from "./proof-notes.ts";
+import type { ChangeCheck } from "./receipt-gate.ts";
 import type { GateReport, Note } from "./report.ts";
+import type { Rerun } from "./rerun.ts";
 
 const UNCOVERED = {
   "no-receipt": "No receipt covers it.",
   "changed-since": "It changed after its receipt was sealed.",
 };
 
-const receiptNotes = ({ receipts }: ChangeCheck) =>
-  receipts.flatMap((receipt): Array<Note> => {
+const RESERVATIONS: Record<SealedAs, string | undefined> = {
+  verified: undefined,
+  untested: "Sealed as untested: the checks pass, and the tests do not reach the change.",
+  prose: "Sealed as prose that no check applies to.",
+};
+
+const sealedNotes = (file: string, verdict: Verdict): Array<Note> => {
+  const state = sealedAs(verdict);
+  const message = state && RESERVATIONS[state];
+  return [
+    ...(message ? [{ level: state === "untested" ? "warning" : "notice", file, message } as const] : []),
+    ...verdict.waivers.map((waiver): Note => ({ level: "warning", file, message: `Waived: ${waiver}` })),
+  ];
+};
+
+const receiptNotes = ({ receipts, uncovered, rerun }: ChangeCheck) => {
+  const outdated = new Set(uncovered.map(({ path }) => path));
+  // A rerun speaks for the lines as they are now.
+  const isCurrent = ({ file = "" }: Note) => !rerun?.runs.length && !outdated.has(file);
+  return receipts.flatMap((receipt): Array<Note> => {
     const file = receipt.path;
     if (receipt.fault !== undefined) {
       return [{ level: "error", file, line: receipt.line, message: `${receipt.fault} Seal again, or delete it.` }];
     }
-    return receipt.waivers.map((waiver) => ({ level: "warning", file, message: `Waived: ${waiver}` }));
+    return receipt.verdicts.flatMap((verdict) => [
+      ...sealedNotes(file, verdict),
+      ...lineNotes(verdict).filter(isCurrent),
+    ]);
   });
+};
+
+/** The least that a receipt says of any of its tasks. */
+const stateOf = ({ verdicts }: { readonly verdicts: ReadonlyArray<Verdict> }): SealedAs => {
+  const states = verdicts.map(sealedAs);
+  return (["untested", "prose"] as const).find((state) => states.includes(state)) ?? "verified";
+};
+
+const hasUntestedWork = ({ receipts, rerun }: ChangeCheck): boolean =>
+  rerun?.runs.length
+    ? rerun.verdict.gaps.some(({ kind }) => kind === "untested")
+    : receipts.some((receipt) => receipt.fault === undefined && stateOf(receipt) === "untested");
 
 const coverageNotes = ({ uncovered, needsReceipts, comparison }: ChangeCheck): Array<Note> => {
   const level = needsReceipts ? "error" : "notice";
@@ -25,20 +62,6 @@ const coverageNotes = ({ uncovered, needsReceipts, comparison }: ChangeCheck): A
   const sealBranch = commandLine(["gravitas", "seal", "--base", comparison.base]);
   const message = `Run \`gravitas seal\` in the agent's session, or \`${sealBranch}\`, and commit ${RECEIPTS_FOLDER}/.`;
   return [{ level, message: `${plural(notes.length, "file")} not proven. ${message}` }, ...notes];
-};
-
-const rerunNotes = ({ configured, discovered, runs, weakenings }: Rerun): Array<Note> => {
-  const source = configured === 0 ? "None was found, so only receipts count." : "They were discovered in the change.";
-  return [
-    ...runs.map(({ id, command, passed, note, exitCode }): Note => {
-      const outcome = passed ? "passed" : `failed: ${note ?? `exit ${exitCode}`}`;
-      return { level: passed ? "notice" : "error", message: `${id} (${commandLine(command)}) ${outcome}.` };
-    }),
-    ...weakenings.map(({ path, reason }): Note => ({ level: "warning", file: path, message: `Weakened: ${reason}` })),
-    ...(discovered || configured === 0
-      ? [{ level: "warning", message: `The base's ${CONFIG_PATH} names no validator. ${source}` } as const]
-      : []),
-  ];
 };
 
 const SEVERITY = ["error", "warning", "notice"];
@@ -57,12 +80,30 @@ export const reportOn = (check: ChangeCheck): GateReport => {
     `${changedFiles - uncovered.length} of ${plural(changedFiles, "changed file")} covered by ${plural(receipts.length, "receipt")}`,
     ...(rerun ? [`${plural(rerun.runs.length, "validator")} run`] : []),
   ];
+  const passing = hasUntestedWork(check) ? "passed, with untested code" : "passed";
   return {
     gate: "verify-chain",
-    headline: `${passed ? "passed" : "failed"} (${counts.join(", ")})`,
+    headline: `${passed ? passing : "failed"} (${counts.join(", ")})`,
     notes: notes.toSorted((one, other) => SEVERITY.indexOf(one.level) - SEVERITY.indexOf(other.level)),
   };
 };
+
+const rerunResult = ({ runs, verdict: { verdict, backing, witnesses, untested, doubts, gaps }, failings }: Rerun) => ({
+  validators: runs.map(({ validator: id, command, result, exitCode }) => ({
+    id,
+    command,
+    passed: result === "PASS",
+    exitCode,
+  })),
+  weakenings: gaps
+    .filter(({ kind }) => kind === "weakened")
+    .map((gap) => ({ path: gap.paths?.[0], reason: gap.message, waived: !failings.includes(gap) })),
+  verdict,
+  backing,
+  witnesses,
+  untested,
+  doubts,
+});
 
 /** The result as data. It leaves out what validators printed. */
 export const resultOf = ({ comparison, passed, changedFiles, receipts, uncovered, rerun }: ChangeCheck) => ({
@@ -71,10 +112,13 @@ export const resultOf = ({ comparison, passed, changedFiles, receipts, uncovered
   base: comparison.tip,
   mergeBase: comparison.fork,
   changedFiles,
-  receipts: receipts.map(({ path, blob, fault }) => ({ path, blob, verified: fault === undefined, fault })),
+  receipts: receipts.map((receipt) => {
+    const { path, blob, fault } = receipt;
+    const state = receipt.fault === undefined ? stateOf(receipt) : undefined;
+    return { path, blob, verified: state === "verified", sealedAs: state, fault };
+  }),
   uncovered,
-  validators: rerun?.runs.map(({ id, command, passed, exitCode }) => ({ id, command, passed, exitCode })),
-  weakenings: rerun?.weakenings,
+  ...(rerun && rerunResult(rerun)),
 });
 
 /** An unsigned in-toto Statement about the commit, for the CI's own signer. */

@@ -1,23 +1,17 @@
 import * as Effect from "effect/Effect";
 import { appendFileSync } from "node:fs";
-import { maskArgv } from "../analysis/secrets/mask.ts";
-import { findWeakening, guardsChecks, namedByValidator, pathsToParse } from "../analysis/weakening/weakening.ts";
-import { discoverValidators } from "../discovery/discover.ts";
-import { type Config, CONFIG_PATH } from "../domain/config.ts";
-import { Refusal } from "../domain/problem.ts";
-import { someOf } from "../domain/text.ts";
+import { CONFIG_PATH } from "../domain/config.ts";
+import { matches } from "../domain/globs.ts";
+import { isReceipt } from "../domain/receipt-paths.ts";
 import { fileLines, isTooLong } from "../ledger/lines.ts";
-import { baseConfig, type BranchComparison, changesBetween, type GitChange, textsOf } from "../observe/git/branch.ts";
+import { baseConfig, type BranchComparison, changesBetween, type GitChange } from "../observe/git/branch.ts";
 import { attempt } from "../platform/files.ts";
 import { Git } from "../platform/git.ts";
-import { parserFor } from "../platform/parser.ts";
 import { scratchFolder } from "../platform/scratch.ts";
-import { isDeclaredReport } from "../policy/by-products.ts";
-import { isInputOf } from "../policy/evidence.ts";
-import { judgeRun } from "../policy/runs.ts";
-import { isReceipt } from "../domain/receipt-paths.ts";
+import { declaredReports } from "../policy/by-products.ts";
 import { type ReplayedReceipt, replayLines, replayReceipt } from "../receipts/replay.ts";
-import { runValidator } from "../validators/run.ts";
+import type { OnProgress } from "../task/progress.ts";
+import { proveAgain } from "./rerun.ts";
 
 /** A larger receipt goes through a scratch file, so that memory does not grow with its size. */
 const MOST_BYTES_IN_MEMORY = 4 * 1024 * 1024;
@@ -57,42 +51,6 @@ const replayNewReceipts = Effect.fnUntraced(function* (root: string, changes: Re
   });
 });
 
-interface RerunRequest {
-  /** The base's. */
-  readonly config: Config;
-  readonly changes: ReadonlyArray<GitChange>;
-  readonly uncommitted: ReadonlyArray<string>;
-  readonly onRun: (id: string) => Effect.Effect<void>;
-}
-
-/** Runs those of the base's validators that apply to a change, in the working tree. */
-const rerunValidators = Effect.fnUntraced(function* (root: string, request: RerunRequest) {
-  const { config, changes, uncommitted, onRun } = request;
-  const changed = new Set(changes.map(({ path }) => path));
-  const differing = uncommitted.filter((path) => changed.has(path));
-  if (differing.length > 0) {
-    const message = `The validators would not run on what is committed, because ${someOf(differing)} changed since.`;
-    return yield* new Refusal({ message, next: "Commit or stash that, then try again." });
-  }
-
-  const validators = config.validators ?? (yield* discoverValidators(root));
-  const guarding = changes.filter(({ path }) => guardsChecks(path) || namedByValidator(path, validators));
-  const texts = yield* textsOf(root, guarding);
-  const { weakenings } = findWeakening(texts, validators, yield* parserFor(pathsToParse(texts, validators)));
-  const applying = validators.filter((validator) => [...changed].some(isInputOf(validator)));
-  const runs = [];
-  for (const validator of applying) {
-    yield* onRun(validator.id);
-    const run = yield* runValidator(root, validator);
-    const { exitCode, tail } = run;
-    const { passed, note } = judgeRun(validator, run);
-    runs.push({ id: validator.id, command: maskArgv(validator.command), passed, exitCode, note, tail });
-  }
-  return { configured: validators.length, discovered: config.validators === undefined, runs, weakenings };
-});
-
-export type Rerun = Effect.Success<ReturnType<typeof rerunValidators>>;
-
 const DELETED = "deleted";
 
 const uncoveredAmong = (changes: ReadonlyArray<GitChange>, receipts: ReadonlyArray<ReplayedReceipt>) => {
@@ -105,29 +63,42 @@ const uncoveredAmong = (changes: ReadonlyArray<GitChange>, receipts: ReadonlyArr
     .map(({ path }) => ({ path, reason: proven.has(path) ? ("changed-since" as const) : ("no-receipt" as const) }));
 };
 
-/** Whether the commits of a change are proven: by receipts, by a run of the base's validators, or both. */
+/** A waiver is for the content that its receipt covers, so a later edit of that file needs another. */
+const waivedBy = (receipts: ReadonlyArray<ReplayedReceipt>, changes: ReadonlyArray<GitChange>) => (path: string) =>
+  receipts.some((receipt) => {
+    if (receipt.fault !== undefined || !receipt.allowedTestChanges.some((globs) => matches(globs)(path))) return false;
+    const toFile = changes.filter((change) => change.path === path);
+    return uncoveredAmong(toFile, [receipt]).length === 0;
+  });
+
+/** Whether the commits of a change are proven: by receipts, by a proof with the base's validators, or both. */
 export const checkChange = Effect.fnUntraced(function* (
   comparison: BranchComparison,
-  options: { readonly rerun: boolean; readonly onRun: (id: string) => Effect.Effect<void> },
+  options: { readonly rerun: boolean; readonly onProgress: OnProgress },
 ) {
   const { root, fork, head } = comparison;
   const config = yield* baseConfig(comparison);
   const all = yield* changesBetween(root, [fork, head]);
   // Every run writes its report anew, so no receipt could vouch for a committed one.
-  const isReport = isDeclaredReport(config.validators ?? []);
-  const changes = all.filter(({ path }) => !isReceipt(path) && !isReport(path));
+  const reports = declaredReports(config.validators ?? []);
+  const changes = all.filter(({ path }) => !isReceipt(path) && !reports.includes(path));
   const uncommitted = (yield* changesBetween(root, [head])).map(({ path }) => path);
   const receipts = yield* replayNewReceipts(root, all);
   const uncovered = uncoveredAmong(changes, receipts);
   const rerun = options.rerun
-    ? yield* rerunValidators(root, { config, changes, uncommitted, onRun: options.onRun })
+    ? yield* proveAgain(comparison, {
+        changes,
+        uncommitted,
+        isWaived: waivedBy(receipts, changes),
+        onProgress: options.onProgress,
+      })
     : undefined;
 
   const needsReceipts = rerun === undefined || rerun.configured === 0 || config.requireReceipts === true;
   const passed =
     receipts.every(({ fault }) => fault === undefined) &&
     (uncovered.length === 0 || !needsReceipts) &&
-    (rerun?.runs.every((run) => run.passed) ?? true);
+    (rerun?.failings ?? []).length === 0;
   return {
     comparison,
     passed,

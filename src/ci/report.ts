@@ -1,3 +1,4 @@
+import * as Arr from "effect/Array";
 import * as Console from "effect/Console";
 import * as Effect from "effect/Effect";
 import { appendFileSync } from "node:fs";
@@ -20,8 +21,9 @@ export interface GateReport {
   readonly notes: ReadonlyArray<Note>;
 }
 
-/** GitHub shows few annotations, and drops a job summary that is over 1 MiB. The log has every note. */
-const MOST_ANNOTATIONS = 50;
+/** GitHub shows ten annotations of each level for a step, and drops a job summary that is over 1 MiB. The log has every note. */
+const MOST_ANNOTATIONS = 10;
+const MOST_ANNOTATION_LENGTH = 2000;
 const MOST_SUMMARY_ROWS = 200;
 const MOST_CELL_LENGTH = 500;
 
@@ -41,7 +43,22 @@ const annotation = (gate: string, { level, message, file, line }: Note) => {
   const properties = Object.entries({ file, line, title: gate })
     .filter(([, value]) => value !== undefined)
     .map(([name, value]) => `${name}=${String(value).replace(/[%\r\n:,]/g, encodeURIComponent)}`);
-  return `::${level} ${properties.join(",")}::${message.replace(/[%\r\n]/g, encodeURIComponent)}`;
+  return `::${level} ${properties.join(",")}::${message.slice(0, MOST_ANNOTATION_LENGTH).replace(/[%\r\n]/g, encodeURIComponent)}`;
+};
+
+/** Where there are too many, each file gets one before any gets a second, and the last says how many are left out. */
+const mostTelling = (notes: ReadonlyArray<Note>): ReadonlyArray<Note> => {
+  const [first] = notes;
+  if (first === undefined || notes.length <= MOST_ANNOTATIONS) return notes;
+  const counts = new Map<string | undefined, number>();
+  const ranked = notes.map((note) => {
+    const turn = counts.get(note.file) ?? 0;
+    counts.set(note.file, turn + 1);
+    return { note, turn };
+  });
+  const shown = ranked.toSorted((one, other) => one.turn - other.turn).slice(0, MOST_ANNOTATIONS - 1);
+  const message = `${notes.length - shown.length} more of these are in the job's summary and its log.`;
+  return [...shown.map(({ note }) => note), { level: first.level, message }];
 };
 
 /** Markdown reads a character reference as text, and links nothing inside `<code>`. */
@@ -65,7 +82,8 @@ export const publish = Effect.fnUntraced(function* (report: GateReport) {
   // The log and the exit code tell the result, so a summary that cannot be written must not change it.
   if (summaryFile)
     yield* Effect.ignore(attempt("write", summaryFile, () => appendFileSync(summaryFile, summary(report))));
-  const annotated = onGitHub === "true" ? report.notes.slice(0, MOST_ANNOTATIONS) : [];
+  const byLevel = Object.values(Arr.groupBy(report.notes, ({ level }): string => level));
+  const annotated = onGitHub === "true" ? byLevel.flatMap(mostTelling) : [];
   return [...annotated.map((note) => annotation(report.gate, note)), ...plainLines(report)];
 });
 

@@ -69,8 +69,16 @@ const workAfter = (progress: ProveProgress, work: Work | undefined): Work | unde
   }
 };
 
-export const showProgress = (options: { readonly toStderr: boolean; readonly leaveSandbox?: string }): OnProgress => {
-  const print = options.toStderr ? remark : printLines;
+interface ProgressOptions {
+  readonly toStderr: boolean;
+  readonly leaveSandbox?: string;
+  /** Makes a line safe for where it is read. */
+  readonly escape?: (line: string) => string;
+}
+
+export const showProgress = (options: ProgressOptions): OnProgress => {
+  const { toStderr, escape = (line) => line } = options;
+  const print = (lines: ReadonlyArray<string>) => (toStderr ? remark : printLines)(lines.map(escape));
   const terminal = terminalLine();
   let work: Work | undefined;
   let logged = 0;

@@ -296,7 +296,8 @@ const buildTable = () =>
     },
     seal: {
       summary: "Write a verified session's receipt",
-      description: "Writes a receipt for verified work to .gravitas/receipts/, for CI to check.",
+      description:
+        "Writes a receipt to .gravitas/receipts/, for CI to check. Work that is only untested, or is prose that no check applies to, gets one that says so.",
       group: "review",
       flags: {
         base: optional("Prove and seal all that this branch has changed since it left that one. Needs no session"),
@@ -304,9 +305,8 @@ const buildTable = () =>
         session,
         json,
       },
-      writes: ["ValidatorRan", "TrialsRan", "VerdictReached"],
       consent: { to: "prove and seal the whole branch, with no scope", when: ["base", ...Object.keys(branchWaivers)] },
-      traits: ["runsChecks", "takesBaseline"],
+      traits: ["runsChecks"],
     },
     "verify-chain": {
       summary: "Check that ledgers and receipts are intact",
@@ -316,7 +316,7 @@ const buildTable = () =>
       arguments: { path: repeated("A ledger, a receipt or a folder of them (default: all in the workspace)") },
       flags: {
         base: optional("Check that receipts cover every file that HEAD has changed since it left this branch"),
-        rerun: { ...toggle("With --base: also run the base's validators on the change"), role: "runsChecks" },
+        rerun: { ...toggle("With --base: also prove the change, with the base's validators"), role: "runsChecks" },
         attestation: {
           ...optional("With --base: write the result to this file, as an in-toto Statement"),
           role: "outputFile",

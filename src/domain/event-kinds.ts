@@ -27,7 +27,7 @@ export type FoldName =
 type Trait = "evidence" | "decision";
 
 interface EventKind {
-  /** Whether a receipt keeps it: `always`, or only `with-task`, when that task ended verified. */
+  /** Whether a receipt keeps it: `always`, or only `with-task`, when that task can be sealed. */
   readonly receipt: "always" | "with-task" | "never";
   readonly traits?: ReadonlyArray<Trait>;
   readonly folds: ReadonlyArray<FoldName>;

@@ -86,7 +86,7 @@ jobs:
       - name: Frozen rails
         run: ${gravitas} rails-guard --base "origin/$BASE_REF"
 ${installStep(commands)}
-      - name: Receipts and validators
+      - name: Receipts and proof
         if: \${{ !cancelled() }}
         run: ${gravitas} verify-chain --base "origin/$BASE_REF" --rerun
 `;

@@ -3,6 +3,7 @@ import type { Contract } from "../domain/contract.ts";
 import type { Draft, EventOf } from "../domain/event.ts";
 import { kindOf, type ReceiptEvent } from "../domain/event-kinds.ts";
 import { chain, closingLine, GENESIS } from "../ledger/chain.ts";
+import { sealedAs } from "../policy/sealable.ts";
 
 /** A draft that keeps the time of the event that it came from. */
 export type TimedDraft = Draft & { readonly at: string };
@@ -36,7 +37,7 @@ export const timed = ({ seq: _seq, prev: _prev, ...event }: ReceiptEvent): Timed
     case "TaskAmended":
       return { ...event, contract: withoutVariables(event.contract) };
     case "ValidatorRan":
-      return { ...event, byProducts: undefined, left: undefined, facts: undefined };
+      return { ...event, byProducts: undefined, left: undefined, failures: undefined, facts: undefined };
     case "ReproRan":
       return { ...event, byProducts: undefined };
     case "SessionStarted":
@@ -63,13 +64,13 @@ const byTask = (events: ReadonlyArray<TimedDraft>) => {
   return tasks;
 };
 
-const isVerdict = (event: TimedDraft): event is VerdictDraft => event.type === "VerdictReached";
+export const isVerdict = (event: TimedDraft): event is VerdictDraft => event.type === "VerdictReached";
 
-/** Each task that ended verified, up to that verdict, with one write for each file that it changed. */
-export const verifiedTasks = (events: ReadonlyArray<TimedDraft>): Array<TimedDraft> =>
-  byTask(events).flatMap((task) => {
+/** Each task that can be sealed, up to its last verdict, with one write for each file that it changed. */
+export const sealableTasks = (events: ReadonlyArray<TimedDraft>): Array<Array<TimedDraft>> =>
+  byTask(events).map((task) => {
     const last = task.findLast(isVerdict);
-    const end = last?.verdict.verdict === "verified" ? task.indexOf(last) : -1;
+    const end = last && sealedAs(last.verdict) ? task.indexOf(last) : -1;
     const changed = new Set(last?.verdict.changed);
     const lastWrites = new Map(
       task.slice(0, end).flatMap((event) => (event.type === "FileWritten" ? [[event.path, event]] : [])),

@@ -1,8 +1,9 @@
 import * as Effect from "effect/Effect";
 import * as HashMap from "effect/HashMap";
+import type { ByProduct } from "../domain/event.ts";
 import { isKeptInReceipt } from "../domain/event-kinds.ts";
 import { type FileError, type GitError, type LedgerError, Refusal } from "../domain/problem.ts";
-import type { Change, Verdict } from "../domain/verdict.ts";
+import type { Verdict } from "../domain/verdict.ts";
 import { readAnchor } from "../ledger/anchor.ts";
 import { brokenLedger } from "../ledger/append.ts";
 import { foldFile, type ReadEvent } from "../ledger/fold.ts";
@@ -13,18 +14,19 @@ import { Git } from "../platform/git.ts";
 import type { Platform } from "../platform/node.ts";
 import { isSurelyOutput } from "../policy/by-products.ts";
 import { isReport } from "../analysis/file-names.ts";
-import { judge } from "../policy/verdict.ts";
-import type { ByProducts } from "../projections/evidence.ts";
+import { sealedAs } from "../policy/sealable.ts";
 import { standingOf } from "../task/status.ts";
 import { committedIds } from "../observe/git/branch.ts";
 import { hasGit } from "../observe/git/repository.ts";
 import { withSlashes } from "../domain/paths.ts";
 import { excludeReports } from "../observe/git/personal-ignores.ts";
 import type { Snapshot } from "../observe/tree/snapshot.ts";
+import type { Survey } from "../observe/tree/survey.ts";
 import { RECEIPTS_FOLDER } from "../domain/receipt-paths.ts";
-import { type ProvenContent, provenContent, receiptText, type TimedDraft, timed, verifiedTasks } from "./excerpt.ts";
+import { type ProvenContent, provenContent, receiptText, sealableTasks, type TimedDraft, timed } from "./excerpt.ts";
 import { type ProvenFile, replayReceipt } from "./replay.ts";
 import { type MachinePaths, scrubbed } from "./scrub.ts";
+import { withFinalTrials, withoutOthersTests } from "./trials.ts";
 
 /** What a receipt must not give away about this machine. */
 const machineOf = Effect.fnUntraced(function* (root: string) {
@@ -56,65 +58,53 @@ const provenFiles = Effect.fnUntraced(function* (root: string, contents: ProvenC
   }));
 });
 
-const outputsIn = (snapshot: Snapshot, byProducts: ByProducts) =>
-  Array.from(HashMap.values(byProducts)).filter(
-    (byProduct) => snapshot.has(byProduct.path) && isSurelyOutput(byProduct),
-  );
-
 const pathsOf = (files: ReadonlyArray<{ readonly path: string }>) => files.map(({ path }) => path);
-
-const asChange = ({ path, blobs: [content] }: ProvenFile): Change => ({
-  path,
-  kind: content === undefined ? "deleted" : "modified",
-  content,
-  by: "other",
-});
 
 export interface SealResult {
   readonly verdict: Verdict;
-  /** Relative to the workspace. Absent when the work is not verified. */
+  /** Relative to the workspace. Absent when the work cannot be sealed. */
   readonly receipt?: string;
   /** The project ignores the receipt, so a plain `git add` leaves it behind. */
   readonly isIgnored?: boolean;
   readonly files: ReadonlyArray<string>;
 }
 
-/**
- * Writes a receipt if the session is verified on the files as they are now. It runs no validator. `unseen` are more
- * changes for it to cover, which no snapshot shows.
- */
-export const sealSession = Effect.fnUntraced(function* (
-  session: SessionRef,
-  unseen: ReadonlyArray<ProvenFile> = [],
-): Effect.fn.Return<SealResult, FileError | GitError | LedgerError | Refusal, Platform> {
-  const { root } = session;
-  const { state, survey, verdict: standing } = yield* standingOf(session);
-  if (survey === undefined) return { verdict: standing, files: [] };
-  const changes = [...survey.observed.changes, ...unseen.map(asChange)];
-  const observed = { ...survey.observed, changes, facts: undefined };
-  const verdict = judge(state, observed);
-  if (verdict.verdict === "unverified") return { verdict, files: [] };
+interface ProvenWork {
+  readonly events: ReadonlyArray<TimedDraft>;
+  readonly seen: Survey;
+  readonly verdict: Verdict;
+  /** The by-products to cover too. They lay in the proven tree, and `git add -A` will commit what is not ignored. */
+  readonly outputs: ReadonlyArray<ByProduct>;
+  /** The changes that no snapshot shows. */
+  readonly unlisted: ReadonlyArray<ProvenFile>;
+}
 
-  const events = yield* keptEvents(session);
+/** Writes the receipt, once it has been seen to stand on its own. */
+export const writeReceipt = Effect.fnUntraced(function* (
+  { root, id }: SessionRef,
+  { events, seen, verdict, unlisted, ...work }: ProvenWork,
+): Effect.fn.Return<SealResult, FileError | GitError | Refusal, Platform> {
+  const { snapshot, observed } = seen;
   const at = events.at(-1)?.at ?? "";
-  const excerpt = verifiedTasks([...events, { type: "VerdictReached", at, by: "seal", verdict, observed }]);
-  const files = [
-    ...(yield* provenFiles(root, provenContent(excerpt), survey.snapshot)),
-    ...unseen.filter(({ blobs }) => blobs.length > 0),
-  ];
+  const tasks = sealableTasks([...events, { type: "VerdictReached", at, by: "seal", verdict, observed }]);
+  const files = [...(yield* provenFiles(root, provenContent(tasks.flat()), snapshot)), ...unlisted];
   if (files.length === 0) return { verdict, files: [] };
 
-  // The runs' output lay in the proven tree too, and `git add -A` will commit what is not ignored.
-  const outputs = outputsIn(survey.snapshot, state.evidence.byProducts);
+  const outputs = work.outputs.filter(({ path }) => snapshot.has(path));
   const outputContents = new Map(outputs.map(({ path, content }) => [path, content]));
-  const covered = [...files, ...(yield* provenFiles(root, outputContents, survey.snapshot))];
-  const text = receiptText([...scrubbed(excerpt, yield* machineOf(root)), { type: "FilesProven", at, files: covered }]);
+  const covered = [...files, ...(yield* provenFiles(root, outputContents, snapshot))];
+  const machine = yield* machineOf(root);
+  const isUntracked = (path: string) => snapshot.get(path)?.tracked !== true;
+  const excerpt = tasks.flatMap((task) =>
+    withFinalTrials(withoutOthersTests(task, isUntracked), (kept) => scrubbed(kept, machine)),
+  );
+  const text = receiptText([...excerpt, { type: "FilesProven", at, files: covered }]);
   const { fault } = replayReceipt(Buffer.from(text));
   if (fault !== undefined) {
     const next = "Prove the whole branch instead: gravitas seal --base BRANCH";
     return yield* new Refusal({ message: `This session's receipt would not stand on its own. ${fault}`, next });
   }
-  const receipt = `${RECEIPTS_FOLDER}/${sessionKey(session.id)}.jsonl`;
+  const receipt = `${RECEIPTS_FOLDER}/${sessionKey(id)}.jsonl`;
   yield* (yield* Files).write(`${root}/${receipt}`, text);
   // The next run would rewrite a report, and its receipt would then no longer hold.
   const reports = outputs.filter(({ path, wasInput }) => path.endsWith(".xml") && isReport(path) && !wasInput);
@@ -122,4 +112,15 @@ export const sealSession = Effect.fnUntraced(function* (
   const isIgnored =
     (yield* hasGit(root)) && (yield* (yield* Git).answer(root, ["check-ignore", receipt])) !== undefined;
   return { verdict, receipt, isIgnored, files: pathsOf(files) };
+});
+
+/** Writes a receipt if the session's work can have one, on the files as they are now. It runs no validator. */
+export const sealSession = Effect.fnUntraced(function* (
+  session: SessionRef,
+): Effect.fn.Return<SealResult, FileError | GitError | LedgerError | Refusal, Platform> {
+  const { state, survey: seen, verdict } = yield* standingOf(session);
+  // An idle task leaves the session's earlier ones to be sealed.
+  if (seen === undefined || (verdict.verdict !== "idle" && !sealedAs(verdict))) return { verdict, files: [] };
+  const outputs = Array.from(HashMap.values(state.evidence.byProducts)).filter(isSurelyOutput);
+  return yield* writeReceipt(session, { events: yield* keptEvents(session), seen, verdict, outputs, unlisted: [] });
 });

@@ -116,7 +116,7 @@ describe("a person's branch", () => {
     symlinkSync("cart.js", shop.path("src/link.js"));
     rmSync(shop.path("README.md"));
     expect(shop.sealBranch("--json").json().files).toHaveLength(4);
-    expect(readdirSync(shop.path(".gravitas/sessions"))).toEqual([]);
+    expect(readdirSync(shop.path(".gravitas")).sort()).toEqual(["config.json", "receipts"]);
     shop.commit();
 
     shop.git("checkout", "-q", "main");
@@ -156,6 +156,13 @@ describe("a person's branch", () => {
     expect(shop.sealBranch("--allow-test-change", "test/cart.test.js").code).toBe(0);
     shop.commit();
     expect(shop.gate("--rerun")).toMatchObject({ code: 0, stdout: expect.stringMatching(/Waived: [^]*Weakened: /) });
+
+    shop.write("test/cart.test.js", `${shop.read("test/cart.test.js")}// The waiver was for other content.\n`);
+    shop.commit();
+    expect(shop.gate("--rerun")).toMatchObject({
+      code: 1,
+      stdout: expect.stringContaining("error: test/cart.test.js"),
+    });
   });
 
   test("a change to the config alone can be sealed", () => {

@@ -1,5 +1,6 @@
 // How the working tree differs from a branch's merge base, as git would commit it. `git diff` will not do: it rewrites
 // the index, leaves out untracked files, and believes `--assume-unchanged`.
+import * as Arr from "effect/Array";
 import * as Effect from "effect/Effect";
 import { blobId } from "../../domain/digest.ts";
 import { ancestors } from "../../domain/paths.ts";
@@ -49,6 +50,17 @@ const idsInGit = Effect.fnUntraced(function* (
     else unknown.push(path);
   }
   return new Map([...ids, ...(yield* committedIds(root, unknown))]);
+});
+
+/** The paths whose attributes make a checkout differ from the blob. */
+const filteredAmong = Effect.fnUntraced(function* (root: string, paths: ReadonlyArray<string>) {
+  if (paths.length === 0) return new Set<string>();
+  const args = ["check-attr", "-z", "--stdin", "filter", "eol", "ident", "working-tree-encoding"];
+  const records = yield* (yield* Git).records(root, args, paths.map((path) => `${path}\0`).join(""));
+  const converting = Arr.chunksOf(records, 3).filter(
+    ([, , value = ""]) => !["unspecified", "unset", "lf"].includes(value),
+  );
+  return new Set(converting.map(([path]) => path));
 });
 
 /** The file as a checkout would write it, kept among the objects so that a trial can put it back. */
@@ -114,7 +126,6 @@ export const changesSinceFork = Effect.fnUntraced(function* ({ root, fork }: Bra
   }
   const diskHasModes = (yield* (yield* Git).answer(root, ["config", "--bool", "core.fileMode"])) !== "false";
   const modeOf = ({ path, mode }: SnapshotFile) => (diskHasModes ? mode : (index.get(path)?.mode ?? mode));
-  const hasAttributes = [...atFork.keys()].some((path) => path.endsWith(".gitattributes"));
   const isElsewhere = inOtherRepository(root);
   const fileAtFork = (path: string): ManifestEntry | undefined =>
     isOurs(path) || atFork.get(path)?.isSubmodule ? undefined : atFork.get(path);
@@ -141,8 +152,8 @@ export const changesSinceFork = Effect.fnUntraced(function* ({ root, fork }: Bra
     for (const file of files.filter(hasChanged)) {
       yield* add(file.path, file.content, isConverted(file) && file.size <= MOST_KEPT_BYTES);
     }
-    const convertsAny = hasAttributes || differing.some(isConverted);
-    for (const path of gone) yield* add(path, undefined, convertsAny);
+    const [filtered, convertsAny] = [yield* filteredAmong(root, gone), differing.some(isConverted)];
+    for (const path of gone) yield* add(path, undefined, convertsAny || filtered.has(path));
     return { changes, unlisted: yield* unlistedChanges(root, atFork, index) };
   });
 });
