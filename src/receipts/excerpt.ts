@@ -54,6 +54,10 @@ export const timed = ({ seq: _seq, prev: _prev, ...event }: ReceiptEvent): Timed
   }
 };
 
+/** Marks events as a receipt's, by naming the head of the chain that they were taken from. */
+export const excerptOf = (head: EventOf<"SessionStarted">["receiptOf"], events: ReadonlyArray<TimedDraft>) =>
+  events.map((event): TimedDraft => (event.type === "SessionStarted" ? { ...event, receiptOf: head } : event));
+
 /** Splits events where a task starts from a new baseline. */
 const byTask = (events: ReadonlyArray<TimedDraft>) => {
   const tasks: Array<Array<TimedDraft>> = [[]];

@@ -1,11 +1,12 @@
 import * as Effect from "effect/Effect";
 import * as HashMap from "effect/HashMap";
 import { isKeptInReceipt } from "../domain/event-kinds.ts";
+import { chain, GENESIS } from "../ledger/chain.ts";
 import { excludeReports } from "../observe/git/personal-ignores.ts";
 import { declaredReports } from "../policy/by-products.ts";
 import { sealedAs } from "../policy/sealable.ts";
 import type { BranchProof } from "../task/branch/prove.ts";
-import { timed } from "./excerpt.ts";
+import { excerptOf, timed } from "./excerpt.ts";
 import type { ProvenFile } from "./replay.ts";
 import { type SealResult, writeReceipt } from "./seal.ts";
 
@@ -16,13 +17,14 @@ export const sealBranch = Effect.fnUntraced(function* ({ comparison: { root }, r
   if (sealedAs(verdict) === undefined) return refused;
 
   yield* excludeReports(root, declaredReports(rules.validators));
+  const kept = events.filter(isKeptInReceipt).map(timed);
   const unlisted = seen.observed.changes.flatMap(({ path, content }): Array<ProvenFile> =>
     content === undefined || seen.snapshot.has(path) ? [] : [{ path, blobs: [content] }],
   );
   return yield* writeReceipt(
     { root, id },
     {
-      events: events.filter(isKeptInReceipt).map(timed),
+      events: excerptOf(chain(GENESIS, kept, kept[0]?.at ?? "").head, kept),
       seen,
       verdict,
       outputs: Array.from(HashMap.values(state.evidence.byProducts)),

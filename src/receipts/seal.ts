@@ -23,7 +23,15 @@ import { excludeReports } from "../observe/git/personal-ignores.ts";
 import type { Snapshot } from "../observe/tree/snapshot.ts";
 import type { Survey } from "../observe/tree/survey.ts";
 import { RECEIPTS_FOLDER } from "../domain/receipt-paths.ts";
-import { type ProvenContent, provenContent, receiptText, sealableTasks, type TimedDraft, timed } from "./excerpt.ts";
+import {
+  excerptOf,
+  type ProvenContent,
+  provenContent,
+  receiptText,
+  sealableTasks,
+  type TimedDraft,
+  timed,
+} from "./excerpt.ts";
 import { type ProvenFile, replayReceipt } from "./replay.ts";
 import { type MachinePaths, scrubbed } from "./scrub.ts";
 import { withFinalTrials, withoutOthersTests } from "./trials.ts";
@@ -35,7 +43,7 @@ const machineOf = Effect.fnUntraced(function* (root: string) {
   return { root, homes, topFolders: [...(topFolders ?? []), "home", "Users"] } satisfies MachinePaths;
 });
 
-/** The events that count and that a receipt may keep. The first names the head that they were taken at. */
+/** The events that count and that a receipt may keep. */
 const keptEvents = Effect.fnUntraced(function* (session: SessionRef) {
   const [anchor, path] = [yield* readAnchor(session), ledgerPath(session)];
   const events: Array<TimedDraft> = [];
@@ -44,7 +52,7 @@ const keptEvents = Effect.fnUntraced(function* (session: SessionRef) {
   };
   const { position, damage } = yield* attempt("read", path, () => foldFile(path, { anchor, visit }));
   if (damage) return yield* brokenLedger(damage);
-  return events.map((event) => (event.type === "SessionStarted" ? { ...event, receiptOf: position.head } : event));
+  return excerptOf(position.head, events);
 });
 
 /** What an earlier task proved counts only while the file is still that. */

@@ -26,11 +26,11 @@ test("it checks many files in one call, and names the first bad line and the kin
 });
 
 test("it cannot tell without a ledger, a file, or a format that it knows", () => {
-  const shop = project({ "newer.jsonl": ledger([{ ...START, format: 2 }]) }, { git: false });
+  const shop = project({ "newer.jsonl": ledger([{ ...START, format: 99 }]) }, { git: false });
   expect(shop.gravitas(["verify-chain"])).toMatchObject({ code: 2, stderr: expect.stringContaining("no ledger") });
   const { code, stdout } = shop.gravitas(["verify-chain", "newer.jsonl", "absent.jsonl"]);
   expect(code).toBe(2);
-  expect(stdout).toMatch(/format version 2.*Upgrade[^]*no such file/);
+  expect(stdout).toMatch(/format version 99.*Upgrade[^]*no such file/);
 });
 
 test("the anchor exposes a cut tail and a deleted ledger", () => {
