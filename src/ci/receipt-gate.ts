@@ -8,7 +8,7 @@ import { baseConfig, type BranchComparison, changesBetween, type GitChange } fro
 import { attempt } from "../platform/files.ts";
 import { Git } from "../platform/git.ts";
 import { scratchFolder } from "../platform/scratch.ts";
-import { declaredReports } from "../policy/by-products.ts";
+import { isDeclaredReport } from "../policy/by-products.ts";
 import { type ReplayedReceipt, replayLines, replayReceipt } from "../receipts/replay.ts";
 import type { OnProgress } from "../task/progress.ts";
 import { proveAgain } from "./rerun.ts";
@@ -80,8 +80,8 @@ export const checkChange = Effect.fnUntraced(function* (
   const config = yield* baseConfig(comparison);
   const all = yield* changesBetween(root, [fork, head]);
   // Every run writes its report anew, so no receipt could vouch for a committed one.
-  const reports = declaredReports(config.validators ?? []);
-  const changes = all.filter(({ path }) => !isReceipt(path) && !reports.includes(path));
+  const isReport = isDeclaredReport(config.validators ?? []);
+  const changes = all.filter(({ path }) => !isReceipt(path) && !isReport(path));
   const uncommitted = (yield* changesBetween(root, [head])).map(({ path }) => path);
   const receipts = yield* replayNewReceipts(root, all);
   const uncovered = uncoveredAmong(changes, receipts);

@@ -16,7 +16,7 @@ export const sealBranch = Effect.fnUntraced(function* ({ comparison: { root }, r
   const refused: SealResult = { verdict, files: [] };
   if (sealedAs(verdict) === undefined) return refused;
 
-  yield* excludeReports(root, declaredReports(rules.validators));
+  yield* excludeReports(root, declaredReports(rules.validators), { areGlobs: true });
   const kept = events.filter(isKeptInReceipt).map(timed);
   const unlisted = seen.observed.changes.flatMap(({ path, content }): Array<ProvenFile> =>
     content === undefined || seen.snapshot.has(path) ? [] : [{ path, blobs: [content] }],
