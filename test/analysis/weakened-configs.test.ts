@@ -246,6 +246,7 @@ test("a manifest's entry guards the script and the folder that it names, but not
         { path: to, after: content },
       ],
       validators,
+      parse,
     ).weakenings;
   expect(moved("test/a.test.js", "src/a.test.js")).toHaveLength(1);
   expect(moved("src/a.test.js", "test/a.test.js")).toEqual([]);
