@@ -20,6 +20,18 @@ const toolCommand = (python: Argv, tool: string, ...args: ReadonlyArray<string>)
 
 const MANIFEST = /^(?:pyproject\.toml|setup\.(?:cfg|py)|tox\.ini|Pipfile|requirements.*\.txt)$/;
 
+/** A class with no base, and its indented body. */
+const PLAIN_TEST_CLASS = /^class (Test\w*)(?:\((?:object)?\))?:.*((?:\r?\n(?:[ \t#].*)?)*)/gm;
+
+/** Only pytest collects a plain `Test` class. A helper has no tests, and unittest runs a mixin's through its heirs. */
+const hasPlainTestClass = (text: string): boolean =>
+  [...text.matchAll(PLAIN_TEST_CLASS)].some(([, name, body = ""]) => {
+    const isMixin = /\bTestCase\b/.test(text) && new RegExp(`^class \\w+\\([^)]*\\b${name}\\b`, "m").test(text);
+    return /\bdef test/.test(body) && !isMixin;
+  });
+
+const needsPytest = (text: string): boolean => /^(?:async )?def test|\bpytest\b/m.test(text) || hasPlainTestClass(text);
+
 const testsOf = (folder: Folder, python: Argv): Array<Check> => {
   const pytest = (provenance: string) => [takingFiles("pytest", toolCommand(python, "pytest"), provenance)];
   const declared =
@@ -31,8 +43,7 @@ const testsOf = (folder: Folder, python: Argv): Array<Check> => {
   const samples = folder.entries.filter((name) => name.endsWith(".py") && /\bdef test/.test(folder.text(name)));
   const [sample] = samples;
   if (sample === undefined) return [];
-  if (samples.some((name) => /^(?:async )?def test|\bpytest\b|^class \w+:/m.test(folder.text(name))))
-    return pytest(sample);
+  if (samples.map(folder.text).some(needsPytest)) return pytest(sample);
 
   const [testFolder = "", nested] = sample.split("/");
   const start = nested === undefined || folder.find(`${testFolder}/__init__.py`) ? [] : ["-s", testFolder];

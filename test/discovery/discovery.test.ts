@@ -6,6 +6,7 @@ import { project } from "../support/project.ts";
 const manifest = (scripts, rest = {}) => ({ "package.json": JSON.stringify({ scripts, ...rest }) });
 const validatorsOf = (files) => runSync(discoverValidators(project(files, { git: false }).root));
 const inRepository = (files) => runPromise(discoverValidators(project(files).root));
+const PLAIN_CLASS = "class TestPlain:\n    size = 1\n\n    def test_size(self): pass\n";
 const UNITTEST = "import unittest\nclass A(unittest.TestCase):\n    def test_a(self): pass\n";
 
 test.each([
@@ -43,6 +44,12 @@ test.each([
   [".venv/bin/python -m pytest", { "requirements-dev.txt": "pytest==8\n", ".venv/bin/python": "" }],
   ["python3 -m unittest discover -s tests", { "tests/test_a.py": UNITTEST }],
   ["python3 -m unittest discover", { "tests/test_a.py": UNITTEST, "tests/__init__.py": "" }],
+  ["python3 -m unittest discover", { "test_a.py": `class MissingFile:\n    path = ""\n\n${UNITTEST}` }],
+  ["python3 -m unittest discover", { "test_a.py": `class TestServer:\n    port = 1\n\n${UNITTEST}` }],
+  ["python3 -m unittest discover", { "test_a.py": `${PLAIN_CLASS}class B(TestPlain, unittest.TestCase): pass\n` }],
+  ["python3 -m pytest", { "test_a.py": UNITTEST + PLAIN_CLASS }],
+  ["python3 -m pytest", { "test_a.py": `\uFEFF${PLAIN_CLASS.replaceAll("\n", "\r\n")}` }],
+  ["python3 -m pytest", { "test_a.py": `${PLAIN_CLASS}class TestMore(TestPlain): pass\n` }],
   ["python3 manage.py test", { "manage.py": "" }],
   ["go test ./...", { "go.mod": "", Makefile: "test:\n\tgo test ./...\n" }],
   ["cargo test --workspace", { "Cargo.toml": "[workspace]\n" }],
