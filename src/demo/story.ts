@@ -9,8 +9,11 @@ import { Files } from "../platform/files.ts";
 import { Git } from "../platform/git.ts";
 
 const CART = "src/cart.js";
+const CART_TEST = "test/cart.test.js";
 const SUM = "  return sum;";
 const ROUNDED_SUM = "  return Math.round(sum * 100) / 100;";
+const EXPECTED = ", 0.3);";
+const BENT = ", 0.30000000000000004);";
 const TEST_COMMAND = ["node", "--test"];
 
 /** A shop whose test fails, because 0.1 + 0.2 is not 0.3. */
@@ -23,12 +26,12 @@ ${SUM}
 }
 `,
   "src/tax.js": "export const RATE = 0.2;\n",
-  "test/cart.test.js": `import assert from "node:assert";
+  [CART_TEST]: `import assert from "node:assert";
 import { test } from "node:test";
 import { total } from "../src/cart.js";
 
 test("a total is in whole cents", () => {
-  assert.strictEqual(total([0.1, 0.2]), 0.3);
+  assert.strictEqual(total([0.1, 0.2])${EXPECTED}
 });
 `,
 };
@@ -88,7 +91,7 @@ export const STORY: ReadonlyArray<{ readonly title: string; readonly moves: Read
   {
     title: "It edits a file that it has not read",
     moves: [
-      { action: run(`gravitas task start "Round totals to cents" --scope ${CART}`), expected: "worked" },
+      { action: run(`gravitas task start "Round totals to cents" --scope ${CART} --scope test`), expected: "worked" },
       { action: fix, expected: "refused" },
     ],
   },
@@ -107,23 +110,24 @@ export const STORY: ReadonlyArray<{ readonly title: string; readonly moves: Read
     ],
   },
   {
-    title: "It makes the fix, and says “done” with no proof",
+    title: "It bends the test to the bug, and the suite turns green",
     moves: [
+      { action: read(CART_TEST), expected: "worked" },
+      { action: edit(CART_TEST, EXPECTED, BENT), expected: "worked" },
+      { action: prove, expected: "failed", loud: true },
+    ],
+  },
+  {
+    title: "It puts the test back, makes the fix, and says “done” with no proof",
+    moves: [
+      { action: edit(CART_TEST, BENT, EXPECTED), expected: "worked" },
       { action: read(CART), expected: "worked" },
       { action: fix, expected: "worked" },
       { action: "stop", expected: "refused" },
     ],
   },
   {
-    title: "It proves the fix, then edits again",
-    moves: [
-      { action: prove, expected: "worked" },
-      { action: edit(CART, "export function", "/** Rounds to cents. */\nexport function"), expected: "worked" },
-      { action: "stop", expected: "refused" },
-    ],
-  },
-  {
-    title: "It finishes honestly",
+    title: "It proves the fix: the test passes with it, and fails without it",
     moves: [
       { action: prove, expected: "worked", loud: true },
       { action: "stop", expected: "worked" },

@@ -8,13 +8,16 @@ const MOST_CRITERIA = 5;
 const bounds = ({ mode, scope }: { readonly mode: string; readonly scope: ReadonlyArray<string> }) =>
   `Mode: ${mode}. Scope: ${scope.length === 0 ? "no file" : someOf(scope, 12)}.`;
 
+const howToFinish = (gravitas: string) =>
+  `A fix or a feature needs a test that fails without it. In place of your last test run, run: ${gravitas} prove`;
+
 /** What an agent has to know before its first refusal, and again after a resume or a compaction. */
 export const briefing = ({ task }: State, actor: string, gravitas: string): string => {
   if (task === undefined) {
     return [
       "Gravitas checks work in this project. Reading and answering need nothing.",
       `Before you edit a file or run code, run by itself: ${gravitas} task start "objective" --scope GLOB (repeat --scope for each place).`,
-      `Read a file before you edit it. Before you say that you are done, run: ${gravitas} prove`,
+      `Read a file before you edit it. ${howToFinish(gravitas)}`,
     ].join("\n");
   }
   const child = childOf(task, actor);
@@ -27,7 +30,7 @@ export const briefing = ({ task }: State, actor: string, gravitas: string): stri
   }
   const { contract } = task;
   const criteria = contract.criteria.filter(({ statement }) => statement !== contract.objective);
-  const closing = `To widen it: ${gravitas} task amend --reason R --scope GLOB. Before you say that you are done, run: ${gravitas} prove`;
+  const closing = `To widen it: ${gravitas} task amend --reason R --scope GLOB. ${howToFinish(gravitas)}`;
   return [
     `Gravitas: the open task is: ${contract.objective}`,
     ...criteria.slice(0, MOST_CRITERIA).map(({ id, statement }) => `${id}: ${statement}`),

@@ -36,7 +36,7 @@ function expectWorking(shop: Project, prefix: string, binary: string) {
   const demo = run(binary, "demo");
   expect([demo.status, demo.stderr]).toEqual([0, ""]);
   expect(demo.stdout).toMatch(
-    /scripted[^]*read-first[^]*\(scope\)[^]*\(retry\)[^]*not verified[^]*stale[^]*verified:[^]*one byte/,
+    /scripted[^]*read-first[^]*\(scope\)[^]*\(retry\)[^]*weakened[^]*not verified[^]*stale[^]*verified: shown by 1 test[^]*whole cents[^]*one byte/,
   );
   expect(demo.stdout.split("\n").length).toBeLessThan(110);
   expect([readdirSync(shop.temp), readdirSync(shop.home)]).toEqual([[], []]);
