@@ -5,14 +5,22 @@ import { join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 import { scratch, sourceTree } from "./harness/scratch.js";
 
-const rawText = {
-  name: "raw-text",
+const scriptAt = async (path) =>
+  (await build({ entryPoints: [path], bundle: true, write: false, format: "esm", platform: "node" })).outputFiles[0]
+    .text;
+
+/** Imports `file?raw` and `file.ts?bundle` as the build does. */
+const embedText = {
+  name: "embed-text",
   setup: (plugin) => {
-    plugin.onResolve({ filter: /\?raw$/ }, ({ path, resolveDir }) => ({
-      path: resolve(resolveDir, path.replace("?raw", "")),
-      namespace: "raw",
+    plugin.onResolve({ filter: /\?(raw|bundle)$/ }, ({ path, resolveDir }) => ({
+      path: resolve(resolveDir, path),
+      namespace: "embedded",
     }));
-    plugin.onLoad({ filter: /./, namespace: "raw" }, ({ path }) => ({ loader: "text", contents: readFileSync(path) }));
+    plugin.onLoad({ filter: /./, namespace: "embedded" }, async ({ path }) => {
+      const [file, kind] = path.split("?");
+      return { loader: "text", contents: kind === "raw" ? readFileSync(file) : await scriptAt(file) };
+    });
   },
 };
 
@@ -20,7 +28,7 @@ const bundled = async (folder) => {
   const outfile = join(folder, "copy-once.cjs");
   const entryPoints = [fileURLToPath(new URL("harness/copy-once.js", import.meta.url))];
   const options = { bundle: true, platform: "node", mainFields: ["module", "main"], logLevel: "error" };
-  await build({ ...options, entryPoints, outfile, plugins: [rawText] });
+  await build({ ...options, entryPoints, outfile, plugins: [embedText] });
   return outfile;
 };
 

@@ -58,11 +58,11 @@ export const isReadable = (path: string): boolean => {
 };
 
 /** Differs whenever the file may have changed. */
-export const stampOf = (stats: fs.Stats | undefined): string =>
+export const stampOf = (stats: Pick<fs.Stats, "size" | "mtimeMs" | "ctimeMs" | "ino"> | undefined): string =>
   stats === undefined ? "absent" : `${stats.size}:${stats.mtimeMs}:${stats.ctimeMs}:${stats.ino}`;
 
 /** A file may change again within one tick of its file system's clock, and keep its stamp. */
-export const stampIsSettled = ({ ctimeMs }: fs.Stats, now: number): boolean =>
+export const stampIsSettled = ({ ctimeMs }: Pick<fs.Stats, "ctimeMs">, now: number): boolean =>
   now - ctimeMs > (ctimeMs % 1000 === 0 ? 2000 : 20);
 
 const MOST_LINKS = 40;

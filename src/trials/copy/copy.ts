@@ -88,7 +88,8 @@ export const temporaryCopy = Effect.fnUntraced(function* (tree: string, snapshot
       if (mode === "link") return layout.addLink(item, nameOf(bytes));
       const content = mayNameTheTree(source(), item) ? relocated(layout.places, bytes) : bytes;
       fs.writeFileSync(onDisk(item.to), content, { mode: mode === "executable" ? 0o755 : 0o644 });
-      upkeep.markChanged(item.to);
+      const second = upkeep.nextSecond(item.to);
+      fs.utimesSync(onDisk(item.to), second, second);
     });
 
   /** Makes one file of the copy as it is in the working tree again, along with whatever `put` cleared from its way. */

@@ -1,24 +1,20 @@
 import * as Effect from "effect/Effect";
-import * as fs from "node:fs";
 import { dirname } from "node:path";
-import { attempt, linkStatOf, stampIsSettled } from "../../platform/files.ts";
-import { bytesOfName, nameOf, onDisk } from "../../platform/names.ts";
+import { attempt, linkStatOf, stampIsSettled, stampOf } from "../../platform/files.ts";
+import { bytesOfName, nameOf } from "../../platform/names.ts";
 import type { Snapshot } from "../../observe/tree/snapshot.ts";
+import { copyFile, type CopyJob, type CopyOutcome, type FileStamp } from "./copy-file.ts";
 import { type CopyItem, MOST_DATA_BYTES, passOver } from "./items.ts";
 import { holdsLocalPaths, isPackageFile } from "./kinds.ts";
 import type { CopiedPlaces } from "./places.ts";
-import { type CopyRecord, pairOf } from "./record.ts";
+import type { CopyRecord } from "./record.ts";
 import { inTurns } from "./turns.ts";
 import type { Upkeep } from "./upkeep.ts";
+import { copyInWorkers } from "./workers.ts";
 
-/** A reflink where the disk has them. Unlike a hard link, it keeps a write in the copy from the real file. */
-const CLONE_OR_COPY = fs.constants.COPYFILE_EXCL | fs.constants.COPYFILE_FICLONE;
-const CLONE_ONLY = fs.constants.COPYFILE_EXCL | fs.constants.COPYFILE_FICLONE_FORCE;
 const MOST_TEXT_BYTES = 16 * 1024 * 1024;
-/** Enough to keep Node's thread pool busy. */
-const LANES = 8;
-/** A lane takes a run of neighbours, since two threads that create files in one folder wait for each other. */
-const FILES_PER_RUN = 64;
+/** Less than this is copied in the time that a worker takes to start. */
+const FEW = { files: 600, bytes: 32 * 1024 * 1024 };
 
 export interface CopySource {
   readonly root: string;
@@ -58,57 +54,56 @@ const realStatsOf = (file: CopyItem) => {
   }
 };
 
+/** The snapshot has looked at the files that git sees, so they need no second look. */
+const realStampOf = ({ snapshot }: CopySource, file: CopyItem, seen?: FileStamp): string => {
+  const known = snapshot.get(file.path);
+  if (known === undefined) return stampOf(seen ?? realStatsOf(file));
+  return `${known.content.slice(0, 12)}:${seen?.ctimeMs ?? known.changedAt}`;
+};
+
+/** Says that a file, as it then was, was copied to a file as that then was. No program can set the ctime in either. */
+const pairOf = (source: CopySource, file: CopyItem, copy: FileStamp, real?: FileStamp): string =>
+  `${realStampOf(source, file, real)} ${stampOf(copy)}${isRelocated(source, file) ? " moved" : ""}`;
+
 /** Whether the copy has the file already. If it has another, that goes. Blocking. */
 const isCurrent = (filling: Filling, file: CopyItem): boolean => {
   const copy = file.isThere ? linkStatOf(file.to) : undefined;
   if (copy === undefined) return false;
-  const real = realStatsOf(file);
-  if (real && filling.record.confirms(pairOf(real, copy, isRelocated(filling, file)))) return true;
+  if (filling.record.confirms(pairOf(filling, file, copy))) return true;
   filling.upkeep.remove(file.to);
   return false;
 };
 
-const copyFile = async (filling: Filling, file: CopyItem) => {
-  const [from, to] = [onDisk(file.from), onDisk(file.to)];
-  const real = realStatsOf(file);
-  if (!real?.isFile()) return;
-  const isSettled = stampIsSettled(real, Date.now());
-  const relocates = isRelocated(filling, file);
-  const bytes = relocates && real.size <= MOST_TEXT_BYTES ? fs.readFileSync(from) : undefined;
-  const moved = bytes && relocated(filling.places, bytes);
-  const isHugeData = real.size > MOST_DATA_BYTES && !filling.snapshot.has(file.path) && !isPackageFile(file.path);
-  if (moved && moved !== bytes) fs.writeFileSync(to, moved, { flag: "wx", mode: real.mode });
-  else await fs.promises.copyFile(from, to, isHugeData ? CLONE_ONLY : CLONE_OR_COPY);
-
-  // Incremental builds tell what is stale by these times.
-  if (filling.countsAsChanged(file.path)) filling.upkeep.markChanged(file.to);
-  else fs.utimesSync(to, real.atimeMs / 1000, real.mtimeMs / 1000);
-  if (isSettled) filling.record.add(pairOf(real, fs.lstatSync(to), relocates));
-};
-
-/** Copies on Node's thread pool. An interruption waits for the files in hand, so that nothing is written after it. */
-const copyAll = (filling: Filling, files: ReadonlyArray<CopyItem>) =>
-  Effect.callback<ReadonlyArray<unknown>>((resume, signal) => {
-    const faults: Array<unknown> = [];
-    let next = 0;
-    const lane = async () => {
-      while (next < files.length) {
-        for (const file of files.slice(next, (next += FILES_PER_RUN))) {
-          if (signal.aborted || faults.length > 0) return;
-          await copyFile(filling, file).catch(passOver);
-        }
-      }
-    };
-    const lanes = Promise.all(Array.from({ length: LANES }, () => lane().catch((cause) => faults.push(cause))));
-    void lanes.then(() => resume(Effect.succeed(faults)));
-    return Effect.asVoid(Effect.promise(() => lanes));
-  });
+const areFew = (files: ReadonlyArray<CopyItem>): boolean =>
+  files.length <= FEW.files && files.reduce((bytes, file) => bytes + (realStatsOf(file)?.size ?? 0), 0) <= FEW.bytes;
 
 /** Copies those of the files that the copy lacks, or has in another form. */
 export const fill = Effect.fnUntraced(function* (filling: Filling, files: Array<CopyItem>) {
-  const missing: Array<CopyItem> = [];
-  yield* inTurns(filling.root, files, (file) => {
-    if (!isCurrent(filling, file)) missing.push(file);
+  const { root, snapshot, places, record, upkeep, countsAsChanged } = filling;
+  const [plain, rewritten]: [Array<CopyItem>, Array<CopyItem>] = [[], []];
+  yield* inTurns(root, files, (file) => {
+    if (isCurrent(filling, file)) return;
+    const mayBeText = isRelocated(filling, file) && (realStatsOf(file)?.size ?? 0) <= MOST_TEXT_BYTES;
+    (mayBeText ? rewritten : plain).push(file);
   });
-  for (const fault of yield* copyAll(filling, missing)) yield* attempt("copy", filling.root, () => passOver(fault));
+
+  const jobOf = ({ from, to, path }: CopyItem): CopyJob => ({
+    from,
+    to,
+    second: countsAsChanged(path) ? upkeep.nextSecond(to) : undefined,
+    mostBytes: snapshot.has(path) || isPackageFile(path) ? Infinity : MOST_DATA_BYTES,
+  });
+  const note = (file: CopyItem, outcome: CopyOutcome) => {
+    if (outcome === undefined) return;
+    if ("fault" in outcome) return passOver(Object.assign(new Error(outcome.fault.message), outcome.fault));
+    const { real, copy, startedAt } = outcome;
+    if (stampIsSettled(real, startedAt)) record.add(pairOf(filling, file, copy, real));
+  };
+  const copyHere = (stack: Array<CopyItem>, rewrite?: (bytes: Buffer) => Buffer) =>
+    inTurns(root, stack, (file) => note(file, copyFile(jobOf(file), rewrite)));
+
+  const copyPlain = (yield* attempt("copy", root, () => areFew(plain)))
+    ? copyHere(plain)
+    : copyInWorkers(root, plain, jobOf, note);
+  yield* Effect.all([copyPlain, copyHere(rewritten, (bytes) => relocated(places, bytes))], { concurrency: 2 });
 });

@@ -1,14 +1,5 @@
 import * as Effect from "effect/Effect";
-import type { Stats } from "node:fs";
 import { Files, orIfUnreadable } from "../../platform/files.ts";
-
-/** No program can set a file's ctime, so every write, rename or change of mode shows here. */
-const stampOf = ({ ctimeMs, mtimeMs, size, ino }: Stats) =>
-  `${Math.round(ctimeMs * 1000).toString(36)} ${Math.round(mtimeMs).toString(36)} ${size} ${ino}`;
-
-/** Says that a file, as it then was, was copied to a file as that then was. */
-export const pairOf = (real: Stats, copy: Stats, isRelocated: boolean): string =>
-  `${stampOf(real)} ${stampOf(copy)}${isRelocated ? " moved" : ""}`;
 
 /**
  * The pairs of files that are known to be alike. A pair stays true whatever happens afterwards, so a record that is

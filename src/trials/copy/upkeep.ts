@@ -43,11 +43,10 @@ export class Upkeep {
   }
 
   /**
-   * Dates a file after every build so far, and after its own earlier versions. Some tools count in whole seconds, so
-   * that is the next second, which is sooner than waiting for it.
+   * A time for a changed file that is after every build so far, and after its own earlier versions. Some tools count in
+   * whole seconds, and naming the next one is sooner than waiting for it.
    */
-  markChanged(path: string): void {
-    const second = Math.max(Math.floor(Date.now() / 1000), this.seconds.get(path) ?? 0) + 1;
-    fs.utimesSync(onDisk(path), second, second);
+  nextSecond(path: string): number {
+    return Math.max(Math.floor(Date.now() / 1000), this.seconds.get(path) ?? 0) + 1;
   }
 }
