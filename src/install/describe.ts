@@ -34,6 +34,7 @@ export const initSteps = (plan: InitPlan, runtimeFolder: string, places: Places)
 export const uninstallSteps = (plan: UninstallPlan, runtimeFolder: string, places: Places): Array<Step> => [
   ...stepsOf(plan.changes, places),
   ...(plan.removesSandboxCli ? [step("remove", "the agent's command", SANDBOX_CLI)] : []),
+  ...plan.copies.map(({ slot }) => step("remove", "a cached copy of a workspace", recordedPath(slot, places))),
   ...(plan.removesRuntime ? [step("remove", "runtime", recordedPath(runtimeFolder, places))] : []),
 ];
 

@@ -5,6 +5,7 @@ import { personalRulesPath } from "../observe/git/personal-ignores.ts";
 import { exists, Files, realHome } from "../platform/files.ts";
 import type { Platform } from "../platform/node.ts";
 import type { Processes } from "../platform/processes.ts";
+import { copiesToClear, type KeptCopy, keptCopies, removeKeptCopy } from "../trials/copy/kept.ts";
 import { ciFiles } from "./ci-github.ts";
 import { checkPlace } from "./init.ts";
 import { applyChanges, planFiles, type PlannedChange } from "./plan.ts";
@@ -23,6 +24,7 @@ export interface UninstallPlan {
   readonly changes: ReadonlyArray<PlannedChange>;
   readonly removesSandboxCli: boolean;
   readonly removesRuntime: boolean;
+  readonly copies: ReadonlyArray<KeptCopy>;
   /** Hosts whose hooks will still run in this project: those left, and those set up at the other level. */
   readonly remaining: ReadonlyArray<InstallTarget>;
 }
@@ -53,11 +55,13 @@ export const planUninstall = Effect.fnUntraced(function* (
     [...(yield* filesOf(leaving)).reverse(), ...(leavesProject && hosts.length === 0 ? yield* ciFiles(root) : [])],
     ({ path }) => Effect.map(files.realPath(path), (real) => !stillUsed.includes(real)),
   );
+  const copiesOfProject = leavesProject ? yield* copiesToClear(root) : [];
   return {
     options,
     changes: yield* planFiles(unwanted, "withoutOurs"),
     removesSandboxCli: leavesProject && (yield* exists(`${root}/${SANDBOX_CLI}`)),
     removesRuntime: options.runtime && (yield* inspectRuntime).state !== "missing",
+    copies: options.runtime || (global && staying.length === 0) ? yield* keptCopies : copiesOfProject,
     remaining,
   };
 });
@@ -68,5 +72,6 @@ export const applyUninstall = Effect.fnUntraced(function* ({ options, ...plan }:
     yield* removeSandboxCli(options.root);
     yield* (yield* Files).remove(personalRulesPath(options.root));
   }
+  yield* Effect.forEach(plan.copies, removeKeptCopy);
   if (plan.removesRuntime) yield* removeRuntime;
 });

@@ -18,6 +18,7 @@ import { listSessions, objectsFolder, sessionFolder, sessionKey, type SessionRef
 import { GENESIS } from "../ledger/chain.ts";
 import { readLedger } from "../ledger/read.ts";
 import { Files, namesIn } from "../platform/files.ts";
+import { copiesToClear, type KeptCopy, removeKeptCopy } from "../trials/copy/kept.ts";
 import { callerIds } from "./find.ts";
 import { loadManifest } from "../observe/tree/manifest.ts";
 
@@ -29,6 +30,8 @@ export interface Garbage {
    */
   readonly anchors: ReadonlyArray<SessionRef & { readonly retired: boolean }>;
   readonly objects: ReadonlyArray<{ readonly digest: string; readonly bytes: number }>;
+  /** The copy of this workspace that trials run in, and those of others that are no longer wanted. */
+  readonly copies: ReadonlyArray<KeptCopy>;
   /** Sessions that stay and whose ledgers are damaged. While there is one, nobody can tell which objects it needs. */
   readonly damaged: ReadonlyArray<string>;
 }
@@ -112,7 +115,7 @@ export const findGarbage = Effect.fnUntraced(function* (root: string, days: numb
   }
 
   const dated = old.map(({ id, writtenAt }) => ({ id, writtenAt: new Date(writtenAt).toISOString() }));
-  return { sessions: dated, anchors, objects, damaged } satisfies Garbage;
+  return { sessions: dated, anchors, objects, copies: yield* copiesToClear(root), damaged } satisfies Garbage;
 });
 
 const retireAnchor = Effect.fnUntraced(function* (session: SessionRef) {
@@ -120,7 +123,8 @@ const retireAnchor = Effect.fnUntraced(function* (session: SessionRef) {
   if (anchor) yield* writeAnchor(session, { ...anchor, retired: true });
 });
 
-export const removeGarbage = Effect.fnUntraced(function* (root: string, { sessions, anchors, objects }: Garbage) {
+export const removeGarbage = Effect.fnUntraced(function* (root: string, garbage: Garbage) {
+  const { sessions, anchors, objects, copies } = garbage;
   const files = yield* Files;
   const gone = [...sessions.map(({ id }) => ({ root, id })), ...anchors.filter(({ retired }) => !retired)];
   // Anchors go first: a ledger without one is merely unanchored, where an anchor without a ledger is damage.
@@ -131,4 +135,5 @@ export const removeGarbage = Effect.fnUntraced(function* (root: string, { sessio
   for (const { id } of sessions) yield* files.remove(sessionFolder({ root, id }));
   for (const session of anchors) if (session.retired) yield* retireAnchor(session);
   for (const { digest } of objects) yield* files.remove(`${objectsFolder(root)}/${digest}`);
+  yield* Effect.forEach(copies, removeKeptCopy);
 });

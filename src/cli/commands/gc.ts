@@ -4,12 +4,13 @@ import { currentRoot } from "../../observe/root.ts";
 import { handler } from "../handler.ts";
 import { printJson, printLines } from "../output.ts";
 
-const conclusion = ({ sessions, anchors, objects }: Garbage, applied: boolean): string => {
+const conclusion = ({ sessions, anchors, objects, copies }: Garbage, applied: boolean): string => {
   const count = sessions.length + anchors.length;
-  if (count + objects.length === 0) return "There is nothing to delete.";
+  if (count + objects.length + copies.length === 0) return "There is nothing to delete.";
   const kilobytes = Math.ceil(objects.reduce((total, { bytes }) => total + bytes, 0) / 1024);
   const what = `${plural(count, "session")} and ${plural(objects.length, "unused object")} (${kilobytes} KiB)`;
-  return applied ? `Deleted ${what}.` : `With --apply, this would delete ${what}.`;
+  const all = copies.length === 0 ? what : `${what}, and ${plural(copies.length, "cached tree")}`;
+  return applied ? `Deleted ${all}.` : `With --apply, this would delete ${all}.`;
 };
 
 const anchorLine = ({ root, id, retired }: Garbage["anchors"][number], workspace: string): string => {
@@ -25,6 +26,7 @@ export const command = handler("gc", function* ({ olderThanDays, apply, json }) 
   yield* printLines([
     ...garbage.sessions.map(({ id, writtenAt }) => `${id}  last written ${writtenAt}`),
     ...garbage.anchors.map((anchor) => anchorLine(anchor, root)),
+    ...garbage.copies.map(({ slot, workspace }) => `${slot}  the cached copy of ${workspace || "a workspace"}`),
     ...garbage.damaged.map((id) => `All objects stay, because the ledger of ${id} is damaged and may need them.`),
     conclusion(garbage, apply),
   ]);

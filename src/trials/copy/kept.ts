@@ -69,7 +69,7 @@ export const removeKeptCopy = Effect.fnUntraced(function* ({ slot }: KeptCopy) {
 }, orIfUnreadable(undefined));
 
 /** Those whose workspace is gone, that have lain idle too long, or that are too many. */
-export const spareCopies = Effect.gen(function* () {
+const spareCopies = Effect.gen(function* () {
   const [files, now, all] = [yield* Files, yield* Clock.currentTimeMillis, yield* keptCopies];
   const isWanted = ({ workspace, usedAt }: KeptCopy) =>
     Effect.map(
@@ -98,6 +98,8 @@ export const takeKeptPlace = Effect.fnUntraced(function* (root: string) {
   if (own === undefined) return undefined;
   yield* (yield* Files).write(join(slot, "workspace"), root, { fsync: false });
   yield* attempt("make", holder, () => fs.mkdirSync(holder, { recursive: true }));
-  yield* Effect.forkScoped(Effect.flatMap(spareCopies, Effect.forEach(removeKeptCopy)));
+  // The proof does not wait for this until it ends.
+  const clearSpare = Effect.flatMap(spareCopies, (copies) => Effect.forEach(copies, removeKeptCopy));
+  yield* Effect.forkScoped(clearSpare, { uninterruptible: true, startImmediately: true });
   return { holder, own };
 }, orIfUnreadable(undefined));
