@@ -10,7 +10,7 @@ import { isTestSide } from "./tests/paths.ts";
 export type Side = "source" | "test" | "project" | "prose";
 
 const PROSE =
-  /\.(?:md|mdx|markdown|rst|adoc|txt|org|tex|pdf|png|jpe?g|gif|svg|ico|webp|[1-8])$|(?:^|\/)(?:licen[cs]e|copying|notice|authors|contributors|change(?:log|s)|history|news|readme|codeowners)(?:[-.][\w.-]*)?$/i;
+  /\.(?:md|mdx|markdown|rst|adoc|org|tex|pdf|png|jpe?g|gif|svg|ico|webp|[1-8])$|(?:^|\/)(?:licen[cs]e|copying|notice|authors|contributors|change(?:log|s)|history|news|readme|codeowners)(?:[-.][\w.-]*)?$/i;
 
 const PROJECT_FILES = [
   String.raw`package\.json|(?:deno|jsr|composer|[jt]sconfig[\w.-]*|biome|turbo|nx|lerna|renovate|typedoc|knip)\.jsonc?|pnpm-workspace\.yaml`,

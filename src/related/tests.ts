@@ -46,3 +46,11 @@ export const allTests = (root: string, snapshot: Snapshot, includes: (path: stri
     const sources = sourcesAt(root, snapshot);
     return sources.paths.filter((path) => includes(path) && holdsTests(path, sources));
   });
+
+/** Gives a function that finds, among the files that `includes` picks, those that hold a text. */
+export const filesNaming = (root: string, snapshot: Snapshot, includes: (path: string) => boolean) =>
+  Effect.sync(() => {
+    const { paths, textOf } = sourcesAt(root, snapshot);
+    const picked = paths.filter(includes);
+    return (text: string) => picked.filter((path) => textOf(path).includes(text));
+  });

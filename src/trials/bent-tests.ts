@@ -9,7 +9,7 @@ import type { OldTest } from "../domain/trials.ts";
 import type { LineNote } from "../domain/verdict.ts";
 import { meaningOf } from "../policy/bent-tests.ts";
 import type { ChangedFile, TriedChange } from "./change.ts";
-import { type CheckResult, isRed, outcomesIn } from "./checks.ts";
+import { type CheckResult, isRed, outcomesIn } from "./results.ts";
 import { NO_EDITS } from "./lab.ts";
 import type { OldRun } from "./old-run.ts";
 import type { Setting } from "./setting.ts";

@@ -10,6 +10,7 @@ import { isPartOfCheck, type Survey } from "../observe/tree/survey.ts";
 import { decodeText, Files, orIfUnreadable } from "../platform/files.ts";
 import { MOST_PARSED_CHARACTERS, parserFor } from "../platform/parser.ts";
 import type { Work } from "../policy/proof.ts";
+import { sidesOfData } from "./data-sides.ts";
 import { type Edits, type Version, written } from "./lab.ts";
 import { withoutIdleTests } from "./test-files.ts";
 import { undoing } from "./undo.ts";
@@ -67,6 +68,7 @@ export const readChange = Effect.fnUntraced(function* (root: string, { changes, 
   const own = changes.filter(({ path }) => ownPaths.has(path));
   const baseline = yield* undoing(root, own);
   const parse = yield* parserFor(ownPaths);
+  const dataSides = yield* sidesOfData(root, snapshot, work.changed);
   const files: Array<ChangedFile> = [];
   for (const change of own) {
     const { path, kind } = change;
@@ -75,7 +77,7 @@ export const readChange = Effect.fnUntraced(function* (root: string, { changes, 
       ? yield* (yield* Files).readBytes(`${root}/${path}`).pipe(orIfUnreadable(undefined))
       : undefined;
     const earlier = baseline.get(path);
-    const side = isPartOfCheck(change, work.needed) ? "test" : sideOf(path);
+    const side = isPartOfCheck(change, work.needed) ? "test" : (dataSides.get(path) ?? sideOf(path));
     const file = {
       path,
       kind,

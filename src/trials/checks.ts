@@ -1,14 +1,16 @@
 // Runs a validator in the lab: all of its command, or only its test runners, on all tests or on some.
 import * as Effect from "effect/Effect";
+import { posix } from "node:path";
 import type { ValidatorConfig } from "../domain/config.ts";
 import type { Validator } from "../domain/contract.ts";
 import { isInside } from "../domain/paths.ts";
-import { type TestOutcome, type TestResult, testId } from "../domain/run.ts";
+import { type TestResult, testId } from "../domain/run.ts";
 import type { Snapshot } from "../observe/tree/snapshot.ts";
 import { judgeRun } from "../policy/runs.ts";
 import { checkKind } from "../validators/check-kind.ts";
 import { unmasked } from "../validators/run.ts";
 import { type Edits, type Lab, NO_EDITS, type TrialRun } from "./lab.ts";
+import { type CheckResult, isRed } from "./results.ts";
 
 export interface Way {
   /** Starts its test runners alone. A linter would object to a trial's edits, and takes time. */
@@ -19,30 +21,24 @@ export interface Way {
 
 export const WHOLE: Way = { isDirect: false };
 
-export interface CheckResult {
-  /** Nothing failed that passes in the working tree. A run that selected no test passes. */
-  readonly passed: boolean;
-  /** Absent when only the exit code is known. */
-  readonly tests: ReadonlyArray<TestResult> | undefined;
-  readonly timedOut: boolean;
-  readonly output: string;
-}
-
 /** A change may have mended an endless loop, so a trial gets only so long beside one that ended. */
 const SLOWER_AT_MOST = 5;
-const LEAST_TIMEOUT_SECONDS = 10;
+const LEAST_TIMEOUT_SECONDS = 15;
 
-export const isRed = ({ outcome }: TestResult): boolean => outcome === "failed" || outcome === "unloaded";
-
-/** Tells how each test fared in a run. One that is missing from a run in which something did not load is `unloaded`. */
-export const outcomesIn = ({ passed, tests = [] }: CheckResult) => {
-  const outcomes = new Map<string, TestOutcome>();
-  for (const test of tests) if (outcomes.get(testId(test)) !== "failed") outcomes.set(testId(test), test.outcome);
-  const loaded = new Set(tests.filter(({ outcome }) => outcome !== "unloaded").map(({ path }) => path));
-  const someDidNotLoad = tests.some(({ outcome }) => outcome === "unloaded") || (!passed && !tests.some(isRed));
-  return (test: TestResult): TestOutcome | undefined => {
-    const hasLoaded = test.path !== undefined && loaded.has(test.path);
-    return outcomes.get(testId(test)) ?? (someDidNotLoad && !hasLoaded ? "unloaded" : undefined);
+/** The first run in the copy may have to build everything, so only later ones are held to a time. */
+const timeLimits = (suiteMs: number | undefined) => {
+  const durations = new Map<string, number>();
+  return {
+    note: (key: string, durationMs: number) => durations.set(key, Math.max(durationMs, durations.get(key) ?? 0)),
+    secondsFor: (key: string, configured = Infinity): number | undefined => {
+      const expectedMs =
+        durations.get(key) ?? (durations.size > 0 ? Math.max(suiteMs ?? Infinity, ...durations.values()) : Infinity);
+      const seconds = Math.min(
+        configured,
+        Math.max(LEAST_TIMEOUT_SECONDS, Math.ceil((expectedMs * SLOWER_AT_MOST) / 1000)),
+      );
+      return Number.isFinite(seconds) ? seconds : undefined;
+    },
   };
 };
 
@@ -54,21 +50,19 @@ export const openCheck = Effect.fnUntraced(function* (
 ) {
   const runnable = yield* unmasked(root, validator);
   const failsAnyway = new Set([...(validator.knownFailures ?? []), ...(suite?.tests?.filter(isRed).map(testId) ?? [])]);
-  const durations = new Map<string, number>();
+  const limits = timeLimits(suite?.narrowed ? undefined : suite?.durationMs);
   let launches = suite?.launches;
 
   const runOne = Effect.fnUntraced(function* (config: ValidatorConfig, edits: Edits, only: Way["only"], anew: boolean) {
     const key = JSON.stringify([config.command, config.cwd, only]);
-    const seconds = (durations.get(key) ?? Infinity) / 1000;
-    const limit = Math.max(LEAST_TIMEOUT_SECONDS, seconds * SLOWER_AT_MOST);
-    const timeoutSeconds = limit < (config.timeoutSeconds ?? Infinity) ? limit : config.timeoutSeconds;
+    const timeoutSeconds = limits.secondsFor(key, config.timeoutSeconds);
     const run = yield* lab.run({ ...config, timeoutSeconds }, edits, { only, anew });
     const red = run.tests?.filter(isRed) ?? [];
     const passed =
       run.exitCode === 0 ||
       judgeRun(config, run).passed ||
       (red.length > 0 && red.every((test) => failsAnyway.has(testId(test))));
-    if (passed) durations.set(key, Math.max(run.durationMs, durations.get(key) ?? 0));
+    if (passed) limits.note(key, run.durationMs);
     return { ...run, passed };
   });
 
@@ -82,11 +76,7 @@ export const openCheck = Effect.fnUntraced(function* (
     const known = isDirect ? yield* launchesFor(only) : [];
     if (known.length === 0) return [runnable];
     return known
-      .filter(
-        ({ cwd }) =>
-          only === undefined ||
-          only.some((path) => isInside(`${root}/${cwd}`.replace(/\/\.?$/, ""), `${root}/${path}`)),
-      )
+      .filter(({ cwd }) => only === undefined || only.some((path) => isInside(posix.resolve("/", cwd), `/${path}`)))
       .map(({ command, cwd, env }): ValidatorConfig => ({
         ...runnable,
         command,

@@ -10,7 +10,7 @@ import type { Setting } from "./setting.ts";
 
 /** Marks the related tests' assertions, and looks for one that runs without the change and not with it. */
 export const tryEarlyExits = Effect.fnUntraced(function* (setting: Setting, reach: Reach) {
-  const { lab, change, near, testFiles } = setting;
+  const { lab, change, nearFiles } = setting;
   const [exit] = change.source.flatMap((file) =>
     probesOf(file)
       .filter((probe) => probe.exits && reach.reached.has(probe))
@@ -18,21 +18,15 @@ export const tryEarlyExits = Effect.fnUntraced(function* (setting: Setting, reac
   );
   if (exit === undefined) return [];
 
-  const files = yield* Effect.forEach(
-    near.filter((path) => !change.oldSource.has(path)),
-    testFiles.fileAt,
-  );
-  const marked = files.flatMap((file) =>
-    file
-      ? {
-          tree: file.tree,
-          probes: probesAtLines(
-            file.tree,
-            assertionsIn(file.tree).map(({ line }) => line),
-          ),
-        }
-      : [],
-  );
+  const marked = nearFiles
+    .filter(({ tree }) => !change.oldSource.has(tree.path))
+    .map(({ tree }) => ({
+      tree,
+      probes: probesAtLines(
+        tree,
+        assertionsIn(tree).map(({ line }) => line),
+      ),
+    }));
   const markers = yield* placeMarkers(lab, marked);
   for (const { check, way } of reach.reachings) {
     yield* setting.announce(`whether ${check.validator.id} still gets to its assertions`);

@@ -1,5 +1,6 @@
 import type { TestResult } from "../domain/run.ts";
-import type { Check, CheckResult, Way } from "./checks.ts";
+import type { Check, Way } from "./checks.ts";
+import type { CheckResult } from "./results.ts";
 import type { Edits } from "./lab.ts";
 
 /** One check's run of the old tests on the new source. */

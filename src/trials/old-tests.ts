@@ -71,20 +71,23 @@ export const tryOldTests = Effect.fnUntraced(function* (
     ...change.tests.filter((file) => affectsOldTests(file) || thinned.includes(file.path)),
     ...configs,
   ];
-  // An agent's own check had no part in the baseline.
-  const standing = checks.filter(({ validator }) => validator.origin !== "agent");
+  const ofOthers = checks.filter(({ validator }) => validator.origin !== "agent");
+  const standing = ofOthers.length > 0 ? ofOthers : checks;
   let found: Found = { oldTests: [], oldTestFiles: [], oldConfigs: [], lostTests: [] };
   if (affecting.length === 0 || standing.length === 0) return found;
 
   const edits = withOldTests([...change.tests, ...configs]);
   const only = configs.length > 0 || selecting.length > 0 ? undefined : yield* affectedTests(setting, affecting);
   const blamed = selecting[0] ?? affecting[0]?.path ?? "";
-  let areAllListed = true;
+  let [hasRun, areAllListed] = [false, true];
   for (const check of standing) {
     yield* setting.announce(`the old tests of ${check.validator.id} on the new source`);
     // Where only the whole command reached the change, it may be what builds it.
     const needsBuild = reach.reachings.find((reaching) => reaching.check === check)?.way === WHOLE;
     const { way, result } = yield* runOldTests(check, edits, only, needsBuild);
+    // An agent's check may name a test that the baseline lacks, so its exit code says nothing of the old ones.
+    if (check.validator.origin === "agent" && !result.tests?.length) continue;
+    hasRun = true;
     const now = check.suiteTests ?? (result.tests && (yield* check.run(NO_EDITS, way)).tests);
     areAllListed &&= Boolean(result.tests?.length && now);
     const trial = { check, way, edits, result, now: now ?? [], blamed };
@@ -95,7 +98,7 @@ export const tryOldTests = Effect.fnUntraced(function* (
       lostTests: [...found.lostTests, ...lost],
     };
   }
-  const wasUndone = (path: string) => edits.has(path);
+  const wasUndone = (path: string) => hasRun && edits.has(path);
   return {
     ...found,
     oldTestFiles: thinned.filter(wasUndone),

@@ -2,8 +2,10 @@
 import * as Effect from "effect/Effect";
 import { compareCode } from "../analysis/code/compare.ts";
 import type { Probe } from "../analysis/code/probes.ts";
+import type { TestResult } from "../domain/run.ts";
 import type { SourceFile } from "./change.ts";
-import { type Check, type CheckResult, isRed, type Way, WHOLE } from "./checks.ts";
+import { type Check, type Way, WHOLE } from "./checks.ts";
+import { type CheckResult, isRed } from "./results.ts";
 import { together } from "./lab.ts";
 import { placeMarkers } from "./markers.ts";
 import type { Setting } from "./setting.ts";
@@ -33,13 +35,17 @@ const sentinelsOf = (file: SourceFile): Array<Probe> => {
   return onLoad ? [onLoad] : all.filter(({ kind }) => kind === "function");
 };
 
-/** Whether a run broke off before tests that might have reached the change. */
-const wasCutShort = ({ near }: Setting, check: Check, { passed, tests = [] }: CheckResult): boolean => {
-  const red = tests.filter((test) => isRed(test) && !check.failsAnyway(test));
-  const mayMatter = red.some(
-    ({ path, outcome }) => outcome === "unloaded" || path === undefined || near.includes(path),
-  );
-  return !passed && (red.length === 0 || mayMatter);
+/** Whether a run got to the end of its tests, whatever failed after them, such as a linter or a coverage threshold. */
+const listsAllTests = ({ suiteTests }: Check, { tests = [] }: CheckResult): boolean =>
+  tests.length > 0 && tests.length >= (suiteTests?.length ?? 0);
+
+/** Whether a run failed in a way that may have kept tests from reaching the change. */
+const wasCutShort = ({ near }: Setting, check: Check, result: CheckResult): boolean => {
+  if (result.passed) return false;
+  const red = result.tests?.filter((test) => isRed(test) && !check.failsAnyway(test)) ?? [];
+  const mayMatter = ({ path, outcome }: TestResult) =>
+    outcome === "unloaded" || path === undefined || near.includes(path);
+  return red.some(mayMatter) || !listsAllTests(check, result);
 };
 
 export const tryReach = Effect.fnUntraced(function* (setting: Setting) {
@@ -77,7 +83,8 @@ export const tryReach = Effect.fnUntraced(function* (setting: Setting) {
     if (isAllReached()) break;
     yield* announce(`which changed lines the whole of ${check.validator.id} runs`);
     const whole = yield* run(check, WHOLE);
-    const stoppedAtAnotherStep = !whole.passed && !whole.tests?.some(isRed) && (yield* check.hasKnownRunner(undefined));
+    const stoppedAtAnotherStep =
+      !whole.passed && !listsAllTests(check, whole) && (yield* check.hasKnownRunner(undefined));
     const result = stoppedAtAnotherStep ? yield* run(check, { isDirect: true }) : whole;
     if (wasCutShort(setting, check, result))
       trouble ??= `${check.validator.id} does not pass in a copy of the tree with markers in it`;

@@ -1,7 +1,8 @@
 // Linters, type checkers and builds run no tests, and can still show a change by going from red to green.
 import * as Effect from "effect/Effect";
 import type { RedTest } from "../domain/trials.ts";
-import { type Check, isRed, type Way } from "./checks.ts";
+import type { Check, Way } from "./checks.ts";
+import { isRed } from "./results.ts";
 import { type Edits, NO_EDITS } from "./lab.ts";
 import type { Setting } from "./setting.ts";
 

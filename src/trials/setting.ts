@@ -3,7 +3,7 @@ import type { Snapshot } from "../observe/tree/snapshot.ts";
 import type { TriedChange } from "./change.ts";
 import type { Check } from "./checks.ts";
 import type { Edits, Lab } from "./lab.ts";
-import type { TestFileReader } from "./test-files.ts";
+import type { TestFile, TestFileReader } from "./test-files.ts";
 
 /** What every trial of one change works with. */
 export interface Setting {
@@ -15,6 +15,8 @@ export interface Setting {
   readonly checks: ReadonlyArray<Check>;
   /** The test files that are tried first. */
   readonly near: ReadonlyArray<string>;
+  /** The first of them, parsed, if any source changed. */
+  readonly nearFiles: ReadonlyArray<TestFile>;
   readonly testFiles: TestFileReader;
   /** Empties the tests that back no code. */
   readonly idleTests: Edits;

@@ -1,6 +1,5 @@
 // Runs the trials of one change, and reports what they saw.
 import * as Effect from "effect/Effect";
-import { doubtsIn } from "../analysis/doubts/doubts.ts";
 import { isCode } from "../analysis/file-names.ts";
 import type { Validator } from "../domain/contract.ts";
 import { someOf } from "../domain/text.ts";
@@ -12,6 +11,7 @@ import { recordedTrials } from "../policy/trial-record.ts";
 import { nearTests } from "../related/tests.ts";
 import { readChange, type TriedChange } from "./change.ts";
 import { type Check, openCheck } from "./checks.ts";
+import { doubtsOf } from "./doubts.ts";
 import { tryEarlyExits } from "./early-exits.ts";
 import type { Lab, TrialRun } from "./lab.ts";
 import { tryOldTests } from "./old-tests.ts";
@@ -54,21 +54,9 @@ const settingFor = Effect.fnUntraced(function* (
   const results = checks.flatMap(({ suiteTests = [] }) => suiteTests);
   const read = change.source.length === 0 ? [] : near.slice(0, MOST_NEAR_FILES_READ);
   const idleTests = yield* emptyingIdleTests(testFiles, read, results);
-  const setting: Setting = { root, snapshot, lab, change, checks, near, testFiles, idleTests, announce };
+  const nearFiles = (yield* Effect.forEach(read, testFiles.fileAt)).filter((file) => file !== undefined);
+  const setting: Setting = { root, snapshot, lab, change, checks, near, nearFiles, testFiles, idleTests, announce };
   return setting;
-});
-
-const doubtsOf = Effect.fnUntraced(function* ({ change, near, testFiles }: Setting) {
-  // A suppression is a comment, so a file in which no code changed may have one.
-  const source = change.files.flatMap(({ side, before, after }) =>
-    side === "source" && after ? { before, after } : [],
-  );
-  const tests =
-    change.source.length === 0 ? [] : yield* Effect.forEach(near.slice(0, MOST_NEAR_FILES_READ), testFiles.fileAt);
-  return doubtsIn(
-    source,
-    tests.flatMap((file) => file?.tree ?? []),
-  );
 });
 
 const ignoredFile = (path: string): TriedFile => ({
@@ -97,11 +85,9 @@ export const runTrials = Effect.fnUntraced(function* (request: TrialRequest) {
   const reach = yield* tryReach(setting);
   const redTests = change.source.length === 0 ? [] : yield* tryWithoutChange(setting, reach);
   const old = yield* tryOldTests(setting, reach, seen.observed.weakenings);
+  const files = yield* triedFiles(setting, reach, untried);
   const facts: TrialFacts = {
-    files: [
-      ...(yield* triedFiles(setting, reach, untried)),
-      ...seen.observed.ignoredWrites.filter(isCode).map(ignoredFile),
-    ],
+    files: [...files, ...seen.observed.ignoredWrites.filter(isCode).map(ignoredFile)],
     hasTests: setting.checks.length > 0,
     redTests,
     ...old,
@@ -109,7 +95,7 @@ export const runTrials = Effect.fnUntraced(function* (request: TrialRequest) {
     oldConfigs: untried === undefined ? old.oldConfigs : [],
     earlyExits: yield* tryEarlyExits(setting, reach),
     silenced: yield* trySuppressions(setting, allowed),
-    doubts: yield* doubtsOf(setting),
+    doubts: doubtsOf(setting, files),
   };
   if (change.source.length === 0 || redTests.some(isWitness)) return recordedTrials(facts);
 

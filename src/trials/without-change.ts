@@ -7,7 +7,8 @@ import type { TestResult } from "../domain/run.ts";
 import type { RedTest } from "../domain/trials.ts";
 import { isWitness } from "../policy/backing.ts";
 import type { TriedChange } from "./change.ts";
-import { type Check, type CheckResult, isRed, outcomesIn, type Way, WHOLE } from "./checks.ts";
+import { type Check, type Way, WHOLE } from "./checks.ts";
+import { type CheckResult, isRed, outcomesIn } from "./results.ts";
 import { type Edits, together, written } from "./lab.ts";
 import { probesOf, type Reach } from "./reach.ts";
 import type { Setting } from "./setting.ts";
@@ -57,8 +58,7 @@ const withChange = ({ idleTests }: Setting, { check, way, result }: Attempt) =>
 /** Where only the exit code is known, the validator is the one test. */
 const redValidator = Effect.fnUntraced(function* (setting: Setting, attempt: Attempt, isOnIdleCode: boolean) {
   const { tests, source, newNames } = setting.change;
-  const nearFiles = yield* Effect.forEach(setting.near, setting.testFiles.fileAt);
-  const texts = [...tests.map(({ after }) => after), ...nearFiles.map((file) => file?.tree)].map(
+  const texts = [...tests.map(({ after }) => after), ...setting.nearFiles.map(({ tree }) => tree)].map(
     (tree) => tree?.text ?? "",
   );
   const needsNewCode = isOnIdleCode || texts.some(namesAny(newNames));

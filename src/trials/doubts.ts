@@ -1,0 +1,43 @@
+import { doubtsIn } from "../analysis/doubts/doubts.ts";
+import { testsIn } from "../analysis/tests/suite.ts";
+import type { TriedFile } from "../domain/trials.ts";
+import type { LineNote } from "../domain/verdict.ts";
+import type { Setting } from "./setting.ts";
+
+/** New files of tests for which no validator has a result. Only a runner that lists every test's file can tell. */
+const uncollectedFiles = ({ change, checks }: Setting): Array<LineNote> => {
+  const results = checks.flatMap(({ suiteTests = [] }) => suiteTests);
+  const listsAll = checks.every(({ suiteTests, runsBuiltTests }) => suiteTests !== undefined && !runsBuiltTests);
+  if (results.length === 0 || !listsAll || results.some(({ path }) => path === undefined)) return [];
+  return change.tests.flatMap(({ path, kind, after }) => {
+    const [first] = kind === "added" && after ? testsIn(after) : [];
+    const isRun = results.some((result) => result.path === path || result.name.endsWith(first?.name ?? ""));
+    return first && !isRun ? { path, line: first.line, message: "holds new tests that no validator runs" } : [];
+  });
+};
+
+const idleNewTests = ({ change }: Setting): Array<LineNote> =>
+  change.tests.flatMap(({ path, side, before, after }) => {
+    const oldNames = new Set((before ? testsIn(before) : []).map(({ name }) => name));
+    return (after && side === "test" ? testsIn(after) : [])
+      .filter(({ name, assertsNothing }) => assertsNothing && !oldNames.has(name))
+      .map(({ name, line }) => ({ path, line, message: `"${name}" asserts nothing, so it backs no code` }));
+  });
+
+/** What reading the change finds that only a person can settle. `files` are as the reach trial left them. */
+export const doubtsOf = (setting: Setting, files: ReadonlyArray<TriedFile>): Array<LineNote> => {
+  const { change, nearFiles } = setting;
+  // A suppression is a comment, so a file in which no code changed may have one.
+  const source = change.files.flatMap(({ side, before, after }) =>
+    side === "source" && after ? { before, after } : [],
+  );
+  const hasMisses = files.some(({ missed }) => missed.length > 0);
+  return [
+    ...doubtsIn(
+      source,
+      nearFiles.map(({ tree }) => tree),
+    ),
+    ...uncollectedFiles(setting),
+    ...(hasMisses ? idleNewTests(setting) : []),
+  ];
+};
