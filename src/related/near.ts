@@ -114,7 +114,10 @@ export const nearTestsIn = (sources: Sources, changed: ReadonlyArray<string>, na
   for (const path of code.filter((each) => each.endsWith(".go"))) {
     for (const test of neighboursOf(path, kin, sources)) credit(WEIGHTS.neighbour)([test]);
   }
-  if (scores.size + crowds.length === 0) testsOfUsers(code, kin, sources).forEach(credit(WEIGHTS.importer));
+  if (scores.size + crowds.length === 0 && kin.length > 0) {
+    testsOfUsers(code, kin, sources).forEach(credit(WEIGHTS.importer));
+    crowds.push(kin.filter((test) => crateFiles.has(test)));
+  }
   const isGuess = scores.size === 0;
   if (isGuess) for (const test of crowds.flat()) credit(WEIGHTS.neighbour)([test]);
 

@@ -5,7 +5,7 @@ import { fieldAt, jsonIn } from "../analysis/manifests.ts";
 import { isRunnerConfig } from "../analysis/weakening/runner-config.ts";
 import { isRecordedOutput, isTestFile } from "../analysis/weakening/test-files.ts";
 import { familyOf, groups, moduleOf } from "./imports.ts";
-import { isTraceable, loadGraph } from "./loads/graph.ts";
+import { isConfig, isTraceable, loadGraph } from "./loads/graph.ts";
 import { ownersOf } from "./near.ts";
 import { folderOf, holdsTests, isConftest, type Sources } from "./sources.ts";
 
@@ -17,6 +17,10 @@ const LOADED_BY_NAME =
 const isSetting = (path: string) =>
   !isConftest(path) && (isRunnerConfig(path) || isLockFile(path) || LOADED_BY_NAME.test(path));
 
+/** Lists that choose among files, as for coverage, and load none. */
+const FILTERS =
+  /\b(?:exclude|include|ignore|collectCoverageFrom|\w+IgnorePatterns)["']?:\s*\[(?:[^[\]]|\[[^[\]]*\])*\]/g;
+
 /** The part of a config that may have a runner load a file before every test. */
 const setUpIn = (path: string, text: string): string => {
   const name = posix.basename(path);
@@ -25,7 +29,7 @@ const setUpIn = (path: string, text: string): string => {
     const scripts = Object.entries(fieldAt(manifest, "scripts") ?? {}).filter(([script]) => /test|unit/.test(script));
     return JSON.stringify([scripts, ...["jest", "mocha", "ava", "tap"].map((key) => fieldAt(manifest, key))]);
   }
-  if (/jest|vite|mocha|ava\.|karma|jasmine|bunfig/.test(name)) return text;
+  if (/jest|vite|mocha|ava\.|karma|jasmine|bunfig/.test(name)) return text.replace(FILTERS, "");
   const plugins = groups(text, /(?:\s|["'])-p[\s"',]*([\w.]+)/g);
   const entryPoints = groups(text, /pytest11\W+[\w-]+\W+([\w.]+)/g);
   return [...plugins, ...entryPoints].map((module) => `${module.replaceAll(".", "/")}.py`).join(" ");
@@ -74,7 +78,7 @@ export const reachingTestsIn = (sources: Sources, changed: ReadonlyArray<string>
 
   const surely = graph.withUsers(starts);
   const reachesEveryTest = (path: string) =>
-    !isTest.has(path) && (isSetUp(path) || /\.config\.\w+$|__mocks__\//.test(path));
+    !isTest.has(path) && (isSetUp(path) || isConfig(path) || path.includes("__mocks__/"));
   if ([...surely].some(reachesEveryTest)) return undefined;
   const changesMoreThanTests = changed.some((path) => !PROSE.test(path) && (isRust(path) || !isTest.has(path)));
   const perhaps = graph.withUsers(changesMoreThanTests ? graph.loadingAnything : []);

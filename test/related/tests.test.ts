@@ -80,6 +80,13 @@ describe("the near tests", () => {
     ["none", JS, "src/alone.js", [], []],
     ["those under a conftest", PYTHON, "tests/api/conftest.py", [], ["tests/api/test_routes.py"]],
     ["a Python user's test", PYTHON, "src/shop/tax.py", [], ["tests/test_cart.py"]],
+    [
+      "a crate's, for want of better",
+      RUST,
+      "cart/src/lib.rs",
+      [],
+      ["cart/src/total.rs", "cart/tests/api.rs", "cart/tests/other.rs"],
+    ],
     ["a Go package's", GO, "cart/cart.go", [], ["cart/lines_test.go"]],
     ["those beside Go's testdata", GO, "cart/testdata/big.json", [], ["cart/lines_test.go"]],
     [
@@ -157,6 +164,8 @@ describe("the tests that can load a change", () => {
       "test/start.js": 'import "../src/tax.js";',
     };
     expect(reaching({ ...JS, ...config }, "src/tax.js")).toBeUndefined();
+    const coverage = { "vitest.config.js": 'coverage: { exclude: [...(all ?? []), "src/tax.js"] }' };
+    expect(reaching({ ...JS, ...coverage }, "src/tax.js")).toEqual(throughBarrel);
   });
 });
 

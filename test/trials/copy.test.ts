@@ -148,13 +148,13 @@ describe("a run in the copy changes nothing real", () => {
   });
 
   test("when undoing a file whose folder has become a link", () => {
-    const shop = project({ ...SHOP, ".gitignore": "kept\n", "src/rates/eu.txt": "old\n" });
-    shop.write("kept/eu.txt", "the person's\n");
+    const shop = project({ ...SHOP, ".gitignore": "kept\n", "src/rates/eu.js": "old();\n" });
+    shop.write("kept/eu.js", "theirs();\n");
     fixWith(shop, "");
     fs.rmSync(shop.path("src/rates"), { recursive: true });
     link(shop.path("kept"), shop.path("src/rates"));
     const before = contentsOf(shop.root);
-    expect(shop.gravitas(["probe", "--json"]).json().unnoticed).toContain("src/rates/eu.txt");
+    expect(shop.gravitas(["probe", "--json"]).json().unnoticed).toContain("src/rates/eu.js");
     expect(contentsOf(shop.root)).toEqual(before);
   });
 
@@ -180,7 +180,7 @@ describe("the project's own packages load from the copy", () => {
     link(shop.path("src"), shop.path("node_modules/.pnpm/cart@1/node_modules/cart"));
     link(".pnpm/cart@1/node_modules/cart", shop.path("node_modules/cart"));
     fixWith(shop, "");
-    shop.write("src/unused.js", "export {};\n");
+    shop.write("src/unused.js", "export const unused = () => 1;\n");
     expect(shop.gravitas(["probe", "--json"]).json().unnoticed).toEqual(["src/unused.js"]);
   });
 

@@ -24,6 +24,9 @@ export const isTraceable = (path: string): boolean => READERS.has(familyOf(path)
 /** The end of a string that may name a file, as for a worker, a script or a fixture. */
 const FILE_NAME = /["'`/]([^"'`/\\\n]{1,100}\.\w{1,10})(?=["'`?])/g;
 
+/** It names files for many reasons, such as to bundle them or to leave them out of a report. */
+export const isConfig = (path: string): boolean => /\.config\.\w+$/.test(path);
+
 const multimap = <Value>() => {
   const lists = new Map<string, Array<Value>>();
   return {
@@ -57,7 +60,7 @@ export const loadGraph = (sources: Sources, gone: ReadonlyArray<string>) => {
     for (const folder of new Set(folders)) folderUsers.add(folder, path);
     // An import's own text is not taken for the name of every file that is called the same.
     const importedNames = new Set(imports.map(({ module }) => posix.basename(module)));
-    for (const name of new Set(groups(text, FILE_NAME))) {
+    for (const name of new Set(isConfig(path) ? [] : groups(text, FILE_NAME))) {
       if (!importedNames.has(moduleOf(name)) && moduleOf(name) !== ".") namers.add(name, path);
     }
     if (anything) loadingAnything.push(path);
