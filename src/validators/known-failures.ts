@@ -27,7 +27,7 @@ const failuresOf = Effect.fnUntraced(function* (root: string, validator: Validat
         "Add the runner's JUnit option to its command.",
       );
     }
-    if (passed) return failed;
+    if (passed && (run.exitCode === 0 || failed.length === known.length)) return failed;
     if (failed.length === known.length) {
       return yield* refusal(`exited ${run.exitCode}, and not for a failed test`, "Fix what fails outside the tests.");
     }

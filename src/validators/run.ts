@@ -10,6 +10,7 @@ import { Environment } from "../platform/environment.ts";
 import { Files, orIfUnreadable } from "../platform/files.ts";
 import { outputReader } from "../analysis/test-output/output.ts";
 import { Processes } from "../platform/processes.ts";
+import { pastKnownFailures } from "./maven.ts";
 import { watchReports } from "./reports.ts";
 import { resultsOf } from "./results.ts";
 import { placeHooks } from "./runners/hooks.ts";
@@ -69,6 +70,13 @@ const execute = Effect.fnUntraced(function* (root: string, validator: ValidatorC
   return { ...execution, ending: note, signs: reader.finish(), records, launches };
 }, Effect.scoped);
 
+const runOnce = Effect.fnUntraced(function* (root: string, validator: ValidatorConfig, options: RunOptions) {
+  const writtenCases = yield* watchReports(root, validator);
+  const { records, signs, ...execution } = yield* execute(root, validator, options);
+  const { knownFailures = [] } = validator;
+  return { ...execution, ...resultsOf({ records, junit: yield* writtenCases, output: signs, knownFailures }) };
+});
+
 /** Runs a validator in `folder`, which is the workspace or a copy of it, and reports what came of it. */
 export const runValidator = Effect.fnUntraced(function* (
   folder: string,
@@ -76,8 +84,5 @@ export const runValidator = Effect.fnUntraced(function* (
   options: RunOptions = {},
 ) {
   const root = yield* (yield* Files).realPath(folder);
-  const writtenCases = yield* watchReports(root, validator);
-  const { records, signs, ...execution } = yield* execute(root, placedIn(root, validator), options);
-  const { knownFailures = [] } = validator;
-  return { ...execution, ...resultsOf({ records, junit: yield* writtenCases, output: signs, knownFailures }) };
+  return yield* pastKnownFailures(root, placedIn(root, validator), (placed) => runOnce(root, placed, options));
 });

@@ -20,6 +20,13 @@ test.each([
   ["a plain script that cannot load", "require('./gone.js');", "unloaded a.test.js", false],
   ["a plain script whose source exits", "require('./quit.js');", undefined, false],
   ["a file with no tests", HEADER, undefined, false],
+  ["a file with no code", "// To do.", undefined, false],
+  [
+    "a plain script that mocks",
+    `const { mock } = require("node:test"), assert = require("node:assert");\nassert.ok(mock.fn());`,
+    "passed a.test.js > a.test.js",
+    true,
+  ],
   ["a file that exits before its tests", `${FAILING}\nprocess.exit(0);`, undefined, false],
   [
     "a file that exits after its tests",

@@ -49,3 +49,17 @@ test.each([
 ])("with the report `%s`, whether %s is one is %s", (report, path, expected) => {
   expect(isDeclaredReport([{ id: "test", command: ["true"], report }])(path)).toBe(expected);
 });
+
+test.each([
+  ["passes", "", "exit 0", true],
+  ["has a new failure", "<failure/>", "exit 0", false],
+  ["does not compile", "", "exit 1", false],
+])("after a known failure in one Maven module, it counts that the next %s", async (_, inside, ending, passed) => {
+  const write = (module, xml) =>
+    `mkdir -p ${module}/target/surefire-reports; echo "${xml}" > ${module}/target/surefire-reports/TEST-a.xml`;
+  const maven = `${write("cart", suite("Cart", "<failure/>"))}
+case $MAVEN_OPTS in *failure.ignore=true*) ;; *) exit 1 ;; esac
+${write("tax", suite("Tax", inside))}; ${ending}`;
+  const run = await runIn(project({ "pom.xml": "" }), { command: ["sh", "-c", maven], knownFailures: ["Cart > adds"] });
+  expect(run).toMatchObject({ passed, report: { ran: 2 } });
+});

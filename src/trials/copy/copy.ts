@@ -124,7 +124,11 @@ export const temporaryCopy = Effect.fnUntraced(function* (tree: string, snapshot
       cwd: cwd && places.relocate(cwd),
       report: report && places.relocate(report),
     };
-    return yield* Effect.provideService(runValidator(folder, validator, options), Environment, variables);
+    return yield* Effect.provideService(
+      runValidator(folder, validator, { ...options, isTrial: true }),
+      Environment,
+      variables,
+    );
   });
 
   /** `scratch` is a private folder outside the copy. `refresh` makes the copy equal to the tree again, by difference. */

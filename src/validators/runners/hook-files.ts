@@ -19,6 +19,7 @@ import PRELOAD from "./hooks/preload.cjs?raw";
 import RECORD from "./hooks/record.cjs?raw";
 import SITECUSTOMIZE from "./hooks/sitecustomize.py?raw";
 import VITEST_LOADER from "./hooks/vitest-loader.mjs?raw";
+import VITEST_SOURCE from "./hooks/vitest-source.cjs?raw";
 import VITEST from "./hooks/vitest.cjs?raw";
 import WRAPPER from "./hooks/wrapper.cjs?raw";
 
@@ -43,6 +44,7 @@ export const HOOK_FILES: Readonly<Record<string, string>> = {
   "record.cjs": RECORD,
   "sitecustomize.py": SITECUSTOMIZE,
   "vitest-loader.mjs": VITEST_LOADER,
+  "vitest-source.cjs": VITEST_SOURCE,
   "vitest.cjs": VITEST,
   "wrapper.cjs": WRAPPER,
 };

@@ -39,6 +39,12 @@ const MOST_NAMED_SCRIPTS = 20;
 /** Under its permission model, Node refuses to load the hooks. */
 const LIMITS_NODE = /--(?:experimental-)?permission\b/;
 
+/** A script that gives one of these a default, or adds to an empty one, would do otherwise if it were set. */
+const READS = {
+  NODE_OPTIONS: /\$\{NODE_OPTIONS:?[-=]|NODE_OPTIONS\s*\?=/,
+  PYTHONPATH: /\$[{(]?PYTHONPATH|PYTHONPATH\s*\?=/,
+};
+
 const joined = (separator: string, ...parts: Array<string | undefined>) => parts.filter(Boolean).join(separator);
 
 /** The command, the files that define the project's scripts, and the shell scripts that those name. */
@@ -96,11 +102,13 @@ export const placeHooks = Effect.fnUntraced(function* (request: HookRequest, lau
   const hooksNode = !LIMITS_NODE.test(scripts);
   const wanted = standInsFor(folder, preload, scripts).filter(([program]) => hooksNode || program !== "node");
   const standIns = yield* placeStandIns(folder, wanted, PATH);
+  // The stand-ins then set it, once the script has had its turn.
+  const maySet = (name: keyof typeof READS) => launch.env[name] !== undefined || !READS[name].test(scripts);
   const env: Variables = {
     ...launch.env,
-    ...(hooksNode && { NODE_OPTIONS: joined(" ", preload, NODE_OPTIONS) }),
+    ...(hooksNode && maySet("NODE_OPTIONS") && { NODE_OPTIONS: joined(" ", preload, NODE_OPTIONS) }),
     ...(standIns && { PATH: joined(delimiter, standIns, PATH) }),
-    PYTHONPATH: joined(delimiter, folder, PYTHONPATH),
+    ...(maySet("PYTHONPATH") && { PYTHONPATH: joined(delimiter, folder, PYTHONPATH) }),
   };
   return { folder, ...wrapped(folder, { ...launch, env }) };
 });

@@ -45,6 +45,7 @@ describeRunner("unittest", runnerProject, { ...SHOP, runner: "unittest", command
 const SRC_LAYOUT = {
   "pyproject.toml": "",
   justfile: "test:\n    PYTHONPATH=src pytest -q\n",
+  Makefile: "export PYTHONPATH ?= src\ntest:\n\tpytest -q\n",
   "ci/check.sh": "export PYTHONPATH=src\npython -m pytest -q\n",
   "src/tax.py": "RATE = 2\n",
   "tests/test_tax.py": `import pytest, tax
@@ -55,19 +56,21 @@ def test_later(): assert False
 `,
 };
 
-test.each(["just test", "sh ci/check.sh", "PYTHONPATH=src uv run --no-project --offline python -m pytest"])(
-  "pytest under `%s`, which sets PYTHONPATH anew",
-  async (command) => {
-    const shop = runnerProject(SRC_LAYOUT);
-    const run = await runIn(shop, command);
-    expect(run.results, run.tail).toEqual([
-      "passed tests/test_tax.py > test_reads[./tests/test_tax.py]",
-      "passed tests/test_tax.py > test_reads[a::b]",
-      "skipped tests/test_tax.py > test_later",
-    ]);
-    expect((await runIn(shop, run.launches[0])).results).toEqual(run.results);
-  },
-);
+test.each([
+  "just test",
+  "make test",
+  "sh ci/check.sh",
+  "PYTHONPATH=src uv run --no-project --offline python -m pytest",
+])("pytest under `%s`, which sets PYTHONPATH anew", async (command) => {
+  const shop = runnerProject(SRC_LAYOUT);
+  const run = await runIn(shop, command);
+  expect(run.results, run.tail).toEqual([
+    "passed tests/test_tax.py > test_reads[./tests/test_tax.py]",
+    "passed tests/test_tax.py > test_reads[a::b]",
+    "skipped tests/test_tax.py > test_later",
+  ]);
+  expect((await runIn(shop, run.launches[0])).results).toEqual(run.results);
+});
 
 test("in a monorepo, each package's pytest is narrowed, and one with no file passes", async () => {
   const passing = "def test_same(): pass\n";

@@ -21,7 +21,7 @@ const watchExit = (program, ending) => {
 };
 
 /** `ownsTests`: the program is the test file, though a helper of its may declare them. */
-const watchFile = (program, { usesNodeTest, ownsTests }) => {
+const watchFile = (program, { isPlainScript, ownsTests }) => {
   const ending = { bySource: false, failedToLoad: false };
   let seen;
   watchExit(program, ending);
@@ -43,7 +43,7 @@ const watchFile = (program, { usesNodeTest, ownsTests }) => {
 
   const outcomeAt = (code) => {
     const tests = (seen?.tests ?? []).map(placed);
-    const isScript = seen === undefined && !usesNodeTest;
+    const isScript = seen === undefined && isPlainScript;
     const ownResult = (outcome) => resultOf(program, outcome === "unloaded" ? [] : [pathOf(program)], outcome);
     if (code === 0) {
       if (leftEarly()) return { tests, leftEarly: true };
@@ -58,4 +58,4 @@ const watchFile = (program, { usesNodeTest, ownsTests }) => {
   return { follow: (stream) => (seen = followTests(stream)), outcomeAt };
 };
 
-module.exports = { watchFile };
+module.exports = { TEST_SIDE, watchFile };

@@ -2,16 +2,24 @@
 const { ChildProcess } = require("node:child_process");
 const { resolve } = require("node:path");
 const { whenTestsStart } = require("./node-events.cjs");
-const { watchFile } = require("./node-file.cjs");
+const { TEST_SIDE, watchFile } = require("./node-file.cjs");
 const record = require("./record.cjs");
 
 const { atExit, failOnlyAsKnown, hasFailed, isNarrowed, isSelected, pathOf, request, resultOf, textOf } = record;
 
 const RUNNER = "node:test";
 const IMPORTS_NODE_TEST = /^(?!\s*(?:\/\/|\*|import type\b)).*(?:from|import|require)[\s(]*["']node:test["']/m;
-const CALLS_RUN = /\{[^}]*\brun\b[^}]*\}\s*(?:from|=\s*require\()\s*["']node:test["']/;
+const CALLS_RUN = /^(?:import|const|let|var) \{[^}]*\brun\b[^}]*\}\s*(?:from|=\s*require\()\s*["']node:test["']/m;
 const DECLARES_TESTS = /(?<![.\w])(?:test|it|describe|suite)(?:\.\w+)?\(/;
+const ASSERTS_AT_TOP = /^(?:await )?assert\b/m;
+const COMMENTS = /\/\*.*?\*\/|\/\/[^\n]*/gs;
 const TEST_FILE = /[._-](?:test|spec)\.\w+$|\/test[-_][^/]*$/;
+
+/** It checks things as it loads, and declares no test. */
+const isScript = (text) =>
+  IMPORTS_NODE_TEST.test(text)
+    ? ASSERTS_AT_TOP.test(text) && !DECLARES_TESTS.test(text)
+    : text.replace(COMMENTS, "").trim() !== "";
 
 /** Takes the files that were left out from the report, where each would stand as a test that passed. */
 const hideLeftOut = (stream, leftOut) => {
@@ -69,11 +77,11 @@ const meetParent = () => {
   });
 };
 
-const meetChild = (program, usesNodeTest) => {
+const meetChild = (program, isPlainScript) => {
   const write = record.writerTo(process.env.GRAVITAS_NODE_TEST);
   delete process.env.GRAVITAS_NODE_TEST;
   record.leaveEnvironment();
-  const file = watchFile(program, { usesNodeTest, ownsTests: true });
+  const file = watchFile(program, { isPlainScript, ownsTests: true });
   whenTestsStart(file.follow);
   atExit((code) => write({ type: "file", path: pathOf(program), ...file.outcomeAt(code) }));
 };
@@ -85,7 +93,7 @@ const meetAlone = (program, isTestFile) => {
     run.end();
     process.exit(0);
   }
-  const file = watchFile(program, { usesNodeTest: true, ownsTests: isTestFile });
+  const file = watchFile(program, { isPlainScript: false, ownsTests: isTestFile });
   atExit((code) => {
     const outcome = file.outcomeAt(code);
     run.write({ type: "file", path: pathOf(program), ...outcome });
@@ -101,10 +109,12 @@ exports.meet = (program) => {
     return /test-isolation[= ]none/.test(flags) ? whenTestsStart(meetAlone(program, false)) : meetParent();
   }
   const text = textOf(program);
-  const usesNodeTest = IMPORTS_NODE_TEST.test(text);
-  if (process.env.GRAVITAS_NODE_TEST !== undefined) return meetChild(program, usesNodeTest);
+  if (process.env.GRAVITAS_NODE_TEST !== undefined) return meetChild(program, isScript(text));
   if (CALLS_RUN.test(text) && !TEST_FILE.test(program)) return meetParent();
-  if (usesNodeTest) return whenTestsStart(meetAlone(program, DECLARES_TESTS.test(text)));
+  // A build script may hold the same words in a template.
+  const isTestSide = TEST_SIDE.test(pathOf(program) ?? "");
+  if (isTestSide && IMPORTS_NODE_TEST.test(text) && !isScript(text))
+    return whenTestsStart(meetAlone(program, DECLARES_TESTS.test(text)));
   // A program that only imports the files that hold the tests.
   whenTestsStart((stream) => meetAlone(program, false)(stream));
 };

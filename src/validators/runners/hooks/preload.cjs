@@ -23,7 +23,8 @@ const restoreStandIns = () => {
 
 const meetProgram = () => {
   const [, named = ""] = process.argv;
-  const program = existsSync(named) ? realpathSync(named).replaceAll("\\", "/") : "";
+  // Under Yarn's Plug'n'Play, a program lies in an archive.
+  const program = (existsSync(named) ? realpathSync(named) : named).replaceAll("\\", "/");
   const isNodeTest = process.execArgv.includes("--test") || process.env.GRAVITAS_NODE_TEST !== undefined;
   if (isNodeTest) return require("./node-test.cjs").meet(program);
   if (named.startsWith(__dirname)) return;

@@ -1,8 +1,4 @@
-// Vitest exports no handle on a run that its own command started, so the file that defines its class hands it over.
-export const load = async (url, context, nextLoad) => {
-  const loaded = await nextLoad(url, context);
-  if (!/\/vitest\/dist\/.*(?:cli-api|node)[.-][\w-]+\.js$/.test(url)) return loaded;
-  const source = Buffer.from(loaded.source ?? "").toString();
-  if (!/^(?:class Vitest |(?:var|let) Vitest = class)/m.test(source)) return loaded;
-  return { ...loaded, source: `${source}\n;globalThis[Symbol.for("gravitas.vitest")]?.(Vitest);` };
-};
+// For a Node whose module hooks run in a thread of their own.
+import { handingOver } from "./vitest-source.cjs";
+
+export const load = async (url, context, nextLoad) => handingOver(url, await nextLoad(url, context));

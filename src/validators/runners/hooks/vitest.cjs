@@ -1,8 +1,9 @@
 // Vitest. A `--reporter` of ours would displace those of the config, so the results are read from its state.
-const { register } = require("node:module");
+const { register, registerHooks } = require("node:module");
 const { join } = require("node:path");
 const { pathToFileURL } = require("node:url");
 const record = require("./record.cjs");
+const { handingOver } = require("./vitest-source.cjs");
 
 const { atExit, failOnlyAsKnown, hasFailed, isNarrowed, isSelected, request, resultOf } = record;
 
@@ -70,6 +71,12 @@ const hookInto = (Vitest) => {
 };
 
 exports.meet = () => {
-  globalThis[Symbol.for("gravitas.vitest")] = hookInto;
-  register(pathToFileURL(join(__dirname, "vitest-loader.mjs")));
+  // Before version 24, the hooks that run in this thread mishandle CommonJS.
+  const inThread = parseInt(process.versions.node) >= 24;
+  const hooks = inThread && registerHooks({ load: (url, context, next) => handingOver(url, next(url, context)) });
+  if (!inThread) register(pathToFileURL(join(__dirname, "vitest-loader.mjs")));
+  globalThis[Symbol.for("gravitas.vitest")] = (Vitest) => {
+    if (hooks) hooks.deregister();
+    hookInto(Vitest);
+  };
 };
