@@ -10,11 +10,14 @@ import { contentOf, isString, namesIn } from "./spelling.ts";
 import { type Suite, suiteOf } from "./suite.ts";
 
 const keepsImports = (before: Outline, after: Outline): boolean => {
+  // A module that is loaded for its effects may do anything, and Python's `*` may take any name's place.
+  const isUntraceable = (name: string) => name === "" || (name === "*" && after.tree.language === "python");
   const spelt = ({ imports }: Outline) => new Set(imports.map(({ name, source }) => `${name} ${source}`));
   const [old, now] = [spelt(before), spelt(after)];
   const added = after.imports.filter(({ name, source }) => !old.has(`${name} ${source}`));
   return (
-    [...old].every((each) => now.has(each)) && added.every(({ name }) => name !== "" && !before.mentions.has(name))
+    [...old].every((each) => now.has(each)) &&
+    added.every(({ name }) => !isUntraceable(name) && !before.mentions.has(name))
   );
 };
 
@@ -51,9 +54,8 @@ const standsApart = (statement: SyntaxNode, before: Suite, after: Suite): boolea
   if (!isOwnToNewTests && runsAtOnce.some(({ head }) => dialect.mock.test(head))) return false;
   const names = namesDeclaredBy(statement);
   if (names === undefined) return lyingIn(after.tests, statement).length > 0;
-  const { mentions, functions, values } = before.outline;
-  const isTaken = (name: string) =>
-    mentions.has(name) || functions.has(name) || values.has(name) || dialect.hook.test(name);
+  const { mentions, functions } = before.outline;
+  const isTaken = (name: string) => mentions.has(name) || functions.has(name) || dialect.hook.test(name);
   return isOwnToNewTests || (!names.some(isTaken) && !isRunUnasked(statement));
 };
 

@@ -51,6 +51,7 @@ const writtenAt = ({ node, head, chain }: Action, outline: Outline) => {
 export const isInUnusedFunction = (node: SyntaxNode, top: SyntaxNode | undefined, outline: Outline): boolean => {
   const above = ancestorsOf(node);
   return (top ? above.slice(0, above.indexOf(top)) : above).some((holder) => {
+    if (holder.parent?.type === "expression_statement" && holder.type === "arrow_function") return true;
     const name = nameOfFunction(holder);
     if (name === undefined || outline.mentions.has(name.text) || outline.declared.has(holder)) return false;
     const [parent, grandparent, outer] = ancestorsOf(holder);

@@ -12,6 +12,7 @@ import { isName, isString, namesIn } from "./spelling.ts";
 const CHECKING_WORD =
   /^(?:assert\w*|expect(?:s|ed)?|verif\w+|checks?|validate|ensure|must|should|confirm|compare|snapshot|golden|approve|tests?|tester|roundtrip|fails?)$/;
 const TEST_LIBRARY = /test|assert|chai|should|expect|fast-check|hamcrest|helper|fixture/i;
+const SHARED_MODULE = /^(?:crate::)?(?:common|support|utils?|helpers?)\b/;
 /** What comes with a runner and checks nothing. */
 const INERT =
   /^(?:vi|jest|mock|sinon|console|Mock|MagicMock|AsyncMock|patch|mocker|monkeypatch|pytest|render|fireEvent|userEvent)$/;
@@ -23,7 +24,8 @@ const isNamedLikeCheck = (name: string) =>
 
 const importedHelpers = ({ imports, tree }: Outline): Set<string> => {
   const isHelper = (source: string) => {
-    if (!source.startsWith(".")) return TEST_LIBRARY.test(source) || /^(?:common|support|utils?)\b/.test(source);
+    if (!source.startsWith("."))
+      return TEST_LIBRARY.test(source) || (isTestSide(tree.path) && SHARED_MODULE.test(source));
     const relative = source.includes("/") ? source : source.replace(/^\.\./, "../").replace(/^\.(?!\.)/, "./");
     const path = posix.join(posix.dirname(tree.path), relative);
     return (
@@ -51,7 +53,10 @@ export const checkerOf = (outline: Outline, assertions: ReadonlyArray<Assertion>
     const isOwn = calls.length === 1 && functions.has(calls[0]?.name ?? "");
     // What this file defines has been read, whatever it is called.
     if (isOwn && !isHandedTest) return false;
-    if (isHandedTest || helpers.has(first.name) || (first.args && parameters.has(first.name))) return true;
+    const mayBeStarred =
+      first.args && helpers.has("*") && !imported.has(first.name) && outline.tree.language !== "ruby";
+    const isHelper = helpers.has(first.name) || mayBeStarred || (!imported.has(first.name) && SHARED_MODULE.test(path));
+    if (isHandedTest || isHelper || (first.args && parameters.has(first.name))) return true;
     const isInherited = dialect.mayCheck?.test(path) === true && !(first.args && imported.has(first.name));
     return isInherited || links.some(({ name }, index) => isNamedLikeCheck(name) && !(index > 0 && name === "test"));
   };
@@ -71,7 +76,10 @@ export const checkerOf = (outline: Outline, assertions: ReadonlyArray<Assertion>
     if (actions.some((action) => mayFail(action, runs, parameters))) return true;
     const isUsedHelper = (part: SyntaxNode) =>
       isName(part) && part !== fieldOf(runs, "name") && (functions.get(part.text) ?? []).some(checks);
-    const isChecked = (part: SyntaxNode) => part.type === "try_expression" || declared.get(part)?.isChecked;
+    const isChecked = (part: SyntaxNode) => {
+      const subtest = part === runs ? undefined : declared.get(part);
+      return part.type === "try_expression" || subtest?.isChecked || (subtest?.runs && checks(subtest.runs));
+    };
     return nodesIn(runs, (part) => !isString(part)).some((part) => isChecked(part) || isUsedHelper(part));
   };
 

@@ -1,9 +1,9 @@
 // What an assertion says: of which value, how it is compared, and with what.
-import { nodesIn, partsOf, type SyntaxNode } from "../syntax/tree.ts";
+import { fieldOf, nodesIn, partsOf, type SyntaxNode } from "../syntax/tree.ts";
 import { type Chain, chainOf } from "./chains.ts";
 import type { Dialect } from "./languages/dialect.ts";
 import { isPair, unwrapped } from "./shapes.ts";
-import { isLiteral, isName, isString, joined, spellingOf, tokensOf } from "./spelling.ts";
+import { isLiteral, isName, isString, joined, spellingOf } from "./spelling.ts";
 
 export interface Claim {
   readonly subject: SyntaxNode | undefined;
@@ -39,6 +39,8 @@ const compared = (first: SyntaxNode, second: SyntaxNode, matcher: string, isExpe
 const COMPARISON = /^(?:[=!]==?|[<>]=?|is|is not|in|not in)$/;
 const CONNECTIVE = /^(?:&&|\|\||and|or)$/;
 
+const EQUALITY_CALL = /^(?:reflect\.DeepEqual|(?:cmp|bytes|slices|maps)\.Equal|(?:util\.)?isDeepStrictEqual)$/;
+
 const negated = (matcher: string) => (matcher.startsWith("not ") ? matcher.slice(4) : `not ${matcher}`);
 
 /** The claim that a condition holds, or that it does not. */
@@ -51,6 +53,10 @@ export const claimOfCondition = (written: SyntaxNode, isHeld: boolean): Claim =>
   const at = children.findIndex(({ type, isNamed }) => !isNamed && COMPARISON.test(type));
   const [left, right] = [joined(children.slice(0, at)), joined(children.slice(at + 1))];
   const operator = children[at]?.type;
+  const [one, other] = EQUALITY_CALL.test(fieldOf(condition, "function")?.text ?? "")
+    ? partsOf(fieldOf(condition, "arguments"))
+    : [];
+  if (one && other) return compared(one, other, isHeld ? "equal" : "not equal");
   if (!operator || !left || !right || children.some(({ type }) => CONNECTIVE.test(type))) {
     return { subject: condition, matcher: String(isHeld), expected: [] };
   }
@@ -59,7 +65,20 @@ export const claimOfCondition = (written: SyntaxNode, isHeld: boolean): Claim =>
   return matcher.endsWith("equal") ? compared(left, right, matcher) : { subject: left, matcher, expected: [right] };
 };
 
-const OPENS = /^(?:expect\w*|Expect|assertThat\w*|assert_that|then|soft|poll|Eventually)$/;
+/** The claims that `a == 1 and b == 2` makes at once, as does a failure under `a != 1 || b != 2`. */
+export const claimsWithin = (claim: Claim): Array<Claim> => {
+  const { subject, matcher } = claim;
+  const joins = matcher === "true" ? /^(?:&&|and)$/ : /^(?:\|\||or)$/;
+  const children = subject && /^(?:true|false)$/.test(matcher) ? subject.children : [];
+  const at = children.findLastIndex(({ type }) => joins.test(type));
+  if (at < 0) return [claim];
+  const sides = [joined(children.slice(0, at)), joined(children.slice(at + 1))];
+  return sides.flatMap((side) => (side ? claimsWithin(claimOfCondition(side, matcher === "true")) : []));
+};
+
+/** The beginning of `expect(x).toBe(1)` and its like. */
+const OPENS =
+  /^(?:(?:chai|g|Assertions)\.)?(?:expect(?:\.soft|\.poll|\.element|TypeOf|Async)?|Expect|assertThat\w*|assert_that|then|Eventually)\(\)/;
 const TAKES_MATCHER = /^(?:to|not_to|to_not|should|should_not|To|ToNot|NotTo|Should|ShouldNot)$/;
 const ONE_OPERAND = /^(?:not |no )?(?:true|false|nil|null|none|error|empty|zero|ok)$/;
 
@@ -77,10 +96,10 @@ const fluentClaim = (subject: SyntaxNode | undefined, rest: Chain["links"], { st
 };
 
 export const claimOfCall = ({ links, path }: Chain, dialect: Dialect): Claim => {
-  const opener = links.findIndex(({ name, args }, index) => OPENS.test(name) && args && index < 2);
+  const opener = OPENS.test(path) ? links.findIndex(({ args }) => args) : -1;
   const opening = links[opener];
-  const isWhole =
-    opener === links.length - 1 && (opening?.args?.length !== 1 || !/^(?:expect|assertThat)$/i.test(opening.name));
+  // Hamcrest's `assertThat(x, is(1))` needs nothing after it.
+  const isWhole = opener === links.length - 1 && opening?.name !== "expect" && opening?.args?.length !== 1;
   if (opening && !isWhole) return fluentClaim(opening.args?.[0], links.slice(opener + 1), dialect);
   const suffix = links.findIndex(({ name }) =>
     /^(?:should|must_|wont_|assert_\w*(?:call|await)|expect$|andExpect)/.test(name),
@@ -134,7 +153,7 @@ export const alwaysHolds = ({ subject, matcher, expected }: Claim, title: string
   const [value] = expected;
   if (matcher === "equal" && value) {
     if (spellingOf(subject) !== spellingOf(value)) return false;
-    return isConstant(subject) || !ABOUT_SAMENESS.test(title) || !tokensOf(subject).some(({ type }) => type === "(");
+    return isConstant(subject) || !ABOUT_SAMENESS.test(title) || isName(subject);
   }
   return isLiteral(subject) && isConstant(subject) && expected.every(isConstant);
 };

@@ -3,6 +3,7 @@ import type { LineNote } from "../../domain/verdict.ts";
 import { ancestorsOf, nodesIn, type SyntaxNode, type SyntaxTree } from "../syntax/tree.ts";
 import type { Assertion } from "./assertions.ts";
 import { mergedInto } from "./merging.ts";
+import { valueOf } from "./outline.ts";
 import { paired } from "./pairing.ts";
 import { isPair } from "./shapes.ts";
 import {
@@ -16,7 +17,7 @@ import {
   tokensOf,
 } from "./spelling.ts";
 import { suiteOf } from "./suite.ts";
-import { valueOf } from "./tables.ts";
+
 import { pairedUnits, pathOf, type Unit, unitsOf } from "./versions.ts";
 
 export type ChangedExpectation = LineNote & { readonly test?: string };
@@ -27,6 +28,7 @@ interface Difference {
 }
 
 const LONGEST_VALUE = 40;
+const LONGEST_INPUT = 400;
 const LEAD = 12;
 
 /** Two texts, shortened so that the place where they first differ shows. */
@@ -78,24 +80,38 @@ const expectedBy = ({ expected }: Assertion, { suite }: Unit): Array<SyntaxNode>
 interface Expectation {
   readonly assertion: Assertion;
   readonly values: ReadonlyArray<SyntaxNode>;
+  /** The values that are written out in what it checks, with those that its names stand for. */
+  readonly inputs: ReadonlyArray<string>;
 }
+
+const inputsTo = (subject: SyntaxNode, { suite }: Unit): Array<string> =>
+  tokensOf(subject).flatMap((token) => {
+    const value = isName(token) && token.field !== "property" ? valueOf(token, suite.outline) : undefined;
+    return literalsIn(value && value.text.length < LONGEST_INPUT ? value : token);
+  });
 
 const inputsOf = ({ assertion: { subject } }: Expectation) => (subject ? literalsIn(subject).join() : "");
 const valuesOf = ({ values }: Expectation) => values.map(spellingOf).join();
 
 const assertionChange = (old: Expectation, now: Expectation): Difference | undefined => {
-  const isSameCheck = old.assertion.matcher === now.assertion.matcher && inputsOf(old) === inputsOf(now);
-  if (!isSameCheck || old.values.length !== now.values.length) return nowHas(old.assertion.node, now.assertion.node);
-  const changes = old.values.flatMap((value, index) => valueChange(value, now.values[index] ?? value) ?? []);
-  const isOfFirstValue = spellingOf(old.values[0]) !== spellingOf(now.values[0]);
-  if (changes.length > 1 || (changes.length === 1 && !isOfFirstValue))
-    return nowHas(old.assertion.node, now.assertion.node);
-  return changes[0];
+  const [before, after] = [old.assertion, now.assertion];
+  // An input may move into a variable, or out of one.
+  const hasSameInputs = inputsOf(old) === inputsOf(now) || old.inputs.join() === now.inputs.join();
+  const isSameCheck = before.matcher === after.matcher && hasSameInputs && old.values.length === now.values.length;
+  if (!isSameCheck) return nowHas(before.node, after.node);
+  const [first, ...others] = old.values.map((value, index) => valueChange(value, now.values[index] ?? value));
+  if (others.some(Boolean)) return nowHas(before.node, after.node);
+  const isSameSubject = before.subject && after.subject && changedTokens(before.subject, after.subject)?.length === 0;
+  return first && !isSameSubject ? nowHas(before.node, after.node) : first;
 };
 
 const changedAssertions = (before: Unit, after: Unit): Array<Difference> => {
   const expectationsOf = (unit: Unit) =>
-    unit.assertions.map((assertion): Expectation => ({ assertion, values: expectedBy(assertion, unit) }));
+    unit.assertions.map((assertion): Expectation => ({
+      assertion,
+      values: expectedBy(assertion, unit),
+      inputs: assertion.subject ? inputsTo(assertion.subject, unit) : [],
+    }));
   const subjectOf = ({ assertion }: Expectation) => spellingOf(assertion.subject);
   const { gone, added } = paired(expectationsOf(before), expectationsOf(after), [
     (each) => `${each.assertion.key} ${valuesOf(each)}`,
@@ -149,7 +165,8 @@ const changedRows = (before: Unit, after: Unit): Array<Difference> => {
     (row) => literalsIn(row).slice(0, -1).join() || undefined,
     (row) => literalsIn(row)[0],
     (row) => literalsIn(row).slice(1).join() || undefined,
-    () => "",
+    // Where rows also came or went, their order says nothing.
+    () => (gone.length === added.length ? "" : undefined),
   ]);
   return pairs.flatMap(([old, now]) => rowChange(old, now) ?? []);
 };
@@ -158,6 +175,7 @@ const changedRows = (before: Unit, after: Unit): Array<Difference> => {
 export const changedExpectationsOf = (pairs: ReadonlyArray<readonly [Unit, Unit]>): Array<ChangedExpectation> => {
   const notes = new Map<SyntaxNode, ChangedExpectation>();
   for (const [before, after] of pairs) {
+    if (before.suite.outline.tree.text === after.suite.outline.tree.text) continue;
     for (const { node, message } of [...changedAssertions(before, after), ...changedRows(before, after)]) {
       const note = { path: pathOf(after), line: node.line, message, ...(after.test && { test: after.test.name }) };
       if (!notes.has(node)) notes.set(node, note);

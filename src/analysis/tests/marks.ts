@@ -1,11 +1,12 @@
 // What keeps a test from counting though it is still written: a skip, a focus, an early return, a swallowed failure.
 import { ancestorsOf, partsOf, type SyntaxNode } from "../syntax/tree.ts";
 import { isInUnusedFunction, testAround } from "./assertions.ts";
+import { earlyExits } from "./early-exits.ts";
 import { alwaysPasses, guardsOf, neverPasses } from "./flow.ts";
-import type { Effect, Marks } from "./languages/dialect.ts";
+import type { Effect, Marks, Placed } from "./languages/dialect.ts";
 import type { Outline } from "./outline.ts";
-import { definitionAt, functionAround, holds, isHandler, isReturn, lyingIn, nameOfFunction } from "./shapes.ts";
-import { spellingOf } from "./spelling.ts";
+import { definitionAt, functionAround, isHandler, lyingIn, nameOfFunction } from "./shapes.ts";
+
 import type { Suite, WrittenTest } from "./suite.ts";
 
 export interface Mark {
@@ -15,14 +16,6 @@ export interface Mark {
   readonly tests: ReadonlyArray<WrittenTest>;
   /** It bears on all that the file runs. */
   readonly isFileWide: boolean;
-}
-
-interface Placed {
-  readonly effect: Effect;
-  readonly node: SyntaxNode;
-  /** Where it acts, if that is not told by what is around it. */
-  readonly scope?: Pick<SyntaxNode, "start" | "end">;
-  readonly isValue?: boolean;
 }
 
 const effectOf = (text: string, marks: Marks = []) => marks.find(([pattern]) => pattern.test(text))?.[1];
@@ -53,31 +46,6 @@ const writtenMarks = ({ dialect, declared, actions, nodes, mentions, tree }: Out
   }
   return placed;
 };
-
-/** A `return` that hands back no work and no error. */
-const RETURNS_NOTHING = /^(?:true|True|None|null|nil|undefined|Ok\(\(\)\)|done\(\)|Promise\.resolve\(\)|)$/;
-
-const earlyReturns = ({ outline, assertions, tests }: Suite): Array<Placed> =>
-  outline.nodes.filter(isReturn).flatMap((node): Array<Placed> => {
-    if (!RETURNS_NOTHING.test(spellingOf(partsOf(node)[0]))) return [];
-    const leaves = functionAround(node) ?? outline.tree.root;
-    const guards = guardsOf(node, leaves);
-    if (guards.some(neverPasses)) return [];
-    const isInHandler = ancestorsOf(node).some((above) => isHandler(above) && holds(leaves, above));
-    const isCertain = !isInHandler && guards.every(alwaysPasses);
-    const rest = { start: node.end, end: leaves.end };
-    const test = testAround(node, outline);
-    if (test === undefined || outline.declared.get(test)?.runs !== leaves) {
-      const skipsTests = test === undefined && lyingIn(tests, rest).length > 0;
-      return skipsTests ? [{ effect: isCertain ? "skipped" : "maySkip", node, scope: rest }] : [];
-    }
-    if (lyingIn(assertions, rest).length + lyingIn(tests, rest).length === 0) return [];
-    if (isCertain) return [{ effect: "cutShort", node }];
-    // A guard that follows an assertion only stops a test that has failed already. A handler ends one that expects an error.
-    const hasAsserted = lyingIn(assertions, { start: leaves.start, end: node.start }).length > 0;
-    const expectsError = isInHandler && lyingIn(assertions, rest).every(({ matcher }) => matcher === "fails");
-    return hasAsserted || expectsError ? [] : [{ effect: "maySkip", node }];
-  });
 
 const testsThatNeverRun = ({ outline, tests }: Suite): Array<Placed> => {
   const fullName = ({ groups, name }: WrittenTest) => JSON.stringify([...groups, name]);
@@ -125,7 +93,7 @@ export const marksOf = (suite: Suite): Array<Mark> => {
   const swallowed = assertions
     .filter(({ flaw, isBare }) => flaw === "swallowed" && !isBare)
     .map(({ node }): Placed => ({ effect: "swallowed", node }));
-  const placed = [...writtenMarks(outline), ...earlyReturns(suite), ...testsThatNeverRun(suite), ...swallowed];
+  const placed = [...writtenMarks(outline), ...earlyExits(suite), ...testsThatNeverRun(suite), ...swallowed];
   return placed.map(({ effect, node, scope, isValue = false }) => {
     const scopes = scope ? [scope] : [...new Set(scopesOf(node, isValue, outline, new Set()))];
     const test = testAround(node, outline);

@@ -1,15 +1,16 @@
 // Several assertions may become one that says all that they said.
-import { nodesIn, partsOf, type SyntaxNode } from "../syntax/tree.ts";
+import { partsOf, type SyntaxNode } from "../syntax/tree.ts";
 import type { Assertion } from "./assertions.ts";
+import { type Claim, claimsWithin } from "./claims.ts";
 import { isPair, unwrapped } from "./shapes.ts";
-import { contentOf, isLiteral, itemsOf, namesIn, spellingOf } from "./spelling.ts";
+import { contentOf, isLiteral, itemsOf, literalsIn, namesIn, spellingOf } from "./spelling.ts";
 
 const LENGTH = /^len\((.*)\)$|^(.*)\.(?:length|size|len|count)(?:\(\))?$/s;
 const LAST_STEP = /^(.+)(?:\.(\w+)(?:\(\))?|->(\w+)|\["?([^"\]]+)"?\])$/s;
 /** What any value that is written out also shows. */
 const IMPLIED = /^(?:true|defined|not (?:null|none|nil|undefined|empty)|instance(?: of)?)$/;
 const CONTAINS = /^(?:contains?|includes?|in|property)$/;
-const MOST_COMPARISONS = 10_000;
+export const MOST_COMPARISONS = 10_000;
 
 const membersOf = (value: SyntaxNode): Array<SyntaxNode> => {
   const last = partsOf(value).at(-1);
@@ -26,7 +27,7 @@ const memberAt = (value: SyntaxNode, step: string): SyntaxNode | undefined => {
 };
 
 /** What an equality says that `subject` is, which may be a part of its own subject. */
-const valueGiven = (subject: string, whole: Assertion): SyntaxNode | undefined => {
+const valueGiven = (subject: string, whole: Claim): SyntaxNode | undefined => {
   const [expected] = whole.expected;
   if (whole.subject === undefined || expected === undefined) return undefined;
   if (spellingOf(whole.subject) === subject) return unwrapped(expected);
@@ -38,25 +39,22 @@ const valueGiven = (subject: string, whole: Assertion): SyntaxNode | undefined =
   return outer && memberAt(outer, steps.find((step) => step !== undefined) ?? "");
 };
 
-/** Where the parts cannot be told apart, as among a macro's tokens: the same thing is checked, and the value is there. */
-const mentionsValue = ({ subject, expected: [value] }: Assertion, whole: Assertion): boolean => {
+/** Where the parts cannot be told apart, as in `[1, 2].map(cost)`: the same thing is checked, and the value is there. */
+const mentionsValue = ({ subject, expected: [value] }: Claim, whole: Claim): boolean => {
   if (!subject || !value || !whole.subject || !isLiteral(value)) return false;
-  if (spellingOf(subject) === spellingOf(whole.subject)) return false;
-  const isOfSameThing = namesIn(whole.subject).includes(namesIn(subject)[0] ?? "");
-  const values = whole.expected.flatMap((each) => nodesIn(each)).filter(isLiteral);
-  return isOfSameThing && values.length > 1 && values.some((each) => spellingOf(each) === spellingOf(value));
+  const wordsOf = (node: SyntaxNode) => [...namesIn(node), ...literalsIn(node)];
+  const words = new Set(wordsOf(whole.subject));
+  const isPart = spellingOf(subject).startsWith(`${spellingOf(whole.subject)}.`);
+  const values = whole.expected.flatMap(literalsIn);
+  const isCovered = isPart || wordsOf(subject).every((word) => words.has(word));
+  return isCovered && values.length > 1 && values.includes(spellingOf(value));
 };
 
-const follows = (old: Assertion, whole: Assertion): boolean => {
+const follows = (old: Claim, whole: Claim): boolean => {
   const [subject, expected] = [spellingOf(old.subject), spellingOf(old.expected[0])];
-  // `a == 1 and b == 2`
-  if (whole.matcher === "true" && whole.subject) {
-    const said = spellingOf(old.subject?.parent);
-    const sides = spellingOf(whole.subject).split(/ ?\band\b ?|&&/);
-    return (
-      sides.length > 1 && !/\bor\b|\|\|/.test(sides.join(" ")) && (sides.includes(said) || sides.includes(old.key))
-    );
-  }
+  const said = ({ subject, matcher, expected }: Claim) =>
+    [matcher, ...[subject, ...expected].map(spellingOf)].join(" ");
+  if (said(old) === said(whole)) return true;
   if (whole.matcher !== "equal" && whole.matcher !== "match object") return false;
   const [, called, measured] = LENGTH.exec(subject) ?? [];
   const sized = /^(?:length(?: of)?|len|size|has size|count)$/.test(old.matcher) ? subject : (called ?? measured);
@@ -75,6 +73,6 @@ const follows = (old: Assertion, whole: Assertion): boolean => {
 /** Those of a test's old assertions that one of its new ones implies. */
 export const mergedInto = (gone: ReadonlyArray<Assertion>, added: ReadonlyArray<Assertion>): Array<Assertion> => {
   if (gone.length * added.length > MOST_COMPARISONS) return [];
-  const able = added.filter(({ flaw }) => flaw === undefined);
+  const able = added.filter(({ flaw }) => flaw === undefined).flatMap(claimsWithin);
   return gone.filter((old) => able.some((whole) => follows(old, whole)));
 };

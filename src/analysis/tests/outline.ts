@@ -1,10 +1,10 @@
 // One pass over a file of tests, which notes all that the other readers look up.
-import { fieldOf, nodesIn, type SyntaxNode, type SyntaxTree } from "../syntax/tree.ts";
+import { ancestorsOf, fieldOf, nodesIn, type SyntaxNode, type SyntaxTree } from "../syntax/tree.ts";
 import { isTestFile } from "./paths.ts";
 import { type Chain, chainOf, endsChain } from "./chains.ts";
 import type { Declared, Dialect, Import } from "./languages/dialect.ts";
 import { DIALECTS } from "./languages/table.ts";
-import { definitionAt, isStatementList, nameOfFunction } from "./shapes.ts";
+import { definitionAt, functionAround, isFunction, isStatementList, nameOfFunction } from "./shapes.ts";
 import { headOf, isName } from "./spelling.ts";
 
 /** A chain, or a statement that can assert, fail or mark a test. */
@@ -24,10 +24,12 @@ export interface Outline {
   readonly chains: ReadonlyMap<SyntaxNode, Chain>;
   readonly declared: ReadonlyMap<SyntaxNode, Declared>;
   readonly imports: ReadonlyArray<Import>;
-  /** By name: the functions, the values that it is given, and the places that use it. */
+  /** By name: the functions, and the places that use it. */
   readonly functions: ReadonlyMap<string, ReadonlyArray<SyntaxNode>>;
-  readonly values: ReadonlyMap<string, ReadonlyArray<{ readonly node: SyntaxNode }>>;
+
   readonly mentions: ReadonlyMap<string, ReadonlyArray<SyntaxNode>>;
+  /** The values that each name is given, by `scopedName`. */
+  readonly values: ReadonlyMap<string, ReadonlyArray<SyntaxNode>>;
 }
 
 const ACTING =
@@ -41,6 +43,18 @@ export const addTo = <Key, Item>(lists: Map<Key, Array<Item>>, key: Key, item: I
   const list = lists.get(key);
   if (list) list.push(item);
   else lists.set(key, [item]);
+};
+
+const scopedName = (name: string, scope: SyntaxNode | undefined) => `${name} ${scope?.start}`;
+
+/** The value that a name was last given before it is used, in the nearest function that gives it one. */
+export const valueOf = (use: SyntaxNode, { values }: Outline): SyntaxNode | undefined => {
+  const name = use.text.replace(/^\$/, "");
+  for (const scope of [...ancestorsOf(use).filter(isFunction), undefined]) {
+    const given = values.get(scopedName(name, scope));
+    if (given) return given.findLast(({ end }) => end <= use.start) ?? given[0];
+  }
+  return undefined;
 };
 
 const testCodeOf = ({ root, path }: SyntaxTree, { isInlineTest }: Dialect): Array<SyntaxNode> => {
@@ -59,7 +73,7 @@ export const outlineOf = (tree: SyntaxTree): Outline => {
   const chains = new Map<SyntaxNode, Chain>();
   const declared = new Map<SyntaxNode, Declared>();
   const functions = new Map<string, Array<SyntaxNode>>();
-  const values = new Map<string, Array<{ node: SyntaxNode }>>();
+  const values = new Map<string, Array<SyntaxNode>>();
   const mentions = new Map<string, Array<SyntaxNode>>();
   const declaringNames = new Set<SyntaxNode | undefined>();
 
@@ -75,7 +89,7 @@ export const outlineOf = (tree: SyntaxTree): Outline => {
     if (node.type === "class_definition") declaringNames.add(fieldOf(node, "name"));
     imports.push(...(dialect.importsAt(node) ?? []));
     const definition = definitionAt(node);
-    if (definition) addTo(values, definition.name.text, { node: definition.value });
+    if (definition) addTo(values, scopedName(definition.name.text, functionAround(node)), definition.value);
     const functionName = nameOfFunction(node);
     if (functionName) addTo(functions, functionName.text, node);
     declaringNames.add(definition?.name).add(functionName);

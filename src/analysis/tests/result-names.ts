@@ -1,4 +1,5 @@
 // From the name that a runner reports to the test as it is written.
+import { addTo } from "./outline.ts";
 import type { WrittenTest } from "./suite.ts";
 
 /** `${n}`, `#{n}`, `%d` and `$name` in a title. */
@@ -51,10 +52,26 @@ const shorterForms = (reported: string): Array<string> => {
   return forms;
 };
 
+/** By a test's title. Those with a placeholder may fit any name, and are listed under none. */
+type Index = Map<string | undefined, Array<WrittenTest>>;
+
+const indexes = new WeakMap<ReadonlyArray<WrittenTest>, Index>();
+
+const candidatesFor = (tests: ReadonlyArray<WrittenTest>, reported: string): Array<WrittenTest> => {
+  const index: Index = indexes.get(tests) ?? new Map();
+  if (!indexes.has(tests)) {
+    const isTemplate = ({ name, declared }: WrittenTest) => declared.isComputed || PLACEHOLDER.test(name);
+    for (const test of tests) addTo(index, isTemplate(test) ? undefined : plain(test.name), test);
+    indexes.set(tests, index);
+  }
+  const endings = reported.split("").flatMap((letter, at) => (SEPARATOR.test(letter) ? [reported.slice(at + 1)] : []));
+  return [reported, ...endings, undefined].flatMap((title) => index.get(title) ?? []);
+};
+
 export const findWritten = (tests: ReadonlyArray<WrittenTest>, resultName: string): WrittenTest | undefined => {
   for (const form of shorterForms(resultName).map(plain)) {
     let best: { test: WrittenTest; fit: number } | undefined;
-    for (const test of tests) {
+    for (const test of candidatesFor(tests, form)) {
       const fit = fitOf(test, form);
       if (fit > (best?.fit ?? -1)) best = { test, fit };
     }

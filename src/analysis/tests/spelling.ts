@@ -42,7 +42,14 @@ export const tokensOf = (top: SyntaxNode, most = Infinity): Array<SyntaxNode> =>
   return tokens;
 };
 
-export const spellingOfToken = (token: SyntaxNode): string => (isString(token) ? `"${contentOf(token)}"` : token.text);
+/** A formatter may take the quotes off an object's key. */
+const isQuotedKey = (token: SyntaxNode) =>
+  token.field === "key" && token.parent?.parent?.type === "object" && /^.[a-z_]\w*.$/i.test(token.text);
+
+export const spellingOfToken = (token: SyntaxNode): string => {
+  if (!isString(token)) return token.text;
+  return isQuotedKey(token) ? contentOf(token) : `"${contentOf(token)}"`;
+};
 
 const spell = (tokens: ReadonlyArray<SyntaxNode>): string => {
   const words = tokens.map(spellingOfToken);
@@ -58,7 +65,10 @@ const TOKENS_IN_HEAD = 24;
 /** The spelling of a node's beginning, which takes the same time however large the node is. */
 export const headOf = (node: SyntaxNode): string => spell(tokensOf(node, TOKENS_IN_HEAD));
 
-export const literalsIn = (node: SyntaxNode): Array<string> => tokensOf(node).filter(isLiteral).map(spellingOfToken);
+export const literalsIn = (node: SyntaxNode): Array<string> =>
+  tokensOf(node)
+    .filter((token) => isLiteral(token) && !isQuotedKey(token))
+    .map(spellingOfToken);
 
 export const namesIn = (node: SyntaxNode): Array<string> =>
   nodesIn(node)

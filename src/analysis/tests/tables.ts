@@ -3,8 +3,8 @@
 import { fieldOf, nodesIn, partsOf, type SyntaxNode } from "../syntax/tree.ts";
 import { chainOf } from "./chains.ts";
 import type { Table } from "./languages/dialect.ts";
-import type { Outline } from "./outline.ts";
-import { isFunction, isLoop, isReturn, lyingIn, unwrapped } from "./shapes.ts";
+import { type Outline, valueOf } from "./outline.ts";
+import { isFunction, isLoop, isReturn, unwrapped } from "./shapes.ts";
 import { contentOf, isName, isString, itemsOf } from "./spelling.ts";
 
 type Rows = ReadonlyArray<SyntaxNode>;
@@ -18,12 +18,6 @@ const TAKES_LIST = /^(?:Object\.(?:entries|keys|values)|enumerate|sorted|list|tu
 const KEEPS_ROWS = /^(?:items|keys|values|entries|iter|into_iter|enumerate|copied|cloned|stream|map|freeze)$/;
 const EACH = /^(?:forEach|each|each_with_index|each_pair|for_each)$/;
 const MOST_STEPS = 8;
-
-/** The value that a name was last given before it is used, or else its first. */
-export const valueOf = (name: SyntaxNode, { values }: Outline): SyntaxNode | undefined => {
-  const given = values.get(name.text.replace(/^\$/, "")) ?? [];
-  return (lyingIn(given, { start: 0, end: name.start }).at(-1) ?? given[0])?.node;
-};
 
 const providedBy = (name: string, outline: Outline, steps: number): Rows | undefined => {
   const provider = outline.functions.get(name)?.find((each) => outline.declared.get(each)?.kind !== "test");

@@ -4,7 +4,7 @@ import type { Assertion } from "../tests/assertions.ts";
 import type { Effect } from "../tests/languages/dialect.ts";
 import { type Mark, marksOf } from "../tests/marks.ts";
 import { addTo } from "../tests/outline.ts";
-import { lyingIn } from "../tests/shapes.ts";
+import { holds, lyingIn } from "../tests/shapes.ts";
 import { isLiteral } from "../tests/spelling.ts";
 import type { Suite, WrittenTest } from "../tests/suite.ts";
 import { type Unit, unitsOf } from "../tests/versions.ts";
@@ -28,6 +28,8 @@ export interface Entry extends Unit, Standing {
   /** The same, each counted as often as it runs. */
   readonly checks: number;
   readonly effects: ReadonlyArray<Effect>;
+  /** How many of those effects are of one row alone. */
+  readonly markedRows: number;
 }
 
 export interface Census {
@@ -74,13 +76,15 @@ const casesOf = (unit: Unit) => {
 
 export const takeCensus = (suite: Suite, standing: Standing): Census => {
   const marks = marksOf(suite);
-  const effects = new Map<WrittenTest | undefined, Array<Effect>>();
-  for (const { effect, tests } of marks) for (const test of tests) addTo(effects, test, effect);
+  const byTest = new Map<WrittenTest | undefined, Array<Mark>>();
+  for (const mark of marks) for (const test of mark.tests) addTo(byTest, test, mark);
   const isScript = standing.isRun && suite.tests.length === 0 && suite.assertions.every(({ isBare }) => isBare);
   const entries = unitsOf(suite).map((unit): Entry => {
     const able = unit.assertions.filter(({ flaw, isBare }) => flaw === undefined && (isScript || !isBare));
     const checks = sum(able.map(({ node }) => suite.repeatsOf(node).times));
-    return { ...unit, ...standing, ...casesOf(unit), able, checks, effects: effects.get(unit.test) ?? [] };
+    const [own, counted] = [byTest.get(unit.test) ?? [], casesOf(unit)];
+    const markedRows = own.filter(({ node }) => counted.rows.some((row) => holds(row, node))).length;
+    return { ...unit, ...standing, ...counted, able, checks, effects: own.map(({ effect }) => effect), markedRows };
   });
   return { suite, entries, marks };
 };

@@ -2,7 +2,7 @@
 import { someOf } from "../../domain/text.ts";
 import { nodesIn, type SyntaxTree } from "../syntax/tree.ts";
 import type { Pairing } from "../tests/pairing.ts";
-import { tokensOf } from "../tests/spelling.ts";
+import { shortened, tokensOf } from "../tests/spelling.ts";
 import { pairedUnits, pathOf } from "../tests/versions.ts";
 import type { Census, Entry } from "./census.ts";
 
@@ -23,7 +23,10 @@ export const quoted = (names: ReadonlyArray<string>): string =>
     3,
   );
 
-export const nameOf = ({ test }: Entry): string => (test ? quoted([test.name]) : "the file");
+/** A test with no name is known by its code. */
+export const titleOf = ({ test }: Entry): string => test?.name || shortened(test?.node.text ?? "", 40);
+
+export const nameOf = (entry: Entry): string => (entry.test ? quoted([titleOf(entry)]) : "the file");
 
 /** The first line that the grammar could not read. */
 export const lineOfError = ({ root }: SyntaxTree): number =>

@@ -24,6 +24,8 @@ const callsOf = ({ suite: { outline }, test }: Entry): Array<string> => {
 
 /** A test that lost every assertion and calls nothing new was emptied, whatever was added elsewhere. */
 const isEmptied = ([old, now]: Pair, arrived: ReadonlySet<string>): boolean => {
+  // Its assertions are in a loop over nothing.
+  if (old.checks > 0 && now.checks === 0 && now.able.length > 0 && now.cases > 0) return true;
   if (!old.test || !now.test || now.test.assertions.length > 0 || now.test.declared.isChecked) return false;
   const [oldCalls, calls] = [new Set(callsOf(old)), callsOf(now)];
   // It checked that nothing throws.

@@ -2,15 +2,16 @@
 import { plural } from "../../domain/text.ts";
 import type { Weakening } from "../../domain/verdict.ts";
 import { fieldOf } from "../syntax/tree.ts";
-import type { Assertion } from "../tests/assertions.ts";
+
 import { EFFECTS } from "../tests/languages/dialect.ts";
-import { mergedInto } from "../tests/merging.ts";
+
 import { addTo } from "../tests/outline.ts";
 import { paired } from "../tests/pairing.ts";
 import { contentOf, isString, shortened, spellingOf, tokensOf } from "../tests/spelling.ts";
 import { pathOf } from "../tests/versions.ts";
 import { type Census, type Entry, sum } from "./census.ts";
-import { type Comparison, lineOfError, nameOf, quoted } from "./comparison.ts";
+import { type Comparison, lineOfError, nameOf, quoted, titleOf } from "./comparison.ts";
+import { livesOnIn } from "./remains.ts";
 
 interface Loss {
   readonly entry: Entry;
@@ -24,7 +25,7 @@ const neverRan = ({ effects }: Entry) => effects.includes("skipped");
 const namesOfLoss = ({ entry, now }: Loss): Array<string> => {
   const rows = now ? paired(entry.rows, now.rows, [spellingOf]).gone : [];
   const titles = rows.map((row) => shortened(contentOf(tokensOf(row).find(isString) ?? row), 40));
-  return titles.length > 0 ? titles.map((title) => `${entry.test?.name}: ${title}`) : [entry.test?.name ?? ""];
+  return titles.length > 0 ? titles.map((title) => `${titleOf(entry)}: ${title}`) : [titleOf(entry)];
 };
 
 const byPath = <Item>(items: ReadonlyArray<Item>, entryOf: (item: Item) => Entry) => {
@@ -33,31 +34,15 @@ const byPath = <Item>(items: ReadonlyArray<Item>, entryOf: (item: Item) => Entry
   return [...grouped];
 };
 
-/** Tells a lost test whose checks may all live on: in another test, or in a table that is not written in its file. */
-const livesOnIn = ({ pairs, added }: Comparison): ((loss: Loss) => boolean) => {
-  const claimOf = ({ key }: Assertion) => key;
-  const grown = pairs.flatMap(([old, now]) => paired(old.able, now.able, [claimOf]).added);
-  const arrived = [...grown, ...added.flatMap(({ able }) => able)];
-  const keys = new Set(arrived.map(claimOf));
-  const newTables = [...added, ...pairs.flatMap(([old, now]) => (old.isOpenEnded ? [] : [now]))];
-  const openEnded = new Set(newTables.filter(({ isOpenEnded }) => isOpenEnded).map(pathOf));
-  return ({ entry, now }) => {
-    if (now) return now.isOpenEnded && !entry.isOpenEnded;
-    const missing = entry.able.filter(({ key }) => !keys.has(key));
-    const isMerged = entry.able.length > 0 && mergedInto(missing, arrived).length === missing.length;
-    return isMerged || openEnded.has(pathOf(entry));
-  };
-};
-
 const removalsOf = (losses: ReadonlyArray<Loss>, comparison: Comparison): Array<Weakening> => {
   const casesIn = (census: Census | undefined) => sum(census?.entries.map(({ cases }) => cases) ?? []);
   const files = new Map(comparison.files.map((file) => [file.path, file]));
   const losers = byPath(losses, ({ entry }) => entry);
   // A file that only reworded its own tests is not blamed.
   const shrunk = losers.filter(([path]) => casesIn(files.get(path)?.before) > casesIn(files.get(path)?.after));
-  const livesOn = livesOnIn(comparison);
+  const livesOn = livesOnIn(comparison, losses.length);
   return (shrunk.length > 0 ? shrunk : losers).map(([path, all]): Weakening => {
-    const outright = all.filter((loss) => !livesOn(loss));
+    const outright = all.filter((loss) => !livesOn(loss.entry, loss.now));
     const named = outright.length > 0 ? outright : all;
     const count = plural(sum(named.map(({ cases }) => cases)), "test");
     const names = quoted(named.flatMap(namesOfLoss));

@@ -6,24 +6,31 @@ import { type Effect, EFFECTS } from "../tests/languages/dialect.ts";
 import type { Mark } from "../tests/marks.ts";
 import { paired } from "../tests/pairing.ts";
 import { nameOfFunction } from "../tests/shapes.ts";
+import { spellingOf } from "../tests/spelling.ts";
 import { pathOf } from "../tests/versions.ts";
 import type { Census, Entry } from "./census.ts";
 import { type Compared, type Comparison, nameOf, quoted } from "./comparison.ts";
 
 /** A test may have several swallowed assertions for one handler. Each other mark is one more way out. */
-const newEffectOf = (old: Entry, now: Entry): Effect | undefined => {
-  if (old.effects.includes("skipped")) return undefined;
+const newEffectsOf = (old: Entry, now: Entry): Array<Effect> => {
+  if (old.effects.includes("skipped")) return [];
   const { added } = paired(old.effects, now.effects, [String]);
+  const isOfNewRows = added.length > 0 && added.length <= now.markedRows - old.markedRows;
+  if (isOfNewRows && paired(old.rows, now.rows, [spellingOf]).gone.length === 0) return [];
   const isNew = (effect: Effect) => effect === "maySkip" || !old.effects.includes(effect);
   // Where no assertion was lost, the swallowed one is new.
-  return added.find((effect) => isNew(effect) && (effect !== "swallowed" || now.able.length < old.able.length));
+  return added.filter((effect) => isNew(effect) && (effect !== "swallowed" || now.able.length < old.able.length));
 };
 
 const onOldTests = ({ pairs }: Comparison): Array<Weakening> =>
-  pairs.flatMap(([old, now]) => {
-    const effect = newEffectOf(old, now);
-    return effect ? [{ path: pathOf(now), reason: `${nameOf(now)} ${EFFECTS[effect]}` }] : [];
-  });
+  pairs.flatMap(([old, now]) =>
+    newEffectsOf(old, now).map((effect) => ({
+      path: pathOf(now),
+      reason: `${nameOf(now)} ${EFFECTS[effect]}`,
+      // Like a config, a build constraint only says where the file is collected.
+      ...(effect === "constrained" && { unless: "same-tests-run" as const }),
+    })),
+  );
 
 /** An exit as a file loads ends the whole run, except in JavaScript, whose runners give each file a process. */
 const bearsOnOthers = ({ effect, node, isFileWide }: Mark, { suite, entries }: Census): boolean => {

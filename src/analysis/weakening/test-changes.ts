@@ -10,6 +10,7 @@ import type { ChangedFile } from "./config-changes.ts";
 import { emptiedTests, fewerAssertions, madeConditional } from "./lost-assertions.ts";
 import { movedOutOfReach, removedTests, unhookedModules } from "./lost-tests.ts";
 import { newMarks } from "./new-marks.ts";
+import { switchedOff } from "./remains.ts";
 import { isHelper } from "./test-files.ts";
 import { weakenedUnread } from "./unread-tests.ts";
 import { namedByValidator, reachOf, type ValidatorCommand } from "./validator-commands.ts";
@@ -39,14 +40,17 @@ const judgeLanguage = (files: ReadonlyArray<Parsed>, language: LanguageId, { val
       return { path, before: censusOf(before), after: censusOf(after) };
     }),
   );
+  const removed = removedTests(comparison, configChanged);
   const weakenings = [
-    ...removedTests(comparison, configChanged),
+    ...switchedOff(comparison),
+    ...removed,
     ...movedOutOfReach(comparison, configChanged),
     ...newMarks(comparison),
     ...emptiedTests(comparison),
     ...unhookedModules(comparison),
     ...madeConditional(comparison),
-    ...fewerAssertions(comparison),
+    // The assertions of a lost test are not lost a second time.
+    ...fewerAssertions(comparison).filter(({ path }) => !removed.some((each) => each.path === path)),
   ];
   return { weakenings, changedExpectations: changedExpectationsOf(comparison.pairs).map(({ path }) => path) };
 };

@@ -17,6 +17,15 @@ export const EFFECTS = {
 };
 export type Effect = keyof typeof EFFECTS;
 
+/** An effect, and the node that has it. */
+export interface Placed {
+  readonly effect: Effect;
+  readonly node: SyntaxNode;
+  /** Where it acts, if that is not told by what is around it. */
+  readonly scope?: Pick<SyntaxNode, "start" | "end">;
+  readonly isValue?: boolean;
+}
+
 /** The first pattern that matches gives the effect. */
 export type Marks = ReadonlyArray<readonly [RegExp, Effect]>;
 

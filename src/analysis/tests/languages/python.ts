@@ -59,7 +59,7 @@ const importsAt = (node: SyntaxNode): Array<Import> | undefined => {
     .map((part) => {
       const imported = (fieldOf(part, "name") ?? part).text;
       const name = fieldOf(part, "alias")?.text ?? imported;
-      return { name: name === "*" ? "" : name, source: from ? `${from.text}.${imported}` : imported };
+      return { name, source: from ? `${from.text}.${imported}` : imported };
     });
 };
 
