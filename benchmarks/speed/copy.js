@@ -44,7 +44,7 @@ const withDependencies = () => {
   return workspace;
 };
 
-const measure = async (bench, title, { base, root, home, run, write, git }, { against, atMost, mostMb }) => {
+const measure = async (bench, title, { base, root, home, run, write, git }, { runs, against, atMost, mostMb }) => {
   const script = await bundled(base);
   const cache = join(home, ".cache");
   const samples = { first: [], later: [] };
@@ -62,7 +62,7 @@ const measure = async (bench, title, { base, root, home, run, write, git }, { ag
       { name: "git status", run: () => git("status", "--porcelain") },
       { name: "cp -R", run: (round) => run(["sh", "-c", 'mkdir "$0" && cp -R * "$0"', join(base, `cp-${round}`)]) },
     ],
-    { runs: 3, warmUp: 0 },
+    { runs, warmUp: 0 },
   );
   const baseline = { status, cp }[against];
   for (const [kind, taken] of Object.entries(samples)) {
@@ -79,7 +79,12 @@ const measure = async (bench, title, { base, root, home, run, write, git }, { ag
 };
 
 export default async (bench) => {
-  await measure(bench, "20,000 files", scratch(sourceTree(20_000)), { against: "status", atMost: 10, mostMb: 200 });
+  await measure(bench, "20,000 files", scratch(sourceTree(20_000)), {
+    runs: 3,
+    against: "status",
+    atMost: 10,
+    mostMb: 200,
+  });
   // Git does not look at what it ignores, so its time says nothing here.
-  await measure(bench, "30,000 ignored files", withDependencies(), { against: "cp" });
+  await measure(bench, "30,000 ignored files", withDependencies(), { runs: 1, against: "cp" });
 };
