@@ -50,7 +50,7 @@ export const withTestsOf = (code: SyntaxTree, tests: SyntaxTree | undefined): st
 
 const commentsAbove = (test: SyntaxNode): Array<SyntaxNode> => {
   const above = test.parent?.children.filter(({ start }) => start < startOf(test)) ?? [];
-  return above.slice(above.findLastIndex((node) => !isComment(node)) + 1);
+  return above.slice(above.findLastIndex((node) => !isComment(node) || node.text.startsWith("//!")) + 1);
 };
 
 const codeOfTests = (tree: SyntaxTree | undefined): string =>

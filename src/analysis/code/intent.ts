@@ -10,6 +10,8 @@ const NOT_IMPLEMENTED = /not[\s_]*(?:yet[\s_]*)?impl|unimplemented|\btodo\b|impl
 const TO_DO = /\b(?:TODO|FIXME|XXX)\b|not (?:yet )?implemented|implement (?:me|this|later)/i;
 const FOR_SUBCLASSES = /sub-?class|overrid|abstract|must (?:be )?implement|derived class|child class/i;
 const ABSTRACT_CLASS = /\b(?:ABC|ABCMeta|Protocol|Interface|abstract|trait)\b|Abstract|Base\w*\s*(?:[:({<]|$)|Mixin/;
+const HOLDS_METHODS =
+  /^(?:abstract_)?(?:class|module|object|interface|trait|impl|enum)(?:_declaration|_definition|_item)?$/;
 const UNREACHABLE =
   /\b(?:unreachable|assert_?never|assert_?unreachable|absurd|exhaustive\w*|AssertionError)\b|(?::|satisfies|as) never\b|(?:never|not|can't|cannot) (?:happen|be reached)/i;
 
@@ -31,22 +33,23 @@ const hasToDo = (piece: Piece) => {
 /** The first line of the class, trait or object that a method is in. */
 const classLineOf = ({ node }: Piece): string | undefined =>
   ancestorsOf(node)
-    .find(
-      ({ type, parent }) =>
-        parent &&
-        /^(?:class|module|object|(?:class|interface|trait|impl|enum)_(?:de|item))/.test(type.replace(/^abstract_/, "")),
-    )
+    .find(({ type, parent }) => parent !== undefined && HOLDS_METHODS.test(type))
     ?.text.split("\n", 1)[0];
 
 const isAbstract = (piece: NamedFunction, { functions }: Outline): boolean => {
   const classLine = classLineOf(piece);
-  if (classLine === undefined || hasToDo(piece)) return false;
-  const isDeclared = piece.decorators.some(({ text }) => text.includes("abstract"));
-  const isOverridden = () => functions.some((other) => other.name === piece.name && other.content !== piece.content);
-  // Only a class that extends nothing can be a base by its name: `class Square(BaseShape)` has to do the work.
-  const isBase = ABSTRACT_CLASS.test(classLine.replace(/(?:\(|extends|<)\s*(?:Base|Abstract)\w*/, ""));
-  const isOverride = piece.owner?.includes(" for ") === true;
-  return !isOverride && (isDeclared || isBase || FOR_SUBCLASSES.test(piece.node.text) || isOverridden());
+  if (classLine === undefined || /\btodo\b/i.test(piece.node.text)) return false;
+  if (piece.decorators.some(({ text }) => text.includes("abstract")) || FOR_SUBCLASSES.test(piece.node.text))
+    return true;
+  // `class Square(BaseShape)` is not itself a base, and has to do the work.
+  if (ABSTRACT_CLASS.test(classLine.replace(/(?:[(,<]|extends|implements)\s*\w*(?:Base|Abstract|Mixin)\w*/g, "")))
+    return true;
+  const className = /\bclass\s+(\w+)/.exec(classLine)?.[1];
+  const basesOf = (other: Piece) =>
+    classLineOf(other)
+      ?.split(/\bclass\s+\w+/)[1]
+      ?.split(/\W+/) ?? [];
+  return functions.some((other) => other.name === piece.name && className && basesOf(other).includes(className));
 };
 
 /** An empty function is a hook if something says so: a class, a decorator, a comment or its name. */

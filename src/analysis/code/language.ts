@@ -63,7 +63,7 @@ export interface Language {
   /** Matches a statement that only lists what the file exports. */
   readonly exportList?: RegExp;
 
-  /** Matches a statement that ends the process. */
+  /** Matches a call that ends the process. */
   readonly exit: RegExp;
   /** Matches a condition or a decorator that tests cannot choose to meet, such as the platform. */
   readonly beyondTests?: RegExp;
@@ -72,7 +72,7 @@ export interface Language {
 
   /** Where a marker runs when this statement does, or this expression that is the body of a function or an arm. */
   readonly siteAt: (node: SyntaxNode) => Site | undefined;
-  /** Where a marker goes in a block that has no statement to take it. */
+  /** Where a marker goes in a block that has no statement to take it, or in a function or an arm that has no block. */
   readonly siteInEmpty: (block: SyntaxNode) => Site | undefined;
   readonly marking: (tree: SyntaxTree, ids: ReadonlyArray<number>, sink: string) => Marking;
 

@@ -1,23 +1,17 @@
 // Finds what each piece of a file was before: in its place, under another name, or in another file.
-import type { SyntaxTree } from "../syntax/tree.ts";
-import { type Outline, outlineOf } from "./outline.ts";
+import { type Elsewhere, lostElsewhere } from "./elsewhere.ts";
+import type { Outline } from "./outline.ts";
 import { closestPairs, groupedBy, likenessOf, outOfOrder, type Pair, pairsBy, sizeOf } from "./pairing.ts";
 import {
+  contentOf,
   hasSameTokens,
   homeOf,
   isNamedFunction,
-  onlyDefines,
   type Piece,
   piecesIn,
+  placedIn,
   qualifiedNameOf,
 } from "./pieces.ts";
-
-/** The other files of the same change. */
-export interface Elsewhere {
-  readonly earlier: ReadonlyArray<SyntaxTree>;
-  /** What these still hold was copied, and not moved. */
-  readonly later: ReadonlyArray<SyntaxTree>;
-}
 
 export interface Matching {
   readonly earlierOf: ReadonlyMap<Piece, Piece>;
@@ -32,13 +26,11 @@ const ALIKE_ANYWHERE = 0.72;
 /** Smaller code than this is the same in two files by chance. */
 const TELLING_SIZE = 12;
 
-const contentOf = ({ role, content, arm }: Piece) => `${role} ${content} ${arm?.test?.text.replace(/\s/g, "") ?? ""}`;
 const nameAndContentOf = (piece: Piece) => `${qualifiedNameOf(piece)} ${piece.content}`;
+const bodyOf = ({ children }: Piece) => children.map(({ content }) => content).join() || undefined;
 const isArm = ({ role }: Piece) => role === "arm";
-
-/** Named functions are paired across the whole file, and not by their place. */
-export const placedIn = ({ children }: Piece): Array<Piece> =>
-  children.filter((child) => !isNamedFunction(child) && !onlyDefines(child));
+const ifTelling = (keyOf: (piece: Piece) => string | undefined) => (piece: Piece) =>
+  sizeOf(piece) < TELLING_SIZE ? undefined : keyOf(piece);
 
 const scoreInPlace = (earlier: Piece, later: Piece): number => {
   if (earlier.role !== later.role) return 0;
@@ -47,23 +39,6 @@ const scoreInPlace = (earlier: Piece, later: Piece): number => {
   const isPart = later.role === "block" || later.role === "function";
   const hasSameHead = later.role === "statement" && hasSameTokens(earlier, later);
   return likenessOf(earlier, later) * (isSameKind ? 1 : 0.8) + (isPart || hasSameHead ? ALIKE_IN_PLACE : 0);
-};
-
-/** What the other files had, and have no longer. */
-const leftBy = (
-  { earlier, later }: Elsewhere,
-  now: Outline,
-  pick: (outline: Outline) => ReadonlyArray<Piece>,
-  keyOf: typeof contentOf,
-) => {
-  const stays = new Map(later.map((tree) => [tree.path, tree]));
-  return earlier
-    .filter(({ language }) => language === now.tree.language)
-    .flatMap((tree) => {
-      const [had, still] = [pick(outlineOf(tree)), stays.get(tree.path)];
-      const kept = new Set(pairsBy(had, still ? pick(outlineOf(still)) : [], keyOf).map(([piece]) => piece));
-      return had.filter((piece) => !kept.has(piece));
-    });
 };
 
 export const matchingOf = (then: Outline | undefined, now: Outline, elsewhere: Elsewhere): Matching => {
@@ -94,11 +69,15 @@ export const matchingOf = (then: Outline | undefined, now: Outline, elsewhere: E
         join([[old, piece]]);
       }
     }
-    join(pairsBy(free(earlier), free(later), contentOf));
-    join(pairsBy(free(earlier), free(later), ({ declares }) => declares?.[0]));
-    join(closestPairs(free(earlier), free(later), ALIKE_IN_PLACE, scoreInPlace));
+    if (free(later).length > 0) joinEdited(earlier, later);
     const paired = later.filter((piece) => earlierOf.has(piece));
     for (const piece of outOfOrder(paired, (one) => earlierOf.get(one)?.node.start ?? 0)) reordered.add(piece);
+  };
+
+  const joinEdited = (earlier: Array<Piece>, later: Array<Piece>) => {
+    joinBy(earlier, later, contentOf);
+    joinBy(earlier, later, ({ declares }) => declares?.[0]);
+    join(closestPairs(free(earlier), free(later), ALIKE_IN_PLACE, scoreInPlace));
   };
 
   const joinBy = (earlier: ReadonlyArray<Piece>, later: ReadonlyArray<Piece>, keyOf: Parameters<typeof pairsBy>[2]) =>
@@ -125,17 +104,18 @@ export const matchingOf = (then: Outline | undefined, now: Outline, elsewhere: E
     joinBy(earlier, later, ({ shape }) => shape);
     join(closestPairs(free(earlier), free(later), ALIKE_ANYWHERE));
     if (free(later).length === 0) return;
-    const left = leftBy(elsewhere, now, ({ functions }) => functions, qualifiedNameOf);
-    joinBy(left, later, nameAndContentOf);
-    joinBy(left, later, (piece) => (sizeOf(piece) < TELLING_SIZE ? undefined : piece.content));
-    joinWithin(left, later, ({ name }) => name, ALIKE_ANYWHERE);
+    // A callback can be given a name, and a function can become a method.
+    joinBy(then?.pieces.filter(({ role }) => role === "function") ?? [], later, ifTelling(bodyOf));
+    const lost = lostElsewhere(elsewhere, now.tree.language, "functions");
+    joinBy(lost, later, nameAndContentOf);
+    joinBy(lost, later, ifTelling(bodyOf));
+    joinWithin(lost, later, ({ name }) => name, ALIKE_IN_PLACE);
   };
 
   /** A renamed file, or a class or a constant that came from another. */
   const joinMovedStatements = () => {
-    if (free(placedIn(now.file)).length === 0) return;
-    const left = leftBy(elsewhere, now, ({ file }) => placedIn(file), contentOf);
-    joinBy(left, placedIn(now.file), contentOf);
+    const later = free(placedIn(now.file));
+    if (later.length > 0) joinBy(lostElsewhere(elsewhere, now.tree.language, "statements"), later, contentOf);
   };
 
   const joinArms = (earlier: ReadonlyArray<Piece>, later: ReadonlyArray<Piece>) => {
@@ -148,10 +128,12 @@ export const matchingOf = (then: Outline | undefined, now: Outline, elsewhere: E
     }
     joinBy(earlier, later, ({ shape }) => shape);
     if (free(later).length === 0) return;
+    const lost = lostElsewhere(elsewhere, now.tree.language, "arms");
+    joinBy(lost, later, contentOf);
     joinBy(
-      leftBy(elsewhere, now, ({ pieces }) => pieces.filter(isArm), contentOf),
+      lost,
       later,
-      contentOf,
+      ifTelling(({ shape }) => shape),
     );
   };
 

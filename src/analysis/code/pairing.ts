@@ -30,39 +30,44 @@ export const pairsBy = (
   });
 };
 
-interface Bag {
-  readonly counts: Map<string, number>;
-  size: number;
-}
+const hashOf = (token: string): number => {
+  let hash = 0;
+  for (let index = 0; index < token.length; index += 1) hash = (Math.imul(hash, 31) + token.charCodeAt(index)) | 0;
+  return hash;
+};
 
-const bags = new WeakMap<Piece, Bag>();
+const bags = new WeakMap<Piece, Int32Array>();
 
-const bagOf = (piece: Piece): Bag => {
+/** A number for each token in a piece, sorted, so that two pieces are compared in one pass. */
+const bagOf = (piece: Piece): Int32Array => {
   const known = bags.get(piece);
   if (known) return known;
-  const bag: Bag = { counts: new Map(), size: 0 };
-  const tokens = piecesIn(piece).flatMap((inner) => inner.tokens);
-  for (const token of [...tokens, ...(piece.arm?.test?.text.match(/\w+/g) ?? [])]) {
-    if (token === END_OF_NODE) continue;
-    bag.counts.set(token, (bag.counts.get(token) ?? 0) + 1);
-    bag.size += 1;
-  }
+  const hashes = (piece.arm?.test?.text.match(/\w+/g) ?? []).map(hashOf);
+  for (const { tokens } of piecesIn(piece))
+    for (const token of tokens) if (token !== END_OF_NODE) hashes.push(hashOf(token));
+  const bag = new Int32Array(hashes).sort();
   bags.set(piece, bag);
   return bag;
 };
 
-export const sizeOf = (piece: Piece): number => bagOf(piece).size;
+export const sizeOf = (piece: Piece): number => bagOf(piece).length;
 
 /** The share of their tokens that two pieces have in common, from 0 to 1. */
 export const likenessOf = (one: Piece, other: Piece): number => {
-  const [small, large] = sizeOf(one) < sizeOf(other) ? [bagOf(one), bagOf(other)] : [bagOf(other), bagOf(one)];
+  const [ours, theirs] = [bagOf(one), bagOf(other)];
   let shared = 0;
-  for (const [token, count] of small.counts) shared += Math.min(count, large.counts.get(token) ?? 0);
-  return large.size === 0 ? 1 : (2 * shared) / (small.size + large.size);
+  for (let here = 0, there = 0; here < ours.length && there < theirs.length;) {
+    const difference = (ours[here] ?? 0) - (theirs[there] ?? 0);
+    if (difference === 0) shared += 1;
+    if (difference <= 0) here += 1;
+    if (difference >= 0) there += 1;
+  }
+  return ours.length + theirs.length === 0 ? 1 : (2 * shared) / (ours.length + theirs.length);
 };
 
-/** How far from its own place in a list a piece looks for its like. It keeps a rewritten file from costing its square. */
-const REACH = 30;
+/** In a long list, a piece looks for its like only near its own place, so that a rewrite does not cost its square. */
+const MOST_COMPARISONS = 20_000;
+const LEAST_REACH = 3;
 
 /** Pairs the most alike first, and none that score under `least`. */
 export const closestPairs = (
@@ -71,11 +76,12 @@ export const closestPairs = (
   least: number,
   scoreOf: (earlier: Piece, later: Piece) => number = likenessOf,
 ): Array<Pair> => {
+  const reach = Math.max(LEAST_REACH, Math.floor(MOST_COMPARISONS / 2 / later.length));
   const candidates = later.flatMap((piece, index) => {
     const place = Math.floor((index * earlier.length) / later.length);
-    const first = Math.max(0, place - REACH);
+    const first = Math.max(0, place - reach);
     return earlier
-      .slice(first, place + REACH)
+      .slice(first, place + reach)
       .map((old, offset) => ({ old, piece, score: scoreOf(old, piece), distance: Math.abs(first + offset - place) }))
       .filter(({ score }) => score >= least);
   });

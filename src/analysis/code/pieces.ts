@@ -68,6 +68,14 @@ export const onlyDefines = ({ role, children, node, tokens }: Piece): boolean =>
   return /^[\s;)]*$/.test(node.text.slice(defined.node.end - node.start)) && assignments <= 1;
 };
 
+/** The children that are known by their place. A named function is known by its name, anywhere in the file. */
+export const placedIn = ({ children }: Piece): Array<Piece> =>
+  children.filter((child) => !isNamedFunction(child) && !onlyDefines(child));
+
+/** Equal for equal code. An arm's includes its condition. */
+export const contentOf = ({ role, content, arm }: Piece): string =>
+  role + content + (arm?.test?.text.replace(/\s/g, "") ?? "");
+
 export const qualifiedNameOf = (piece: Piece): string =>
   outwardFrom(piece)
     .flatMap((outer) => (onlyDefines(outer) ? [] : [outer.name, outer.owner, outer.declares?.[0]]))

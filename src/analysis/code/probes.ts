@@ -1,11 +1,11 @@
 // The places in a changed file that a test should reach.
 import { ancestorsOf, type SyntaxNode, type SyntaxTree } from "../syntax/tree.ts";
 import { intentOf, isBeyondTests } from "./intent.ts";
-import { type Matching, placedIn } from "./matching.ts";
+import type { Matching } from "./matching.ts";
 import { newArmsOf } from "./new-arms.ts";
 import { type Outline, outlineWithTests } from "./outline.ts";
 import { groupedBy } from "./pairing.ts";
-import { hasSameTokens, homeOf, isInFunction, isNamedFunction, onlyDefines, type Piece } from "./pieces.ts";
+import { hasSameTokens, homeOf, isInFunction, isNamedFunction, onlyDefines, type Piece, placedIn } from "./pieces.ts";
 import type { Site } from "./sites.ts";
 
 export interface Probe {
@@ -32,14 +32,15 @@ const siteOf = (piece: Piece, outline: Outline): Site | undefined => {
     const site = child.role === "statement" ? language.siteAt(child.node) : undefined;
     if (site) return site;
   }
-  return piece.body && language.isBlock(piece.body) ? language.siteInEmpty(piece.body) : undefined;
+  return piece.body && !language.isBlock(piece.body) ? undefined : language.siteInEmpty(piece.body ?? piece.node);
 };
 
 const probeAt = (piece: Piece, kind: Probe["kind"], outline: Outline): Probe | undefined => {
   const site = siteOf(piece, outline);
   const { name } = homeOf(piece);
-  const exits = piece.role === "statement" && outline.language.exit.test(piece.node.text);
-  // An arm's own node can be a brace or a statement on a later line than its condition.
+  const exits =
+    piece.role === "statement" && piece.children.length === 0 && outline.language.exit.test(piece.node.text);
+  // In Python a block starts on the line after its condition.
   const { line } = piece.arm?.test && piece.node.type === "block" ? piece.arm.test : piece.node;
   return site && { kind, line, ...(name !== undefined && { name }), ...(exits && { exits }), site };
 };

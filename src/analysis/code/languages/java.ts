@@ -57,6 +57,17 @@ const siteInTernary = (arm: SyntaxNode): Site | undefined => {
   return around(condition, "((", arm.field === "consequence" ? `) && ${MARKER})` : `) || !${MARKER})`);
 };
 
+/** The grammar has one name for the `switch` that is a statement and the one that is an expression. */
+const givesValue = (choice: SyntaxNode): boolean => {
+  const { parent, field } = choice;
+  if (parent?.type === "expression_statement") return parent.parent?.type === "switch_rule";
+  const isBody =
+    parent?.type === "labeled_statement" ||
+    parent?.type === "if_statement" ||
+    (isIn(choice, LOOPS) && field === "body");
+  return !isBody && !isIn(choice, CODE_LISTS);
+};
+
 const siteAt = (node: SyntaxNode): Site | undefined => {
   const { parent } = node;
   if (isIn(node, MEMBER_LISTS)) return undefined;
@@ -66,11 +77,7 @@ const siteAt = (node: SyntaxNode): Site | undefined => {
     return MAY_BE_VOID.has(node.type) ? undefined : around(node, `{ ${MARKER}; return `, "; }");
   const choice =
     parent?.type === "switch_rule" && node.type === "expression_statement" ? parent.parent?.parent : undefined;
-  const givesValue =
-    choice &&
-    !isIn(choice, CODE_LISTS) &&
-    !/^(?:if|labeled|for|enhanced_for|while)_statement$/.test(choice.parent?.type ?? "");
-  return givesValue ? around(node, `{ ${MARKER}; yield `, " }") : inBraces(node);
+  return choice && givesValue(choice) ? around(node, `{ ${MARKER}; yield `, " }") : inBraces(node);
 };
 
 /** A class of its own at the file's end, so that it works from interfaces, records and static initialisers alike. */
@@ -147,7 +154,9 @@ export const java: Language = {
   keepsIdleImport: () => false,
   exit: /^(?:System\.exit|Runtime\.getRuntime\(\)\.(?:exit|halt))\(/,
   siteAt,
-  siteInEmpty: (block) => (CODE_LISTS.has(block.type) ? afterOpening(block) : undefined),
+  // An empty case is one more label for the next.
+  siteInEmpty: (block) =>
+    block.type === "block" || block.type === "constructor_body" ? afterOpening(block) : undefined,
   marking,
   // A constructor has to set its final fields.
   returningAtOnce: (definition, body) => {

@@ -191,7 +191,8 @@ const siteAt: Language["siteAt"] = (node) => {
 
 const siteInEmpty: Language["siteInEmpty"] = (block) => {
   const directive = block.children.findLast(isDirective);
-  if (block.type === "class_body") return undefined;
+  // An empty case is one more label for the next, and tsc can forbid falling through from one that has code.
+  if (block.type !== "statement_block") return undefined;
   return directive ? after(directive, ";") : afterOpening(block);
 };
 
@@ -266,7 +267,7 @@ export const javascript: Language = {
   // TypeScript drops an import that no code uses.
   keepsIdleImport: ({ path }) => !/\.[cm]?tsx?$/.test(path),
   exportList: /^(?:export\s*[{*]|module\.exports\s*=\s*\{|(?:module\.)?exports\.\w+\s*=\s*\w+;?$)/,
-  exit: /^(?:return\s+|void\s+)?(?:process\.(?:exit|reallyExit|abort)|Deno\.exit)\(/,
+  exit: /\b(?:process\.(?:exit|reallyExit|abort)|Deno\.exit)\(/,
   beyondTests: /require\.main\b|import\.meta\.main|process\.argv\[1\]|module\.parent|process\.platform|\bisWindows\b/,
   siteAt,
   siteInEmpty,

@@ -115,10 +115,11 @@ export const php: Language = {
       : undefined,
   // An import that only a docblock uses is no code.
   keepsIdleImport: () => false,
-  exit: /^(?:exit|die)\b/,
+  exit: /(?:^|\bor |\|\| |&& )(?:exit|die)\b/,
   beyondTests: /\bPHP_(?:VERSION|OS|SAPI)|DIRECTORY_SEPARATOR\s*[!=]=|\b(?:function_exists|extension_loaded)\(/,
   siteAt,
-  siteInEmpty: (block) => (MEMBER_LISTS.has(block.type) ? undefined : afterOpening(block)),
+  // An empty case is one more label for the next.
+  siteInEmpty: (block) => (MEMBER_LISTS.has(block.type) || CASES.has(block.type) ? undefined : afterOpening(block)),
   marking: (_tree, _ids, sink) => ({ markerOf: (id) => markerOf(id, sink), support: [] }),
   returningAtOnce,
 };

@@ -1,4 +1,4 @@
-import { fieldOf, isComment, partsOf, type SyntaxNode } from "../../syntax/tree.ts";
+import { ancestorsOf, fieldOf, isComment, partsOf, type SyntaxNode } from "../../syntax/tree.ts";
 import type { Arm, Import, Language } from "../language.ts";
 import {
   around,
@@ -28,7 +28,11 @@ const isDocstring = (node: SyntaxNode) =>
 /** In a dataclass, a model or a named tuple, a name with only a type is a field. */
 const mayBeField = (statement: SyntaxNode) => {
   const owner = statement.parent?.parent;
-  if (owner?.type !== "class_definition") return false;
+  if (
+    owner?.type !== "class_definition" ||
+    partsOf(statement.parent).some(({ text }) => text.startsWith("def __init__"))
+  )
+    return false;
   const bases = partsOf(fieldOf(owner, "superclasses")).filter((base) => !isNoise(base) && base.text !== "object");
   return bases.length > 0 || owner.parent?.type === "decorated_definition";
 };
@@ -40,6 +44,9 @@ const onlyGivesType = (statement: SyntaxNode): boolean => {
   if (value === undefined) return !mayBeField(statement);
   return TYPE_MAKER.test(value.text) || /\bTypeAlias$/.test(fieldOf(assignment, "type")?.text ?? "");
 };
+
+const isForTypeCheckers = (choice: SyntaxNode | undefined) =>
+  /^(?:\w+\.)?TYPE_CHECKING$/.test(fieldOf(choice, "condition")?.text ?? "");
 
 const isNoise = (node: SyntaxNode): boolean => {
   if (isComment(node)) return true;
@@ -55,8 +62,14 @@ const isNoise = (node: SyntaxNode): boolean => {
       return /^(?:assignment|typed_\w*parameter)$/.test(node.parent?.type ?? "");
     case "expression_statement":
       return isDocstring(node) || node.text === "..." || onlyGivesType(node);
-    case "if_statement":
-      return /^(?:\w+\.)?TYPE_CHECKING$/.test(fieldOf(node, "condition")?.text ?? "") && !fieldOf(node, "alternative");
+    case "block":
+      return node.field === "consequence" && isForTypeCheckers(node.parent);
+    case "if_statement": {
+      const otherwise = node.children.filter(({ field }) => field === "alternative");
+      return (
+        isForTypeCheckers(node) && otherwise.every((clause) => partsOf(childOfType(clause, "block")).every(isNoise))
+      );
+    }
     case "decorator":
       return TYPE_DECORATOR.test(node.text);
     case "decorated_definition":
@@ -78,13 +91,18 @@ const isNoise = (node: SyntaxNode): boolean => {
   }
 };
 
+/** ctypes and SQLAlchemy have a `cast` that does work. */
+const isTypingCast = (call: SyntaxNode): boolean => {
+  const callee = fieldOf(call, "function")?.text;
+  if (callee !== "cast") return callee === "typing.cast" || callee === "t.cast";
+  const statements = ancestorsOf(call).at(-1)?.children ?? [];
+  return statements.some(({ text }) => text.startsWith("from typing") && /\bcast\b/.test(text));
+};
+
 const standsFor = (node: SyntaxNode): SyntaxNode | undefined => {
   if (node.type === "parenthesized_expression" || node.type === "typed_parameter") return partsOf(node)[0];
   if (node.type === "subscript" && node.parent?.field === "superclasses") return fieldOf(node, "value");
-  const isCast = node.type === "call" && /^(?:(?:typing|t|tp)\.)?cast$/.test(fieldOf(node, "function")?.text ?? "");
-  const values = isCast ? partsOf(fieldOf(node, "arguments")) : [];
-  // SQLAlchemy's `cast` takes its type last.
-  return values.length === 2 && !/^[A-Z]\w*(?:\(|$)/.test(values[1]?.text ?? "") ? values[1] : undefined;
+  return node.type === "call" && isTypingCast(node) ? partsOf(fieldOf(node, "arguments"))[1] : undefined;
 };
 
 const spellingOf = (node: SyntaxNode): string | undefined => {
@@ -130,7 +148,10 @@ const importsIn = (statement: SyntaxNode): Array<Import> | undefined => {
     }));
 };
 
-const inExpression = (node: SyntaxNode | undefined) => node && around(node, `(${MARKER}, (`, "))[1]");
+const inExpression = (node: SyntaxNode | undefined) =>
+  node === undefined || (node.text.startsWith("*") && node.type !== "expression_list")
+    ? undefined
+    : around(node, `(${MARKER}, (`, "))[1]");
 
 const firstSiteIn = (block: SyntaxNode | undefined): Site | undefined => {
   for (const statement of partsOf(block)) {
@@ -241,7 +262,7 @@ export const python: Language = {
   // An import that nothing uses may be there for other files to import.
   keepsIdleImport: ({ path }, isUsedInTypes) => !isUsedInTypes || path.endsWith("__init__.py"),
   exportList: /^__all__\b/,
-  exit: /^(?:(?:sys\.exit|os\._exit|os\.abort|exit|quit)\(|raise\s+SystemExit\b)/,
+  exit: /(?<![\w.])(?:(?:sys\.exit|os\._exit|os\.abort|exit|quit)\(|raise\s+SystemExit\b)/,
   beyondTests:
     /__name__\s*==|==\s*__name__|sys\.(?:platform|version_info)|os\.name\b|platform\.system|TYPE_CHECKING|^\(?(?:ImportError|ModuleNotFoundError)\b/,
   siteAt,

@@ -1,6 +1,6 @@
 import { fieldOf, isComment, partsOf, type SyntaxNode } from "../../syntax/tree.ts";
 import type { Arm, Language } from "../language.ts";
-import { around, before, childOfType, insertion, isIn, MARKER, quoted, setOf, textsOf, wrapping } from "../sites.ts";
+import { around, before, insertion, isIn, MARKER, quoted, setOf, textsOf, wrapping } from "../sites.ts";
 
 const LISTS = setOf("program body_statement block_body then else do begin ensure");
 const NO_STATEMENTS = setOf("rescue else ensure heredoc_body uninterpreted");
@@ -25,6 +25,13 @@ const spellingOf = (node: SyntaxNode): string | undefined => {
   if (node.type !== "string") return undefined;
   const isPlain = /^["']/.test(node.text) && !/\\|#[{$@]/.test(node.text);
   return isPlain ? quoted(node.text.slice(1, -1)) : `'${node.text}`;
+};
+
+/** What is empty gives `nil`, and must go on doing so. */
+const siteInEmpty: Language["siteInEmpty"] = (node) => {
+  if (node.type !== "method" && node.type !== "singleton_method" && !armAt(node)) return undefined;
+  const head = node.children.findLast((child) => !isComment(child) && child.type !== "end");
+  return head && around(head, "", `; ${MARKER}; nil;`);
 };
 
 /** `IO`, since tests stub `File`. The array makes the flag true whatever the write gave. */
@@ -65,10 +72,7 @@ export const ruby: Language = {
   exit: /^(?:(?:Kernel|Process)\.)?(?:exit!?|abort)(?![\w.?]|\s*=)/,
   beyondTests: /__FILE__\s*==|==\s*__FILE__|RUBY_(?:VERSION|PLATFORM|ENGINE)|^LoadError$/,
   siteAt: (node) => (isIn(node, LISTS) ? before(node) : around(node, `(${MARKER}; `, ")")),
-  siteInEmpty: (block) => {
-    const keyword = childOfType(block, "else") ?? childOfType(block, "then");
-    return keyword && !keyword.isNamed ? around(keyword, "", ` ${MARKER}; nil;`) : undefined;
-  },
+  siteInEmpty,
   marking: (_tree, _ids, sink) => ({ markerOf: (id) => markerOf(id, sink), support: [] }),
   returningAtOnce: (_definition, body) =>
     body.type === "body_statement" ? [insertion(body.start, "return if true; ")] : wrapping(body, "(nil && (", "))"),

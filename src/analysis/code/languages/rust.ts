@@ -14,6 +14,7 @@ import {
 } from "../sites.ts";
 
 const LISTS = setOf("source_file declaration_list block");
+const ITEM_LISTS = setOf("source_file declaration_list");
 const CONSTANT = setOf("const_item static_item const_block enum_variant array_type type_arguments");
 const LINT =
   /^#!?\[\s*(?:cfg_attr\([^,]*,\s*)?(?:allow|warn|deny|forbid|expect|doc|must_use|inline|cold|deprecated|rustfmt|clippy)\b/;
@@ -32,7 +33,7 @@ const isInlineTest = (node: SyntaxNode) =>
   node.isNamed &&
   node.type !== "attribute_item" &&
   !isComment(node) &&
-  isIn(node, LISTS) &&
+  isIn(node, ITEM_LISTS) &&
   attributesOf(node).some(({ text }) => TEST.test(text));
 
 const armAt = (node: SyntaxNode): Arm | undefined => {
