@@ -2,6 +2,7 @@
 import { ancestorsOf, isComment, nodesIn } from "../syntax/tree.ts";
 import type { Outline } from "./outline.ts";
 import { type NamedFunction, outwardFrom, type Piece } from "./pieces.ts";
+import { codeOf } from "./sites.ts";
 
 const EMPTY_STATEMENT = /^(?:pass|\.\.\.|return|undefined|void 0|\(\))?\s*;?$/;
 const PLAIN_RESULT = /^(?:return\b)?(?:[\s,;()[\]{}]|null|nil|None|undefined|true|false|Ok|-?\d|""|'')*$/i;
@@ -15,7 +16,7 @@ const HOLDS_METHODS =
 const UNREACHABLE =
   /\b(?:unreachable|assert_?never|assert_?unreachable|absurd|exhaustive\w*|AssertionError)\b|(?::|satisfies|as) never\b|(?:never|not|can't|cannot) (?:happen|be reached)/i;
 
-const statementsOf = ({ children }: Piece) => children.map(({ node }) => node.text);
+const statementsOf = ({ children }: Piece) => children.map(({ node }) => codeOf(node));
 
 const isEmpty = (piece: Piece) => statementsOf(piece).every((text) => EMPTY_STATEMENT.test(text));
 

@@ -1,6 +1,7 @@
 // Puts a marker at each probe. A marker appends its id and a line break to one file, once in a process.
 import { type SyntaxTree, type TextEdit, withEdits } from "../syntax/tree.ts";
 import { LANGUAGES } from "./languages/table.ts";
+import { groupedBy } from "./pairing.ts";
 import type { Probe } from "./probes.ts";
 import { insertion, MARKER } from "./sites.ts";
 
@@ -15,13 +16,18 @@ export const markerEdits = (tree: SyntaxTree, marks: ReadonlyArray<Mark>, sink: 
   if (marks.length === 0) return [];
   const ids = marks.map(({ id }) => id);
   const { markerOf, support } = LANGUAGES[tree.language].marking(tree, ids, sink);
-  const filled = (text: string, id: number) => text.replace(MARKER, () => markerOf(id));
-  const outerFirst = marks
-    .map(({ probe, id }) => ({ ...probe.site, id }))
+  const filled = (text: string, here: ReadonlyArray<Mark>) =>
+    text.replace(MARKER, () => here.map(({ id }) => markerOf(id)).join("; "));
+  // Markers that are statements share a site, since Java cannot open a second block after `yield`.
+  const shared = groupedBy(marks, ({ probe: { site }, id }) =>
+    site.opening.includes(`${MARKER};`) ? `${site.start} ${site.end} ${site.opening}` : id,
+  );
+  const outerFirst = [...shared.values()]
+    .flatMap((here) => (here[0] ? [{ ...here[0].probe.site, here }] : []))
     .sort((one, other) => one.start - other.start || other.end - one.end);
   // Where they meet at one place, what ends there is closed before the next thing opens.
-  const closings = outerFirst.toReversed().map(({ end, closing, id }) => insertion(end, filled(closing, id)));
-  const openings = outerFirst.map(({ start, opening, id }) => insertion(start, filled(opening, id)));
+  const closings = outerFirst.toReversed().map(({ end, closing, here }) => insertion(end, filled(closing, here)));
+  const openings = outerFirst.map(({ start, opening, here }) => insertion(start, filled(opening, here)));
   return [...closings, ...openings, ...support].filter(({ text }) => text !== "");
 };
 

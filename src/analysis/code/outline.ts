@@ -124,7 +124,7 @@ const read = (tree: SyntaxTree, language: Language): Outline => {
     } else if (language.isBlock(node)) {
       for (const next of visitsIn(node, piece).reverse()) waiting.push(next);
     } else if (spelling !== undefined || node.children.length === 0) {
-      piece.tokens.push((node.isNamed ? "" : " ") + (spelling ?? node.text).replaceAll("\r\n", "\n"));
+      piece.tokens.push((node.isNamed ? "" : " ") + (spelling ?? node.text).replace(/\r$/gm, ""));
     } else {
       piece.tokens.push(`<${language.synonyms?.get(node.type) ?? node.type}`);
       waiting.push(piece);

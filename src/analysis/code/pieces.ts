@@ -1,6 +1,7 @@
 // A file as functions, arms, blocks and statements inside one another.
 import type { SyntaxNode } from "../syntax/tree.ts";
 import type { Arm } from "./language.ts";
+import { codeOf } from "./sites.ts";
 
 export interface Piece {
   readonly role: "file" | "function" | "arm" | "block" | "statement";
@@ -65,7 +66,7 @@ export const onlyDefines = ({ role, children, node, tokens }: Piece): boolean =>
   const [defined] = children;
   if (role !== "statement" || children.length !== 1 || defined?.name === undefined) return false;
   const assignments = tokens.filter((token) => token === " =").length;
-  return /^[\s;)]*$/.test(node.text.slice(defined.node.end - node.start)) && assignments <= 1;
+  return /^[\s;)]*$/.test(codeOf(node).slice(defined.node.end - node.start)) && assignments <= 1;
 };
 
 /** The children that are known by their place. A named function is known by its name, anywhere in the file. */

@@ -6,7 +6,7 @@ import { newArmsOf } from "./new-arms.ts";
 import { type Outline, outlineWithTests } from "./outline.ts";
 import { groupedBy } from "./pairing.ts";
 import { hasSameTokens, homeOf, isInFunction, isNamedFunction, onlyDefines, type Piece, placedIn } from "./pieces.ts";
-import type { Site } from "./sites.ts";
+import { siblingBefore, type Site } from "./sites.ts";
 
 export interface Probe {
   /** The entry of a new named function or of a new branch; a changed statement in a function, or one that runs on loading. */
@@ -21,7 +21,9 @@ export interface Probe {
   readonly site: Site;
 }
 
-const isMisread = (node: SyntaxNode) => ancestorsOf(node).some(({ type }) => type === "ERROR");
+/** What follows a part that the grammar could not read may be the middle of a statement. */
+const isMisread = (node: SyntaxNode) =>
+  [node, siblingBefore(node), ...ancestorsOf(node)].some((near) => near?.type === "ERROR");
 
 /** Where a marker runs when a statement does, or when any other piece is entered. */
 const siteOf = (piece: Piece, outline: Outline): Site | undefined => {

@@ -12,14 +12,33 @@ export interface Site {
   readonly closing: string;
 }
 
-export const around = ({ start, end }: Pick<Site, "start" | "end">, opening: string, closing: string): Site => ({
-  start,
-  end,
+/** Where a node's code ends. A statement without a semicolon takes in the comment after it. */
+export const endOf = (node: SyntaxNode): number => {
+  let last = node;
+  while (endsInComment(last)) {
+    const code = last.children.findLast((child) => !isComment(child));
+    if (code === undefined) break;
+    last = code;
+  }
+  return last.end;
+};
+
+const endsInComment = (node: SyntaxNode): boolean => {
+  let last: SyntaxNode | undefined = node;
+  while (last !== undefined && !isComment(last)) last = last.children.at(-1);
+  return last !== undefined;
+};
+
+export const codeOf = (node: SyntaxNode): string => node.text.slice(0, endOf(node) - node.start);
+
+export const around = (node: SyntaxNode, opening: string, closing: string): Site => ({
+  start: node.start,
+  end: endOf(node),
   opening,
   closing,
 });
 
-export const before = (node: Pick<Site, "start" | "end">): Site => around(node, `${MARKER}; `, "");
+export const before = (node: SyntaxNode): Site => around(node, `${MARKER}; `, "");
 
 export const after = (node: SyntaxNode, separator = ""): Site => around(node, "", `${separator} ${MARKER};`);
 
@@ -28,14 +47,14 @@ export const inBraces = (node: SyntaxNode): Site => around(node, `{ ${MARKER}; `
 /** Just inside a block's brace, or after a case's colon. */
 export const afterOpening = (block: SyntaxNode): Site | undefined => {
   const opening = block.children.find(({ type }) => type === "{" || type === ":");
-  return opening && around({ start: opening.end, end: opening.end }, ` ${MARKER}; `, "");
+  return opening && after(opening);
 };
 
 export const insertion = (at: number, text: string): TextEdit => ({ start: at, end: at, text });
 
-export const wrapping = ({ start, end }: SyntaxNode, opening: string, closing: string): Array<TextEdit> => [
-  insertion(start, opening),
-  insertion(end, closing),
+export const wrapping = (node: SyntaxNode, opening: string, closing: string): Array<TextEdit> => [
+  insertion(node.start, opening),
+  insertion(endOf(node), closing),
 ];
 
 /** Found by halving, since a file can have thousands of statements side by side. */

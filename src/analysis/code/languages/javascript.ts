@@ -7,6 +7,8 @@ import {
   around,
   before,
   childOfType,
+  codeOf,
+  endOf,
   inBraces,
   insertion,
   isIn,
@@ -149,8 +151,8 @@ const namesIn = (statement: SyntaxNode): Array<string> => {
 };
 
 const importsIn = (statement: SyntaxNode): Array<Import> | undefined => {
-  if (/^(?:const|let|var)\s[^=]+=\s*require\(\s*["'][^"']+["']\s*\)[\s;]*$/.test(statement.text)) {
-    const source = /["']([^"']+)["']\s*\)[\s;]*$/.exec(statement.text)?.[1];
+  if (/^(?:const|let|var)\s[^=]+=\s*require\(\s*["'][^"']+["']\s*\)[\s;]*$/.test(codeOf(statement))) {
+    const source = /["']([^"']+)["']\s*\)[\s;]*$/.exec(codeOf(statement))?.[1];
     const target = fieldOf(partsOf(statement)[0], "name");
     const parts = target?.type === "object_pattern" ? partsOf(target) : [target];
     const form = target?.type === "object_pattern" ? "part of" : "all of";
@@ -238,7 +240,10 @@ const returningAtOnce: Language["returningAtOnce"] = (definition, body, { path }
   if (isConstructor && isTyped) return [];
   const superCall = isConstructor ? body.children.find(callsSuper) : undefined;
   return [
-    insertion(superCall?.end ?? body.start + 1, `; if (${ALWAYS}) return ${has(definition, "set") ? "" : nothing};`),
+    insertion(
+      superCall ? endOf(superCall) : body.start + 1,
+      `; if (${ALWAYS}) return ${has(definition, "set") ? "" : nothing};`,
+    ),
   ];
 };
 

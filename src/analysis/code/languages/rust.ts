@@ -68,7 +68,7 @@ const runsAtRunTime = (node: SyntaxNode): boolean => {
 
 const siteAt: Language["siteAt"] = (node) => {
   if (!runsAtRunTime(node) || node.type === "inner_attribute_item" || node.type === "label") return undefined;
-  if (node.parent?.type === "block") return before({ start: (attributesOf(node)[0] ?? node).start, end: node.end });
+  if (node.parent?.type === "block") return { ...before(node), start: (attributesOf(node)[0] ?? node).start };
   return isIn(node, LISTS) ? undefined : inBraces(node);
 };
 
