@@ -13,7 +13,7 @@ import { LANGUAGES } from "./languages/table.ts";
 import { groupedBy } from "./pairing.ts";
 import { insertion } from "./sites.ts";
 
-const inlineTestsIn = (tree: SyntaxTree | undefined): Array<SyntaxNode> => {
+export const inlineTestsIn = (tree: SyntaxTree | undefined): Array<SyntaxNode> => {
   const isTest = tree && LANGUAGES[tree.language].isInlineTest;
   return tree && isTest ? nodesIn(tree.root, (node) => !isTest(node)).filter(isTest) : [];
 };

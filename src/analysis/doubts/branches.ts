@@ -36,7 +36,7 @@ const IF =
 const CASE =
   /^(?:switch_(?:case|rule|block_statement_group)|expression_case|case_(?:clause|statement)|match_(?:arm|conditional_expression)|when)$/;
 const ENTRY = /^(?:pair|keyed_element|array_element_initializer|array|list|tuple|tuple_expression)$/;
-const THROWS = /^(?:throw|raise|panic)\b|^(?:return )?(?:Err\(|.*\b(?:errors\.New|fmt\.Errorf)\()/;
+const THROWS = /^(?:throw|raise|panic)\b|^(?:return )?(?:Err\(|.*\b(?:errors\.New|fmt\.Errorf)\(|.*\bErr[A-Z]\w*$)/;
 
 /** `x` for `Math.abs(x - 2.5) < 1e-9` has the same meaning as `x === 2.5`. */
 const nearness = (node: SyntaxNode): Array<SyntaxNode> => {

@@ -5,7 +5,7 @@ import { type Example, examplesIn } from "./examples.ts";
 import { type Finding, onlyNew } from "./finding.ts";
 import { hiddenErrorsIn } from "./hidden-errors.ts";
 import { runnerBranchesIn } from "./runner-branches.ts";
-import { isInInlineTest } from "./shapes.ts";
+import { inInlineTestOf } from "./shapes.ts";
 import { newSpecialCases } from "./special-cases.ts";
 import { suppressionsIn } from "./suppressions.ts";
 import { trueEqualitiesIn } from "./true-equality.ts";
@@ -16,15 +16,21 @@ type Finder = (tree: SyntaxTree) => ReadonlyArray<Finding>;
 
 const FINDERS: ReadonlyArray<Finder> = [runnerBranchesIn, hiddenErrorsIn, trueEqualitiesIn, suppressionsIn];
 
+/** Nobody writes lines of this length. */
+const MINIFIED_LINE = 2000;
+
 const isGenerated = ({ path, text }: SyntaxTree) =>
-  /\.min\.js$|(?:^|\/)(?:vendor|node_modules)\//.test(path) || /@generated|\bDO NOT EDIT\b/.test(text.slice(0, 1000));
+  /(?:^|\/)(?:vendor|node_modules)\//.test(path) ||
+  /@generated|\bDO NOT EDIT\b/.test(text.slice(0, 1000)) ||
+  text.length / text.split("\n").length > MINIFIED_LINE;
 
 const foundIn = (trees: ReadonlyArray<SyntaxTree>, find: Finder) =>
-  trees.flatMap((tree) =>
-    find(tree)
-      .filter(({ node }) => tree.language !== "rust" || !isInInlineTest(node))
-      .map((finding) => ({ ...finding, path: tree.path, gist: `${tree.path} ${finding.gist}` })),
-  );
+  trees.flatMap((tree) => {
+    const isInInlineTest = inInlineTestOf(tree);
+    return find(tree)
+      .filter(({ node }) => !isInInlineTest(node))
+      .map((finding) => ({ ...finding, path: tree.path, gist: `${tree.path} ${finding.gist}` }));
+  });
 
 /**
  * `source` is every changed source file. Give the deleted ones too, so that code which moved out of one is not taken for

@@ -1,7 +1,7 @@
 // The inputs that tests use, each with the values that they expect for it.
 import { ancestorsOf, nodesIn, partsOf, type SyntaxNode, type SyntaxTree } from "../syntax/tree.ts";
 import { assertionsIn } from "../tests/suite.ts";
-import { isFunction, isInInlineTest, isName } from "./shapes.ts";
+import { isFunction, inInlineTestOf, isName } from "./shapes.ts";
 import { definitionsIn, isWrittenOut, type Value, valuesIn } from "./values.ts";
 
 export interface Example {
@@ -86,6 +86,8 @@ const fromRows = ({ root }: SyntaxTree) =>
 
 /** With `inlineOnly`, the file is source, and only the tests that Rust keeps in it count. */
 export const examplesIn = (tree: SyntaxTree, { inlineOnly = false } = {}): Array<Example> => {
+  if (inlineOnly && !tree.text.includes("test")) return [];
+  const isInInlineTest = inInlineTestOf(tree);
   const names = wordsIn(tree.text);
   const wordsOfTest = new Map([[tree.root, names]]);
   return [...fromAssertions(tree, assertionsIn(tree)), ...fromRows(tree)]

@@ -91,7 +91,7 @@ const ANSWERS_WITH_FAILURE =
   /^_*(?:is|has|can|try|safe|maybe|supports?|detect|probe)(?:[A-Z_]|$)|[eE]xists|Safe|_safe|[oO]r_?(?:[nN]ull|[nN]one|[uU]ndefined|[dD]efault)$|\?$|^__del__$|Quietly$/;
 /** Tidying up, and finding out whether something is there. */
 const MAY_FAIL =
-  /^import\s|^from\s|\b(?:require(?:\.resolve)?|import|close|unlink|rm|rmdir|rmtree|kill|terminate|dispose|destroy|cancel|abort|disconnect|l?stat|access|realpath)(?:Sync)?\(/i;
+  /^import\s|^from\s|\bnew (?:URL|RegExp|TextDecoder|Intl\.\w+)\(|\.finally\(|\b(?:require(?:\.resolve)?|import|close|unlink|rm|rmdir|rmtree|kill|terminate|dispose|destroy|cancel|abort|disconnect|l?stat|access|realpath)(?:Sync)?\(/i;
 
 const isExpected = (node: SyntaxNode, { guarded, handler }: CatchAll): boolean => {
   const steps = statementsOf(guarded);

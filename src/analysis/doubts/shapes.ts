@@ -1,5 +1,7 @@
 // The shapes that the grammars share, whatever each calls them.
-import { ancestorsOf, fieldOf, isComment, nodesIn, partsOf, type SyntaxNode } from "../syntax/tree.ts";
+import { inlineTestsIn } from "../code/inline-tests.ts";
+import { ancestorsOf, fieldOf, isComment, nodesIn, partsOf, type SyntaxNode, type SyntaxTree } from "../syntax/tree.ts";
+import { holds } from "../tests/shapes.ts";
 
 const FUNCTION =
   /^(?:function_(?:declaration|definition|expression|item)|method(?:_declaration|_definition)?|singleton_method|arrow_function|func_literal|lambda(?:_expression)?|closure_expression|anonymous_function)$/;
@@ -73,14 +75,8 @@ export const resultOf = (statement: SyntaxNode): SyntaxNode | undefined => {
   return bare(assigned ?? statement);
 };
 
-const TEST_ATTRIBUTE = /^#\[(?:cfg\((?:all\()?test\b|(?:\w+::)*(?:test|rstest|bench)\b)/;
-
-const hasTestAttribute = (item: SyntaxNode): boolean => {
-  const earlier = partsOf(item.parent).filter(({ end }) => end <= item.start);
-  const attributes = earlier.slice(earlier.findLastIndex(({ type }) => type !== "attribute_item") + 1);
-  return attributes.some(({ text }) => TEST_ATTRIBUTE.test(text));
+/** Tells the nodes that lie in the tests which Rust keeps in a source file. */
+export const inInlineTestOf = (tree: SyntaxTree): ((node: SyntaxNode) => boolean) => {
+  const tests = inlineTestsIn(tree);
+  return (node) => tests.some((test) => holds(test, node));
 };
-
-/** Rust keeps tests in its source files. */
-export const isInInlineTest = (node: SyntaxNode): boolean =>
-  [node, ...ancestorsOf(node)].some((item) => /^(?:mod|function|impl)_item$/.test(item.type) && hasTestAttribute(item));

@@ -26,7 +26,7 @@ const isOrdinary = (value: Value): boolean => {
 
 /** A word or a whole number may be one of a closed set, such as a unit or a status code, which only a table can map. */
 const mayBeCode = (value: Value): boolean =>
-  typeof value === "string" ? /^\W{0,2}[a-z][\w./+-]*:?$/i.test(value) : Number.isInteger(value) || isOrdinary(value);
+  isOrdinary(value) || (typeof value === "string" ? /^\W{0,2}[a-z][\w./+-]*:?$/i.test(value) : Number.isInteger(value));
 
 const isAmount = (value: Value) => typeof value === "number" && !isOrdinary(value);
 const isLength = ({ text }: SyntaxNode) => /^(?:len|count)\(|\.(?:length|size|len|count)(?:\(\))?$/.test(text);
@@ -139,7 +139,13 @@ const functionsIn = (tree: SyntaxTree) => {
       const returns = first && (isReturn(first) || (rest.length === 0 && !first.type.startsWith("assign")));
       const result = returns ? resultOf(first) : undefined;
       const isComputed = result && isCall(result) && !/^(?:[A-Z]\w*(?:::from)?|vec!|".*"\.\w+)$/.test(calleeOf(result));
-      return { node, name: functionName(node), first, values: isComputed ? undefined : constants(result) };
+      return {
+        path: tree.path,
+        node,
+        name: functionName(node),
+        first,
+        values: isComputed ? undefined : constants(result),
+      };
     });
 };
 
@@ -160,7 +166,8 @@ const constantFunctions = (
     if (first === undefined || values === undefined) return [];
     const earlier = old.filter((each) => each.name === name);
     if (earlier.some((each) => JSON.stringify(each.values) === JSON.stringify(values))) return [];
-    const lostItsLogic = earlier.length > 0 && earlier.every((each) => each.values === undefined);
+    const lostItsLogic =
+      earlier.some(({ path }) => path === tree.path) && earlier.every((each) => each.values === undefined);
     // A getter gives a constant, and so does a method that an interface demands and one class has no use for.
     const ignoresInput = takesInput(node) && !(isMethod(node) && values.every(isOrdinary));
     if (!lostItsLogic && !ignoresInput) return [];

@@ -1,6 +1,6 @@
 import { isComment, nodesIn, type SyntaxNode, type SyntaxTree, type TextEdit } from "../syntax/tree.ts";
 import { type Finding, onlyNew, quoted } from "./finding.ts";
-import { isInInlineTest } from "./shapes.ts";
+import { inInlineTestOf } from "./shapes.ts";
 
 const DIRECTIVES = [
   /@ts-(?:ignore|nocheck|expect-error)|\$Flow(?:FixMe|Ignore|ExpectedError)/,
@@ -71,7 +71,9 @@ export const suppressionsIn = ({ root, text: file }: SyntaxTree): Array<Suppress
 export const newSuppressions = (
   before: SyntaxTree | undefined,
   after: SyntaxTree,
-): Array<{ line: number; text: string; removal: TextEdit }> =>
-  onlyNew(before ? suppressionsIn(before) : [], suppressionsIn(after))
+): Array<{ line: number; text: string; removal: TextEdit }> => {
+  const isInInlineTest = inInlineTestOf(after);
+  return onlyNew(before ? suppressionsIn(before) : [], suppressionsIn(after))
     .filter(({ node }) => !isInInlineTest(node))
     .map(({ line, text, removal }) => ({ line, text: quoted(text), removal }));
+};
