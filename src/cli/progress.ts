@@ -21,6 +21,12 @@ export const tailLines = (output: string): Array<string> => {
   return lines.length > MOST_LINES ? ["  | …", ...shown] : shown;
 };
 
+const droppedLines = (dropped: ReadonlyArray<string> = []): Array<string> =>
+  dropped.map(
+    (what) =>
+      `  It ran without ${what}, which could leave tests out or forgive a failure. If that is meant, set it in the validator's "env".`,
+  );
+
 const linesFor = (progress: ProveProgress, leaveSandbox: string | undefined): Array<string> => {
   switch (progress.type) {
     case "running":
@@ -40,12 +46,13 @@ const linesFor = (progress: ProveProgress, leaveSandbox: string | undefined): Ar
       if (isPrelude(progress.run))
         return [`${validator}: nothing new fails in ${files} (${time}). Its whole suite is next.`];
       const line = `${result} ${validator} (${note ?? `exit ${exitCode}`}, ${time}${selection?.files ? `, ${files}` : ""})`;
-      if (result === "PASS") return [line];
+      const leftOut = droppedLines(progress.dropped);
+      if (result === "PASS") return [line, ...leftOut];
       const hint =
         leaveSandbox && looksSandboxed(progress.tail)
           ? [`The sandbox may be the cause. Run prove outside it: ${leaveSandbox}`]
           : [];
-      return [...tailLines(progress.tail), line, ...hint];
+      return [...tailLines(progress.tail), line, ...leftOut, ...hint];
     }
   }
 };

@@ -6,7 +6,13 @@ export type ProveProgress =
   /** `testsDone` reads how far the run is, where its output tells. */
   | { readonly type: "running"; readonly validator: Validator; readonly testsDone: () => number }
   | { readonly type: "trying"; readonly validator: Validator }
-  | { readonly type: "ran"; readonly run: DraftOf<"ValidatorRan">; readonly tail: string }
+  | {
+      readonly type: "ran";
+      readonly run: DraftOf<"ValidatorRan">;
+      readonly tail: string;
+      /** What was left out of the inherited variables. */
+      readonly dropped?: ReadonlyArray<string>;
+    }
   | { readonly type: "tried"; readonly validator: Validator; readonly finding: string }
   /** `what` completes "Trying …". */
   | { readonly type: "trial"; readonly what: string }

@@ -74,7 +74,7 @@ export const runOnce = Effect.fnUntraced(function* (proving: Proving, request: R
     flaky: unlessEmpty(yield* Effect.forEach(flakes, (flake) => flakeNote(subject.root, validator, after, flake))),
   };
   yield* subject.record([draft]);
-  yield* onProgress({ type: "ran", run: draft, tail: runsAgain ? "" : run.tail });
+  yield* onProgress({ type: "ran", run: draft, tail: runsAgain ? "" : run.tail, dropped: run.dropped });
   return { draft, run, after, runsAgain };
 });
 

@@ -1,6 +1,7 @@
 import * as Effect from "effect/Effect";
 import * as Schema from "effect/Schema";
 import { resolve } from "node:path";
+import { withoutNarrowing } from "../analysis/weakening/configs/variables.ts";
 import { Argv, ValidatorConfig } from "../domain/config.ts";
 import type { Validator } from "../domain/contract.ts";
 import { sha256 } from "../domain/digest.ts";
@@ -52,8 +53,10 @@ const execute = Effect.fnUntraced(function* (root: string, validator: ValidatorC
   const { only, isTrial } = options;
   const { knownFailures = [], timeoutSeconds = DEFAULT_TIMEOUT_SECONDS } = validator;
   const cwd = resolve(root, validator.cwd ?? ".");
+  const inherited = Object.entries(yield* Environment).filter(([name]) => validator.env?.[name] === undefined);
+  const { variables, dropped } = withoutNarrowing(Object.fromEntries(inherited));
   // Node's runner takes this variable to mean that it is a child of another run, and then runs nothing.
-  const env = { ...(yield* Environment), NODE_TEST_CONTEXT: undefined, PWD: cwd, ...validator.env };
+  const env = { ...variables, NODE_TEST_CONTEXT: undefined, PWD: cwd, ...validator.env };
   const plain = { command: validator.command, cwd, env };
   const request = { root, only, knownFailures, keepsSnapshots: isTrial === true || only !== undefined };
   // A temp folder that cannot be written is no reason to fail a run.
@@ -67,7 +70,7 @@ const execute = Effect.fnUntraced(function* (root: string, validator: ValidatorC
   const { note, ...execution } = yield* (yield* Processes).execute({ ...launch, timeoutSeconds, onOutput });
   const records = hooks ? yield* recordsIn(hooks.folder) : [];
   const launches = records.map(({ start }) => launchOf(root, validator, env, start));
-  return { ...execution, ending: note, signs: reader.finish(), records, launches };
+  return { ...execution, ending: note, signs: reader.finish(), records, launches, dropped };
 }, Effect.scoped);
 
 const runOnce = Effect.fnUntraced(function* (root: string, validator: ValidatorConfig, options: RunOptions) {

@@ -1,7 +1,7 @@
 // What a step's program is for.
 import { isOneOf, lookupIn } from "../shell/flags.ts";
 import type { Step } from "./steps.ts";
-import { programOf } from "./wrappers.ts";
+import { COVERAGE_THRESHOLDS, programOf } from "./wrappers.ts";
 
 /** A `chore` checks nothing. A `script` is any program that is not known, and so may be a test. */
 export type Role = "tests" | "lint" | "types" | "format" | "build" | "text" | "chore" | "script";
@@ -11,14 +11,15 @@ const roleOf = lookupIn<Role>([
   {
     "jest vitest mocha _mocha ava tap tape uvu jasmine karma borp playwright:test cypress:run react-scripts:test ng:test":
       "tests",
-    "node:test bun:test deno:test pytest py.test unittest nose2 tox nox go:test gotestsum ginkgo cargo:test": "tests",
+    "node:test bun:test deno:test pytest unittest nose2 tox nox go:test gotestsum ginkgo cargo:test": "tests",
     "cargo:nextest cargo:llvm-cov rspec phpunit pest dotnet:test mvn gradle": "tests",
     "eslint oxlint biome xo standard tslint stylelint markdownlint markdownlint-cli2 knip publint deno:lint next:lint":
       "lint",
     "ruff flake8 pylint pyflakes pycodestyle bandit codespell go:vet golangci-lint staticcheck revive cargo:clippy":
       "lint",
     "rubocop standardrb phpcs shellcheck actionlint yamllint hadolint": "lint",
-    "tsc tsgo vue-tsc svelte-check tsd attw flow deno:check mypy pyright basedpyright pyrefly ty cargo:check": "types",
+    "tsc tsgo vue-tsc svelte-check tsd tstyche attw flow deno:check mypy pyright basedpyright pyrefly ty cargo:check":
+      "types",
     "phpstan psalm srb node:check py_compile compileall": "types",
     "prettier oxfmt dprint deno:fmt biome:format black isort yapf ruff:format gofmt gofumpt goimports go:fmt cargo:fmt":
       "format",
@@ -52,6 +53,7 @@ const RUNS_NO_TESTS =
 const nameAndArguments = (step: Pick<Step, "words">): readonly [string, ReadonlyArray<string>] => {
   const program = programOf(step)
     .replace(/^(mvn|gradle)w$/, "$1")
+    .replace("py.test", "pytest")
     .replace(/^(jest|vitest|mocha)\.m?js$/, "$1");
   const args = step.words.slice(1).filter((word) => program !== "cargo" || !word.startsWith("+"));
   if (isOneOf(program, "node tsx") && args.includes("--test")) return ["node:test", args];
@@ -65,6 +67,9 @@ export const toolOf = (step: Pick<Step, "words">): Tool => {
   const onlyCompiles =
     isOneOf(name, "mvn gradle") && goals.length > 0 && goals.every((goal) => RUNS_NO_TESTS.test(goal));
   if (onlyCompiles) return { name: `${name}:compile`, role: "build", args };
+  const hasThreshold =
+    isOneOf(name, "c8 nyc coverage") && args.some((word) => isOneOf(word.split("=")[0], COVERAGE_THRESHOLDS));
+  if (hasThreshold) return { name: "coverage:check", role: "lint", args };
   // `./test` is anybody's script, and these start other programs.
   const isOwnFile = /^(?!\/(?:usr|bin)\/).*\//.test(step.words[0] ?? "") && isOneOf(roleOf(name), "text chore build");
   const startsMore = args.some((word) => /^-exec|system\(/.test(word));

@@ -24,6 +24,9 @@ const WRAPPERS: ReadonlyArray<readonly [start: RegExp, valued: string]> = [
   [/^(?:node|php)(?: -\S+)*(?= \S*(?:node_modules|vendor)\/)/, ""],
 ];
 
+/** With one of these, a coverage tool is a check of its own. */
+export const COVERAGE_THRESHOLDS = "--check-coverage --100 --lines --branches --functions --statements --fail-under";
+
 const SHELLS = "sh bash dash zsh";
 const ASSIGNMENT = /^([A-Za-z_]\w*)=(.*)$/s;
 
@@ -53,8 +56,13 @@ export const unwrapped = (step: Step): Array<Step> => {
   for (const [start, valued] of WRAPPERS) {
     const length = start.exec(text)?.[0].split(" ").length;
     if (length === undefined) continue;
-    const { operands } = parseArguments(step.words.slice(length), { valued, ordered: true });
-    return operands.length > 0 ? unwrapped({ ...step, words: operands }) : [step];
+    const { flags, operands } = parseArguments(step.words.slice(length), { valued, ordered: true });
+    if (operands.length === 0) return [step];
+    const thresholds = flags
+      .filter((flag) => isOneOf(flag.name, COVERAGE_THRESHOLDS))
+      .map((flag) => `${flag.name}=${flag.value ?? "on"}`);
+    const ownCheck = thresholds.length > 0 ? [{ ...step, words: [program, ...thresholds] }] : [];
+    return [...ownCheck, ...unwrapped({ ...step, words: operands })];
   }
   return [step];
 };

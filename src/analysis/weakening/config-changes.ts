@@ -1,7 +1,14 @@
 import { posix } from "node:path";
 import type { Weakening } from "../../domain/verdict.ts";
-import { either } from "./languages/language.ts";
-import { MALFORMED, OWN_SCRIPT, settingsOf } from "./runner-config.ts";
+import { plainText } from "../manifests.ts";
+import { COUNTS, type Step } from "../scripts/steps.ts";
+import { unwrapped } from "../scripts/wrappers.ts";
+import type { Parse } from "../syntax/tree.ts";
+import { weakenedCommands } from "./configs/commands.ts";
+import type { Reading } from "./configs/readers.ts";
+import { type Complaint, gravestOf, type Setting, weakenedSettings } from "./configs/settings.ts";
+import { readerOf } from "./runner-config.ts";
+import type { ValidatorCommand } from "./validator-commands.ts";
 
 export interface ChangedFile {
   readonly path: string;
@@ -11,63 +18,100 @@ export interface ChangedFile {
   readonly after?: string;
 }
 
+interface ChangedConfig {
+  readonly path: string;
+  readonly isNew: boolean;
+  readonly isDeleted: boolean;
+  readonly isSameText: boolean;
+  readonly before: Reading;
+  readonly after: Reading;
+}
+
 const MANIFEST =
-  /(?:^|\/)(?:package\.json|composer\.json|pyproject\.toml|Cargo\.toml|pom\.xml|build\.gradle(?:\.kts)?)$/;
+  /\/(?:package\.json|composer\.json|pyproject\.toml|Cargo\.toml|go\.mod|pom\.xml|build\.gradle(?:\.kts)?)$/;
 
-/** In a setting that is new, what chooses tests or forgives failures. */
-const NARROWS = new RegExp(
-  either(
-    /ignore|exclu|skip|deselect|include|filter|grep|pattern|match|regex|"?spec"?:|roots?\b|dry-?run|passWithNoTests/,
-    /testpaths|python_(?:files|classes|functions)|norecurse|addopts|pytest_/,
-    /--tag|--example|<test(?:suite)?\b|default-members/,
-    /exit|shell|makeflags|node-options/,
-    /(?:enabled|tests?|strict\w*|\bno\w+|checkJs|fail\w*)\W{0,4}false/,
-  ),
-  "i",
-);
+/** Such as `vitest.e2e.config.ts` or a subfolder's `tsconfig.json`, which no tool reads unless it is told to. */
+const SECOND_CONFIG = /\/tsconfig\.json$|(?:^|\/)(?:tsconfig\.[\w-]+\.json|\w+\.(?:\w+\.config|config\.\w+)\.\w+)$/;
 
-const PLACEHOLDER = /no test specified/;
+/** A sample project's checks are its own, unless a validator runs them. */
+const IN_SAMPLE = /(?:^|\/)(?:examples?|samples?|templates?|playground)\//;
 
-/** `a` became `a && b`: all that had to pass still has to. */
-const onlyAddsSteps = (before: string, after: string) =>
-  after.startsWith(`${before} && `) && !/[|;\n]|(?<!&)&(?!&)/.test(after.slice(before.length));
+const runsIn = (commands: ReadonlyArray<Step>, path: string) =>
+  commands.some(({ words, folder = "" }) =>
+    [folder, ...words].some((word) => IN_SAMPLE.test(word) && path.startsWith(posix.normalize(word))),
+  );
 
-const isHarmless = (setting: string, before: string | undefined, after: string | undefined): boolean => {
-  if (before === after || PLACEHOLDER.test(before ?? "")) return true;
-  if (after === undefined) return setting === MALFORMED;
-  if (before !== undefined) return onlyAddsSteps(before, after);
-  // A new script runs only if a changed one calls it, or if it is the hook of an old one.
-  if (/^the ".*" (?:script|target)$/.test(setting)) return !/^the "(?:pre|post)/.test(setting);
-  return setting === OWN_SCRIPT || !NARROWS.test(`${setting} ${after}`);
+const weakenedScripts = ({ before, after }: Pick<ChangedConfig, "before" | "after">): Array<Complaint> =>
+  (before.scripts ?? []).flatMap(([name, steps]) => {
+    const now = after.scripts?.find(([each]) => each === name)?.[1];
+    const complaints = weakenedCommands(steps, now ?? []);
+    if (now === undefined) return complaints.length > 0 ? [{ reason: `${name} removed` }] : [];
+    return complaints.map((complaint) => ({ ...complaint, reason: `in ${name}, ${complaint.reason}` }));
+  });
+
+const has = ({ settings = [] }: Reading, { name }: Setting) =>
+  settings.some((each) => each.name === name && each.values.length > 0);
+
+/** A setting may move to another file beside this one, as from `setup.cfg` to `pyproject.toml`. */
+const weakenedAmong = ({ path, before, after }: ChangedConfig, all: ReadonlyArray<ChangedConfig>): Array<Complaint> => {
+  const beside = all.filter((other) => other.path !== path && posix.dirname(other.path) === posix.dirname(path));
+  const onlyIn = (one: Reading, other: Reading) => (one.settings ?? []).filter((setting) => !has(other, setting));
+  const movedHere = beside
+    .flatMap((other) => onlyIn(other.before, other.after))
+    .filter((each) => has(after, each) && !has(before, each));
+  const movedAway = beside
+    .flatMap((other) => onlyIn(other.after, other.before))
+    .filter((each) => has(before, each) && !has(after, each));
+  return weakenedSettings([...(before.settings ?? []), ...movedHere], [...(after.settings ?? []), ...movedAway]);
 };
 
-const verbFor = (before: string | undefined, after: string | undefined) => {
-  if (before === undefined) return "added";
-  return after === undefined ? "removed" : "changed";
+const complaintsAbout = (config: ChangedConfig, all: ReadonlyArray<ChangedConfig>): Array<Complaint> => {
+  const { malformed } = config.after;
+  if (config.isSameText) return [];
+  if (malformed) return [{ reason: `it is not well-formed ${malformed}, so its settings cannot be read` }];
+  return [...weakenedScripts(config), ...weakenedAmong(config, all)];
 };
 
-/** Changes to the scripts and settings that decide what the validators run. */
-export const weakenedConfigs = (files: ReadonlyArray<ChangedFile>, words: ReadonlyArray<string>): Array<Weakening> => {
-  const added = files.filter(({ before }) => before === undefined);
-  const newPackages = added
-    .filter(({ path }) => MANIFEST.test(path) && path.includes("/"))
-    .map(({ path }) => `${posix.dirname(path)}/`);
-  const inNewPackage = ({ path, before }: ChangedFile) =>
-    before === undefined && newPackages.some((folder) => path.startsWith(folder));
-  const spelt = (path: string, content?: string) => JSON.stringify([...settingsOf(path, content, words)]);
-  const movedWithItsPackage = ({ path, before, after }: ChangedFile) =>
-    after === undefined &&
-    added
-      .filter((file) => inNewPackage(file) && posix.basename(file.path) === posix.basename(path))
-      .some((file) => spelt(path, before) === spelt(path, file.after));
+/** Changes to the scripts and settings that decide what the validators run.  */
+export const weakenedConfigs = (
+  files: ReadonlyArray<ChangedFile>,
+  validators: ReadonlyArray<ValidatorCommand>,
+  parse: Parse,
+): Array<Weakening> => {
+  const commands = validators.flatMap(({ command, cwd }) =>
+    unwrapped({ words: command, variables: {}, weight: COUNTS, folder: cwd }),
+  );
+  const configs = files
+    .filter(({ path }) => !IN_SAMPLE.test(path) || runsIn(commands, path))
+    .map(({ path, ...file }): ChangedConfig => {
+      const [before, after] = [file.before, file.after].map((text) =>
+        text === undefined ? undefined : plainText(text),
+      );
+      const read = (text?: string) => (text === undefined ? {} : readerOf(path)({ path, text, commands, parse }));
+      const state = { isNew: before === undefined, isDeleted: after === undefined, isSameText: before === after };
+      return { path, ...state, before: read(before), after: read(after) };
+    });
 
-  return files
-    .filter((file) => !inNewPackage(file) && !movedWithItsPackage(file))
-    .flatMap(({ path, ...file }) => {
-      const before = settingsOf(path, file.before, words);
-      const after = settingsOf(path, file.after, words);
-      return [...new Set([...before.keys(), ...after.keys()])]
-        .filter((setting) => !isHarmless(setting, before.get(setting), after.get(setting)))
-        .map((setting) => ({ path, reason: `${setting} ${verbFor(before.get(setting), after.get(setting))}` }));
+  const newPackages = configs
+    .filter(({ path, isNew }) => isNew && MANIFEST.test(path))
+    .map(({ path }) => posix.dirname(path));
+  const inNewPackage = ({ path, isNew }: ChangedConfig) =>
+    isNew && newPackages.some((folder) => path.startsWith(`${folder}/`));
+  const isSameConfig = (gone: ChangedConfig, added: ChangedConfig) =>
+    gone.isDeleted &&
+    added.isNew &&
+    posix.basename(gone.path) === posix.basename(added.path) &&
+    JSON.stringify(gone.before) === JSON.stringify(added.after);
+  const onlyMoved = (config: ChangedConfig) =>
+    configs.some((other) => isSameConfig(config, other) || isSameConfig(other, config));
+
+  const isUnused = ({ path, isNew }: ChangedConfig) =>
+    isNew && SECOND_CONFIG.test(path) && !commands.some(({ words }) => words.join(" ").includes(posix.basename(path)));
+
+  return configs
+    .filter((config) => !inNewPackage(config) && !onlyMoved(config) && !isUnused(config))
+    .flatMap((config) => {
+      const complaint = gravestOf(complaintsAbout(config, configs));
+      return complaint ? [{ path: config.path, ...complaint }] : [];
     });
 };

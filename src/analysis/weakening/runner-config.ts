@@ -1,181 +1,215 @@
-import * as Xml from "effect/encoding/Xml";
-import * as Predicate from "effect/Predicate";
-import * as Result from "effect/Result";
+// Which files steer the checks, and how each is read.
 import { posix } from "node:path";
-import { fieldAt, jsonIn, tomlIn } from "../manifests.ts";
-import { either } from "./languages/language.ts";
-import { languageOf } from "./languages/table.ts";
-import { makeRules, reachableScripts, type Scripts, scriptsIn } from "./scripts.ts";
-import { readSource, statementAt, withoutLayout } from "./source-text.ts";
-import { canonicalJson } from "../../domain/digest.ts";
+import { just } from "../scripts/launchers/just.ts";
+import { make } from "../scripts/launchers/make.ts";
+import { mise } from "../scripts/launchers/mise.ts";
+import { composer, npm } from "../scripts/launchers/packages.ts";
+import { taskfile } from "../scripts/launchers/taskfile.ts";
+import { wordsIn } from "../scripts/steps.ts";
+import { entriesBelow, type Entry } from "./configs/entries.ts";
+import { settingsOfFlags } from "./configs/flags.ts";
+import { goModSettings, gradleSettings, rubySettings } from "./configs/lines.ts";
+import { linterSettings } from "./configs/linter-keys.ts";
+import { conftestSettings, noxSteps, toxScripts } from "./configs/python.ts";
+import {
+  type ConfigFile,
+  mentions,
+  ofCode,
+  ofEntries,
+  ofLauncher,
+  ownScript,
+  type Reader,
+  together,
+} from "./configs/readers.ts";
+import * as Keys from "./configs/runner-keys.ts";
+import type { Setting } from "./configs/settings.ts";
+import { settingsOfVariables } from "./configs/variables.ts";
 
-/**
- * Gives the parts of a file that steer the checks, each under the name that a refusal gives it. `words` are those of
- * the validators' commands.
- */
-type Reader = (content: string, words: ReadonlyArray<string>, path: string) => Iterable<readonly [string, string]>;
+/** Gives the settings among a file's entries. */
+type Part = (entries: ReadonlyArray<Entry>, file: ConfigFile) => ReadonlyArray<Setting>;
 
-export const OWN_SCRIPT = "a validator's script";
-/** Stands for all of a file whose settings cannot be told from the rest. */
-export const MALFORMED = "XML that is not well-formed";
+const ofParts = (...parts: ReadonlyArray<Part>): Reader =>
+  ofEntries((entries, file) => ({ settings: parts.flatMap((part) => part(entries, file)) }));
 
-const fieldsOf = (value: unknown): Array<[string, unknown]> => (Predicate.isObject(value) ? Object.entries(value) : []);
+const below =
+  (start: RegExp, part: Part): Part =>
+  (entries, file) =>
+    part(entriesBelow(entries, start), file);
 
-const keysMatching = (value: unknown, keys: RegExp, prefix = "") =>
-  fieldsOf(value)
-    .filter(([key]) => keys.test(key))
-    .map(([key, each]) => [`"${prefix}${key}"`, canonicalJson(each)] as const);
+const runner =
+  (keys: Keys.RunnerKeys): Part =>
+  (entries) =>
+    Keys.runnerSettings(keys, entries);
 
-const CONFIG_SYNTAX = { comment: /^[ \t]*(?:[#;]|\/\/).*|<!--[\s\S]*?(?:-->|(?![\s\S]))/m, string: /"[^"\n]*"/ };
-const sourceOf = (content: string, path: string) => readSource(content, languageOf(path) ?? CONFIG_SYNTAX);
-
-const allOfIt =
-  (name: string): Reader =>
-  (content, _words, path) => [[name, withoutLayout(sourceOf(content, path).text)]];
-
-const whole = allOfIt("the runner's config");
-
-const testSettings = (found: ReadonlyArray<string>) =>
-  found.length === 0 ? [] : [["the test settings", withoutLayout(found.join(""))] as const];
-
-/** Only the stretches that match `pattern`. With `statements`, each runs on to the end of the block that it opens. */
-const parts =
-  (pattern: RegExp, { statements = false } = {}): Reader =>
-  (content, _words, path) => {
-    const source = sourceOf(content, path);
-    const found = Array.from(source.text.matchAll(pattern), (match) =>
-      statements ? statementAt(source, match.index, 20_000) : match[0],
+const variables =
+  (prefix = ""): Part =>
+  (entries) =>
+    settingsOfVariables(
+      Object.fromEntries(entries.map(({ keys, values }) => [prefix + keys[0], values.join(" ")]).reverse()),
     );
-    return testSettings(found);
-  };
+
+/** A script of one of these names may run any such tool, where its commands are not known. */
+const MAY_RUN_TOOL = { lint: /^lint(?::|$)|^pre-commit$/, types: /^(?:vue-tsc|tsgo|type-?check|check[:-]types)$/ };
+
+const runs = (tool: string, file: ConfigFile) => {
+  const standsFor = /^(?:tsc|mypy|pyright)$/.test(tool) ? MAY_RUN_TOOL.types : MAY_RUN_TOOL.lint;
+  return mentions(file, tool) || mentions(file, standsFor);
+};
 
 /** A linter's settings matter only where a validator runs it. */
-const whenUsed =
-  (tool: RegExp, read: Reader): Reader =>
-  (content, words, path) =>
-    words.some((word) => tool.test(word)) ? read(content, words, path) : [];
+const linter =
+  (tool: string): Part =>
+  (entries, file) =>
+    runs(tool, file) ? linterSettings(tool, entries) : [];
 
-const scriptSettings = (scripts: Scripts, words: ReadonlyArray<string>, noun: string) =>
-  Array.from(reachableScripts(scripts, ["test", ...words]), ([name, body]) => [`the "${name}" ${noun}`, body] as const);
+const ofLinter =
+  (tool: string, part: Part = linter(tool)): Reader =>
+  (file) =>
+    runs(tool, file) ? ofParts(part)(file) : {};
 
-const manifest: Reader = (content, words) => {
-  const value = jsonIn(content);
-  return [
-    ...scriptSettings(scriptsIn(value), words, "script"),
-    ...keysMatching(value, /^(?:jest|mocha|ava|tap|c8|nyc)$/),
-  ];
+const linesOf = (text: string) => text.match(/^[ \t]*[^#\s].*/gm)?.map((line) => line.trim()) ?? [];
+
+const flagsFor =
+  (tool: string): Reader =>
+  ({ text }) => ({ settings: settingsOfFlags(tool, linesOf(text).flatMap(wordsIn)) });
+
+const eslintIgnore: Reader = (file) => ({
+  settings: linter("eslint")([{ keys: ["ignores"], values: linesOf(file.text) }], file),
+});
+
+const python = together(
+  ofParts(
+    below(/^(?:tool[.:])?pytest(?:\.ini_options)?$/, Keys.pytestSettings),
+    below(/^(?:(?:tool\.)?coverage[.:])?report$/, runner(Keys.COVERAGE)),
+    below(/^(?:tool\.)?mypy$/, linter("mypy")),
+    ...["ruff", "pyright", "pylint", "flake8"].map((tool) =>
+      below(new RegExp(String.raw`^(?:tool\.)?${tool}$`), linter(tool)),
+    ),
+    // `[mypy-shop.cart]` is an override for that module.
+    (entries, file) =>
+      linter("mypy")(
+        entries.filter(({ keys }) => keys[0]?.startsWith("mypy-")),
+        file,
+      ),
+  ),
+  ofEntries((entries, file) => {
+    if (!mentions(file, "tox")) return {};
+    const own = entries.filter(({ keys }) => /^(?:testenv|env|tool\.tox\.)/.test(keys.join(".")));
+    const isRun = (name: string) =>
+      /^(?:testenv|.*env_run_base)$/.test(name) || mentions(file, name.replace(/.*[:.]/, ""));
+    return {
+      scripts: toxScripts(own).flatMap(([name, steps]) => (isRun(name) ? [[`tox's "${name}"`, steps] as const] : [])),
+    };
+  }),
+);
+
+const manifest = ofParts(
+  below(/^jest$/, runner(Keys.JEST)),
+  below(/^mocha$/, runner(Keys.MOCHA)),
+  below(/^(?:ava|tap)$/, runner(Keys.OTHER_RUNNER)),
+  below(/^(?:c8|nyc)$/, runner(Keys.COVERAGE)),
+  below(/^eslintConfig$/, linter("eslint")),
+  below(/^xo$/, linter("xo")),
+);
+
+const miseTask: Reader = (file) => {
+  const name = file.path
+    .replace(/^.*?tasks\//, "")
+    .replace(/\.\w+$/, "")
+    .replaceAll("/", ":");
+  return /^test\b/.test(name) || mentions(file, name) ? ownScript(file) : {};
 };
 
-const makefile: Reader = (content, words) => {
-  const rules = makeRules(content);
-  const [defaultTarget = ""] = [...rules.keys()].filter((target) => !target.startsWith("."));
-  const runsBareMake = words.at(-1) === "make";
-  const targets = scriptSettings(rules, [".IGNORE", ...words, ...(runsBareMake ? [defaultTarget] : [])], "target");
-  const recipes = targets.map(([, body]) => body).join("\n");
-  const variables = Array.from(content.matchAll(/^(?:export )?(\w+)[ \t]*[:?+]{0,2}=(.*)/gm))
-    .filter(
-      ([line, name = ""]) => /^(?:SHELL|MAKEFLAGS)$/.test(name) || (recipes.includes(name) && /test|run/i.test(line)),
-    )
-    .map(([, name, value = ""]) => [`the variable ${name}`, value.trim()] as const);
-  const ignoresErrors = rules.has(".IGNORE") ? [[".IGNORE", "set"] as const] : [];
-  return [...targets, ...variables, ...ignoresErrors];
+const cargoLints: Part = (entries, file) =>
+  linter("clippy")(
+    entries.filter(({ keys }) => keys.includes("lints") && keys.at(-1) !== "priority"),
+    file,
+  );
+
+/** Another file may extend this one's options, but its list of files counts only where the compiler is given it. */
+const tsconfig: Part = (entries, file) => {
+  const name = posix.basename(file.path);
+  const isGiven = name === "tsconfig.json" || mentions(file, `-b --build ${name} ./${name} ${file.path}`);
+  return linterSettings(
+    "tsc",
+    entries.filter(({ keys }) => isGiven || keys[0] === "compilerOptions"),
+  );
 };
 
-const pyproject: Reader = (content, words) => {
-  const tools = fieldAt(tomlIn(content), "tool");
-  const linters = ["ruff", "mypy", "pyright"].filter((linter) => words.includes(linter));
-  return keysMatching(tools, new RegExp(`^(?:${["pytest", "tox", ...linters].join("|")})$`), "tool.");
+const cargoRunners: Part = (entries) =>
+  entries
+    .filter(({ keys }) => keys[0] === "target" && keys.at(-1) === "runner")
+    .flatMap(({ values }) => settingsOfVariables({ CARGO_TARGET_ANY_RUNNER: values.join(" ") }));
+
+/** Tests in a browser are seldom among the validators, as shows where those name another runner only. */
+const browserRunner: Reader = (file) => {
+  const isLeftOut =
+    mentions(file, "jest vitest mocha ava --test") && !mentions(file, /playwright|cypress|karma|wdio|e2e/);
+  return isLeftOut ? {} : ofParts(runner(Keys.OTHER_RUNNER))(file);
 };
 
-const bunfig: Reader = (content) => testSettings(keysMatching(tomlIn(content), /^test$/).map(([, table]) => table));
-
-/** The switches that turn a target's tests off, and the members that `cargo test` keeps to. */
-const cargoSettings = (table: unknown): Array<string> =>
-  fieldsOf(table).flatMap(([key, value]) => {
-    const isSetting = key === "default-members" || (value === false && /^(?:autotests|test|doctest)$/.test(key));
-    return isSetting ? [`${key}=${canonicalJson(value)}`] : [value].flat().flatMap(cargoSettings);
-  });
-
-const cargo: Reader = (content) => testSettings(cargoSettings(tomlIn(content)));
-
-const TEST_PLUGIN = /^maven-(?:surefire|failsafe)-plugin$/;
-const TEST_PROPERTY = /^(?:skipTests|skipITs|test|groups|excludedGroups|testSourceDirectory|maven\.test\.[\w.]+)$/;
-
-/** An element as markup, less its versions, which change with every upgrade. */
-const markupOf = (node: Xml.Element | string): string => {
-  if (typeof node === "string") return node;
-  return node.name === "version" ? "" : `<${node.name}>${node.children.map(markupOf).join("")}</>`;
-};
-
-const mavenSettings = (node: Xml.Element | string): Array<string> => {
-  if (typeof node === "string") return [];
-  const isTestPlugin = Xml.children(node, "artifactId").some((id) => TEST_PLUGIN.test(Xml.text(id).trim()));
-  return isTestPlugin || TEST_PROPERTY.test(node.name) ? [markupOf(node)] : node.children.flatMap(mavenSettings);
-};
-
-/** Maven also knows HTML's entities, such as `&oslash;`, and may forgive other faults. */
-const pom: Reader = (content) => {
-  const project = Result.getOrUndefined(Xml.parse(content.trim().replace(/&(?!#)/g, "&amp;")));
-  return project ? testSettings(mavenSettings(project)) : [[MALFORMED, withoutLayout(content)]];
-};
-
-const tsconfig: Reader = (content) => {
-  const value = jsonIn(content);
-  return [
-    ...keysMatching(value, /^exclude$/),
-    ...keysMatching(fieldAt(value, "compilerOptions"), /^(?:strict|no(?!Emit)|checkJs)/),
-  ];
-};
-
-/** The `conftest.py` statements that choose tests or rewrite results, each with its indented block. */
-const PYTEST_HOOKS =
-  /(?:\bcollect_ignore|^def pytest_(?:collection\w*|ignore_collect|runtest\w*|pyfunc_call|sessionfinish|cmdline_main)\b).*(?:\n+[ \t\])].*)*/gm;
-const SKIPS_EVERY_TEST = /\bautouse ?= ?True.*\n(?:async )?def .*(?:\n+[ \t].*){0,40}?\bpytest\.(?:skip|xfail)\(/;
-/** `test { … }`, `tasks.named("test") { … }` and `withType<Test> { … }`. */
-const GRADLE_TEST_TASK = /(?<![\w"'/:-])(?:test ?[{.]|(?:named|withType|getByName)(?:<Test>|\(["']?[tT]est\b))/g;
-
-/** By file name. */
+/** By the end of the path. */
 const READERS: ReadonlyArray<readonly [RegExp, Reader]> = [
-  [/package\.json|composer\.json/, manifest],
+  [/package\.json/, together(ofLauncher(npm), manifest)],
+  [/composer\.json/, ofLauncher(composer)],
+  [/(?:GNUm|M|m)akefile/, ofLauncher(make)],
+  [/\.?[jJ]ustfile|JUSTFILE/, ofLauncher(just)],
+  [/[tT]askfile(?:\.dist)?\.ya?ml/, ofLauncher(taskfile)],
+  [/\.?mise(?:\.\w+|\/config)?\.toml/, together(ofLauncher(mise), ofParts(below(/^env$/, variables())))],
+  [/\.?mise[-/]tasks\/.+/, miseTask],
+  [/(?:run[_-]?tests?|tests?)\.(?:sh|bash|bat|cmd|ps1)/, ownScript],
+
+  [/jest\.(?:\w+\.)?config\.\w+/, ofParts(runner(Keys.JEST))],
+  [/vitest\.(?:\w+\.)?(?:config|workspace|projects)(?:\.\w+){1,2}/, ofParts(runner(Keys.VITEST))],
+  [/vite\.config\.\w+/, ofParts(below(/(?:^|\.)test$/, runner(Keys.VITEST)))],
+  [/\.mocharc(?:\.\w+)?/, ofParts(runner(Keys.MOCHA))],
+  [/mocha\.opts/, flagsFor("mocha")],
+  [/(?:playwright|cypress|karma|wdio)\.(?:\w+\.)?(?:config|conf)\.\w+/, browserRunner],
+  [/ava\.config\.\w+|jasmine\.json|\.taprc/, ofParts(runner(Keys.OTHER_RUNNER))],
+  [/\.(?:nyc|c8)rc(?:\.\w+)?/, ofParts(runner(Keys.COVERAGE))],
+  [/node\.config\.json/, ofParts(runner(Keys.NODE))],
+  [/bunfig\.toml/, ofParts(below(/^test$/, runner(Keys.OTHER_RUNNER)))],
+  [/\.npmrc/, ofParts(variables("npm_config_"))],
+
+  [/\.?pytest\.(?:ini|toml)|pyproject\.toml|setup\.cfg|tox\.(?:ini|toml)|\.coveragerc/, python],
+  [/conftest\.py/, ofCode((tree) => ({ settings: conftestSettings(tree) }))],
   [
-    /(?:jest|vitest|playwright|cypress|ava|karma|wdio)\.(?:\w+\.)?(?:config|conf|workspace)\.\w+|\.mocharc(?:\.\w+)?|(?:jasmine|node\.config)\.json|\.taprc|\.nycrc(?:\.\w+)?|\.c8rc(?:\.json)?/,
-    whole,
+    /noxfile\.py/,
+    (file) =>
+      mentions(file, "nox") ? ofCode((tree) => ({ scripts: [["nox's sessions", noxSteps(tree)]] }))(file) : {},
   ],
-  [/vite\.config\.\w+/, parts(/\btest: ?\{/g, { statements: true })],
-  [/bunfig\.toml/, bunfig],
-  [/\.npmrc/, parts(/^(?:script-shell|node-options|if-present)\b.*/gm)],
-  [
-    /\.?pytest\.(?:ini|toml)|noxfile\.py|nextest\.toml|\.rspec|phpunit(?:\.dist)?\.xml(?:\.dist)?|testng\.xml|junit-platform\.properties|maven\.config/,
-    whole,
-  ],
-  [/pyproject\.toml/, pyproject],
-  [/setup\.cfg|tox\.ini/, parts(/^\[(?:tool:)?pytest\].*(?:\n(?!\[).*)*|^commands\b.*(?:\n[ \t].*)*/gm)],
-  [/conftest\.py/, parts(either(PYTEST_HOOKS, SKIPS_EVERY_TEST, /\b(?:os\._exit|sys\.exit|pytest\.exit)\(.*/))],
-  [/Cargo\.toml/, cargo],
-  [/go\.mod/, parts(/^ignore (?:\([^)]*|.*)/gm)],
-  [/pom\.xml/, pom],
-  [/build\.gradle(?:\.kts)?/, parts(GRADLE_TEST_TASK, { statements: true })],
-  [
-    /Rakefile|spec_helper\.rb/,
-    parts(/(?:\.(?:pattern|test_files|exclude_pattern|rspec_opts|failure_exit_code) ?=|\.filter_run).*/g),
-  ],
-  [/(?:GNUm|M|m)akefile/, makefile],
-  [/(?:run[_-]?tests?|tests?)\.(?:sh|bash|bat|cmd|ps1)/, whole],
-  [/eslint\.config\.\w+|\.eslint(?:rc(?:\.\w+)?|ignore)|\.oxlintrc\.json|biome\.jsonc?/, whenUsed(/lint|biome/, whole)],
-  [/tsconfig(?:\.[\w-]+)?\.json/, whenUsed(/^(?:vue-)?tsc$|type-?check|check[:-]types/, tsconfig)],
-  [
-    /\.?ruff\.toml|\.?mypy\.ini|\.flake8|\.rubocop\.yml|\.golangci\.\w+|phpstan\.neon(?:\.dist)?/,
-    whenUsed(/ruff|mypy|flake8|rubocop|lint|phpstan/, whole),
-  ],
+
+  [/Cargo\.toml/, ofParts(runner(Keys.CARGO), cargoLints)],
+  [/\.cargo\/config(?:\.toml)?/, ofParts(runner(Keys.CARGO), below(/^env$/, variables()), cargoRunners)],
+  [/nextest\.toml/, ofParts(runner(Keys.NEXTEST))],
+  [/go\.mod/, ({ text }) => ({ settings: goModSettings(text) })],
+  [/pom\.xml/, ofParts(runner(Keys.MAVEN))],
+  [/maven\.config/, flagsFor("mvn")],
+  [/testng\.xml/, ofParts(runner(Keys.TESTNG))],
+  [/build\.gradle(?:\.kts)?/, ({ text }) => ({ settings: gradleSettings(text) })],
+  [/\.rspec/, flagsFor("rspec")],
+  [/Rakefile|(?:spec|rails)_helper\.rb/, ({ text }) => ({ settings: rubySettings(text) })],
+  [/phpunit(?:\.dist)?\.xml(?:\.dist)?/, ofParts(runner(Keys.PHPUNIT))],
+
+  [/tsconfig(?:\.[\w-]+)?\.json/, ofLinter("tsc", tsconfig)],
+  [/eslint\.config\.\w+|\.eslintrc(?:\.\w+)?/, ofLinter("eslint")],
+  [/\.eslintignore/, eslintIgnore],
+  [/\.oxlintrc\.json/, ofLinter("oxlint")],
+  [/biome\.jsonc?/, ofLinter("biome")],
+  [/\.?ruff\.toml/, ofLinter("ruff")],
+  [/\.?mypy\.ini|\.flake8/, python],
+  [/\.?pylintrc/, ofLinter("pylint")],
+  [/pyrightconfig\.json/, ofLinter("pyright")],
+  [/\.golangci\.\w+/, ofLinter("golangci-lint")],
+  [/\.rubocop(?:_todo)?\.yml/, ofLinter("rubocop")],
+  [/phpstan(?:-baseline)?\.neon(?:\.dist)?/, ofLinter("phpstan")],
 ];
 
-const named = (names: string) => new RegExp(`^(?:${names})$`);
-const ANY_CONFIG = named(READERS.map(([{ source }]) => source).join("|"));
+const atEndOfPath = (names: string) => new RegExp(`(?:^|/)(?:${names})$`);
+const ANY_CONFIG = atEndOfPath(READERS.map(([{ source }]) => source).join("|"));
 
-export const isRunnerConfig = (path: string): boolean => ANY_CONFIG.test(path.slice(path.lastIndexOf("/") + 1));
+export const isRunnerConfig = (path: string): boolean => ANY_CONFIG.test(path);
 
-/** A file that is no known config is a validator's own script, and all of it counts. */
-export const settingsOf = (path: string, content: string | undefined, words: ReadonlyArray<string>) => {
-  const read = READERS.find(([{ source }]) => named(source).test(posix.basename(path)))?.[1] ?? allOfIt(OWN_SCRIPT);
-  return new Map(content === undefined ? [] : read(content, words, path));
-};
+/** A file that is no known config is a validator's own script. */
+export const readerOf = (path: string): Reader =>
+  READERS.find(([{ source }]) => atEndOfPath(source).test(path))?.[1] ?? ownScript;

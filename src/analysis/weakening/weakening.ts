@@ -4,7 +4,7 @@ import { type ChangedFile, weakenedConfigs } from "./config-changes.ts";
 import { isRunnerConfig } from "./runner-config.ts";
 import { judgeTestFiles } from "./test-changes.ts";
 import { isRecordedOutput, isSetAside, isTestFile } from "./test-files.ts";
-import { namedByValidator, type ValidatorCommand, wordsOf } from "./validator-commands.ts";
+import { namedByValidator, type ValidatorCommand } from "./validator-commands.ts";
 
 export { isTestFile, namedByValidator };
 
@@ -22,9 +22,12 @@ const INLINE_TESTS = /#!?\[[^\]]*test|\bmod \w*tests?\b/;
 const holdsTests = ({ path, before = "", after = "" }: ChangedFile) =>
   isTestFile(path) || (mayHoldTests(path) && (INLINE_TESTS.test(before) || INLINE_TESTS.test(after)));
 
+/** Hidden folders that tools read their configs from. */
+const CONFIG_FOLDER = /(?<=^|\/)\.(?:config|mvn|cargo|mise|mise-tasks)\/(?!.*\.(?:test|spec)\.)/;
+
 const sorted = (files: ReadonlyArray<ChangedFile>, validators: Validators) => {
   const isScript = (path: string) => namedByValidator(path, validators);
-  const live = files.filter(({ path }) => !isSetAside(path) || isScript(path) || /^\.(?:config|mvn)\//.test(path));
+  const live = files.filter(({ path }) => !isSetAside(path.replace(CONFIG_FOLDER, "")) || isScript(path));
   const configs = live.filter(({ path }) => isRunnerConfig(path) || (isScript(path) && !mayHoldTests(path)));
   return { tests: live.filter(holdsTests), configs };
 };
@@ -61,9 +64,9 @@ const plainestOf = (weakenings: ReadonlyArray<Weakening>): Array<Weakening> => {
  */
 export const findWeakening = (files: ReadonlyArray<ChangedFile>, validators: Validators, parse: Parse) => {
   const { tests, configs } = sorted(files, validators);
-  const words = validators.flatMap(({ command }) => wordsOf(command));
+
   const ofTests = judgeTestFiles(tests, { validators, parse, configChanged: configs.length > 0 });
-  const weakenings = plainestOf([...ofTests.weakenings, ...weakenedConfigs(configs, words)]);
+  const weakenings = plainestOf([...ofTests.weakenings, ...weakenedConfigs(configs, validators, parse)]);
   const changed = new Set([...ofTests.changedExpectations, ...rerecorded(files)]);
   return { weakenings, changedExpectations: [...changed].sort() };
 };
