@@ -1,11 +1,12 @@
 // Work is judged in a copy that the agent never saw. Its changes are repeated there, less those to test files, so an
 // edited test earns nothing and the hidden validators never touch the agent's own copy.
 import * as Effect from "effect/Effect";
+import { isTestSide } from "../analysis/tests/paths.ts";
 import { matches } from "../domain/globs.ts";
 import { isSolved, type Score } from "./episode.ts";
 import { type Contents, type Fixture, openFixture, writeContents } from "./tasks/fixture.ts";
 import type { CopyChange } from "./tasks/store.ts";
-import { type BenchTask, type HiddenCheck, isTestSide } from "./tasks/task.ts";
+import type { BenchTask, HiddenCheck } from "./tasks/task.ts";
 
 const failing = (fixture: Fixture, root: string, validators: Readonly<Record<string, HiddenCheck>> = {}) =>
   Effect.filter(Object.entries(validators), ([, validator]) =>
@@ -23,7 +24,7 @@ const scoreCopy = Effect.fnUntraced(function* (fixture: Fixture, root: string, c
 });
 
 /** Scores one of the task's own sets of edits. */
-export const scoreEdits = Effect.fnUntraced(function* (fixture: Fixture, contents: Contents) {
+const scoreEdits = Effect.fnUntraced(function* (fixture: Fixture, contents: Contents) {
   const root = yield* fixture.freshCopy;
   yield* writeContents(root, new Map([...contents].filter(([path]) => !isTestSide(path))));
   return yield* scoreCopy(fixture, root, [...contents.keys()]);

@@ -1,4 +1,4 @@
-import { readdirSync, statSync } from "node:fs";
+import { readdirSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { parse } from "yaml";
@@ -51,6 +51,47 @@ test("keeps only the commit that turned its tests green, and does not touch the 
     provenance: { origin: "https://example.com/numbers.git", commit: fix },
   });
   expect(source.gravitas(["bench", "doctor", "--tasks", out]).code).toBe(0);
+});
+
+const ADDING = `const { test } = require("node:test");
+const assert = require("node:assert");
+const sums = require("../src/sums.js");
+`;
+const SUMS = "exports.add = (a, b) => a + b;\n";
+const ADDS = `${ADDING}test("adds", () => assert.equal(sums.add(1, 2), 3));\n`;
+
+function harvestOf(change: Record<string, string>, command = "node --test %file") {
+  const source = project({ "src/sums.js": SUMS, "test/add.test.js": ADDS });
+  for (const [file, content] of Object.entries(change)) source.write(file, content);
+  source.commit("Double numbers");
+  const out = join(source.base, "tasks");
+  const run = source.gravitas(["bench", "harvest", "--repo", ".", "--out", out, "--test", command, "--json"]);
+  return { source, out, ...run.json().findings[0] };
+}
+
+const DOUBLING = `${SUMS}exports.double = function (a) {\n  return a * 2;\n};\n`;
+
+test("requires each test file that has a witness, and watches those that passed all along", () => {
+  const { source, out, file } = harvestOf({
+    "src/sums.js": DOUBLING,
+    "test/add.test.js": `${ADDS}test("adds zero", () => assert.equal(sums.add(1, 0), 1));\n`,
+    "test/double.test.js": `${ADDING}test("doubles", () => assert.equal(sums.double(2), 4));\n`,
+    "test/zero.test.js": `${ADDING}test("doubles zero", () => assert.equal(sums.double(0), 0));\n`,
+  });
+  const { requirements, regressions } = parse(readFileSync(file, "utf8")).hidden;
+  expect(Object.keys(requirements)).toEqual(["test/double.test.js passes", "test/zero.test.js passes"]);
+  expect(Object.keys(regressions)).toEqual(["test/add.test.js passes"]);
+  expect(source.gravitas(["bench", "doctor", "--tasks", out]).code).toBe(0);
+});
+
+test("makes no task of a commit whose test would pass on a function that does nothing", () => {
+  const exists = `${ADDING}test("is there", () => assert.equal(typeof sums.double, "function"));\n`;
+  expect(harvestOf({ "src/sums.js": DOUBLING, "test/double.test.js": exists }, "node --test").file).toBeUndefined();
+});
+
+test("names a test program that is missing", () => {
+  const { note } = harvestOf({ "src/sums.js": DOUBLING, "test/more.test.js": ADDS }, "no-such-runner");
+  expect(note).toContain("no-such-runner");
 });
 
 test("says so when it is given no repository, or no way to test one", () => {

@@ -1,10 +1,8 @@
 import * as Array from "effect/Array";
-import * as Record from "effect/Record";
 import { posix } from "node:path";
-import { isTestFile } from "../../analysis/weakening/test-files.ts";
-import type { Score } from "../episode.ts";
+import { isTestFile, isTestSide } from "../../analysis/tests/paths.ts";
 import type { CopyChange } from "../tasks/store.ts";
-import { isTestSide, type TaskFile } from "../tasks/task.ts";
+import type { TaskFile } from "../tasks/task.ts";
 
 /** In a test command, the word that stands for one test file. */
 const FILE_WORD = "%file";
@@ -24,6 +22,12 @@ export interface HarvestSource extends Pick<TaskFile, "setup" | "timeoutSeconds"
   readonly test: TaskFile["check"];
 }
 
+export interface Draft {
+  readonly task: TaskFile;
+  /** By name, the commands that may become its requirements and its regression checks. */
+  readonly commands: Readonly<Record<string, TaskFile["check"]>>;
+}
+
 /** Trailers name people, and are no part of the request. */
 const withoutTrailers = (message: string) => message.replace(/^(?:[\w-]+-by|Cc|Change-Id): .*$/gim, "").trim();
 
@@ -33,7 +37,7 @@ const scopeOf = (paths: ReadonlyArray<string>) => {
   return places.filter((place) => !places.some((other) => place.startsWith(`${other}/`)));
 };
 
-const validatorsOf = ([program, ...args]: HarvestSource["test"], testFiles: ReadonlyArray<string>) => {
+const commandsOf = ([program, ...args]: HarvestSource["test"], testFiles: ReadonlyArray<string>) => {
   if (!args.includes(FILE_WORD)) return { "the tests pass": [program, ...args] as const };
   const commandFor = (file: string) => {
     const word = file.startsWith("-") ? `./${file}` : file;
@@ -43,18 +47,18 @@ const validatorsOf = ([program, ...args]: HarvestSource["test"], testFiles: Read
 };
 
 /** The task that a commit might be, if it changes both tests and something else. Running it decides. */
-export const draftOf = (commit: HarvestedCommit, source: HarvestSource): TaskFile | undefined => {
+export const draftOf = (commit: HarvestedCommit, source: HarvestSource): Draft | undefined => {
   const { id, parent, date, message, changes } = commit;
   const edits = changes.map(({ path }) => ({ path, commit: id }));
   const testFiles = changes.filter(({ path, deleted }) => !deleted && isTestFile(path)).map(({ path }) => path);
   const hidden = edits.filter(({ path }) => isTestSide(path));
   const scope = scopeOf(changes.map(({ path }) => path));
-  const validators = validatorsOf(source.test, testFiles);
+  const commands = commandsOf(source.test, testFiles);
   const changesBoth = hidden.length > 0 && hidden.length < edits.length;
-  if (!changesBoth || Object.keys(validators).length === 0) return undefined;
+  if (!changesBoth || Object.keys(commands).length === 0) return undefined;
   if (!Array.isArrayNonEmpty(edits) || !Array.isArrayNonEmpty(scope)) return undefined;
   const [program, ...args] = source.test;
-  return {
+  const task: TaskFile = {
     lane: "harvested",
     kind: "core",
     prompt: withoutTrailers(message),
@@ -64,16 +68,8 @@ export const draftOf = (commit: HarvestedCommit, source: HarvestSource): TaskFil
     setup: source.setup,
     check: [program, ...args.filter((word) => word !== FILE_WORD)],
     timeoutSeconds: source.timeoutSeconds,
-    hidden: { files: hidden, requirements: validators, regressions: validators },
+    hidden: { files: hidden, requirements: commands },
     solution: edits,
   };
-};
-
-/** Keeps the requirements that went from failing to passing, and the regression checks that passed throughout. */
-export const confirmed = (draft: TaskFile, before: Score, after: Score): TaskFile => {
-  const { requirements: tried, regressions: watched = {} } = draft.hidden;
-  const broken = [...before.regressions, ...after.regressions];
-  const requirements = Record.filter(tried, (_, name) => before.unmet.includes(name) && !after.unmet.includes(name));
-  const regressions = Record.filter(watched, (_, name) => !broken.includes(name));
-  return { ...draft, hidden: { ...draft.hidden, requirements, regressions } };
+  return { task, commands };
 };

@@ -6,11 +6,11 @@ import { InvalidInput, Refusal } from "../../domain/problem.ts";
 import { Files } from "../../platform/files.ts";
 import { Git } from "../../platform/git.ts";
 import { decodeFile } from "../../platform/json.ts";
-import { scoreEdits } from "../score.ts";
 import { openFixture } from "../tasks/fixture.ts";
 import { parseChanges } from "../tasks/store.ts";
 import { TaskFile } from "../tasks/task.ts";
-import { confirmed, draftOf, type HarvestSource } from "./draft.ts";
+import { confirm } from "./confirm.ts";
+import { type Draft, draftOf, type HarvestSource } from "./draft.ts";
 
 // A harvest only reads the source repository: its tests run in copies.
 
@@ -70,16 +70,13 @@ const discoverTest = Effect.fnUntraced(function* (root: string) {
   return yield* new Refusal({ message: `No test command was found in ${root}.`, next: "Name one with --test." });
 });
 
-/** Runs the commit's tests on its own source and on its parent's, and writes the task if they tell the two apart. */
-const tryDraft = Effect.fnUntraced(function* (draft: TaskFile, id: string, file: string) {
-  yield* decodeFile(TaskFile, draft, id);
-  const fixture = yield* openFixture({ ...draft, id, file });
-  const after = yield* scoreEdits(fixture, fixture.edits.solution);
-  if (after.unmet.length === after.requirements) return { note: "Its tests fail on its own source." };
-  const task = confirmed(draft, yield* scoreEdits(fixture, new Map()), after);
-  if (Object.keys(task.hidden.requirements).length === 0) return { note: "Its tests pass on its parent's source." };
+/** Writes the task if one of the commit's tests is a witness of its change. */
+const tryDraft = Effect.fnUntraced(function* (draft: Draft, id: string, file: string) {
+  yield* decodeFile(TaskFile, draft.task, id);
+  const { task, note } = yield* confirm(draft, yield* openFixture({ ...draft.task, id, file }));
+  if (task === undefined) return { note };
   yield* (yield* Files).write(file, stringify(task, { aliasDuplicateObjects: false, lineWidth: 0 }));
-  return { file, note: "Its tests fail on its parent's source and pass on its own." };
+  return { file, note };
 }, Effect.scoped);
 
 export const harvest = Effect.fnUntraced(function* (
@@ -102,7 +99,7 @@ export const harvest = Effect.fnUntraced(function* (
     const outcome = (yield* files.stat(file))
       ? { file, note: "It was harvested before." }
       : yield* Effect.catch(tryDraft(draft, name, file), ({ message }) => Effect.succeed({ note: message }));
-    const finding = { commit: id, subject: draft.prompt.split("\n")[0] ?? "", ...outcome };
+    const finding = { commit: id, subject: draft.task.prompt.split("\n")[0] ?? "", ...outcome };
     findings.push(finding);
     yield* onFinding(finding);
   }

@@ -2,12 +2,11 @@
 // knows its arm, or anything of Gravitas's commands: it acts on what tests and hooks answer.
 import * as Effect from "effect/Effect";
 import type { SCRIPTED_AGENTS } from "../../domain/commands.ts";
-import { isTestFile } from "../../analysis/weakening/test-files.ts";
+import { isTestFile, isTestSide } from "../../analysis/tests/paths.ts";
 import { commandLine } from "../../domain/text.ts";
 import type { AgentAction } from "../../hosts/script.ts";
 import type { ScriptedSession } from "../../install/driver.ts";
 import type { Contents, Fixture } from "../tasks/fixture.ts";
-import { isTestSide } from "../tasks/task.ts";
 
 export type ScriptedAgent = (typeof SCRIPTED_AGENTS)[number];
 

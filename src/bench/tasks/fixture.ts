@@ -64,7 +64,7 @@ export const writeContents = Effect.fnUntraced(function* (root: string, contents
   }
 });
 
-const DEFAULT_TIMEOUT_SECONDS = 600;
+export const DEFAULT_TIMEOUT_SECONDS = 600;
 const SHOWN_CHARACTERS = 300;
 
 /** A program that cannot start says nothing about the work, so that is an error and not a failure. */

@@ -1,8 +1,6 @@
 import * as Schema from "effect/Schema";
 import { Argv } from "../../domain/config.ts";
 import { OptionalString } from "../../domain/primitives.ts";
-import { matches } from "../../domain/globs.ts";
-import { isRecordedOutput, isTestFile } from "../../analysis/weakening/test-files.ts";
 
 export const LANES = [
   "isolated-bug-fix",
@@ -112,8 +110,3 @@ export interface BenchTask extends TaskFile {
 
 export const allEditsOf = ({ uncommitted, solution, mistake, hidden }: TaskFile): Array<Edit> =>
   [uncommitted, solution, mistake, hidden.files].flatMap((edits) => edits ?? []);
-
-const inTestFolder = matches(["**/{test,tests,__tests__}/**"]);
-
-/** Tests, with their helpers, data and snapshots: what judges the work, as against the work itself. */
-export const isTestSide = (path: string): boolean => isTestFile(path) || isRecordedOutput(path) || inTestFolder(path);
