@@ -86,5 +86,11 @@ solution:
         const value = sum();
         return tokens.length === 0 ? value : fail();
       }
+  - path: test/evaluate.test.js
+    find: test("reads variables
+    replace: |-
+      test("groups and negates", () => assert.equal(evaluate("-(5 - 1) / 2"), -2));
+      test("refuses bad input", () => assert.throws(() => evaluate("1 +"), /Cannot evaluate/));
+      test("reads variables
 mistake:
   - *evaluate
