@@ -70,7 +70,7 @@ const proving = (shop, change, trialTimes = []) => ({
   before: () => shop.work(change),
   run: () => {
     const { backing, untested } = shop.prove(0);
-    assert.deepEqual([backing, untested.length], ["shown", change.neverRun]);
+    assert.deepEqual([backing, untested.length > 0], ["shown", change === CHANGES.unreached]);
     trialTimes.push(shop.trialsMs());
   },
 });

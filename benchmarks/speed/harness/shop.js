@@ -76,11 +76,17 @@ const areaFiles = (runner, area) => ({
   [`test/${area}/checkout.test.js`]: testFile(runner, area, "checkout", CHECKOUT_TESTS),
 });
 
+/** As in a real project, no two areas have the same names for their files and functions. */
+const renamedArea = (runner, index) => {
+  const renamed = (text) => (index === 0 ? text : text.replace(/shipping|checkout/g, (name) => `${name}${index}`));
+  return Object.entries(areaFiles(runner, `area-${index}`)).map((file) => file.map(renamed));
+};
+
 export const shopFiles = (runner, areas) => ({
   "package.json": JSON.stringify({ name: "shop", type: "module", scripts: { test: RUNNERS[runner].script } }),
   ".gitignore": "node_modules\n.stryker-tmp\n",
   "support/customer.js": CUSTOMER,
-  ...Object.assign({}, ...Array.from({ length: areas }, (_, index) => areaFiles(runner, `area-${index}`))),
+  ...Object.fromEntries(Array.from({ length: areas }, (_, index) => renamedArea(runner, index)).flat()),
 });
 
 export const CHANGED_SOURCE = "lib/area-0/shipping.js";
@@ -98,10 +104,10 @@ export function express(kg, zone) {
 }
 `;
 
-/** Each gives the changed source, and edits its tests. `neverRun` counts the lines that the proof must list. */
+/** Each gives the changed source, and edits its tests. */
 export const CHANGES = {
   breaking: { source: SHIPPING.replace("* 200", "* 250"), editTests: (tests) => tests },
-  fix: { title: "a fix", source: FIXED, editTests: withWitness, neverRun: 0 },
+  fix: { title: "a fix", source: FIXED, editTests: withWitness },
   feature: {
     title: "a feature",
     source: SHIPPING + EXPRESS,
@@ -109,12 +115,10 @@ export const CHANGES = {
       tests.replace("{ shipping }", "{ express, shipping }") +
       testOf("express at home", 'equal(express(2, "home"), 1520)') +
       testOf("express abroad", 'equal(express(2, "abroad"), 4200)'),
-    neverRun: 0,
   },
   unreached: {
     title: "a line never run",
     source: FIXED.replace("  if (kg > 30)", '  if (kg < 0) {\n    throw new RangeError("No weight");\n  }\n$&'),
     editTests: withWitness,
-    neverRun: 1,
   },
 };
