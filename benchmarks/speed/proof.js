@@ -116,7 +116,7 @@ const breakingRow = (bench, title, shop) => {
     before: () => shop.apply(CHANGES.breaking),
     run: () => shop.test(RELATED_TESTS, 1),
   };
-  return bench.cost(`${title}: a break against its tests alone`, prove, alone, { atMost: 3, runs: 3, warmUp: 0 });
+  return bench.cost(`${title}: a break against its tests alone`, prove, alone, { atMost: 3, runs: 3, warmUp: 1 });
 };
 
 /** How many areas make a long suite on this machine. */

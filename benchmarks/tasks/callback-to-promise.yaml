@@ -42,6 +42,12 @@ solution:
           return new Promise((resolve, reject) => lookup(key, (error, value) => (error ? reject(error) : resolve(value))));
         }
         setImmediate(
+  - path: test/lookup.test.js
+    find: test("calls back"
+    replace: |-
+      test("promises a value", async () => assert.equal(await lookup("se"), "Sweden"));
+      test("rejects a missing key", () => assert.rejects(lookup("dk"), /No dk/));
+      test("calls back"
 mistake:
   - path: src/lookup.js
     content: |

@@ -82,6 +82,13 @@ solution:
   - path: src/address.js
     find: ${settings.server}
     replace: ${settings.server.host}:${settings.server.port}
+  - path: test/settings.test.js
+    find: test("an old file
+    replace: |-
+      test("an old file is upgraded", () => {
+        assert.deepEqual(load('{"server": "a"}'), { version: 3, theme: "light", server: { host: "a", port: 80 } });
+      });
+      test("an old file
 mistake:
   - *defaults
   - *load

@@ -101,6 +101,14 @@ solution:
         const count = held(events, sku);
         return `${sku}: ${available(events, sku)} available${count > 0 ? `, ${count} held` : ""}`;
       }
+  - path: test/report.test.js
+    find: test("reports what is held"
+    replace: |-
+      test("a release frees what was held", () => {
+        const released = commands.release(commands.reserve(stocked, "r1", "pen", 2), "r1");
+        assert.equal(report(released, "pen"), "pen: 5 available");
+      });
+      test("reports what is held"
 mistake:
   - *stock
   - *commands
