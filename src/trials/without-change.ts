@@ -27,9 +27,9 @@ const idleCode = ({ source }: TriedChange, undoesTheRest: boolean): Edits =>
       const { path, before, after, earlier, code } = file;
       if (code === undefined)
         return undoesTheRest && file.kind === "modified" && earlier ? [[path, earlier] as const] : [];
-      // What a new file holds may only have moved there.
-      const isMoved = before === undefined && !probesOf(file).some(({ kind }) => kind === "function");
-      const text = after && !isMoved ? doingNothing(before, after, { undoesTheRest }) : undefined;
+      const othersBefore = source.flatMap((other) => other.before ?? []);
+      const othersAfter = source.flatMap((other) => other.after ?? []);
+      const text = after && doingNothing(before, after, { undoesTheRest, othersBefore, othersAfter });
       return text === undefined || text === after?.text ? [] : [[path, written(text)] as const];
     }),
   );

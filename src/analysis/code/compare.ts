@@ -123,7 +123,7 @@ export const compareCode = (
   const newNames = lacking(namesNow, namesThen);
   const holders = new Set(changed.map((piece) => (homeOf(piece).parent ? homeOf(piece) : piece)));
   const changedNames = [...holders].flatMap((piece) => outwardFrom(piece).flatMap(namesOf));
-  const probes = [...importProbes(then, now), ...probesOf(changed, now, matching)];
+  const probes = [...importProbes(then, now), ...probesOf(changed, then, now, matching)];
   return {
     changesCode: true,
     onlyAdds: then === undefined || onlyAddsTo(then, now, matching),

@@ -23,17 +23,44 @@ const isNewDefault = (arm: Piece, fresh: ReadonlySet<Piece>, lostShapes: Readonl
   const earlierChoice = earlierOf.get(chosen)?.parent;
   const isSameChoice =
     earlierChoice && laterOf.get(earlierChoice) === arm.parent && earlierChoice.node.type === arm.parent?.node.type;
-  return isSameChoice === true && !arm.children.every(({ shape }) => lostShapes.has(shape));
+  return isSameChoice === true && !arm.children.some(({ shape }) => lostShapes.has(shape));
 };
 
-export const newArmsOf = (now: Outline, matching: Matching): Set<Piece> => {
+const namesIn = (pieces: ReadonlyArray<Piece>) => new Set(pieces.flatMap(({ tokens }) => tokens));
+
+/** The functions that lost arms or hidden choices, and how many. Each of those accounts for one arm that seems new. */
+const lostChoicesIn = (then: Outline | undefined, { laterOf }: Matching) =>
+  (then ? [then.file, ...then.functions] : []).flatMap((home) => {
+    const later = laterOf.get(home);
+    if (later?.content === home.content) return [];
+    const [had, has] = [ownPiecesOf(home), ownPiecesOf(later)];
+    const arms = had.filter((piece) => piece.arm && !piece.arm.isDefault && !laterOf.has(piece)).length;
+    const count = arms + Math.max(0, hiddenChoicesIn(had) - hiddenChoicesIn(has));
+    return count > 0 ? [{ home, later, calls: namesIn(has), count }] : [];
+  });
+
+export const newArmsOf = (then: Outline | undefined, now: Outline, matching: Matching): Set<Piece> => {
+  const { earlierOf, laterOf } = matching;
   const fresh = new Set<Piece>();
-  const unmatched = now.pieces.filter((piece) => piece.arm && !matching.earlierOf.has(piece));
+  const lost = lostChoicesIn(then, matching);
+  const newNames = now.functions.filter((piece) => !earlierOf.has(piece)).map(({ name }) => name);
+  const extractedFrom = new Set(lost.filter(({ calls }) => newNames.some((name) => calls.has(name))));
+  const unmatched = now.pieces.filter((piece) => piece.arm && !earlierOf.has(piece));
+
   for (const [home, arms] of groupedBy(unmatched, homeOf)) {
-    const earlier = ownPiecesOf(matching.earlierOf.get(home));
-    const writtenOut = Math.max(0, hiddenChoicesIn(earlier) - hiddenChoicesIn(ownPiecesOf(home)));
-    for (const arm of arms.filter((piece) => !piece.arm?.isDefault).slice(writtenOut)) fresh.add(arm);
-    const lostShapes = new Set(earlier.filter((piece) => !matching.laterOf.has(piece)).map(({ shape }) => shape));
+    const earlier = ownPiecesOf(earlierOf.get(home));
+    const called = namesIn(earlier);
+    // A choice can move, in any form, into a function that is extracted, or between a caller and what it calls.
+    const related = lost.filter((source) => {
+      if (!earlierOf.has(home)) return extractedFrom.has(source);
+      return source.later === home || called.has(source.home.name ?? "") || source.calls.has(home.name ?? "");
+    });
+    for (const arm of arms.filter((piece) => !piece.arm?.isDefault)) {
+      const source = related.find(({ count }) => count > 0);
+      if (source) source.count -= 1;
+      else fresh.add(arm);
+    }
+    const lostShapes = new Set(earlier.filter((piece) => !laterOf.has(piece)).map(({ shape }) => shape));
     for (const arm of arms) if (arm.arm?.isDefault && isNewDefault(arm, fresh, lostShapes, matching)) fresh.add(arm);
   }
   return fresh;

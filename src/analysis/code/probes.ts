@@ -85,11 +85,16 @@ export const changedPieces = (now: Outline, matching: Matching): Array<Piece> =>
     return [...(isEdited ? [piece] : []), ...(hasLost ? besideDeletions(earlier, piece, matching) : [])];
   });
 
-export const probesOf = (changed: ReadonlyArray<Piece>, now: Outline, matching: Matching): Array<Probe> => {
+export const probesOf = (
+  changed: ReadonlyArray<Piece>,
+  then: Outline | undefined,
+  now: Outline,
+  matching: Matching,
+): Array<Probe> => {
   const intents = new Map(
     [...new Set(changed.map(homeOf))].filter(isNamedFunction).map((home) => [home as Piece, intentOf(home, now)]),
   );
-  const newArms = newArmsOf(now, matching);
+  const newArms = newArmsOf(then, now, matching);
   const probeOf = (piece: Piece): Probe | undefined => {
     const home = homeOf(piece);
     const intent = intents.get(home);

@@ -18,6 +18,28 @@ type Case = readonly [what: string, extension: string, before: string, after: st
 
 const NEW: ReadonlyArray<Case> = [
   [
+    "an extracted function, but not its guards",
+    "js",
+    "function f(a) { if (a && a.b) { c(a); d(a) } }",
+    "function g(x) { if (!x) return; if (!x.b) return; c(x); d(x) }\nfunction f(a) { g(a) }",
+    ["function g"],
+  ],
+  [
+    "a branch, though another function lost one",
+    "js",
+    "function f(a) { if (a) b(1, 2); c() }\nfunction g() { d() }",
+    "function f(a) { c() }\nfunction g() { if (e > 1) throw h; d() }",
+    ["branch 2"],
+  ],
+  [
+    "a placeholder beside a sibling that works",
+    "py",
+    "",
+    "class A:\n def m(self): return 1\nclass B:\n def m(self): raise NotImplementedError",
+    ["function m", "stub m"],
+  ],
+  ["an empty method with a note", "rb", "", "class A\n def m\n  # TODO\n end\nend", ["stub m"]],
+  [
     "named functions, and no callbacks",
     "ts",
     "",
@@ -88,6 +110,24 @@ const NOT_NEW: ReadonlyArray<readonly [what: string, extension: string, before: 
     "js",
     "function f(a) { if (a) return b(a) }",
     "function g(x) { if (x) return b(x) }",
+  ],
+  [
+    "a callback that got a name",
+    "js",
+    "on('a', (e) => { log(e.name, e.size + 1) })",
+    "function note(e) { log(e.name, e.size + 1) }\non('a', note)",
+  ],
+  [
+    "a guard that moved to the caller",
+    "js",
+    "function f(a) { g(a) }\nfunction g(a) { if (!a) return; h(a) }",
+    "function f(a) { if (a) g(a) }\nfunction g(a) { h(a) }",
+  ],
+  [
+    "a method that a subclass must supply",
+    "js",
+    "",
+    "class BaseStore { get() { throw new Error('Not implemented') } }",
   ],
   ["a declaration made an arrow", "js", "function f(a) { return a }", "const f = (a) => a"],
   ["a renamed class", "py", "class A:\n def m(self): return 1", "class B:\n def m(self): return 2"],

@@ -78,7 +78,8 @@ const DEFAULTS: ReadonlyArray<readonly [RegExp, string]> = [
 
 const returningAtOnce: Language["returningAtOnce"] = (definition, body) => {
   const isGenerator = nodesIn(body, ({ type }) => !FUNCTIONS.has(type)).some(({ type }) => type === "yield_expression");
-  const type = isGenerator ? "" : (fieldOf(definition, "return_type")?.text ?? "");
+  const implied = fieldOf(definition, "name")?.text === "__toString" ? "string" : "";
+  const type = isGenerator ? "" : (fieldOf(definition, "return_type")?.text ?? implied);
   const value = DEFAULTS.find(([pattern]) => pattern.test(type))?.[1];
   return [
     insertion(
