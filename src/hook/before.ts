@@ -31,9 +31,8 @@ const stashedForOthers = Effect.fnUntraced(
   function* ({ session, state }: SessionHook, { programs, command = "" }: CallFacts) {
     if (state.task === undefined || !programs?.includes("git") || !/stash(?! +(?:list|show|drop))/.test(command))
       return undefined;
-    const { survey } = yield* Effect.promise(() => import("../observe/tree/survey.ts"));
-    const { changes } = (yield* survey(session, state, state.task)).observed;
-    return changes.filter(({ by }) => by === "other");
+    const { changesNow } = yield* Effect.promise(() => import("../observe/tree/survey.ts"));
+    return (yield* changesNow(session, state, state.task)).filter(({ by }) => by === "other");
   },
   // The stash is no less safe without the note, and the gate will report what failed here.
   Effect.catchTag(["FileError", "GitError", "LedgerError"], () => Effect.undefined),

@@ -48,6 +48,7 @@ describe("a test asserts nothing only when that is sure", () => {
         "[1].forEach(verifies);",
         "run(total);",
         "expectTotal(1);",
+        "type Checked = Expect<Equal<Total, number>>;",
         'screen.getByText("1");',
         "expect(true).toBe(false);",
         "try { total(); assert.fail(); } catch (error) { assert.ok(error.code); }",

@@ -22,6 +22,12 @@ const HARMLESS_MACRO = /^(?:e?print(?:ln)?|format|vec|dbg|write(?:ln)?|matches|a
 const isNamedLikeCheck = (name: string) =>
   name.split(/[_$]|(?<=[a-z])(?=[A-Z])/).some((word) => CHECKING_WORD.test(word.toLowerCase()));
 
+/** Rust's `?`, and what TypeScript's compiler is asked to check. */
+const isCheckWithoutCall = ({ type, text }: SyntaxNode): boolean =>
+  type === "try_expression" ||
+  (type === "generic_type" && /^(?:Expect|Assert)/.test(text)) ||
+  (type === "comment" && text.includes("@ts-expect-error"));
+
 const importedHelpers = ({ imports, tree }: Outline): Set<string> => {
   const isHelper = (source: string) => {
     if (!source.startsWith("."))
@@ -78,7 +84,7 @@ export const checkerOf = (outline: Outline, assertions: ReadonlyArray<Assertion>
       isName(part) && part !== fieldOf(runs, "name") && (functions.get(part.text) ?? []).some(checks);
     const isChecked = (part: SyntaxNode) => {
       const subtest = part === runs ? undefined : declared.get(part);
-      return part.type === "try_expression" || subtest?.isChecked || (subtest?.runs && checks(subtest.runs));
+      return isCheckWithoutCall(part) || subtest?.isChecked || (subtest?.runs && checks(subtest.runs));
     };
     return nodesIn(runs, (part) => !isString(part)).some((part) => isChecked(part) || isUsedHelper(part));
   };

@@ -150,5 +150,11 @@ export const survey = Effect.fnUntraced(function* (session: SessionRef, state: S
   return yield* surveyChanges(session.root, state, task, snapshot, changes, { ...facts, ignoreLists });
 });
 
+/** The changes alone, for a hook that must not wait for their tests to be parsed. */
+export const changesNow = Effect.fnUntraced(function* (session: SessionRef, state: State, task: Task) {
+  const { changes } = yield* changesSince(session, state, task, yield* takeSnapshot(session.root));
+  return changes.map(({ before: _before, ...change }) => change);
+});
+
 /** What the gate saw, with the detail that is not recorded. */
 export type Survey = Effect.Success<ReturnType<typeof survey>>;

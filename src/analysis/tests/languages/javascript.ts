@@ -12,8 +12,8 @@ const TEST = new RegExp(
 );
 const GROUP = new RegExp(/^(?:[xf]?(?:describe|context|suite)|test\.describe|QUnit\.module)/.source + MODIFIERS.source);
 /** A project's own variant, such as `itOnLinux`. */
-const OWN_TEST = /^(?:(?:it|test)[A-Z_]\w*|\w+(?:Test|It))(?:\.\w+)?(?:\(\)){1,2}$/;
-const OWN_GROUP = /^(?:describe[A-Z_]\w*|\w+Describe)(?:\.\w+)?(?:\(\)){1,2}$/;
+const OWN_TEST = /^(?:(?:it|test)[A-Z_]\w*|\w+(?:Test|It))(?:\.(?:only|skip|each\(\)))?\(\)$/;
+const OWN_GROUP = /^(?:describe[A-Z_]\w*|\w+Describe)(?:\.(?:only|skip|each\(\)))?\(\)$/;
 
 const kindOf = ({ path, links }: Chain, isPlain: boolean) => {
   if (TEST.test(path) || (isPlain && OWN_TEST.test(path))) return "test";
