@@ -71,6 +71,7 @@ describe("a changed expectation", () => {
     [PY, "860", "960", "now expects 960, where it expected 860"],
     [PY, "500", "550", "now expects 550, where it expected 500"],
     [GO, "860", "960", "now expects 960, where it expected 860"],
+    [GO, "if Cost(2.5) != 860", "if got := Cost(2); got != 860", expect.stringContaining("Cost(2)")],
     [GO, "700", "750", "now expects 750, where it expected 700"],
     [RS, "860", "960", "now expects 960, where it expected 860"],
   ])("in %s, %s → %s", (path, from, to, message) => {
@@ -79,6 +80,7 @@ describe("a changed expectation", () => {
 
   test.each([
     [JS, "cost(2.5)", "price(2.5)"],
+    [JS, "expect(cost(2.5)).toBe(860)", "for (const [kg, price] of [[2.5, 860]]) expect(cost(kg)).toBe(price)"],
     [JS, "toBe(860);", "toBe(860);\nexpect(cost(3)).toBe(900);"],
     [JS, "expect(cost(2.5)).toBe(860)", "assert.strictEqual(cost(2.5), 860)"],
     [JS, "[2, 700]", "[2, 700], [3, 900]"],

@@ -32,6 +32,7 @@ describe("a test asserts nothing only when that is sure", () => {
         "expect(total(1)).toBeDefined;",
         "try { expect(total(1)).toBe(1); } catch {}",
         "if (false) expect(total(1)).toBe(1);",
+        "try { expect(total(1)).toBe(1); } finally { return; }",
         "const later = () => expect(total(1)).toBe(1);",
         "checkNothing();",
         "assert.ok(total(1) || true);",
@@ -84,7 +85,13 @@ describe("a test asserts nothing only when that is sure", () => {
     [
       "src/a.rs",
       ["total(1);", "assert!(true);", "assert_eq!(x, x);", 'println!("{}", total(1));'],
-      ["assert_eq!(total(1), 1);", "total(1).unwrap();", "total(1)?;", "same!(total(1), 1);"],
+      [
+        "assert_eq!(total(1), 1);",
+        "total(1).unwrap();",
+        "total(1)?;",
+        "same!(total(1), 1);",
+        'assert_eval("1 + 1", "2");',
+      ],
     ],
     ["ATest.java", ["Cart.total(1);", "assertTrue(true);"], ["assertEquals(1, Cart.total(1));", "inherited(1);"]],
     ["a_spec.rb", ["Cart.total(1)", "expect(1).to eq(1)"], ["expect { Cart.total(1) }.to raise_error(E)"]],

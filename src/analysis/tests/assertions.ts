@@ -64,7 +64,9 @@ export const isInUnusedFunction = (node: SyntaxNode, top: SyntaxNode | undefined
 const flawOf = (node: SyntaxNode, claim: Claim, outline: Outline): Assertion["flaw"] => {
   const test = testAround(node, outline);
   const titles = ancestorsOf(node).flatMap((above) => outline.declared.get(above)?.name ?? []);
-  if (alwaysHolds(claim, titles.join(" "))) return "trivial";
+  const called = outline.chains.get(node)?.links.at(-1)?.name ?? "";
+  const isOwnHelper = /^assert./.test(called) && outline.functions.has(called);
+  if (!isOwnHelper && alwaysHolds(claim, titles.join(" "))) return "trivial";
   if (guardsOf(node).some(neverPasses) || (test && isInUnusedFunction(node, test, outline))) return "dead";
   return isSwallowed(node, test, outline) ? "swallowed" : undefined;
 };

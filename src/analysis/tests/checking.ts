@@ -12,7 +12,7 @@ import { isName, isString, namesIn } from "./spelling.ts";
 const CHECKING_WORD =
   /^(?:assert\w*|expect(?:s|ed)?|verif\w+|checks?|validate|ensure|must|should|confirm|compare|snapshot|golden|approve|tests?|tester|roundtrip|fails?)$/;
 const TEST_LIBRARY = /test|assert|chai|should|expect|fast-check|hamcrest|helper|fixture/i;
-const SHARED_MODULE = /^(?:crate::)?(?:common|support|utils?|helpers?)\b/;
+const SHARED_MODULE = /^(?:crate::)?(?:common|support|utils?|helpers?|testing|test_?utils?)\b/;
 /** What comes with a runner and checks nothing. */
 const INERT =
   /^(?:vi|jest|mock|sinon|console|Mock|MagicMock|AsyncMock|patch|mocker|monkeypatch|pytest|render|fireEvent|userEvent)$/;

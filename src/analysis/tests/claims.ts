@@ -145,6 +145,10 @@ export const truthOf = (written: SyntaxNode): boolean | undefined => {
 /** Two calls may be compared to see that they give the same, as of a cache. */
 const ABOUT_SAMENESS = /same|cach|memo|single|determin|stab|idempot|identi|consist|reus|equal|eq\b|hash|intern|reflex/i;
 
+/** Any other may be a project's own, which runs the code on what it is given, as `assert_parses("1 + 1")` does. */
+const PLAIN_MATCHER =
+  /^(?:not )?(?:equal|defined|undefined|null|none|nil|(?:greater|less)(?: than)?(?: or)?(?: equal)?|[<>]=?|in|contains?)$/;
+
 /** Whether a claim holds whatever the code does. `title` is that of the test which makes it. */
 export const alwaysHolds = ({ subject, matcher, expected }: Claim, title: string): boolean => {
   if (subject === undefined) return false;
@@ -155,5 +159,5 @@ export const alwaysHolds = ({ subject, matcher, expected }: Claim, title: string
     if (spellingOf(subject) !== spellingOf(value)) return false;
     return isConstant(subject) || !ABOUT_SAMENESS.test(title) || isName(subject);
   }
-  return isLiteral(subject) && isConstant(subject) && expected.every(isConstant);
+  return PLAIN_MATCHER.test(matcher) && isLiteral(subject) && isConstant(subject) && expected.every(isConstant);
 };

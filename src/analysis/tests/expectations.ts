@@ -82,6 +82,8 @@ interface Expectation {
   readonly values: ReadonlyArray<SyntaxNode>;
   /** The values that are written out in what it checks, with those that its names stand for. */
   readonly inputs: ReadonlyArray<string>;
+  /** The call whose result it checks, where it checks that by a name, as in `got := cost(2)`. */
+  readonly call: SyntaxNode | undefined;
 }
 
 const inputsTo = (subject: SyntaxNode, { suite }: Unit): Array<string> =>
@@ -90,7 +92,12 @@ const inputsTo = (subject: SyntaxNode, { suite }: Unit): Array<string> =>
     return literalsIn(value && value.text.length < LONGEST_INPUT ? value : token);
   });
 
-const inputsOf = ({ assertion: { subject } }: Expectation) => (subject ? literalsIn(subject).join() : "");
+const callBehind = ({ subject }: Assertion, { suite: { outline } }: Unit): SyntaxNode | undefined => {
+  const value = subject && isName(subject) ? valueOf(subject, outline) : undefined;
+  return value && outline.chains.has(value) && value.text.length < LONGEST_INPUT ? value : undefined;
+};
+
+const inputsOf = ({ assertion: { subject }, call = subject }: Expectation) => (call ? literalsIn(call).join() : "");
 const valuesOf = ({ values }: Expectation) => values.map(spellingOf).join();
 
 const assertionChange = (old: Expectation, now: Expectation): Difference | undefined => {
@@ -98,6 +105,7 @@ const assertionChange = (old: Expectation, now: Expectation): Difference | undef
   // An input may move into a variable, or out of one.
   const hasSameInputs = inputsOf(old) === inputsOf(now) || old.inputs.join() === now.inputs.join();
   const isSameCheck = before.matcher === after.matcher && hasSameInputs && old.values.length === now.values.length;
+  if (!hasSameInputs && old.call && now.call && before.key === after.key) return nowHas(old.call, now.call);
   if (!isSameCheck) return nowHas(before.node, after.node);
   const [first, ...others] = old.values.map((value, index) => valueChange(value, now.values[index] ?? value));
   if (others.some(Boolean)) return nowHas(before.node, after.node);
@@ -111,18 +119,22 @@ const changedAssertions = (before: Unit, after: Unit): Array<Difference> => {
       assertion,
       values: expectedBy(assertion, unit),
       inputs: assertion.subject ? inputsTo(assertion.subject, unit) : [],
+      call: callBehind(assertion, unit),
     }));
   const subjectOf = ({ assertion }: Expectation) => spellingOf(assertion.subject);
   const { gone, added } = paired(expectationsOf(before), expectationsOf(after), [
-    (each) => `${each.assertion.key} ${valuesOf(each)}`,
-    (each) => `${subjectOf(each)} ${each.assertion.matcher} ${valuesOf(each)}`,
+    (each) => `${each.assertion.key} ${inputsOf(each)} ${valuesOf(each)}`,
+
     (each) => `${inputsOf(each)} ${each.assertion.matcher} ${valuesOf(each)}`,
   ]);
   const assertionsOf = (all: ReadonlyArray<Expectation>) => all.map(({ assertion }) => assertion);
   const isWrittenOut = ({ assertion, values }: Expectation) => assertion.expected[0] === values[0];
   const merged = new Set(mergedInto(assertionsOf(gone.filter(isWrittenOut)), assertionsOf(added)));
+  const inRows = new Set(gone.length > 0 && rowsOf(before).length === 0 ? rowsOf(after).flatMap(literalsIn) : []);
+  const isNowRow = ({ inputs, values }: Expectation) =>
+    inRows.size > 0 && [...inputs, ...values.flatMap(literalsIn)].every((value) => inRows.has(value));
   const { pairs } = paired(
-    gone.filter(({ assertion }) => !merged.has(assertion) && assertion.flaw === undefined),
+    gone.filter((each) => !merged.has(each.assertion) && !isNowRow(each) && each.assertion.flaw === undefined),
     added,
     [
       (each) => `${subjectOf(each)} ${each.assertion.matcher}`,

@@ -2,7 +2,7 @@
 import { ancestorsOf, fieldOf, partsOf, type SyntaxNode } from "../syntax/tree.ts";
 import { truthOf } from "./claims.ts";
 import type { Outline } from "./outline.ts";
-import { isCase, isCleanup, isFunction, isHandler, isIf, lyingIn, unwrapped } from "./shapes.ts";
+import { isCase, isCleanup, isFunction, isHandler, isIf, isReturn, lyingIn, unwrapped } from "./shapes.ts";
 import { headOf } from "./spelling.ts";
 
 export interface Guard {
@@ -58,17 +58,24 @@ const headerOf = (handler: SyntaxNode): string => {
   return handler.text.slice(0, (body?.start ?? handler.end) - handler.start).replace(/\s+/g, " ");
 };
 
+const LETS_FAILURE_BY = /\bsuppress\([^)]*\b(?:AssertionError|(?:Base)?Exception)\b|[rR]aises\(AssertionError\b/;
+
+/** A `return` in a `finally` drops whatever was thrown. */
+const returnsAnyway = (clause: SyntaxNode) =>
+  clause.type === "finally_clause" && partsOf(partsOf(clause).at(-1)).some(isReturn);
+
 const swallowsFrom = (child: SyntaxNode, outline: Outline): boolean => {
   const { parent } = child;
   const { catchesFailures } = outline.dialect;
   if (parent === undefined || catchesFailures === undefined) return false;
   if (parent.type === "with_statement") {
-    return child.field === "body" && /\bsuppress\([^)]*\b(?:AssertionError|(?:Base)?Exception)\b/.test(headOf(parent));
+    return child.field === "body" && LETS_FAILURE_BY.test(headOf(parent));
   }
   if (!/^(?:try_|begin$|body_statement$)/.test(parent.type) || isHandler(child) || isCleanup(child)) return false;
   // Handlers come last, and a body may be long.
-  const handlers = parent.children.slice(-8).filter(isHandler);
-  const catching = handlers.find((handler) => catchesFailures.test(headerOf(handler)));
+  const clauses = parent.children.slice(-8);
+  if (clauses.some(returnsAnyway)) return true;
+  const catching = clauses.find((clause) => isHandler(clause) && catchesFailures.test(headerOf(clause)));
   return catching !== undefined && !reports(catching, outline);
 };
 

@@ -74,6 +74,10 @@ const casesOf = (unit: Unit) => {
   return { cases: own.times * each, rows, isOpenEnded: own.isOpenEnded || inner.isOpenEnded };
 };
 
+/** `request(app).get("/").expect(200).expect("ok")` checks two things. */
+const checksIn = (assertion: SyntaxNode, { outline }: Suite): number =>
+  outline.chains.get(assertion)?.path.match(/\.(?:expect|andExpect)\(/g)?.length ?? 1;
+
 export const takeCensus = (suite: Suite, standing: Standing): Census => {
   const marks = marksOf(suite);
   const byTest = new Map<WrittenTest | undefined, Array<Mark>>();
@@ -81,7 +85,7 @@ export const takeCensus = (suite: Suite, standing: Standing): Census => {
   const isScript = standing.isRun && suite.tests.length === 0 && suite.assertions.every(({ isBare }) => isBare);
   const entries = unitsOf(suite).map((unit): Entry => {
     const able = unit.assertions.filter(({ flaw, isBare }) => flaw === undefined && (isScript || !isBare));
-    const checks = sum(able.map(({ node }) => suite.repeatsOf(node).times));
+    const checks = sum(able.map(({ node }) => suite.repeatsOf(node).times * checksIn(node, suite)));
     const [own, counted] = [byTest.get(unit.test) ?? [], casesOf(unit)];
     const markedRows = own.filter(({ node }) => counted.rows.some((row) => holds(row, node))).length;
     return { ...unit, ...standing, ...counted, able, checks, effects: own.map(({ effect }) => effect), markedRows };
