@@ -1,4 +1,4 @@
-// Blocking calls in threads of their own copy a large tree about twice as fast as Node's thread pool does.
+// Blocking calls in threads of their own spare each file a trip through the thread pool, and leave the main thread free.
 import * as Arr from "effect/Array";
 import * as Effect from "effect/Effect";
 import { once } from "node:events";
