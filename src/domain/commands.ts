@@ -453,12 +453,14 @@ const buildTable = () =>
         changed: repeated("Another way to name a changed file"),
         depth: withDefault("full", "The last rung to plan", oneOf(RUNGS)),
         "record-known-failures": {
-          ...toggle("Run the tests, and list in the config those that fail now"),
+          ...toggle("List in the config the tests that fail without the open task's change"),
           role: "runsChecks",
         },
+        session,
         json,
       },
-      consent: { to: "accept the tests that fail now as known failures", when: ["record-known-failures"] },
+      writes: ["ConfigLoaded", "TaskAmended", "ValidatorRan", "VerdictReached"],
+      consent: { to: "accept the tests that already fail as known failures", when: ["record-known-failures"] },
       traits: ["onlyReads"],
     },
     "edge-cases": {

@@ -85,8 +85,8 @@ export const Failures = Schema.Struct({
   known: OptionalStrings,
   /** Why the baseline could not say which are old. */
   note: OptionalString,
-  /** Something may have failed beside the tests, or never have run because of them. */
-  mayHideMore: OptionalBoolean,
+  /** Because of them, more `tests` may never have run. Or other `checks` never ran, or failed beside them. */
+  mayHideMore: Schema.optional(Schema.Literals(["tests", "checks"])),
 });
 export type Failures = typeof Failures.Type;
 

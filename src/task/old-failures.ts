@@ -1,6 +1,7 @@
 // Finds which of a run's failing tests fail on the baseline too, by running their files with the whole change undone.
 import * as Arr from "effect/Array";
 import * as Effect from "effect/Effect";
+import { isLockFile } from "../analysis/file-names.ts";
 import { sideOf } from "../analysis/sides.ts";
 import { failingAlike, showsOtherTrouble } from "../analysis/test-output/failure-signs.ts";
 import type { ValidatorConfig } from "../domain/config.ts";
@@ -8,11 +9,13 @@ import type { Validator } from "../domain/contract.ts";
 import { isOutside } from "../domain/globs.ts";
 import type { Failures, TestResult } from "../domain/run.ts";
 import { someOf } from "../domain/text.ts";
+import { builtForms } from "../trials/stale-builds.ts";
 import type { Survey } from "../observe/tree/survey.ts";
+import { Files, textAt } from "../platform/files.ts";
 import { alsoFailingIn, sortedFailures, unknownFailures } from "../policy/failures.ts";
-import { NO_EDITS, type TrialRun } from "../trials/lab.ts";
+import { type Edits, NO_EDITS, together, type TrialRun } from "../trials/lab.ts";
 import { undoing } from "../trials/undo.ts";
-import { endsWithItsTests, toolsOf } from "../validators/steps.ts";
+import { leftUnrun, toolsOf } from "../validators/steps.ts";
 import type { Proving } from "./proving.ts";
 
 interface FailedRun {
@@ -22,6 +25,8 @@ interface FailedRun {
   /** The files that the run was held to. */
   readonly only: ReadonlyArray<string> | undefined;
   readonly seen: Survey;
+  /** The functions that changed. */
+  readonly names: ReadonlyArray<string>;
 }
 
 interface OnBaseline {
@@ -31,11 +36,42 @@ interface OnBaseline {
 
 const cannotTell = (note: string): OnBaseline => ({ old: [], note });
 
+/** Go and Cargo build what their lock files name, so undoing those undoes an upgrade. */
+const BUILDS_ITS_LOCK = /(?:^|\/)(?:go\.sum|go\.work\.sum|Cargo\.lock)$/;
+
+const linesOf = (text = "") => text.split("\n").map((line) => line.trim().replace(/,$/, ""));
+
+/** A lock file that did more than gain entries. What is installed stays as it is in a copy. */
+const upgradedLock = Effect.fnUntraced(function* (root: string, undone: Edits) {
+  for (const [path, { bytes }] of undone) {
+    if (!isLockFile(path) || BUILDS_ITS_LOCK.test(path)) continue;
+    const now = new Set(linesOf(yield* textAt(`${root}/${path}`, Infinity)));
+    if (linesOf(bytes?.toString()).some((line) => /\d\.\d/.test(line) && !now.has(line))) return path;
+  }
+  return undefined;
+});
+
+/** Takes away the builds that may hold the change, unless they are older than the task. */
+const withoutBuilds = Effect.fnUntraced(function* (
+  root: string,
+  { snapshot, changes, observed }: Survey,
+  names: ReadonlyArray<string>,
+) {
+  const sources = changes.filter(({ path }) => sideOf(path) === "source");
+  const forms = yield* Effect.forEach(sources, ({ path }) => builtForms({ root, snapshot }, path, names));
+  const files = yield* Files;
+  const isNew = (path: string) =>
+    Effect.map(files.stat(`${root}/${path}`), (stats) => (stats?.ctimeMs ?? 0) > (observed.facts?.since ?? 0));
+  const edits: Edits = new Map((yield* Effect.filter(forms.flat(), isNew)).map((path) => [path, { bytes: undefined }]));
+  return edits;
+});
+
 const tryOnBaseline = Effect.fnUntraced(function* (
   { subject, lab, onProgress }: Proving,
-  { validator, run, only, seen: { changes, observed } }: FailedRun,
+  { validator, run, only, seen, names }: FailedRun,
   failing: ReadonlyArray<TestResult>,
 ) {
+  const { changes, observed } = seen;
   const ignoredWrites = observed.ignoredWrites.filter((path) => !isOutside(path) && sideOf(path) !== "prose");
   if (changes.length + ignoredWrites.length === 0) return { old: failing };
   const added = new Set(changes.filter(({ before }) => before === undefined).map(({ path }) => path));
@@ -54,10 +90,18 @@ const tryOnBaseline = Effect.fnUntraced(function* (
   const baseline = yield* lab.run(validator, undone, { only: files });
   if (!baseline.tests?.length) return cannotTell("no test gave a result without the change");
   const suspects = alsoFailingIn(candidates, baseline.tests);
+  if (suspects.length === 0) return { old: [] };
+
+  const lock = yield* upgradedLock(subject.root, undone);
+  if (lock !== undefined) return cannotTell(`the packages of the earlier ${lock} are not installed`);
+  const builds = yield* withoutBuilds(subject.root, seen, names);
+  const unbuilt = yield* lab.run(validator, together(builds, undone), { only: files });
+  if (alsoFailingIn(suspects, unbuilt.tests).length < suspects.length) {
+    return cannotTell(`the tests load a build that their command does not make: ${someOf([...builds.keys()], 3)}`);
+  }
 
   // The copy itself may be why they fail there. It is not, if they fail there just as they do here.
-  const isAlike = failingAlike(suspects, run, baseline).length === suspects.length;
-  if (suspects.length === 0 || isAlike) return { old: suspects };
+  if (failingAlike(suspects, run, baseline).length === suspects.length) return { old: suspects };
   const old = failingAlike(suspects, run, yield* lab.run(validator, NO_EDITS, { only: files }));
   return old.length === suspects.length ? { old } : { old, note: "a copy of the tree makes it fail in another way" };
 });
@@ -75,14 +119,12 @@ export const failuresOf = Effect.fnUntraced(function* (proving: Proving, failed:
           Effect.succeed(cannotTell(`the tree could not be copied (${message})`)),
         )
       : { old: [] };
-  const isAllThatFailed = Effect.map(
-    toolsOf(proving.subject.root, validator),
-    (tools) => endsWithItsTests(tools, run.launches) && !showsOtherTrouble(run.tail) && run.leftEarly === undefined,
-  );
+  const hasOtherTrouble = showsOtherTrouble(run.tail) || run.leftEarly !== undefined;
+  const unrun = leftUnrun(yield* toolsOf(proving.subject.root, validator), run.launches);
   const failures: Failures = {
     ...sortedFailures(validator, run.tests ?? [], old),
     note,
-    mayHideMore: (old.length > 0 && !(yield* isAllThatFailed)) || undefined,
+    mayHideMore: unrun ?? (hasOtherTrouble ? "checks" : undefined),
   };
   return failures;
 });

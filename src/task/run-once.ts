@@ -51,7 +51,13 @@ export const runOnce = Effect.fnUntraced(function* (proving: Proving, request: R
 
   const { passed } = judgeRun(validator, run);
   if (!passed) lab.follow(after);
-  const failed = { validator: { ...runnable, origin }, run, only: selection && part?.only, seen };
+  const failed = {
+    validator: { ...runnable, origin },
+    run,
+    only: selection && part?.only,
+    seen,
+    names: request.code.names,
+  };
   const failures = passed ? undefined : yield* failuresOf(proving, failed);
   const { recorded, runsAgain } = judgeEvidence(state, validator, { ...run, repeats, selection, failures });
 

@@ -22,7 +22,11 @@ const foldersAbove = (path: string): Array<string> =>
   );
 
 /** Built files that may be a form of this one: they have its name, or hold one of its changed functions. */
-const builtFormsOf = Effect.fnUntraced(function* ({ root, snapshot }: Setting, { path, code }: SourceFile) {
+export const builtForms = Effect.fnUntraced(function* (
+  { root, snapshot }: Pick<Setting, "root" | "snapshot">,
+  path: string,
+  names: ReadonlyArray<string>,
+) {
   const built = yield* attempt("list", root, () =>
     foldersAbove(path)
       .flatMap((folder) => foldersIn(root, folder))
@@ -35,7 +39,6 @@ const builtFormsOf = Effect.fnUntraced(function* ({ root, snapshot }: Setting, {
   );
   const namesakes = built.filter((file) => stemOf(file) === stemOf(path));
   if (namesakes.length > 0) return namesakes;
-  const names = code?.changedNames ?? [];
   return yield* Effect.filter(built.slice(0, MOST_FILES_READ), (file) =>
     Effect.map(textAt(`${root}/${file}`), (text) => names.some((name) => text.includes(name))),
   );
@@ -43,7 +46,7 @@ const builtFormsOf = Effect.fnUntraced(function* ({ root, snapshot }: Setting, {
 
 /** The built file that the tests load in place of this source file, if they fail without it. */
 export const builtInPlaceOf = Effect.fnUntraced(function* (setting: Setting, file: SourceFile) {
-  const forms = yield* builtFormsOf(setting, file);
+  const forms = yield* builtForms(setting, file.path, file.code?.changedNames ?? []);
   const edits: Edits = new Map(forms.map((path) => [path, { bytes: undefined }]));
   for (const check of forms.length > 0 ? setting.checks : []) {
     yield* setting.announce(`whether ${check.validator.id} loads a build of ${file.path}`);

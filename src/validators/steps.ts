@@ -3,6 +3,7 @@ import * as Effect from "effect/Effect";
 import { posix } from "node:path";
 import { type Tool, toolOf } from "../analysis/scripts/tools.ts";
 import type { ValidatorConfig } from "../domain/config.ts";
+import type { Failures } from "../domain/run.ts";
 import { stepsRunBy } from "../project/validator-scripts.ts";
 import type { RunnerLaunch } from "./run.ts";
 
@@ -10,21 +11,27 @@ import type { RunnerLaunch } from "./run.ts";
 export const toolsOf = (root: string, validator: ValidatorConfig) =>
   Effect.map(stepsRunBy(root, validator), (steps) => steps.filter(({ isCall }) => !isCall).map(toolOf));
 
-/** These run other runners, or one for each package or module, and stop at the first that fails. So does Cargo. */
-const RUNS_SEVERAL = /^(?:tox|nox|mvn|gradle|cargo:)/;
+/** These run other runners, or one for each module, and stop at the first that fails. */
+const RUNS_SEVERAL = /^(?:tox|nox|mvn|gradle)$/;
 const GIVES_UP = /^(?:-[a-z]?x[a-z]*|-b|-f|--bail|--exitfirst|--maxfail|--?failfast)(?:=|$)/;
 
-/** Whether a run that failed in its tests surely left nothing unrun: its last step was the runner, which does not give up. */
-export const endsWithItsTests = (tools: ReadonlyArray<Tool>, launches: ReadonlyArray<RunnerLaunch>): boolean => {
+const givesUp = ({ name, args }: Tool): boolean => RUNS_SEVERAL.test(name) || args.some((word) => GIVES_UP.test(word));
+
+const fileNamed = (text = "") => posix.basename(text.replace(/.* /, ""));
+
+/** What a run that failed in its tests may have left unrun. Nothing, if its last step was a runner that goes on to the end. */
+export const leftUnrun = (
+  tools: ReadonlyArray<Tool>,
+  launches: ReadonlyArray<RunnerLaunch>,
+): Failures["mayHideMore"] => {
   // Only a known runner is made to pass over known failures, so another run would get no further than this one.
-  if (launches.length === 0) return true;
-  const isLaunched = ({ name }: Tool) =>
-    launches.some(
-      ({ command }) =>
-        name === `node ${command.at(-1)}` || posix.basename(name) === posix.basename(command.at(-1) ?? ""),
-    );
-  const runners = tools.filter((tool) => tool.role === "tests" || (tool.role === "script" && isLaunched(tool)));
-  const last = tools.findLast(({ role }) => role !== "chore");
-  if (last === undefined || runners.at(-1) !== last || runners.length !== launches.length) return false;
-  return !RUNS_SEVERAL.test(last.name) && !last.args.some((word) => GIVES_UP.test(word));
+  if (launches.length === 0) return undefined;
+  const isTestScript = ({ role, name }: Tool) =>
+    role === "script" && launches.some(({ command }) => fileNamed(command.at(-1)) === fileNamed(name));
+  const runners = tools.filter((tool) => tool.role === "tests" || isTestScript(tool));
+  const last = runners.at(-1);
+  if (last === undefined || runners.length !== launches.length || givesUp(last)) return "tests";
+  const later = tools.slice(tools.indexOf(last) + 1);
+  if (later.some(({ role }) => role === "script")) return "tests";
+  return later.length > 0 ? "checks" : undefined;
 };

@@ -10,7 +10,7 @@ import { survey } from "../../src/observe/tree/survey.ts";
 import { Git, nodeGit } from "../../src/platform/git.ts";
 import { Processes } from "../../src/platform/processes.ts";
 import { judgeRun } from "../../src/policy/runs.ts";
-import { recordKnownFailures } from "../../src/validators/known-failures.ts";
+import { failingNow } from "../../src/validators/known-failures.ts";
 import { runValidator } from "../../src/validators/run.ts";
 import { given, payload, taskStarted, TEST_VALIDATOR } from "../support/given.ts";
 import { runPromise } from "../support/platform.ts";
@@ -60,9 +60,8 @@ describe("with Processes substituted", () => {
   });
 
   test("no known failure is recorded from a run that was killed", async () => {
-    const root = workspace(".gravitas");
-    writeFileSync(join(root, ".gravitas/config.json"), JSON.stringify({ validators: [REPORTING] }));
-    const refusal = await running(Effect.flip(recordKnownFailures(root)), () => {
+    const root = workspace();
+    const refusal = await running(Effect.flip(failingNow(root, REPORTING)), () => {
       writeFileSync(join(root, "report.xml"), report("first"));
       return { exitCode: null, note: "it was ended by SIGKILL" };
     });

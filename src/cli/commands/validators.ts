@@ -1,9 +1,7 @@
-import * as Effect from "effect/Effect";
 import { RUNGS } from "../../domain/commands.ts";
 import { CONFIG_PATH } from "../../domain/config.ts";
-import { commandLine, plural } from "../../domain/text.ts";
+import { commandLine } from "../../domain/text.ts";
 import { maskArgv } from "../../analysis/secrets/mask.ts";
-import { recordKnownFailures } from "../../validators/known-failures.ts";
 import { loadConfig } from "../../project/config.ts";
 import { discoverChecks, withConfigured } from "../../discovery/discover.ts";
 import { planRungs, type RungStep } from "../../related/rungs.ts";
@@ -11,27 +9,16 @@ import { relatedFiles } from "../../related/related.ts";
 import { currentRoot } from "../../observe/root.ts";
 import { handler } from "../handler.ts";
 import { namedFiles } from "../input.ts";
+import { recordFailures } from "../known-failures.ts";
 import { printJson, printLines, table } from "../output.ts";
 
 const shown = ({ command, cwd }: RungStep) => `${cwd ? `${commandLine(["cd", cwd])} && ` : ""}${commandLine(command)}`;
 
-const record = Effect.fnUntraced(function* (root: string, json: boolean) {
-  const recorded = yield* recordKnownFailures(root);
-  if (json) return yield* printJson({ recorded });
-  yield* printLines([
-    ...recorded.flatMap(({ id, knownFailures }) => [
-      `${id}: ${plural(knownFailures.length, "known failure")} recorded in ${CONFIG_PATH}`,
-      ...knownFailures.map((name) => `  ${name}`),
-    ]),
-    'An open task takes them up with: gravitas task amend --reason "known failures" --reload-config',
-  ]);
-});
-
 export const command = handler(
   "validators",
-  function* ({ file: files, changed, depth, recordKnownFailures: records, json }) {
+  function* ({ file: files, changed, depth, recordKnownFailures: records, session: id, json }) {
+    if (records) return yield* recordFailures(id, json);
     const root = yield* currentRoot;
-    if (records) return yield* record(root, json);
 
     const [discovered, { validators: configured }] = [yield* discoverChecks(root), yield* loadConfig(root)];
     const checks = (configured ? withConfigured(discovered, configured) : discovered).map((check) => {

@@ -37,11 +37,21 @@ def result_of(file, names, outcome, line=None):
     return {key: value for key, value in result.items() if value is not None}
 
 
+def _is_known(name):
+    """A name that was masked or cut is listed with a digest of the whole, as `listedName` makes it."""
+    if name in _KNOWN or not _KNOWN:
+        return name in _KNOWN
+    from hashlib import sha256
+
+    mark = " #" + sha256(name.encode("utf-8", "replace")).hexdigest()[:8]
+    return any(listed.endswith(mark) for listed in _KNOWN)
+
+
 def fail_only_as_known(tests):
     """Whether these tests have failures, and only known ones. The name is that of `testId`."""
     failed = [test for test in tests if test["outcome"] in ("failed", "unloaded")]
     ids = [" > ".join(filter(None, [test.get("path"), test["name"]])) for test in failed]
-    return bool(ids) and _KNOWN.issuperset(ids)
+    return bool(ids) and all(map(_is_known, ids))
 
 
 def _leave_environment():

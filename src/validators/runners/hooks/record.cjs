@@ -7,6 +7,13 @@ const request = JSON.parse(readFileSync(join(__dirname, "request.json"), "utf8")
 const only = request.only && new Set(request.only);
 const known = new Set(request.knownFailures);
 
+/** A name that was masked or cut is listed with a digest of the whole, as `listedName` makes it. */
+const isKnown = (id) => {
+  if (known.has(id) || known.size === 0) return known.has(id);
+  const mark = ` #${require("node:crypto").createHash("sha256").update(id).digest("hex").slice(0, 8)}`;
+  return request.knownFailures.some((name) => name.endsWith(mark));
+};
+
 /** A file's path from the workspace's root, or `undefined` for one outside it. */
 const pathOf = (file) => {
   const inside = (place) => {
@@ -43,7 +50,7 @@ const hasFailed = ({ outcome }) => outcome === "failed" || outcome === "unloaded
 /** Whether these tests have failures, and only known ones. The name is that of `testId`. */
 const failOnlyAsKnown = (tests) => {
   const failed = tests.filter(hasFailed).map(({ path, name }) => [path, name].filter(Boolean).join(" > "));
-  return failed.length > 0 && failed.every((id) => known.has(id));
+  return failed.length > 0 && failed.every(isKnown);
 };
 
 /** Takes the hooks out of the environment, so that tests see the one they would have had, and what they start is left alone. */
