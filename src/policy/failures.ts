@@ -26,6 +26,17 @@ export const knownName = ({ knownFailures = [] }: Pick<ValidatorConfig, "knownFa
   return knownFailures.find((name) => name.endsWith(mark));
 };
 
+/** The known failures, less those that pass here. A trial holds those to account like any other test. */
+export const stillKnown = (validator: ValidatorConfig, tests: ReadonlyArray<TestResult> = []): Array<string> => {
+  if (validator.knownFailures === undefined) return [];
+  const listed = (some: ReadonlyArray<TestResult>) => new Set(some.map((test) => knownName(validator, testId(test))));
+  const [passing, failing] = [
+    listed(tests.filter(({ outcome }) => outcome === "passed")),
+    listed(tests.filter(hasFailed)),
+  ];
+  return validator.knownFailures.filter((name) => failing.has(name) || !passing.has(name));
+};
+
 export const areAllOld = (failures: Failures): boolean => failures.old.length > 0 && failures.new.length === 0;
 
 export const unknownFailures = (validator: ValidatorConfig, tests: ReadonlyArray<TestResult> = []) =>

@@ -6,6 +6,7 @@ import type { Validator } from "../domain/contract.ts";
 import { isInside } from "../domain/paths.ts";
 import { type TestResult, testId } from "../domain/run.ts";
 import type { Snapshot } from "../observe/tree/snapshot.ts";
+import { stillKnown } from "../policy/failures.ts";
 import { judgeRun } from "../policy/runs.ts";
 import { checkKind } from "../validators/check-kind.ts";
 import { unmasked } from "../validators/run.ts";
@@ -48,8 +49,8 @@ export const openCheck = Effect.fnUntraced(function* (
   validator: Validator,
   suite: TrialRun | undefined,
 ) {
-  const runnable = yield* unmasked(root, validator);
-  const failsAnyway = new Set([...(validator.knownFailures ?? []), ...(suite?.tests?.filter(isRed).map(testId) ?? [])]);
+  const runnable = { ...(yield* unmasked(root, validator)), knownFailures: stillKnown(validator, suite?.tests) };
+  const failsAnyway = new Set([...runnable.knownFailures, ...(suite?.tests?.filter(isRed).map(testId) ?? [])]);
   const limits = timeLimits(suite?.narrowed ? undefined : suite?.durationMs);
   let launches = suite?.launches;
 

@@ -113,6 +113,19 @@ describe("old failures", () => {
     expect(prove()).toMatchObject({ oldFailures: [], gaps: [{ kind: "evidence" }] });
   });
 
+  test.each([
+    ["a build that the command does not make", { ".gitignore": "dist\n" }, "dist/ship.js", "dist/ship.js"],
+    ["a package that was upgraded", { ".gitignore": "node_modules\n" }, "node_modules/rate/ship.js", "yarn.lock"],
+  ])("a test that fails in %s is not taken for old", (_what, files, loaded, cause) => {
+    const tests = testFile("ship", 'test("ships", () => assert.equal(ship(1), 2));').replace("src/ship.js", loaded);
+    const { shop, start, prove } = suiteProject({ ...files, "test/ship.test.js": tests, "yarn.lock": "rate 1.0.0\n" });
+    start();
+    for (const path of ["src/ship.js", loaded]) shop.write(path, "export const ship = (kg) => kg * 3;\n");
+    shop.write("node_modules/rate/package.json", '{ "type": "module" }');
+    if (cause === "yarn.lock") shop.write(cause, "rate 2.0.0\n");
+    expect(prove()).toMatchObject({ oldFailures: [], gaps: [{ message: expect.stringContaining(cause) }] });
+  });
+
   test("a file that did not load is old only while it does not load", () => {
     const { shop, start, prove } = suiteProject({ "src/tax.js": "export const levy = 1;\n" });
     start();

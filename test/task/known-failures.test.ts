@@ -117,3 +117,12 @@ test("a known failure that starts to pass is a witness, and can leave the list",
   expect(shop.gravitas(["validators", "--record-known-failures"]).stdout).toContain("verified: shown");
   expect(knownIn(shop)).toEqual([undefined]);
 });
+
+test("a known failure that is edited stays known while it fails, and may not be bent to pass", () => {
+  const { shop, start, prove } = suiteProject(RED, [{ knownFailures: [TAXES] }]);
+  start();
+  shop.write("test/tax.test.js", shop.read("test/tax.test.js").replace("5)", "6)"));
+  expect(prove()).toMatchObject({ knownFailures: [TAXES], oldFailures: [], validators: [{ status: "PASS" }] });
+  shop.write("test/tax.test.js", shop.read("test/tax.test.js").replace("6)", "2)"));
+  expect(prove().gaps).toMatchObject([{ kind: "weakened" }]);
+});
