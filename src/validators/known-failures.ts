@@ -10,6 +10,7 @@ import { Files } from "../platform/files.ts";
 import { listedName } from "../policy/failures.ts";
 import { judgeRun } from "../policy/runs.ts";
 import { runValidator } from "./run.ts";
+import { leftUnrun, toolsOf } from "./steps.ts";
 
 /** By validator id. */
 export type KnownFailures = ReadonlyMap<string, ReadonlyArray<string>>;
@@ -32,7 +33,7 @@ export const failingNow = Effect.fnUntraced(function* (root: string, validator: 
     const run = yield* runValidator(root, { ...validator, knownFailures: known });
     if (run.tests === undefined && report === undefined) return undefined;
     const failed = [...new Set([...known, ...(run.report?.failed ?? []).map(listedName)])].sort();
-    const { passed, note } = judgeRun({ ...validator, knownFailures: failed }, run);
+    const { note } = judgeRun({ ...validator, knownFailures: failed }, run);
     if (note !== undefined)
       return yield* cannotRecord(id, `gave no result (${note})`, "Get it to run, then try again.");
     if (run.tests === undefined) {
@@ -42,7 +43,8 @@ export const failingNow = Effect.fnUntraced(function* (root: string, validator: 
         "Add the runner's JUnit option to its command.",
       );
     }
-    if (passed || failed.length === known.length) return failed;
+    const mayHideTests = run.exitCode !== 0 && leftUnrun(yield* toolsOf(root, validator), run.launches) === "tests";
+    if (!mayHideTests || failed.length === known.length) return failed;
     known = failed;
   }
 });
