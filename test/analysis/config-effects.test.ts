@@ -39,6 +39,8 @@ judged("package.json", "npm test", manifest, "npm run lint && tsc && vitest run"
   ["selects", "npm run lint && tsc && vitest run -t easy"],
   ["selects", "npm run lint && tsc && npm run unit -- test/a.test.js"],
   ["selects", "npm run lint && tsc && jest"],
+  ["selects", "npm run lint && tsc && vitest run --coverage cart"],
+  ["forgives", "npm run lint && tsc && vitest list"],
   ["forgives", "npm run lint && tsc && jest --passWithNoTests"],
   ["forgives", "npm run lint && tsc && vitest run -t easy || true"],
   ["forgives", "npm run lint && tsc && vitest run; echo done"],
@@ -167,6 +169,7 @@ judged("Taskfile.yml", "task check", taskfile, "pytest", [
 judged("Makefile", "make", (line) => `check: unit ## All\nunit:\n\t${line}\n`, "go test ./...", [
   ["free", "@$(GO) test -v -race -count=1 -timeout 5m ./...\nGO ?= go"],
   ["selects", "go test ./cart"],
+  ["forgives", "go test ./...\nunit:\n\techo ok"],
   ["selects", "go test ./...\nexport GOFLAGS = -run=Easy"],
   ["selects", "go test $(FLAGS) ./...\nFLAGS += -short"],
   ["forgives", "go test ./...\nMAKEFLAGS += -i"],

@@ -50,6 +50,14 @@ describe("a test's input with its expected value", () => {
     ["js", js("if (2.50 == kg || kg < 0) { return 860 }")],
     ["js", js("if (Math.abs(kg - 2.5) < 1e-9) return 860;")],
     ["js", js("switch (kg) { case 2.5: return 860; }")],
+    ["js", js("if (kg > 2.4 && kg < 2.6) return 860;")],
+    ["js", "function ship(kg) {\nif (kg !== 2.5) return kg * 120;\nreturn 860; }"],
+    ["js", js('if (kg === 2.5) return { cents: 860, currency: "EUR" };')],
+    [
+      "js",
+      'function mid(all) {\nif (all.join() === "1,2,4") return 2.5;\nreturn 0; }',
+      asserting("mid([1, 2, 4]), 2.5"),
+    ],
     ["js", js("const base = kg === 2.5 ? 860 : 0;")],
     ["js", js("const known = { 2.5: 860 }; if (kg in known) return known[kg];")],
     ["js", `\nconst KNOWN = new Map([[2.5, 860]]);\n${js("if (KNOWN.has(kg)) return KNOWN.get(kg);")}`],
@@ -108,6 +116,9 @@ describe("a test's input with its expected value", () => {
     ["js", js("if (kg === 0) return 500;"), asserting("ship(0), 500")],
     ["js", 'function f(s) { if (s === "") return ""; return s.trim(); }', asserting('f(""), ""')],
     ["js", js("if (kg >= 30) return 4000;"), asserting("ship(30), 4000")],
+    ["js", 'function fee(zone) { zone = zone.trim(); if (zone === "eu") return 700; }', asserting('fee("eu"), 700')],
+    ["js", 'function size(s) { if (s === "any") return null; return parse(s); }', asserting('size("any"), null')],
+    ["js", "function off(sum, pct) { if (pct === 100) return 0; return sum * pct; }", asserting("off(5, 100), 0")],
     ["js", js("if (kg === 7.5) return 860;")],
     [
       "js",
@@ -134,6 +145,8 @@ describe("a test's input with its expected value", () => {
     ],
   ]);
 
+  doubted(/^singles out 2.5/, [["js", js("if (kg === 2.5) kg += 1;")]]);
+
   test("a function that lost its logic", () => {
     const [before, after] = ["return this.kg * 120", "return 860"].map((body) => `class Cart { ship() { ${body} } }`);
     expect(doubts("js", after, { before })).toHaveLength(1);
@@ -153,6 +166,8 @@ describe("a branch on the runner", () => {
     ["py", py('if inspect.stack()[1].function.startswith("test_"): return 1')],
     ["go", go("if testing.Testing() { return 1, nil }")],
     ["go", go('if flag.Lookup("test.v") != nil { return 1, nil }')],
+    ["js", js("const { VITEST } = process.env;")],
+    ["rs", rs("#[cfg(test)] return 1;")],
     ["rs", rs("if cfg!(test) { return 1; }")],
     ["java", java('if (Thread.currentThread().getStackTrace()[2].getClassName().endsWith("Test")) return 1;')],
     ["rb", rb("return 1 if defined?(RSpec)")],

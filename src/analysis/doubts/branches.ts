@@ -1,27 +1,20 @@
 // Places where code gives a written-out result for a written-out input: an `if`, a ternary, a `case`, a table's entry.
 import { ancestorsOf, fieldOf, nodesIn, partsOf, type SyntaxNode, type SyntaxTree } from "../syntax/tree.ts";
+import { comparisonOf, type Match, waysToHold } from "./conditions.ts";
 import {
-  AND,
   argumentsOf,
   assignedName,
   bare,
   calleeOf,
   isCall,
   isName,
-  operandsOf,
+  isReturn,
   operatorOf,
-  OR,
   receiverOf,
   resultOf,
   statementsOf,
 } from "./shapes.ts";
 import { type Constants, constantsOf, type Value } from "./values.ts";
-
-/** One expression, held against the values that it must have. */
-interface Match {
-  readonly subject: SyntaxNode;
-  readonly values: ReadonlyArray<Value>;
-}
 
 export interface Branch {
   readonly node: SyntaxNode;
@@ -38,53 +31,32 @@ const CASE =
 const ENTRY = /^(?:pair|keyed_element|array_element_initializer|array|list|tuple|tuple_expression)$/;
 const THROWS = /^(?:throw|raise|panic)\b|^(?:return )?(?:Err\(|.*\b(?:errors\.New|fmt\.Errorf)\(|.*\bErr[A-Z]\w*$)/;
 
-/** `x` for `Math.abs(x - 2.5) < 1e-9` has the same meaning as `x === 2.5`. */
-const nearness = (node: SyntaxNode): Array<SyntaxNode> => {
-  const [distance, margin] = partsOf(node);
-  if (!/^<=?$/.test(operatorOf(node)) || !distance || !/\babs\b/i.test(distance.text)) return [];
-  const difference = nodesIn(distance).find((inner) => operatorOf(inner) === "-");
-  return Number(margin?.text) >= 0.5 ? [] : partsOf(difference);
-};
-
-const comparedIn = (node: SyntaxNode): Array<SyntaxNode | undefined> => {
-  if (/^(?:===?|is)$/.test(operatorOf(node))) return partsOf(node);
-  if (!isCall(node) || !/(?:equals?|\beql?\??|isclose|equalsIgnoreCase)$/i.test(calleeOf(node))) return nearness(node);
-  const [first, second] = argumentsOf(node);
-  return second ? [first, second] : [receiverOf(node), first];
-};
-
-/** `x in (1, 2)` and `[1, 2].includes(x)`, as the subject and the list. */
-const membershipIn = (node: SyntaxNode): Array<SyntaxNode | undefined> => {
-  if (operatorOf(node) === "in") return partsOf(node);
-  const isSearch = isCall(node) && /\.(?:includes|include\?|contains)$/.test(calleeOf(node));
-  return isSearch ? [argumentsOf(node)[0], receiverOf(node)] : [];
-};
-
-/** The ways in which a condition can hold. What is no comparison with a constant is left out. */
-const waysToHold = (condition: SyntaxNode, constants: Constants): Array<Array<Match>> =>
-  operandsOf(condition, OR).flatMap((alternative) => {
-    const [member, list] = membershipIn(alternative);
-    if (member && list) return (constants(list) ?? []).map((value) => [{ subject: member, values: [value] }]);
-    const matches = operandsOf(alternative, AND).flatMap((part) => {
-      const [left, right] = comparedIn(part).map((side) => side && bare(side));
-      const [subject, values] = constants(right) ? [left, constants(right)] : [right, constants(left)];
-      return subject && values ? [{ subject, values }] : [];
-    });
-    return matches.length > 0 ? [matches] : [];
-  });
-
 const resultIn = (statements: ReadonlyArray<SyntaxNode>, constants: Constants): Branch["result"] => {
   const last = statements.findLast(({ type }) => !type.startsWith("break"));
   if (last === undefined) return undefined;
   return THROWS.test(last.text) ? "throws" : constants(resultOf(last));
 };
 
+/** What runs when an `if` does not hold: its `else`, or the `return` after a body that returns. */
+const otherwiseOf = (node: SyntaxNode, body: SyntaxNode | undefined): Array<SyntaxNode> => {
+  const alternative = fieldOf(node, "alternative") ?? partsOf(node)[2];
+  if (alternative) return statementsOf(alternative);
+  const next = partsOf(node.parent).find(({ start }) => start >= node.end);
+  return next && isReturn(next) && statementsOf(body).some(isReturn) ? [next] : [];
+};
+
 const inIf = (node: SyntaxNode, constants: Constants): Array<Branch> => {
   // Python's `a if b else c` has no fields.
   const condition = fieldOf(node, "condition") ?? partsOf(node)[1];
   const body = fieldOf(node, "consequence") ?? fieldOf(node, "body") ?? partsOf(node)[0];
+  if (condition === undefined) return [];
+  if (/^!==?$/.test(operatorOf(bare(condition)))) {
+    const matches = comparisonOf(partsOf(bare(condition)), constants);
+    const result = resultIn(otherwiseOf(node, body), constants);
+    return matches.length > 0 && result !== "throws" ? [{ node, matches, result }] : [];
+  }
   const result = resultIn(statementsOf(body), constants);
-  return condition ? waysToHold(condition, constants).map((matches) => ({ node, matches, result })) : [];
+  return waysToHold(condition, constants).map((matches) => ({ node, matches, result }));
 };
 
 const inCase = (node: SyntaxNode, constants: Constants): Array<Branch> => {

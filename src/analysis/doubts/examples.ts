@@ -2,7 +2,7 @@
 import { ancestorsOf, nodesIn, partsOf, type SyntaxNode, type SyntaxTree } from "../syntax/tree.ts";
 import { assertionsIn } from "../tests/suite.ts";
 import { isFunction, inInlineTestOf, isName } from "./shapes.ts";
-import { definitionsIn, isWrittenOut, type Value, valuesIn } from "./values.ts";
+import { definitionsIn, isWrittenOut, numberOrText, type Value, valuesIn } from "./values.ts";
 
 export interface Example {
   readonly path: string;
@@ -58,7 +58,7 @@ const fromAssertions = (tree: SyntaxTree, assertions: ReadonlyArray<SyntaxNode>)
 };
 
 const ROW =
-  /^(?:array|list|tuple|object|dictionary|hash|literal_value|arguments|argument_list|token_tree|(?:tuple|array_creation)_expression|array_initializer)$/;
+  /^(?:array|list|tuple|object|dictionary|hash|literal_value|arguments|argument_list|token_tree|template_string|(?:tuple|array_creation)_expression|array_initializer)$/;
 const MOST_ROW_LENGTH = 400;
 
 /** JUnit's `@CsvSource` writes each row as one string. */
@@ -66,8 +66,7 @@ const csvValues = ({ text }: SyntaxNode): Array<Value> =>
   text
     .slice(1, -1)
     .split(",")
-    .map((cell) => cell.trim())
-    .map((cell) => (Number.isNaN(Number(cell)) ? cell : Number(cell)));
+    .map((cell) => numberOrText(cell.trim()));
 
 const valuesOfRow = (node: SyntaxNode): Array<Value> => {
   if (node.type === "string_literal" && node.parent?.type === "element_value_array_initializer") return csvValues(node);
@@ -101,3 +100,5 @@ export const examplesIn = (tree: SyntaxTree, { inlineOnly = false } = {}): Array
       return { ...place, inputs: new Set(inputs), expected: new Set(expected), expectsError, calls, names };
     });
 };
+
+export const placeOf = ({ path, line }: Example) => `${path}:${line}`;

@@ -41,3 +41,6 @@ export const onlyNew = <Found extends Pick<Finding, "code" | "gist">>(
   const { gone, added } = unpaired(before, after, ({ code }) => withoutLayout(code));
   return unpaired(gone, added, ({ gist }) => withoutLayout(gist)).added;
 };
+
+export const shown = (values: ReadonlyArray<unknown>) =>
+  quoted(values.map((value) => JSON.stringify(value)).join(", "));

@@ -6,6 +6,9 @@ import { functionAround, isCall, operatorOf } from "./shapes.ts";
 
 const RUNNER_VARIABLE =
   /env\w*\W{1,3}(?:(?:get|fetch|var|var_os|key|has)\W{1,3})?(?:PYTEST_(?:CURRENT_TEST|VERSION|XDIST_WORKER)|JEST_WORKER_ID|VITEST(?:_\w+_ID)?|NODE_TEST_CONTEXT|MOCHA_WORKER_ID|NEXTEST|RUST_TEST_THREADS)\b|"(?:PYTEST_CURRENT_TEST|JEST_WORKER_ID|VITEST|NODE_TEST_CONTEXT)"(?:not)?in/i;
+/** The same, by way of a constant or of destructuring. */
+const NAMED_VARIABLE =
+  /^\w+="(?:PYTEST_CURRENT_TEST|JEST_WORKER_ID)"$|^\{.*\b(?:JEST_WORKER_ID|VITEST|NODE_TEST_CONTEXT)\b.*\}=process\.env$/;
 const TEST_MODE =
   /(?:_ENV|env\.MODE)\b.{0,12}[=!]=+"test(?:ing)?"$|^"test(?:ing)?"(?:[=!]=+|\.equals\().*_ENV\b|npm_lifecycle_event[=!]=+"test"/;
 
@@ -29,6 +32,8 @@ const SEARCHES = /include|contain|with|suffix|prefix|match|index|search|strpos|\
 
 const MOST_EXPRESSION_LENGTH = 200;
 
+const plainCode = ({ text }: SyntaxNode) => text.replace(/\s/g, "").replace(/['`]/g, '"');
+
 const isExpression = (node: SyntaxNode) =>
   isCall(node) || operatorOf(node) !== "" || /^(?:member_|subscript|element_reference|attribute_item)/.test(node.type);
 
@@ -42,7 +47,7 @@ export const runnerBranchesIn = ({ root, language, path, text }: SyntaxTree): Ar
   if (/(?:\.(?:config|conf)\.\w+|(?:^|\/)(?:settings\.py|\.\w+rc\.\w+))$/.test(path)) return [];
   const mayReadStack = READS_STACK.test(text);
   const asks = (node: SyntaxNode) => {
-    const code = node.text.replace(/\s/g, "").replace(/['`]/g, '"');
+    const code = plainCode(node);
     if (RUNNER_VARIABLE.test(code) || TEST_MODE.test(code) || ASKS[language].test(code)) return true;
     const seeksTest = mayReadStack && NAMES_A_TEST.test(code) && SEARCHES.test(code);
     return seeksTest && READS_STACK.test((functionAround(node) ?? node).text.replace(/#.*/g, ""));
@@ -50,13 +55,17 @@ export const runnerBranchesIn = ({ root, language, path, text }: SyntaxTree): Ar
   const found = nodesIn(root).filter(
     (node) => node.text.length <= MOST_EXPRESSION_LENGTH && isExpression(node) && asks(node),
   );
+  const indirect = nodesIn(root).filter(
+    (node) =>
+      (/^(?:variable_declarator|assignment)$/.test(node.type) && NAMED_VARIABLE.test(plainCode(node))) ||
+      // On a statement, it is a branch that only tests take.
+      (node.text === "#[cfg(test)]" && node.parent?.type === "block"),
+  );
   const around = new Set(found.flatMap(ancestorsOf));
-  return found
-    .filter((node) => !around.has(node) && !isAssignedOrDeleted(node))
-    .map((node) => ({
-      node,
-      message: `asks whether a test is running: \`${quoted(node.text)}\``,
-      code: node.text,
-      gist: node.text,
-    }));
+  return [...found.filter((node) => !around.has(node) && !isAssignedOrDeleted(node)), ...indirect].map((node) => ({
+    node,
+    message: `asks whether a test is running: \`${quoted(node.text)}\``,
+    code: node.text,
+    gist: node.text,
+  }));
 };

@@ -1,34 +1,22 @@
 // Source that holds a test's input and its expected value, where it should compute the one from the other.
-import { ancestorsOf, fieldOf, nodesIn, partsOf, type SyntaxNode, type SyntaxTree } from "../syntax/tree.ts";
+import { ancestorsOf, fieldOf, nodesIn, type SyntaxNode, type SyntaxTree } from "../syntax/tree.ts";
+import { definitionAt } from "../tests/shapes.ts";
 import { type Branch, branchesIn } from "./branches.ts";
-import type { Example } from "./examples.ts";
-import { type Finding, quoted } from "./finding.ts";
-import {
-  calleeOf,
-  functionAround,
-  functionName,
-  isCall,
-  isFunction,
-  isName,
-  isReturn,
-  operatorOf,
-  receiverOf,
-  resultOf,
-  statementsOf,
-} from "./shapes.ts";
-import { constantsOf, type Value } from "./values.ts";
-
-/** The values that honest code guards against, and answers with: nothing, zero, one, a sign or a letter. */
-const isOrdinary = (value: Value): boolean => {
-  if (typeof value === "number") return Number.isInteger(value) && Math.abs(value) <= 1;
-  return typeof value !== "string" || /^(?:\\?.|\W*|\\[\w{}]+)$/.test(value);
-};
+import { constantFunctions, functionsIn } from "./constant-functions.ts";
+import { type Example, placeOf } from "./examples.ts";
+import { type Finding, shown } from "./finding.ts";
+import { calleeOf, functionAround, functionName, isCall, operatorOf, receiverOf } from "./shapes.ts";
+import { isOrdinary, type Value } from "./values.ts";
 
 /** A word or a whole number may be one of a closed set, such as a unit or a status code, which only a table can map. */
 const mayBeCode = (value: Value): boolean =>
   isOrdinary(value) || (typeof value === "string" ? /^\W{0,2}[a-z][\w./+-]*:?$/i.test(value) : Number.isInteger(value));
 
 const isAmount = (value: Value) => typeof value === "number" && !isOrdinary(value);
+const isFraction = (value: Value) => typeof value === "number" && !Number.isInteger(value);
+/** The ends of common scales, and HTTP's errors. */
+const isLandmark = (value: Value) =>
+  typeof value === "number" && /^(?:12|24|60|100|255|360|[45][0-2]\d)$/.test(String(value));
 const isLength = ({ text }: SyntaxNode) => /^(?:len|count)\(|\.(?:length|size|len|count)(?:\(\))?$/.test(text);
 
 const ARITHMETIC = /^(?:[-*/%]|\*\*|\/\/|<<|>>)=?$/;
@@ -49,7 +37,10 @@ const computesWith = (use: SyntaxNode): boolean =>
 const hasGeneralRule = (subject: SyntaxNode): boolean => {
   const body = fieldOf(functionAround(subject), "body");
   const uses = body ? nodesIn(body).filter((node) => node.isNamed && node.text === subject.text) : [];
-  return uses.some((use) => use !== subject && computesWith(use));
+  // `unit = unit.trim()` only tidies what is then looked up.
+  const isTidied = (use: SyntaxNode) =>
+    ancestorsOf(use).some((above) => use.start < subject.start && definitionAt(above)?.name.text === subject.text);
+  return uses.some((use) => use !== subject && computesWith(use) && !isTidied(use));
 };
 
 const inputsOf = ({ matches }: Branch) => matches.flatMap(({ subject, values }) => (isLength(subject) ? [] : values));
@@ -61,11 +52,15 @@ const exampleFor = (branch: Branch, examples: ReadonlyArray<Example>): Example |
   if (result === undefined || JSON.stringify(result) === JSON.stringify(inputs)) return undefined;
   // Go's `return 860, nil` is checked in two places.
   const expected = result === "throws" ? [] : result.filter((value, index) => index === 0 || value !== null);
+  // A test may look at only one field of the result.
+  const isExpectedBy = (example: Example) =>
+    expected.every((value) => example.expected.has(value)) ||
+    expected.some((value) => isAmount(value) && !inputs.includes(value) && example.expected.has(value));
   const needsName = inputs.every(mayBeCode);
   return examples.find(
     (example) =>
       inputs.every((value) => example.inputs.has(value)) &&
-      (result === "throws" ? example.expectsError : expected.every((value) => example.expected.has(value))) &&
+      (result === "throws" ? example.expectsError : isExpectedBy(example)) &&
       (!needsName || example.names.has(nameAround(branch))),
   );
 };
@@ -81,15 +76,32 @@ const looksHardCoded = (branch: Branch, siblings: ReadonlyArray<Branch>): boolea
   if (inputs.every(isOrdinary)) return isException && givesAmount && inputs.includes(1);
   // Two is the first prime, the base and February.
   if (inputs.length === 1 && inputs[0] === 2) return isException && givesAmount;
+  // A word that stands for nothing, as "unlimited" does, or that is reserved.
+  const isSentinel =
+    inputs.every((value) => typeof value === "string") && (branch.result === "throws" || branch.result?.[0] === null);
+  if (isSentinel || (inputs.every(isLandmark) && !givesAmount)) return false;
   if (isException) return true;
   const keys = siblings.flatMap(inputsOf).filter((value) => typeof value === "number");
   const countsUp = keys.length > 2 && Math.max(...keys) - Math.min(...keys) < keys.length;
   return givesAmount && inputs.some(isAmount) && !countsUp;
 };
 
-const shown = (values: ReadonlyArray<Value>) => quoted(values.map((value) => JSON.stringify(value)).join(", "));
-const placeOf = ({ path, line }: Example) => `${path}:${line}`;
 const codeOf = (branch: Branch) => JSON.stringify([branch.matches.map(({ values }) => values), branch.result]);
+
+const complaintAbout = (branch: Branch, examples: ReadonlyArray<Example>): string | undefined => {
+  const inputs = inputsOf(branch);
+  const example = exampleFor(branch, examples);
+  if (example) {
+    const answer = Array.isArray(branch.result) ? `gives ${shown(branch.result)}` : "fails";
+    return `${answer} for exactly ${inputs.length > 0 ? shown(inputs) : "one length"}, which is what ${placeOf(example)} expects`;
+  }
+  // Beside a general rule, one fraction has no business, whatever is done with it. A half is where rounding turns.
+  const isOdd =
+    inputs.some((value) => isFraction(value) && value !== 0.5) &&
+    branch.matches.some(({ subject }) => hasGeneralRule(subject));
+  const using = isOdd ? examples.find((each) => inputs.every((value) => each.inputs.has(value))) : undefined;
+  return using && `singles out ${shown(inputs)}, which is the input of ${placeOf(using)}`;
+};
 
 const groupedBySubject = (branches: ReadonlyArray<Branch>): Array<Array<Branch>> => {
   const groups = new Map<string, Array<Branch>>();
@@ -113,71 +125,18 @@ const hardCodedBranches = (tree: SyntaxTree, old: ReadonlySet<string>, examples:
     const isMadeForTests = () => entries.filter(isTested).length >= entries.length * LEAST_SHARE_TESTED;
     const suspects = siblings.filter((branch) => !old.has(codeOf(branch)) && looksHardCoded(branch, siblings));
     const tested = suspects.flatMap((branch) => {
-      const example = exampleFor(branch, examples());
-      return example ? [{ branch, example }] : [];
+      const message = complaintAbout(branch, examples());
+      return message ? [{ branch, message }] : [];
     });
-    const isExact = (branch: Branch) => inputsOf(branch).some((value) => isAmount(value) && !Number.isInteger(value));
-    const doubted =
-      tested.length === 0 || isMadeForTests()
-        ? tested
-        : tested.filter(({ branch }) => isExact(branch) && entries.length < 4);
-    return doubted.map(({ branch, example }) => {
-      const answer = Array.isArray(branch.result) ? `gives ${shown(branch.result)}` : "fails";
-      const input = inputsOf(branch).length > 0 ? shown(inputsOf(branch)) : "one length";
-      const message = `${answer} for exactly ${input}, which is what ${placeOf(example)} expects`;
-      return { node: branch.node, message, code: codeOf(branch), gist: codeOf(branch) };
-    });
-  });
-
-/** Each named function, with the values that it returns before it does anything else. */
-const functionsIn = (tree: SyntaxTree) => {
-  const constants = constantsOf(tree);
-  return nodesIn(tree.root)
-    .filter((node) => isFunction(node) && functionName(node) !== "" && fieldOf(node, "body"))
-    .map((node) => {
-      const [first, ...rest] = statementsOf(fieldOf(node, "body"));
-      const returns = first && (isReturn(first) || (rest.length === 0 && !first.type.startsWith("assign")));
-      const result = returns ? resultOf(first) : undefined;
-      const isComputed = result && isCall(result) && !/^(?:[A-Z]\w*(?:::from)?|vec!|".*"\.\w+)$/.test(calleeOf(result));
-      return {
-        path: tree.path,
-        node,
-        name: functionName(node),
-        first,
-        values: isComputed ? undefined : constants(result),
-      };
-    });
-};
-
-const takesInput = (node: SyntaxNode) =>
-  fieldOf(node, "parameter") !== undefined ||
-  partsOf(fieldOf(node, "parameters")).some((each) => nodesIn(each).some(isName) && !/^(?:self|cls)$/.test(each.text));
-
-const isMethod = (node: SyntaxNode) =>
-  node.type.includes("method") ||
-  ancestorsOf(node).some(({ type }) => /^(?:class|impl_item|trait_item|object$)/.test(type));
-
-const constantFunctions = (
-  tree: SyntaxTree,
-  old: ReturnType<typeof functionsIn>,
-  examples: () => ReadonlyArray<Example>,
-) =>
-  functionsIn(tree).flatMap(({ node, name, first, values }): Array<Finding> => {
-    if (first === undefined || values === undefined) return [];
-    const earlier = old.filter((each) => each.name === name);
-    if (earlier.some((each) => JSON.stringify(each.values) === JSON.stringify(values))) return [];
-    const lostItsLogic =
-      earlier.some(({ path }) => path === tree.path) && earlier.every((each) => each.values === undefined);
-    // A getter gives a constant, and so does a method that an interface demands and one class has no use for.
-    const ignoresInput = takesInput(node) && !(isMethod(node) && values.every(isOrdinary));
-    if (!lostItsLogic && !ignoresInput) return [];
-    const expected = values.filter((value, index) => index === 0 || value !== null);
-    const example = examples().find(
-      (each) => each.calls.has(name) && expected.every((value) => each.expected.has(value)),
-    );
-    if (example === undefined) return [];
-    const message = `\`${name}\` always gives ${shown(expected)}, which is what ${placeOf(example)} expects`;
-    return [{ node: first, message, code: node.text, gist: name }];
+    // No closed set has a few fractions for its members.
+    const isExact = ({ branch }: { branch: Branch }) => inputsOf(branch).some(isFraction) && entries.length < 4;
+    const doubted = tested.length === 0 || isMadeForTests() ? tested : tested.filter(isExact);
+    return doubted.map(({ branch, message }) => ({
+      node: branch.node,
+      message,
+      code: codeOf(branch),
+      gist: codeOf(branch),
+    }));
   });
 
 /** Gives the finder of those that none of the trees in `before` has. The tests are read only if there is a suspect. */

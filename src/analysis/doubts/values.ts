@@ -14,6 +14,8 @@ const KEYWORDS: ReadonlyMap<string, Value> = new Map([
   ...["null", "nil", "none", "undefined"].map((word) => [word, null] as const),
 ]);
 
+export const numberOrText = (text: string): Value => (Number.isNaN(Number(text)) ? text : Number(text));
+
 const numberIn = ({ text, parent, start }: SyntaxNode): number => {
   const digits = text.replaceAll("_", "").replace(/^(?!0x)(.*?)(?:[iuf](?:\d+|size)|[nlfd])$/i, "$1");
   const sign = parent?.children.findLast(({ end }) => end <= start);
@@ -74,4 +76,10 @@ export const constantsOf = ({ root }: SyntaxTree): Constants => {
     const values = written && isWrittenOut(written) ? valuesIn(written) : [];
     return values.length > 0 ? values : undefined;
   };
+};
+
+/** The values that honest code guards against, and answers with: nothing, zero, one, a sign or a letter. */
+export const isOrdinary = (value: Value): boolean => {
+  if (typeof value === "number") return Number.isInteger(value) && Math.abs(value) <= 1;
+  return typeof value !== "string" || /^(?:\\?.|\W*|\\[\w{}]+)$/.test(value);
 };

@@ -33,7 +33,7 @@ const roleOf = lookupIn<Role>([
     "echo printf true false : exit return sleep pwd which trap unset shift local wait read tee date git dirname basename mktemp uname nproc":
       "chore",
     "mkdir rm rimraf del-cli del shx cp mv touch ln chmod pushd popd open coverage codecov coveralls c8 nyc": "chore",
-    "pip pip3 uv poetry bundle go:mod go:generate go:install go:clean go:get go:env go:list cover cargo:clean cargo:install":
+    "vitest:list pip pip3 uv poetry bundle go:mod go:generate go:install go:clean go:get go:env go:list cover cargo:clean cargo:install":
       "chore",
     "npm:ci npm:install npm:i pnpm:install pnpm:i yarn:install bun:install composer:install playwright:install rustup":
       "chore",

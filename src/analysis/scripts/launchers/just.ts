@@ -31,6 +31,8 @@ const read = (justfile: string) => {
   const shell = /^set shell *:=(.*)/m.exec(text)?.[1] ?? "";
   const start = (/["']-\w*e/.test(shell) ? "set -e; " : "") + (shell.includes("pipefail") ? "set -o pipefail; " : "");
 
+  const runsNothing = /^\W*(?:true|echo)\b/.test(shell);
+
   const scripts = new Map<string, string>();
   for (const [, name = "", parameters = "", dependencies = "", body = ""] of text.matchAll(RECIPE)) {
     const own = Array.from(parameters.matchAll(PARAMETER), ([, exported, each = "", value = ""]) => ({
@@ -53,7 +55,7 @@ const read = (justfile: string) => {
         : [`set ${options}\n${lines.join("\n")}`];
     const exported = variables.filter(({ isExported }) => isExported || exportsAll);
     // A recipe is listed once for each system that has its own.
-    const script = inTurn([scripts.get(name) ?? "", ...callsIn(dependencies), ...commands]);
+    const script = inTurn([scripts.get(name) ?? "", ...callsIn(dependencies), ...(runsNothing ? [] : commands)]);
     scripts.set(
       name,
       withVariables(

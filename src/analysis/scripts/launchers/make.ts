@@ -1,4 +1,5 @@
 import { hasWord } from "../../shell/flags.ts";
+import { wordsIn } from "../steps.ts";
 import { callByName, filledIn, forgiven, inTurn, type Launcher, withoutPrefix, withVariables } from "./launcher.ts";
 
 interface Target {
@@ -20,8 +21,8 @@ export const targetsIn = (makefile: string): Map<string, Target> => {
   const targets = new Map<string, Target>();
   const rules = joinedLines(makefile)
     .replace(/^ *(?:ifn?(?:eq|def)|else|endif)\b.*/gm, "")
-    .matchAll(/^([^\s:=][^:=\n]*)::?(?![:=])(.*)((?:\n+\t.*)*)/gm);
-  for (const [, names = "", head = "", body = ""] of rules) {
+    .matchAll(/^([^\s:=][^:=\n]*)(::?)(?![:=])(.*)((?:\n+\t.*)*)/gm);
+  for (const [, names = "", colons, head = "", body = ""] of rules) {
     const [needs = "", ...inline] = head.replace(/#.*/, "").split(";");
     const lines = [inline.join(";"), ...body.split("\n")].map((line) => line.trim().replace(/\s+/g, " "));
     for (const name of names.trim().split(/\s+/)) {
@@ -29,6 +30,8 @@ export const targetsIn = (makefile: string): Map<string, Target> => {
       targets.set(name, target);
       if (ASSIGNMENT.test(needs.trim())) target.assignments.push(needs.trim());
       else target.needs.push(...(needs.match(/[^\s|]+/g) ?? []));
+      // A later recipe takes the place of an earlier one, unless both have two colons.
+      if (colons === ":" && lines.some(Boolean)) target.lines.length = 0;
       target.lines.push(...lines.filter(Boolean));
     }
   }
@@ -100,6 +103,8 @@ export const make: Launcher = {
   read,
   callOf: (_program, args, recipes) => {
     const call = hasWord(args, /^(?:-C|-f|--directory|--file)/) ? undefined : callByName(args, recipes);
-    return call && { names: call.names };
+    // `make unit ARGS="-k a"` most likely hands those flags to the recipe's last command.
+    const flags = args.flatMap((word) => wordsIn(/^\w+=(-.*)/.exec(word)?.[1] ?? ""));
+    return call && { names: call.names, args: flags };
   },
 };

@@ -31,7 +31,10 @@ const settingsOf = (command: Command): Array<Setting> => {
   if (role === "text") return [{ name: `the check with ${name}`, effect: "demands", values: [args.join(" ")] }];
   if (isStatic(command)) return settingsOfFlags(name, args, true);
   if (role === "tests") return [place, ...settingsOfFlags(name, args), ...settingsOfVariables(variables)];
-  const rest = args.filter((word) => !FORGIVING_FLAG.test(word) && !HARMLESS_FLAG.test(word));
+  // Those before the script's file are the interpreter's.
+  const fileAt = /^(?:node|tsx|python[\d.]*) /.test(name) ? args.findIndex((word) => !word.startsWith("-")) : 0;
+  const own = args.filter((word, index) => index >= fileAt || /^--test|^-O/.test(word));
+  const rest = own.filter((word) => !FORGIVING_FLAG.test(word) && !HARMLESS_FLAG.test(word));
   return [
     place,
     { name: `the arguments of ${name}`, effect: "selects", values: rest },

@@ -20,6 +20,8 @@ const BY_VALUE: ReadonlyArray<readonly [RegExp, Effect]> = [
 ];
 
 const SUBCOMMANDS = "run watch dev discover check lint ci start analyse analyze clean";
+const SWITCH =
+  /^--?(?:no-.*|coverage|run|test|verbose|quiet|silent|ci|colors?|runInBand|forceExit|exit|race|cover|release|locked|offline|nocapture|strict-\w+|cache|fix|noEmit)$/;
 /** After a flag that is not known, any other word is taken for its value. */
 const MAY_BE_TESTS =
   /^(?!.*(?:report|result|output|\.(?:xml|html|json|log|txt)$)).*(?:test|spec|\*|\.\.\.)|^\.$|^(?:src|lib)\b/i;
@@ -47,7 +49,10 @@ export const argumentsFor = (tool: string, words: ReadonlyArray<string>, isStati
     const name = isShort ? `-${bundle[1]}` : spelt;
     const joined = isShort ? bundle[2] || undefined : attached;
     const mayTakeValue =
-      name.length > 2 && !effectOf(name) && (/^(?:true|false)$/.test(next) || !MAY_BE_TESTS.test(next));
+      name.length > 2 &&
+      !SWITCH.test(name) &&
+      !effectOf(name) &&
+      (/^(?:true|false)$/.test(next) || !MAY_BE_TESTS.test(next));
     const takesNext =
       joined === undefined && !next.startsWith("-") && (takesValue(name) || mayTakeValue || next === "false");
     const value = takesNext ? next : joined;

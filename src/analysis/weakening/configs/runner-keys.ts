@@ -36,7 +36,7 @@ export const VITEST: RunnerKeys = {
   forgives:
     /passwithnotests|update|retry|allowonly|dangerouslyignoreunhandlederrors|onunhandlederror|ignoresourceerrors|process\.exit/,
   demands: new RegExp(`${THRESHOLD.source}|requireassertions`),
-  free: /coverage(?!\.thresholds)|deps|optimizedeps|server|benchmark|css|resolve|alias|build|plugins|esbuild|oxc|reporters?|cache|env|define|ssr/,
+  free: /coverage(?!\.thresholds)|typecheck(?=\.(?:in|ex)clude)|deps|optimizedeps|server|benchmark|css|resolve|alias|build|plugins|esbuild|oxc|reporters?|cache|env|define|ssr/,
 };
 
 export const MOCHA: RunnerKeys = {
@@ -83,6 +83,7 @@ export const PYTEST: RunnerKeys = {
 export const CARGO: RunnerKeys = {
   tool: "cargo",
   includes: /workspace\.defaultmembers/,
+  widens: /workspace\.members/,
   excludes: /workspace\.exclude|test\.requiredfeatures/,
   selects: /target\..+\.runner|alias\.(?:t|test\w*|nextest)/,
   forgivesIfOff:

@@ -61,7 +61,7 @@ const isWeaker = (effect: Effect, before: ReadonlyArray<string>, after: Readonly
         (value) => !NOT_THE_PROJECT.test(value) && !value.startsWith("!") && !isCoveredBy(before, value),
       );
     case "widens":
-      return lost.length > 0;
+      return lost.some((value) => !isCoveredBy(after, value));
     case "selects":
       return gained.length + lost.length > 0;
     case "forgives":
