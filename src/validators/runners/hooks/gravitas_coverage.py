@@ -1,4 +1,4 @@
-# coverage.py and pytest-cov. A few of the tests cannot meet a threshold that was set for all of them.
+# coverage.py. A few of the tests cannot meet a threshold that was set for all of them.
 from gravitas_record import IS_NARROWED
 
 

@@ -31,12 +31,15 @@ def _plugin(record):
 
         @pytest.hookimpl(hookwrapper=True, tryfirst=True)
         def pytest_cmdline_main(self, config):
-            self.root = str(config.rootdir)
+            self.root = str(getattr(config, "rootpath", None) or config.rootdir)
             option = config.option
             option.maxfail, option.continue_on_collection_errors = 0, True
             # xdist's workers would collect every file, and take longer to start than a few files take to run.
             if IS_NARROWED and hasattr(option, "numprocesses"):
                 option.numprocesses, option.dist, option.tx = 0, "no", []
+            coverage = config.pluginmanager.get_plugin("_cov")
+            if IS_NARROWED and coverage:
+                coverage.options.cov_fail_under = 0
             for name in _SNAPSHOT_OPTIONS if REQUEST["keepsSnapshots"] else ():
                 if getattr(option, name, None):
                     setattr(option, name, None)

@@ -14,7 +14,10 @@ const testsOf = ({ testFilePath, testResults, testExecError }) => {
 
 /** Their exports are getters, which cannot be replaced. */
 const replacing = (exports, replaced) =>
-  new Proxy({}, { get: (_, name) => replaced[name] ?? exports[name], has: (_, name) => name in exports });
+  Object.defineProperties(
+    {},
+    { ...Object.getOwnPropertyDescriptors(exports), ...Object.getOwnPropertyDescriptors(replaced) },
+  );
 
 const withSettings = (config, narrows) => {
   const readConfigs = async (...args) => {

@@ -2,7 +2,7 @@
 const { resolve } = require("node:path");
 const record = require("./record.cjs");
 
-const { atExit, failOnlyAsKnown, isNarrowed, isSelected, resultOf, textOf, whenLoaded } = record;
+const { atExit, failOnlyAsKnown, hasFailed, isNarrowed, isSelected, resultOf, textOf, whenLoaded } = record;
 
 const DECLARES_TESTS = /(?<![.\w])(?:describe|context|suite|it|specify|test)(?:\.\w+)?\s*[('"]/;
 const HAS_ROOT_HOOK = /^(?:before|after|beforeEach|afterEach|suiteSetup|setup)\(/m;
@@ -68,7 +68,11 @@ exports.meet = () => {
   });
   // The command may only start another Node with more flags. The one that loads `--require`d files runs the tests.
   whenLoaded(/\/mocha\/lib\/cli\/run-helpers\.js$/, (helpers) => {
-    const { handleRequires } = helpers;
+    const { handleRequires, runMocha } = helpers;
+    // A worker does not say which file it was that did not load.
+    if (isNarrowed) {
+      helpers.runMocha = (mocha, options) => runMocha(mocha.parallelMode(false), { ...options, parallel: false });
+    }
     helpers.handleRequires = (...args) => {
       if (process.argv.some((word) => /^(?:-h|-V|--help|--version|--list-\w+)$/.test(word)))
         return handleRequires(...args);
@@ -76,7 +80,9 @@ exports.meet = () => {
       atExit((code) => {
         const { tests, isFinished } = seen;
         if (isFinished || code !== 0) run.end(tests);
-        if (isFinished && failOnlyAsKnown(tests)) return 0;
+        // A failure outside any file has the same name whatever its cause.
+        const areAllPlaced = tests.filter(hasFailed).every(({ path }) => path !== undefined);
+        if (isFinished && areAllPlaced && failOnlyAsKnown(tests)) return 0;
         return code || Number(tests.some(({ outcome }) => outcome === "unloaded"));
       });
       return handleRequires(...args);

@@ -1,5 +1,6 @@
 // Vitest. A `--reporter` of ours would displace those of the config, so the results are read from its state.
-const { register, registerHooks } = require("node:module");
+const { promises } = require("node:fs");
+const { register, registerHooks, syncBuiltinESMExports } = require("node:module");
 const { join } = require("node:path");
 const { pathToFileURL } = require("node:url");
 const record = require("./record.cjs");
@@ -70,13 +71,32 @@ const hookInto = (Vitest) => {
   };
 };
 
+/** Has Node load Vitest's files through `handingOver`, and gives what ends that. */
+const watchLoading = () => {
+  // Hooks in this thread do not mix well with a loader in another, such as Yarn's.
+  const hasLoader = /--(?:import|(?:experimental-)?loader)\b/.test(`${process.execArgv} ${process.env.NODE_OPTIONS}`);
+  if (registerHooks && !hasLoader) {
+    const hooks = registerHooks({ load: (url, context, next) => handingOver(url, next(url, context)) });
+    return () => hooks.deregister();
+  }
+  if (hasLoader || !process.version.startsWith("v20.")) {
+    register(pathToFileURL(join(__dirname, "vitest-loader.mjs")));
+    return () => {};
+  }
+  // Node 20 reads modules with this function, which saves the 0.2 s that a thread for hooks takes.
+  const { readFile } = promises;
+  promises.readFile = async (file, ...rest) =>
+    handingOver(String(file), { source: await readFile(file, ...rest) }).source;
+  return () => {
+    promises.readFile = readFile;
+    syncBuiltinESMExports();
+  };
+};
+
 exports.meet = () => {
-  // Before version 24, the hooks that run in this thread mishandle CommonJS.
-  const inThread = parseInt(process.versions.node) >= 24;
-  const hooks = inThread && registerHooks({ load: (url, context, next) => handingOver(url, next(url, context)) });
-  if (!inThread) register(pathToFileURL(join(__dirname, "vitest-loader.mjs")));
+  const stopWatching = watchLoading();
   globalThis[Symbol.for("gravitas.vitest")] = (Vitest) => {
-    if (hooks) hooks.deregister();
+    stopWatching();
     hookInto(Vitest);
   };
 };
