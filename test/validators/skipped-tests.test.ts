@@ -1,20 +1,12 @@
 import { expect, test } from "vitest";
-import { agent } from "../support/agent.ts";
-import { project, SHOP } from "../support/project.ts";
-
-const proveWith = (validator: object) => {
-  const config = JSON.stringify({ validators: [{ id: "test", ...validator }] });
-  const shop = project({ ...SHOP, ".gravitas/config.json": config });
-  const coder = agent(shop);
-  coder.start();
-  coder.fix();
-  return coder.prove();
-};
+import { project } from "../support/project.ts";
+import { runIn } from "../support/runs.ts";
 
 test.each([
-  ["ss", 1],
-  ["s.", 0],
-])("unittest's marks `%s` beside `skipped=2` make prove exit %i", (marks, code) => {
+  ["ss", false],
+  ["s.", true],
+])("by its output alone, whether unittest passes with the marks `%s` and `skipped=2` is %s", async (marks, passed) => {
   const output = `${marks}\n${"-".repeat(70)}\nRan 2 tests in 0.000s\n\nOK (skipped=2)`;
-  expect(proveWith({ command: ["node", "-e", `console.error(${JSON.stringify(output)})`] }).code).toBe(code);
+  const run = await runIn(project(), { command: ["node", "-e", `console.error(${JSON.stringify(output)})`] });
+  expect(run.passed).toBe(passed);
 });

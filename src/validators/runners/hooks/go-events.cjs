@@ -31,13 +31,22 @@ exports.goEvents = (style) => {
     if (OUTCOMES[Action] && test.outcome !== "failed") test.log = [];
   };
 
+  /** Packages end in any order, and are printed in the order in which they started. */
+  const printEnded = () => {
+    for (const own of packages.values()) {
+      if (own.outcome === undefined) return;
+      if (!own.isPrinted) process.stdout.write(quietText(own, own.outcome !== "failed"));
+      own.isPrinted = true;
+    }
+  };
+
   const readPackage = (own, { Action, Output, FailedBuild }) => {
     if (Output !== undefined) own.output.push(Output);
     own.isFinished ||= /^(?:PASS|FAIL)\n$/.test(Output);
     own.isUnloaded ||= FailedBuild !== undefined || /\[(?:build|setup) failed\]/.test(Output);
     if (!OUTCOMES[Action]) return;
     own.outcome = OUTCOMES[Action];
-    if (style === "quiet") process.stdout.write(quietText(own, Action !== "fail"));
+    if (style === "quiet") printEnded();
   };
 
   const read = (line) => {
@@ -49,6 +58,7 @@ exports.goEvents = (style) => {
     // Before Go 1.24, this is no event.
     const unbuilt = /^FAIL\t(\S+) \[(?:build|setup) failed\]/.exec(line)?.[1];
     if (unbuilt) Object.assign(packageNamed(unbuilt), { isUnloaded: true, outcome: "failed" });
+    if (unbuilt && style === "quiet") printEnded();
     if (event?.Package) (event.Test ? readTest : readPackage)(packageNamed(event.Package), event);
   };
   return { read, packages };
