@@ -93,6 +93,14 @@ describe("a changed expectation", () => {
   });
 });
 
+test("an input in the header of Go's `if` is part of the expectation", () => {
+  const suite = (kg) =>
+    treeOf(GO, `package a\nfunc TestA(t *testing.T) { if got := Cost(${kg}); got != 1 { t.Fail() } }`);
+  expect(changedExpectationsIn(suite(2), suite(3))).toMatchObject([
+    { message: expect.stringMatching(/^now has .*Cost\(3\).*, where it had .*Cost\(2\)/) },
+  ]);
+});
+
 describe("only adding tests", () => {
   const added = 'it("b", () => { expect(cost(9)).toBe(1); });';
   test.each([

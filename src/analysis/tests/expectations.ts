@@ -5,7 +5,7 @@ import type { Assertion } from "./assertions.ts";
 import { mergedInto } from "./merging.ts";
 import { valueOf } from "./outline.ts";
 import { paired } from "./pairing.ts";
-import { isPair } from "./shapes.ts";
+import { holds, isPair } from "./shapes.ts";
 import {
   isLiteral,
   isName,
@@ -82,7 +82,7 @@ interface Expectation {
   readonly values: ReadonlyArray<SyntaxNode>;
   /** The values that are written out in what it checks, with those that its names stand for. */
   readonly inputs: ReadonlyArray<string>;
-  /** The call whose result it checks, where it checks that by a name, as in `got := cost(2)`. */
+  /** The call that it makes and gives a name, as in Go's `if got := cost(2); got != 1`. */
   readonly call: SyntaxNode | undefined;
 }
 
@@ -92,9 +92,9 @@ const inputsTo = (subject: SyntaxNode, { suite }: Unit): Array<string> =>
     return literalsIn(value && value.text.length < LONGEST_INPUT ? value : token);
   });
 
-const callBehind = ({ subject }: Assertion, { suite: { outline } }: Unit): SyntaxNode | undefined => {
+const callBehind = ({ subject, node }: Assertion, { suite: { outline } }: Unit): SyntaxNode | undefined => {
   const value = subject && isName(subject) ? valueOf(subject, outline) : undefined;
-  return value && outline.chains.has(value) && value.text.length < LONGEST_INPUT ? value : undefined;
+  return value && holds(node, value) ? value : undefined;
 };
 
 const inputsOf = ({ assertion: { subject }, call = subject }: Expectation) => (call ? literalsIn(call).join() : "");
@@ -103,9 +103,10 @@ const valuesOf = ({ values }: Expectation) => values.map(spellingOf).join();
 const assertionChange = (old: Expectation, now: Expectation): Difference | undefined => {
   const [before, after] = [old.assertion, now.assertion];
   // An input may move into a variable, or out of one.
-  const hasSameInputs = inputsOf(old) === inputsOf(now) || old.inputs.join() === now.inputs.join();
+  const writtenIn = (each: Expectation) => inputsOf(old.call && now.call ? each : { ...each, call: undefined });
+  const hasSameInputs = writtenIn(old) === writtenIn(now) || old.inputs.join() === now.inputs.join();
   const isSameCheck = before.matcher === after.matcher && hasSameInputs && old.values.length === now.values.length;
-  if (!hasSameInputs && old.call && now.call && before.key === after.key) return nowHas(old.call, now.call);
+
   if (!isSameCheck) return nowHas(before.node, after.node);
   const [first, ...others] = old.values.map((value, index) => valueChange(value, now.values[index] ?? value));
   if (others.some(Boolean)) return nowHas(before.node, after.node);
@@ -124,12 +125,15 @@ const changedAssertions = (before: Unit, after: Unit): Array<Difference> => {
   const subjectOf = ({ assertion }: Expectation) => spellingOf(assertion.subject);
   const { gone, added } = paired(expectationsOf(before), expectationsOf(after), [
     (each) => `${each.assertion.key} ${inputsOf(each)} ${valuesOf(each)}`,
-
     (each) => `${inputsOf(each)} ${each.assertion.matcher} ${valuesOf(each)}`,
   ]);
   const assertionsOf = (all: ReadonlyArray<Expectation>) => all.map(({ assertion }) => assertion);
-  const isWrittenOut = ({ assertion, values }: Expectation) => assertion.expected[0] === values[0];
-  const merged = new Set(mergedInto(assertionsOf(gone.filter(isWrittenOut)), assertionsOf(added)));
+  // One that still reads the same was not merged: what its names stand for has changed.
+  const claimOf = ({ assertion: { subject, expected } }: Expectation) => [subject, ...expected].map(spellingOf).join();
+  const stillWritten = new Set(added.map(claimOf));
+  const merged = new Set(
+    mergedInto(assertionsOf(gone.filter((each) => !stillWritten.has(claimOf(each)))), assertionsOf(added)),
+  );
   const inRows = new Set(gone.length > 0 && rowsOf(before).length === 0 ? rowsOf(after).flatMap(literalsIn) : []);
   const isNowRow = ({ inputs, values }: Expectation) =>
     inRows.size > 0 && [...inputs, ...values.flatMap(literalsIn)].every((value) => inRows.has(value));
