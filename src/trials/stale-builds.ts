@@ -1,8 +1,11 @@
-// Tests that load a build which their command does not make again never see a trial's edits.
+// Tests that load a build or an installed package, which their command does not make again, never see a trial's edits.
 import * as Effect from "effect/Effect";
+import * as Schema from "effect/Schema";
 import { posix } from "node:path";
+import { withSlashes } from "../domain/paths.ts";
+import { shapedJson } from "../domain/primitives.ts";
 import { foldersIn, walk } from "../observe/tree/listing.ts";
-import { attempt, textAt } from "../platform/files.ts";
+import { attempt, exists, Files, textAt } from "../platform/files.ts";
 import type { SourceFile } from "./change.ts";
 import type { Edits } from "./lab.ts";
 import type { Setting } from "./setting.ts";
@@ -44,9 +47,41 @@ export const builtForms = Effect.fnUntraced(function* (
   );
 });
 
+const Manifest = Schema.Struct({ name: Schema.String });
+
+/** Its copies in `node_modules`, where its own package is installed there and not linked. */
+const installedFormsOf = Effect.fnUntraced(function* ({ root }: Setting, { path }: SourceFile) {
+  const files = yield* Files;
+  const forms: Array<string> = [];
+  for (const folder of foldersAbove(path)) {
+    const manifest = shapedJson(Manifest, yield* textAt(`${root}/${folder}package.json`));
+    for (const above of manifest ? foldersAbove(folder) : []) {
+      const form = `${above}node_modules/${manifest?.name}/${path.slice(folder.length)}`;
+      const isCopy =
+        (yield* exists(`${root}/${form}`)) && (yield* files.realPath(`${root}/${form}`)) !== `${root}/${path}`;
+      if (isCopy) forms.push(form);
+    }
+  }
+  return forms;
+});
+
+/** The module that Python loaded under this file's name from an installed package. */
+const installedModuleOf = Effect.fnUntraced(function* ({ lab }: Setting, { path }: SourceFile) {
+  const loaded = Array.from(yield* (yield* lab.copy).loadedModules, withSlashes);
+  const installed = loaded.flatMap((file) => /\/((?:site|dist)-packages\/.*)/.exec(file)?.[1] ?? []);
+  // A module of one file, such as `six.py`, may only share its name with a file inside one of the project's packages.
+  const names = [path, path.replace(/^(?:.*\/)?(?:src|lib)\//, "")];
+  const isSame = (name: string) => names.includes(name) || (name.includes("/") && path.endsWith(`/${name}`));
+  return installed.find((file) => isSame(file.slice(file.indexOf("/") + 1)));
+});
+
 /** The built file that the tests load in place of this source file, if they fail without it. */
 export const builtInPlaceOf = Effect.fnUntraced(function* (setting: Setting, file: SourceFile) {
-  const forms = yield* builtForms(setting, file.path, file.code?.changedNames ?? []);
+  const installed =
+    file.path.endsWith(".py") && setting.checks.length > 0 ? yield* installedModuleOf(setting, file) : undefined;
+  if (installed) return installed;
+  const built = yield* builtForms(setting, file.path, file.code?.changedNames ?? []);
+  const forms = [...built, ...(yield* installedFormsOf(setting, file))];
   const edits: Edits = new Map(forms.map((path) => [path, { bytes: undefined }]));
   for (const check of forms.length > 0 ? setting.checks : []) {
     yield* setting.announce(`whether ${check.validator.id} loads a build of ${file.path}`);

@@ -63,7 +63,7 @@ export const triedFiles = (setting: Setting, reach: Reach, untried: string | und
       if (missed.length > 0) unseen ??= reach.trouble;
       const built =
         unseen === undefined && missed.length > 0 && !isRun ? yield* builtInPlaceOf(setting, file) : undefined;
-      if (built) unseen = `the tests load ${built}, which their command does not build again`;
+      if (built) unseen = `the tests load ${built}, which their command does not refresh`;
 
       const hasTests = isRun || (kind === "added" && missed.length > 0 && (yield* hasTestedNeighbours(setting, file)));
       const tried: TriedFile = {

@@ -3,7 +3,7 @@ import * as fs from "node:fs";
 import { dirname, join } from "node:path";
 import type { ValidatorConfig } from "../../domain/config.ts";
 import { Environment } from "../../platform/environment.ts";
-import { attempt, Files, linkStatOf } from "../../platform/files.ts";
+import { attempt, Files, linkStatOf, textAt } from "../../platform/files.ts";
 import { nameOf, onDisk } from "../../platform/names.ts";
 import { removeFolder, scratchFolder } from "../../platform/scratch.ts";
 import { type RunOptions, runValidator } from "../../validators/run.ts";
@@ -131,8 +131,14 @@ export const temporaryCopy = Effect.fnUntraced(function* (tree: string, snapshot
     );
   });
 
+  /** The files of the Python modules that runs have loaded. */
+  const loadedModules = Effect.map(
+    textAt(join(pythonHook, "loaded"), Infinity),
+    (text) => new Set(text.split(/\r?\n/)),
+  );
+
   /** `scratch` is a private folder outside the copy. `refresh` makes the copy equal to the tree again, by difference. */
-  return { folder, scratch, put, reset, run, refresh: mirror.update };
+  return { folder, scratch, put, reset, run, loadedModules, refresh: mirror.update };
 });
 
 export type TreeCopy = Effect.Success<ReturnType<typeof temporaryCopy>>;
