@@ -24,8 +24,8 @@ export const leftUnrun = (
   tools: ReadonlyArray<Tool>,
   launches: ReadonlyArray<RunnerLaunch>,
 ): Failures["mayHideMore"] => {
-  // Only a known runner is made to pass over known failures, so another run would get no further than this one.
-  if (launches.length === 0) return undefined;
+  // Only Maven and the known runners are made to pass over known failures. Any other would get no further next time.
+  if (launches.length === 0) return tools.some(({ name }) => name === "mvn") ? "tests" : undefined;
   const isTestScript = ({ role, name }: Tool) =>
     role === "script" && launches.some(({ command }) => fileNamed(command.at(-1)) === fileNamed(name));
   const runners = tools.filter((tool) => tool.role === "tests" || isTestScript(tool));
