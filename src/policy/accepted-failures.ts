@@ -41,7 +41,8 @@ export const carriedOver = (state: State, validator: Validator, run: ValidatorRu
   const { recorded } = judgeEvidence(state, validator, { ...facts, exitCode: run.exitCode, report });
   if (recorded.result !== "PASS") return undefined;
   const carried: DraftOf<"ValidatorRan"> = {
-    ...recorded,
+    // The state has what it did to the files already.
+    ...Struct.omit(recorded, ["byProducts", "left", "disturbed"]),
     ...Struct.pick(run, ["durationMs", "output", "inputs", "checkFiles", "code", "flaky"]),
     carriedFrom: run.seq,
   };

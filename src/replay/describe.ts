@@ -6,6 +6,7 @@ import type { ReadEvent } from "../ledger/fold.ts";
 import { find } from "../projections/open-calls.ts";
 import { isWitness, untestedLines } from "../policy/backing.ts";
 import type { State } from "../projections/state.ts";
+import { isPrelude } from "../projections/evidence.ts";
 import type { EventRow, Tone } from "./row.ts";
 
 type Words = Pick<EventRow, "tone" | "label" | "text" | "detail" | "paths">;
@@ -76,6 +77,9 @@ export const endingOf = ({ note, exitCode, durationMs }: EventOf<"ValidatorRan">
 const ran = (run: EventOf<"ValidatorRan">): Words => {
   const text = `${run.validator}: ${commandLine(run.command)} (${endingOf(run)})`;
   if (run.withoutChange) return say("note", "control", `without the change, ${text}`);
+  if (isPrelude(run)) return say("note", "related", text);
+  if (run.carriedFrom !== undefined)
+    return say("good", run.result, `${text}, the run of event ${run.carriedFrom} with its failures known`);
   return say(run.result === "PASS" ? "good" : "bad", run.result, text);
 };
 

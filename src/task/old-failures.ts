@@ -1,7 +1,6 @@
 // Finds which of a run's failing tests fail on the baseline too, by running their files with the whole change undone.
 import * as Arr from "effect/Array";
 import * as Effect from "effect/Effect";
-import { isLockFile } from "../analysis/file-names.ts";
 import { sideOf } from "../analysis/sides.ts";
 import { failingAlike, showsOtherTrouble } from "../analysis/test-output/failure-signs.ts";
 import type { ValidatorConfig } from "../domain/config.ts";
@@ -9,11 +8,10 @@ import type { Validator } from "../domain/contract.ts";
 import { isOutside } from "../domain/globs.ts";
 import type { Failures, TestResult } from "../domain/run.ts";
 import { someOf } from "../domain/text.ts";
-import { builtForms } from "../trials/stale-builds.ts";
 import type { Survey } from "../observe/tree/survey.ts";
-import { Files, textAt } from "../platform/files.ts";
 import { alsoFailingIn, sortedFailures, unknownFailures } from "../policy/failures.ts";
-import { type Edits, NO_EDITS, together, type TrialRun } from "../trials/lab.ts";
+import { NO_EDITS, together, type TrialRun } from "../trials/lab.ts";
+import { upgradedLock, withoutBuilds } from "../trials/beyond-undoing.ts";
 import { undoing } from "../trials/undo.ts";
 import { leftUnrun, toolsOf } from "../validators/steps.ts";
 import type { Proving } from "./proving.ts";
@@ -36,34 +34,25 @@ interface OnBaseline {
 
 const cannotTell = (note: string): OnBaseline => ({ old: [], note });
 
-/** Go and Cargo build what their lock files name, so undoing those undoes an upgrade. */
-const BUILDS_ITS_LOCK = /(?:^|\/)(?:go\.sum|go\.work\.sum|Cargo\.lock)$/;
+/** The change may have mended an endless loop. */
+const SLOWER_AT_MOST = 5;
+const LEAST_TIMEOUT_SECONDS = 30;
 
-const linesOf = (text = "") => text.split("\n").map((line) => line.trim().replace(/,$/, ""));
-
-/** A lock file that did more than gain entries. What is installed stays as it is in a copy. */
-const upgradedLock = Effect.fnUntraced(function* (root: string, undone: Edits) {
-  for (const [path, { bytes }] of undone) {
-    if (!isLockFile(path) || BUILDS_ITS_LOCK.test(path)) continue;
-    const now = new Set(linesOf(yield* textAt(`${root}/${path}`, Infinity)));
-    if (linesOf(bytes?.toString()).some((line) => /\d\.\d/.test(line) && !now.has(line))) return path;
-  }
-  return undefined;
-});
-
-/** Takes away the builds that may hold the change, unless they are older than the task. */
-const withoutBuilds = Effect.fnUntraced(function* (
+/** How to run it in the copy: its runner alone where no other step can bear on the tests, and not for ever. */
+const forTheCopy = Effect.fnUntraced(function* (
   root: string,
-  { snapshot, changes, observed }: Survey,
-  names: ReadonlyArray<string>,
+  validator: ValidatorConfig,
+  { launches, durationMs }: TrialRun,
 ) {
-  const sources = changes.filter(({ path }) => sideOf(path) === "source");
-  const forms = yield* Effect.forEach(sources, ({ path }) => builtForms({ root, snapshot }, path, names));
-  const files = yield* Files;
-  const isNew = (path: string) =>
-    Effect.map(files.stat(`${root}/${path}`), (stats) => (stats?.ctimeMs ?? 0) > (observed.facts?.since ?? 0));
-  const edits: Edits = new Map((yield* Effect.filter(forms.flat(), isNew)).map((path) => [path, { bytes: undefined }]));
-  return edits;
+  const limit = Math.max(LEAST_TIMEOUT_SECONDS, Math.ceil((SLOWER_AT_MOST * durationMs) / 1000));
+  const tools = (yield* toolsOf(root, validator)).filter(({ role }) => role !== "lint" && role !== "format");
+  const isDirect = launches.length === 1 && tools.length === 1 && tools[0]?.role === "tests";
+  const config: ValidatorConfig = {
+    ...validator,
+    ...(isDirect && { ...launches[0], report: undefined }),
+    timeoutSeconds: Math.min(limit, validator.timeoutSeconds ?? limit),
+  };
+  return config;
 });
 
 const tryOnBaseline = Effect.fnUntraced(function* (
@@ -87,7 +76,8 @@ const tryOnBaseline = Effect.fnUntraced(function* (
   const paths = candidates.flatMap(({ path }) => path ?? []);
   const files = paths.length === candidates.length ? Arr.dedupe(paths) : only;
   yield* onProgress({ type: "trial", what: "the failing tests without the change" });
-  const baseline = yield* lab.run(validator, undone, { only: files });
+  const config = yield* forTheCopy(subject.root, validator, run);
+  const baseline = yield* lab.run(config, undone, { only: files });
   if (!baseline.tests?.length) return cannotTell("no test gave a result without the change");
   const suspects = alsoFailingIn(candidates, baseline.tests);
   if (suspects.length === 0) return { old: [] };
@@ -95,14 +85,14 @@ const tryOnBaseline = Effect.fnUntraced(function* (
   const lock = yield* upgradedLock(subject.root, undone);
   if (lock !== undefined) return cannotTell(`the packages of the earlier ${lock} are not installed`);
   const builds = yield* withoutBuilds(subject.root, seen, names);
-  const unbuilt = yield* lab.run(validator, together(builds, undone), { only: files });
+  const unbuilt = yield* lab.run(config, together(builds, undone), { only: files });
   if (alsoFailingIn(suspects, unbuilt.tests).length < suspects.length) {
     return cannotTell(`the tests load a build that their command does not make: ${someOf([...builds.keys()], 3)}`);
   }
 
   // The copy itself may be why they fail there. It is not, if they fail there just as they do here.
   if (failingAlike(suspects, run, baseline).length === suspects.length) return { old: suspects };
-  const old = failingAlike(suspects, run, yield* lab.run(validator, NO_EDITS, { only: files }));
+  const old = failingAlike(suspects, run, yield* lab.run(config, NO_EDITS, { only: files }));
   return old.length === suspects.length ? { old } : { old, note: "a copy of the tree makes it fail in another way" };
 });
 

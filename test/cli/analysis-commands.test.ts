@@ -73,7 +73,7 @@ describe("validators", () => {
     expect(shop.read(".gravitas/config.json")).toMatch(/^\{\r\n {2}\/\/ Ours\.\r\n/);
 
     shop.gravitas(["task", "start", "Add tax", "--scope", "src"]);
-    shop.write("src/tax.js", "export const tax = 0;\n");
+    shop.write("src/cart.js", `// Adds up.\n${shop.read("src/cart.js")}`);
     expect(shop.gravitas(["prove", "--json"]).json()).toMatchObject({
       verdict: "verified",
       knownFailures: ["test/cart.test.js > rounds to cents"],

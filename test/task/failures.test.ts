@@ -60,6 +60,16 @@ describe("select: related", () => {
     expect(shop.gravitas(["status"]).stdout).toContain("test ran only the 1 test file related to the change");
   });
 
+  test("a receipt says so too", () => {
+    const { shop, start, prove } = suiteProject({}, related);
+    start();
+    shop.write("src/ship.js", "export const ship = (kg) => kg + kg;\n");
+    prove();
+    const { receipt } = shop.gravitas(["seal", "--json"]).json();
+    expect(shop.read(receipt)).toContain('"select":"related","testFiles":1');
+    expect(shop.gravitas(["verify-chain", receipt]).code).toBe(0);
+  });
+
   test("runs the whole suite where it cannot tell, and nothing for prose", () => {
     const { shop, start, ran, prove } = suiteProject({}, related);
     start();
@@ -93,6 +103,15 @@ describe("old failures", () => {
     shop.write("src/tax.js", "export const tax = (sum) => sum.rate.value;\n");
     expect(prove().oldFailures).toEqual(["test/tax.test.js > taxes"]);
     expect(ran()).toEqual(["pay", "ship", "tax", "tax"]);
+  });
+
+  test("prove --base names them too", () => {
+    const { shop, prove } = suiteProject(RED, []);
+    shop.git("checkout", "-qb", "work");
+    shop.write("src/ship.js", "export const ship = (kg) => kg + kg;\n");
+    shop.commit();
+    expect(prove("--base", "main")).toMatchObject({ oldFailures: ["test/tax.test.js > taxes"], backing: "exercised" });
+    expect(shop.exists(".gravitas")).toBe(false);
   });
 
   test("a mix says which are which", () => {

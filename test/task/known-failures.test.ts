@@ -53,6 +53,15 @@ describe("with a task open", () => {
     expect([knownIn(shop), careful.status().verdict]).toEqual([[[TAXES]], "unverified"]);
   });
 
+  test("the run counts although the suite leaves a file behind", () => {
+    const leaving = 'test("ships", () => fs.writeFileSync("timings.dat", `${process.pid} ${ship(1)}`));';
+    const { shop } = suiteProject({ ...RED, "test/ship.test.js": testFile("ship", leaving) });
+    const careful = working(shop);
+    careful.prove();
+    careful.run(RECORD, { approve: true });
+    expect(careful.status().validators).toMatchObject([{ status: "PASS" }]);
+  });
+
   test("the later steps of a chain have yet to run", () => {
     const { shop } = suiteProject(RED, [{ command: ["sh", "-c", "node --test && grep -q amount.\\\\* src/ship.js"] }]);
     const careful = working(shop);
