@@ -1,5 +1,5 @@
 // A file in which the new functions are there and do nothing. A test that still passes on it does not show them.
-import { fieldOf, type SyntaxNode, type SyntaxTree, type TextEdit, withEdits } from "../syntax/tree.ts";
+import { fieldOf, nodesIn, type SyntaxNode, type SyntaxTree, type TextEdit, withEdits } from "../syntax/tree.ts";
 import { type Matching, matchingOf } from "./matching.ts";
 import { type Outline, outlineOf } from "./outline.ts";
 import {
@@ -32,6 +32,10 @@ const namesAround = (outline: Outline): Set<string> => {
   );
   return new Set([...names, ...bindingsOf(outline)]);
 };
+
+/** Where the grammar lost its way, a function may not end where it seems to. */
+const isSound = ({ node }: Piece, { hasError }: SyntaxTree) =>
+  !hasError || nodesIn(node).every(({ type }) => type !== "ERROR");
 
 const indentOf = ({ start }: SyntaxNode, { text }: SyntaxTree) =>
   /^[ \t]*/.exec(text.slice(text.lastIndexOf("\n", start) + 1, start))?.[0];
@@ -71,6 +75,7 @@ const undoingEdits = (then: Outline, now: Outline, { earlierOf }: Matching): Arr
     const earlier = earlierOf.get(later);
     if (!earlier || !ownPieces.has(earlier) || earlier.content === later.content) return [];
     if (!isNamedFunction(later) && !later.declares?.length) return [];
+    if (!isSound(earlier, then.tree) || !isSound(later, now.tree)) return [];
     if (qualifiedNameOf(earlier) !== qualifiedNameOf(later) || namesUsedIn(earlier).some((name) => lost.has(name)))
       return [];
     return isNamedFunction(later) ? restoredFunction(earlier, later) : restoredConstant(earlier, later);
@@ -84,7 +89,7 @@ export const doingNothing = (before: SyntaxTree | undefined, after: SyntaxTree, 
   const matching = matchingOf(then, now, { earlier, later: othersAfter });
   const isNew = (piece: Piece) => isNamedFunction(piece) && !matching.earlierOf.has(piece);
   const emptying = piecesIn(now.file, (piece) => !isNew(piece))
-    .filter(isNew)
+    .filter((piece) => isNew(piece) && isSound(piece, after))
     .flatMap(({ node, body }) => (body ? now.language.returningAtOnce(node, body, after) : []));
   return withEdits(after.text, [...emptying, ...(then && undoesTheRest ? undoingEdits(then, now, matching) : [])]);
 };
