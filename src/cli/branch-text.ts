@@ -53,11 +53,11 @@ const VERIFIED: Record<Backing, string> = {
 const meaningOf = ({ verdict, backing, gaps, waivers }: Verdict, couldNotTell: boolean): string => {
   if (verdict === "verified")
     return VERIFIED[backing].replace("weakened", waivers.length > 0 ? "$& without a waiver" : "$&");
-  if (couldNotTell) return "No check could run, so this says nothing about the change, good or bad.";
+  if (couldNotTell) return "The checks could not run, so this says nothing about the change, good or bad.";
   if (gaps.some(({ kind }) => kind === "weakened"))
     return "The branch makes its checks easier to pass, so a pass would not show that it works.";
   if (gaps.every(({ kind }) => kind === "untested"))
-    return "The checks pass, but they would pass if this code were wrong too.";
+    return "The checks pass, but they would pass just the same if the untested code were wrong.";
   return "The change is not shown to work until the checks pass on it.";
 };
 
@@ -94,8 +94,9 @@ export const closingLines = (proof: BranchProof, verdict: Verdict, couldNotTell:
     ? idleLines(proof.comparison)
     : [
         ...(proof.runs.length > 0 ? [""] : []),
-        // The one criterion only repeats what is compared.
-        ...verdictLines({ ...verdict, criteria: [] }),
+        // The one criterion only repeats what is compared, and nobody was asked about a waiver.
+        ...verdictLines({ ...verdict, criteria: [], waivers: [] }),
+        ...verdict.waivers.map((waiver) => `Waiver: this command was told to ${waiver}`),
         "",
         meaningOf(verdict, couldNotTell),
         ...asideLines(proof),

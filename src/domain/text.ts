@@ -1,7 +1,11 @@
 import { quote } from "shell-quote";
 
+/** As in `HEAD~1`. No shell expands a tilde inside a word, and a backslash there only puzzles the reader. */
+const COMMIT_BEFORE = /^\w[\w./-]*~\d*$/;
+
 /** Every command that Gravitas writes or shows goes through here, so that other people's text stays one word. */
-export const commandLine = (argv: ReadonlyArray<string>): string => quote([...argv]);
+export const commandLine = (argv: ReadonlyArray<string>): string =>
+  argv.map((word) => (COMMIT_BEFORE.test(word) ? word : quote([word]))).join(" ");
 
 // Control characters drive a terminal, and bidirectional overrides reorder what a reader sees.
 // A lone surrogate stands for a byte of a file name that is not UTF-8.

@@ -65,6 +65,34 @@ describe("a repository that has never seen init", () => {
   });
 });
 
+test("a discovered script that was red before can be left out as it says", () => {
+  const scripts = { test: "node test/cart.test.js", lint: "node --check missing.js" };
+  const shop = branch({ ...NEWCOMER, "package.json": JSON.stringify({ type: "module", scripts }) });
+  shop.write("src/cart.js", FIXED_CART);
+  const { code, stdout } = shop.prove();
+  expect(code).toBe(1);
+  shop.write(CONFIG, /\{"validators".*\]\}/.exec(stdout)[0]);
+  expect(shop.verdict()).toMatchObject({ verdict: "verified", validators: [{ id: "test" }] });
+});
+
+test("old failures are named, and count no more once they are recorded as it says", () => {
+  const failing = 'import { test } from "node:test";\ntest("was red", () => { throw new Error("red"); });\n';
+  const manifest = JSON.stringify({ type: "module", scripts: { test: "node --test" } });
+  const shop = branch({ ...NEWCOMER, "package.json": manifest, "test/old.test.js": failing });
+  shop.write("src/cart.js", FIXED_CART);
+  const [gap, ...others] = shop.verdict().gaps;
+  expect([gap.kind, others]).toEqual(["old-failures", []]);
+  expect(shop.gravitas(/`gravitas (.*)`/.exec(gap.next)[1].split(" ")).code).toBe(0);
+  expect(shop.verdict()).toMatchObject({ verdict: "verified", knownFailures: [expect.stringContaining("was red")] });
+});
+
+test("a validator that rewrites a file is run again on what it wrote", () => {
+  const formatting = 'require("fs").writeFileSync("README.md", require("fs").readFileSync("README.md", "utf8").trim())';
+  const shop = branch({ ...GREEN, [CONFIG]: running("node", "--input-type=commonjs", "-e", formatting) });
+  shop.write("README.md", "  # The shop");
+  expect(shop.verdict()).toMatchObject({ verdict: "verified", runs: [{ result: "VOID" }, { result: "PASS" }] });
+});
+
 describe("the change", () => {
   test("is all since the merge base, committed or not, and none of the base's later work", () => {
     const shop = branch({ ...GREEN, "old.md": "Old\n", "gone.md": "Gone\n", "hidden.md": "", "mode.md": "" });

@@ -62,12 +62,14 @@ const declaresPackages = Effect.fnUntraced(function* (folders: ReadonlyArray<str
 export const notInstalled = Effect.fnUntraced(function* (
   root: string,
   { command: [program], cwd = "." }: Validator,
-  { note }: DraftOf<"ValidatorRan">,
+  { note, facts, failures }: DraftOf<"ValidatorRan">,
   output: string,
 ) {
   const folders = [...new Set([...ancestors(posix.normalize(cwd)), "."])];
   const has = (name: string) => Effect.filter(folders, (folder) => exists(`${root}/${folder}/${name}`));
   const couldNotStart = note?.startsWith("it could not start") === true;
+  // A module that only some tests need is no reason to doubt the others.
+  const neverLoaded = failures?.new.length === 0 && failures.old.length >= (facts?.report?.ran ?? Infinity);
   for (const { complaint, installed, installers } of ECOSYSTEMS) {
     if (!complaint.test(couldNotStart ? program : output)) continue;
     const traces = yield* Effect.forEach(installed ?? [], has);
@@ -77,7 +79,7 @@ export const notInstalled = Effect.fnUntraced(function* (
       const [folder] = yield* has(file);
       if (folder === undefined) continue;
       const command = folder === "." ? `\`${install}\`` : `\`${install}\` in ${folder}`;
-      const isCertain = installed !== undefined || RUNNER_MISSING.test(output);
+      const isCertain = installed !== undefined || neverLoaded || RUNNER_MISSING.test(output);
       const cause = isCertain ? "The project's dependencies are not installed." : "Dependencies may be missing.";
       return { isCertain, advice: `${cause} Install them with ${command}.` } satisfies NotInstalled;
     }
