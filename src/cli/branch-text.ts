@@ -69,9 +69,10 @@ const idleLines = ({ base, head, tip }: BranchComparison): Array<string> => [
 ];
 
 const asideLines = ({ now: { seen, verdict }, runs }: BranchProof): Array<string> => {
+  const listed = new Set(seen.changes.map(({ path }) => path));
   const submodules = seen.observed.changes
     .map(({ path }) => path)
-    .filter((path) => !path.startsWith(".gravitas/") && !seen.changes.some((change) => change.path === path));
+    .filter((path) => !path.startsWith(".gravitas/") && !listed.has(path));
   const left = [...new Set(runs.flatMap(({ byProducts = [] }) => byProducts))].filter((path) =>
     seen.snapshot.has(path),
   );
