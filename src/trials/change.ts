@@ -46,14 +46,10 @@ export const oldTestsOf = (file: ChangedFile): Version | undefined =>
   holdsInlineTests(file) && file.after ? written(withTestsOf(file.after, file.before)) : file.earlier;
 
 const compared = (files: ReadonlyArray<ChangedFile>): Array<SourceFile> => {
+  const [earlier, later] = [files.flatMap(({ before }) => before ?? []), files.flatMap(({ after }) => after ?? [])];
   return files
     .map((file) => {
       const isRead = (file.before || file.kind === "added") && (file.after || file.kind === "deleted");
-      const others = files.filter((other) => other !== file);
-      const [earlier, later] = [
-        others.flatMap(({ before }) => before ?? []),
-        others.flatMap(({ after }) => after ?? []),
-      ];
       return { ...file, code: isRead ? compareCode(file.before, file.after, earlier, later) : undefined };
     })
     .filter(({ code }) => code?.changesCode ?? true);

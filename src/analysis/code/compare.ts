@@ -117,8 +117,8 @@ export const compareCode = (
     return { changesCode: true, onlyAdds: false, probes: [], newNames: [], changedNames: [...new Set(lostNames)] };
   }
 
-  const isOther = ({ path }: SyntaxTree) => path !== before?.path;
-  const matching = matchingOf(then, now, { earlier: othersBefore.filter(isOther), later: othersAfter });
+  const isOther = ({ path }: SyntaxTree) => path !== before?.path && path !== after?.path;
+  const matching = matchingOf(then, now, { earlier: othersBefore.filter(isOther), later: othersAfter.filter(isOther) });
   const changed = changedPieces(now, matching);
   const newNames = lacking(namesNow, namesThen);
   const holders = new Set(changed.map((piece) => (homeOf(piece).parent ? homeOf(piece) : piece)));
