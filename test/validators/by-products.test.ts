@@ -4,7 +4,9 @@ import { agent } from "../support/agent.ts";
 import { project, SHOP } from "../support/project.ts";
 
 function fixed(script: string, { files = {}, validator = {} } = {}) {
-  const validators = [{ id: "test", command: ["sh", "-c", script], required: true, ...validator }];
+  const validators = [
+    { id: "test", command: ["sh", "-c", `node test/cart.test.js && { ${script}; }`], required: true, ...validator },
+  ];
   const shop = project({ ...SHOP, ...files, ".gravitas/config.json": JSON.stringify({ validators }) });
   shop.git("checkout", "-qb", "work");
   const bot = agent(shop);
