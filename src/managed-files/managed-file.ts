@@ -59,10 +59,14 @@ const filesIn = (folder: string): Array<string> =>
   });
 
 /** A folder that is wholly ours: these files, by their path in it, and no others. */
-export const wholeFolder = Effect.fnUntraced(function* (folder: string, part: Part, texts: Record<string, string>) {
+export const wholeFolder = Effect.fnUntraced(function* (
+  folder: string,
+  part: Part,
+  contents: Record<string, string | Buffer>,
+) {
   const present = yield* attempt("list", folder, () => (statOf(folder) ? filesIn(folder) : []));
-  const names = new Set([...Object.keys(texts), ...present]);
-  return [...names].map((name) => binaryFile(`${folder}/${name}`, part, Buffer.from(texts[name] ?? "")));
+  const names = new Set([...Object.keys(contents), ...present]);
+  return [...names].map((name) => binaryFile(`${folder}/${name}`, part, Buffer.from(contents[name] ?? "")));
 });
 
 const OWNER = "Written by `gravitas init`";

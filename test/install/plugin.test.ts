@@ -2,6 +2,7 @@ import { spawnSync } from "node:child_process";
 import { cpSync, existsSync, readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { describe, expect, test } from "vitest";
+import { BUNDLE_FILES } from "../../src/platform/bundle.ts";
 import { parse as parseYaml } from "yaml";
 import { script } from "../../src/hosts/antigravity/kit.ts";
 import type { ScriptStep } from "../../src/hosts/script.ts";
@@ -84,6 +85,11 @@ test("the plugin works with nothing else installed, and its refusal names a comm
   expect(refusal).toEqual({ type: "deny", text: expect.stringContaining(".gravitas/bin/gravitas task start") });
   expect(existsSync(shop.path(".gravitas/bin/gravitas"))).toBe(true);
   expect(shop.gravitas(["init", "--global", "--check"]).code).toBe(0);
+});
+
+test("the plugin's runtime has every byte of the bundle, whose grammars are no text", () => {
+  const differs = (name) => !readFileSync(join(BUNDLE, "runtime", name)).equals(readFileSync(join(BUNDLE, "..", name)));
+  expect(BUNDLE_FILES.filter(differs)).toEqual([]);
 });
 
 test("beside a project's own init, it records nothing twice", () => {

@@ -38,8 +38,8 @@ const under = (folder: string, texts: Readonly<Record<string, string>>) =>
 export const pluginFiles = Effect.fnUntraced(function* (parent: string, site: InstallSite) {
   const cases = site.events.map((event) => `  ${event}) ${site.hookCommand(event)} ;;\n`);
   const entries = Record.fromIterableWith(site.events, (event) => [event, [entryFor(event, commandFor(site, event))]]);
-  const texts = Object.fromEntries([
-    ...(yield* bundleFilesIn("")).map(({ path, content }) => [`runtime/${path}`, content.toString()]),
+  const contents = Object.fromEntries([
+    ...(yield* bundleFilesIn("")).map(({ path, content }) => [`runtime/${path}`, content]),
     ...Object.entries(SKILLS).flatMap(([name, skill]) => under(`skills/${name}`, skill)),
     ...AGENTS.map((agent) => [`agents/${agent.name}.md`, agentMarkdown(agent, AGENT_SETTINGS)]),
     ["rules/AGENTS.md", ALWAYS_ON_RULE],
@@ -47,5 +47,5 @@ export const pluginFiles = Effect.fnUntraced(function* (parent: string, site: In
     ["hooks.json", json({ [HOOK_NAME]: entries })],
     ["plugin.json", json({ ...manifest, version })],
   ]);
-  return yield* wholeFolder(`${parent}/${PLUGIN_NAME}`, "plugin", texts);
+  return yield* wholeFolder(`${parent}/${PLUGIN_NAME}`, "plugin", contents);
 });
