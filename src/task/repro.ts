@@ -47,13 +47,15 @@ export const chooseReproducers = Effect.fnUntraced(function* (contract: Contract
   return yield* new InvalidInput({ message: "The task declares no such reproducer.", next });
 });
 
+const scriptsOf = (reproducer: ReproRequest): Array<string> =>
+  wordsOf(reproducer.command)
+    .map((word) => posix.join(reproducer.cwd ?? ".", word.replace(/::.*/, "")))
+    .filter((path) => isTestFile(path) || namedByValidator(path, [pin(reproducer, "agent")]));
+
 /** A reproducer is its command and the script or test that it names: rewriting that until it passes is no fix. */
 const definitionOf = (reproducer: ReproRequest, snapshot: Snapshot): string => {
-  const pinned = pin(reproducer, "agent");
-  const scripts = wordsOf(reproducer.command)
-    .map((word) => posix.join(reproducer.cwd ?? ".", word.replace(/::.*/, "")))
-    .filter((path) => isTestFile(path) || namedByValidator(path, [pinned]));
-  return sha256(JSON.stringify([pinned.definition, scripts.map((path) => snapshot.get(path)?.content)])).slice(0, 32);
+  const contents = scriptsOf(reproducer).map((path) => snapshot.get(path)?.content);
+  return sha256(JSON.stringify([pin(reproducer, "agent").definition, contents])).slice(0, 32);
 };
 
 /** The reproducer's failure in the lab with the change undone, if it fails there. */
@@ -98,7 +100,8 @@ export const reproduce = Effect.fnUntraced(function* (session: SessionRef, repro
   };
   // One that was written after the fix has had no chance to fail.
   const isUntried = reproFinding(state, run) === "not-reproduced";
-  const own = changes.filter(({ path }) => !leftOut.has(path));
+  const scripts = scriptsOf(reproducer);
+  const own = changes.filter(({ path }) => !leftOut.has(path) && !scripts.includes(path));
   const red =
     isUntried && own.length > 0 ? yield* withoutChange(session.root, watched.after, own, reproducer, run) : [];
   yield* append(session, [...red, run]);
