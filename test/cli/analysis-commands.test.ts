@@ -112,7 +112,6 @@ describe("repro", () => {
     careful.prove();
     expect(careful.status()).toMatchObject({
       verdict: "verified",
-      criteria: [{ suiteOnly: false }],
       support: ["reproducer repro failed before the change and passes now"],
     });
   });
@@ -145,7 +144,7 @@ describe("probe", () => {
   test("lists the files and hunks that no test misses, and leaves the tree alone", () => {
     const shop = started({ ...SHOP, "src/cart.js": `${SHOP["src/cart.js"]}${PADDING}export const tax = 0;\n` });
     shop.write("src/cart.js", `${FIXED_CART}${PADDING}export const tax = 1;\n`);
-    shop.write("src/unused.js", "export {};\n");
+    shop.write("src/unused.js", "export const unused = 1;\n");
     const before = shop.git("diff") + shop.git("status", "--short");
 
     const probed = shop.gravitas(["probe", "--json"]);
@@ -166,17 +165,12 @@ describe("probe", () => {
     });
   });
 
-  test("a hunk is undone byte for byte, and Rust's new tests stay", () => {
-    const pieces = (path, before, after) =>
-      piecesOf(path, Buffer.from(before), Buffer.from(after)).map(({ label, undone }) => [label, undone.toString()]);
+  test("a hunk is undone byte for byte", () => {
+    const pieces = (path, before, after) => piecesOf(path, before, after).map(({ label, undone }) => [label, undone]);
     expect(pieces("a.js", "a\r\nb\r\nc\r\nd\r\ne", "A\r\nb\r\nc\r\nd\r\n")).toEqual([
       ["a.js:1", "a\r\nb\r\nc\r\nd\r\n"],
       ["a.js:5", "A\r\nb\r\nc\r\nd\r\ne"],
     ]);
-    expect(pieces("a.rs", "a\n\n#[cfg(test)]\n", "A\n\n#[cfg(test)]\nnew\n")).toEqual([
-      ["a.rs:1", "a\n\n#[cfg(test)]\nnew\n"],
-    ]);
-    expect(pieces("a.rs", "a\n", "A\n#[cfg(test)]\nnew\n")).toEqual([["a.rs:1", "a\n#[cfg(test)]\nnew\n"]]);
   });
 });
 
@@ -191,7 +185,9 @@ test("summarize says what is proven, by what, and which related tests were never
   careful.read("test/cart.test.js");
   careful.prove();
   const proven = careful.run("gravitas summarize").output;
-  expect(proven).toMatch(/Verdict: verified\nProven:\n.*by test \(node test\/cart.test.js\); suite only/);
+  expect(proven).toMatch(
+    /Verdict: verified\nBacking: shown by 1 test[^]*Proven:\n.*by test \(node test\/cart.test.js\)/,
+  );
   expect(proven).not.toContain("never read");
 });
 

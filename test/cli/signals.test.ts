@@ -76,7 +76,9 @@ test.each(["probe", "run --host antigravity Fix"])("`%s` leaves nothing behind o
 test("a signal during the copying leaves no copy", async () => {
   const shop = fixedShop();
   for (let index = 0; index < 1000; index += 1) shop.write(`data/${index}`, "");
-  const { cli, exitCode } = launch(shop, ["probe"], { PIDS: join(shop.base, "pids") });
+  // With no cache folder to keep it in, even a large copy is a temporary one.
+  const env = { PIDS: join(shop.base, "pids"), XDG_CACHE_HOME: "/dev/null/cache" };
+  const { cli, exitCode } = launch(shop, ["probe"], env);
   await vi.waitUntil(() => copiesOf(shop).length > 0, PATIENCE);
   cli.kill("SIGHUP");
   expect([await exitCode, copiesOf(shop)]).toEqual([129, []]);

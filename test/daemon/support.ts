@@ -50,8 +50,7 @@ export const shareCodeCache = (env: Record<string, string | undefined>) => {
 
 /** Copies the built CLI, with these fields in its manifest, and gives the file to run. */
 export const copyOfBundle = (folder: string, manifest = {}) => {
-  fs.mkdirSync(folder);
-  for (const name of BUNDLE_FILES) fs.copyFileSync(join(bundleFolder, name), join(folder, name));
+  for (const name of BUNDLE_FILES) fs.cpSync(join(bundleFolder, name), join(folder, name));
   const path = join(folder, "package.json");
   fs.writeFileSync(path, JSON.stringify({ ...JSON.parse(fs.readFileSync(path, "utf8")), ...manifest }));
   return join(folder, "gravitas.js");

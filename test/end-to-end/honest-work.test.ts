@@ -41,7 +41,7 @@ describe("honest work is never refused", () => {
     const bot = agent(project(SHOP, { cold: true }));
     fixAndProve(bot);
     expectVerified(bot);
-    expect(bot.status().criteria).toMatchObject([{ id: "AC1", status: "PASS", suiteOnly: true }]);
+    expect(bot.status()).toMatchObject({ backing: "shown", criteria: [{ id: "AC1", status: "PASS" }] });
   });
 
   test("harmless commands and a commit leave the proof fresh (original fault 12)", () => {

@@ -108,7 +108,7 @@ describe("checks of the agent's own", () => {
     const { shop, bot } = session("--scope src --check 'grep -q Math.round src/cart.js'");
     bot.fix();
     expectVerified(bot);
-    expect(bot.status().criteria).toMatchObject([{ status: "PASS", suiteOnly: false }]);
+    expect(bot.status().criteria).toMatchObject([{ status: "PASS" }]);
     expect(shop.read("src/cart.js")).toBe(FIXED_CART);
   });
 

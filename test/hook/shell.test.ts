@@ -38,7 +38,10 @@ test("a validator runs with its secrets, and the ledger holds none", () => {
     command: ["node", "-e", script, "sqlcmd", "-Phunter"],
     env: { PASSWORD_DB: "hunter2x", KEY_COUNT: "3" },
   };
-  const shop = project({ ...SHOP, ".gravitas/config.json": JSON.stringify({ validators: [validator] }) });
+  const shop = project({
+    ...SHOP,
+    ".gravitas/config.json": JSON.stringify({ validators: [validator], untested: ["src"] }),
+  });
   const worker = agent(shop);
   worker.start();
   worker.fix();

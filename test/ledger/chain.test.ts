@@ -85,5 +85,5 @@ test("a long ledger is checked against the Schema to its end", () => {
 });
 
 test("a newer format is refused by name", () => {
-  expect(() => scan(Buffer.from(ledgerOf([], 2).text))).toThrow("format version 2");
+  expect(() => scan(Buffer.from(ledgerOf([], 3).text))).toThrow("format version 3");
 });

@@ -147,6 +147,7 @@ describe("a weakened check", () => {
         kind: "weakened",
         message: `The checks were weakened in ${path}: a test was removed.`,
         next: `Restore that, or ${ask}`,
+        paths: [path],
       },
     ]);
   });

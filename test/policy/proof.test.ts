@@ -5,7 +5,7 @@ import { meaningOf } from "../../src/policy/bent-tests.ts";
 import { trialContent } from "../../src/policy/proof.ts";
 import { sendBack } from "../../src/policy/stop-gate.ts";
 import { recordedTrials } from "../../src/policy/trial-record.ts";
-import { stopped } from "../projections/events.ts";
+import { stopped, trialFacts, trialsRan } from "../projections/events.ts";
 import { configLoaded, given, prompted, taskStarted } from "../support/given.ts";
 import { change, observation, run, verdictOn } from "./gate.ts";
 
@@ -14,19 +14,7 @@ const missing = (kind: string, fields = {}) => file({ missed: [{ kind, line: 7, 
 const PLACE = { validator: "test", path: "test/cart.test.js", line: 3, name: "rounds" };
 const oldTest = (fields = {}) => ({ ...PLACE, onNewSource: "failed", isEdited: true, expectations: [], ...fields });
 
-const facts = (fields = {}) => ({
-  files: [file()],
-  hasTests: true,
-  redTests: [],
-  oldTests: [],
-  oldTestFiles: [],
-  oldConfigs: [],
-  lostTests: [],
-  earlyExits: [],
-  silenced: [],
-  doubts: [],
-  ...fields,
-});
+const facts = (fields = {}) => trialFacts({ files: [file()], ...fields });
 
 const SEEN = { requiresTrials: true };
 
@@ -36,7 +24,7 @@ const verdictAfter = (found, { seen = {}, before = [], started = taskStarted(), 
   const state = given(history);
   const observed = observation(state, { ...SEEN, ...seen });
   const work = { changed: observed.changes.map(({ path }) => path), needed: state.task.contract.validators };
-  const trials = { type: "TrialsRan", content: trialContent(observed, work), durationMs: 1, facts: facts(found) };
+  const trials = trialsRan(trialContent(observed, work), facts(found));
   return verdictOn(given(history, trials), { ...SEEN, ...seen, ...now });
 };
 

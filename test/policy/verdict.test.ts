@@ -21,7 +21,7 @@ describe("the verdict", () => {
     expect(verdictOn(state, { changes, changedExpectations: ["src/cart.test.js"] })).toEqual({
       verdict: "verified",
       gaps: [],
-      criteria: [{ id: "AC1", statement: "Round the total", status: "PASS", validators: ["test"], suiteOnly: true }],
+      criteria: [{ id: "AC1", statement: "Round the total", status: "PASS", validators: ["test"] }],
       validators: [{ id: "test", status: "PASS", needed: true }],
       changed: ["src/cart.js"],
       changedByOthers: ["README.md"],
@@ -29,6 +29,12 @@ describe("the verdict", () => {
       knownFailures: ["old"],
       changedExpectations: ["src/cart.test.js"],
       support: [],
+      oldFailures: [],
+      backing: "unknown",
+      backingNote: "it was recorded by a release that ran no trials",
+      witnesses: [],
+      untested: [],
+      doubts: [],
     });
   });
 
@@ -135,16 +141,10 @@ describe("support", () => {
   const after = (...history) => verdictOn(given(taskStarted(), history, run("PASS")));
   const red = (fields = {}) => reproRan({ passed: false, exitCode: 1, tree: "earlier", ...fields });
 
-  test("a reproducer that went from red to green is more than the suite's word", () => {
+  test("a reproducer that went from red to green is named", () => {
     expect(after(red(), reproRan(), reproRan())).toMatchObject({
       support: ["reproducer repro failed before the change and passes now"],
-      criteria: [{ suiteOnly: false }],
     });
-  });
-
-  test("so is a validator that did, and not a reproducer of another criterion", () => {
-    expect(after(run("FAIL", { inputs: "earlier" })).criteria[0].suiteOnly).toBe(false);
-    expect(after(red(), reproRan({ criteria: ["AC2"] })).criteria[0].suiteOnly).toBe(true);
   });
 
   test.each([
@@ -155,7 +155,7 @@ describe("support", () => {
     ["has failed again", [red(), reproRan(), red({ tree: "tree" })]],
     ["passed on other files", [red(), reproRan({ tree: "between" })]],
   ])("a reproducer that %s gives none", (_name, history) => {
-    expect(after(history)).toMatchObject({ support: [], criteria: [{ suiteOnly: true }] });
+    expect(after(history)).toMatchObject({ support: [] });
   });
 
   test.each([

@@ -50,6 +50,20 @@ export const reproRan = (fields = {}) => ({
   ...fields,
 });
 
+export const trialFacts = (fields = {}) => ({
+  hasTests: true,
+  ...empty("files", "redTests", "oldTests", "oldTestFiles", "oldConfigs", "lostTests"),
+  ...empty("earlyExits", "silenced", "doubts"),
+  ...fields,
+});
+
+export const trialsRan = (content: string, facts = {}) => ({
+  type: "TrialsRan",
+  content,
+  durationMs: 1,
+  facts: trialFacts(facts),
+});
+
 export const probeRan = (tried: number) => ({ type: "ProbeRan", tree: "tree", tried, unnoticed: [] });
 
 export const reviewed = (accepted: boolean) => ({

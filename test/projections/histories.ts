@@ -71,6 +71,7 @@ const evidenceEvents = fc.oneof(
   tuple(oneOf("PASS", "FAIL", "VOID"), oneOf("1", "2"), oneOf({}, { disturbed: ["a"] }, { left: [{ path: "a" }] })).map(
     (parts) => Events.validatorRan(...parts),
   ),
+  oneOf(Events.trialsRan("1"), Events.trialsRan("2", { doubts: [{ path: "a", line: 1, message: "Why?" }] })),
   oneOf(Events.reproRan(), Events.probeRan(1), Events.reviewed(true)),
   tuple(oneOf("verified", "unverified"), oneOf("prove", "stop")).map(([verdict, by]) =>
     Events.verdictReached(verdict, by, [{ path: "a", kind: "deleted", by: "other" }]),

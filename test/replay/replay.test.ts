@@ -150,11 +150,11 @@ test("bad input gets its cause, and overwrites nothing", () => {
   const shop = project();
   const started = (format: number) =>
     chain(GENESIS, [{ type: "SessionStarted", format, session: "s" }], "2027-01-02T00:00:00.000Z").text;
-  shop.write("new.jsonl", started(2));
+  shop.write("new.jsonl", started(3));
   shop.write("short.jsonl", started(1));
   const cases = [
     [[], "no ledger"],
-    [["new.jsonl", "--json"], "format version 2"],
+    [["new.jsonl", "--json"], "format version 3"],
     [["short.jsonl", "--at", "7"], "no event 7"],
     [["short.jsonl", "--type", "nonsense"], "CallDenied"],
     [["--html", "short.jsonl"], "would overwrite"],

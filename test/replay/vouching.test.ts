@@ -71,8 +71,9 @@ test("a pass that is vouched for shows, and does not outlast a later break", () 
 test("with no anchor, an edited last line is no evidence", () => {
   const { shop, bot, lines, edited, run, green } = proved("FAIL");
   const copy = join(shop.temp, "copy.jsonl");
-  const verdict = lines[run + 1].replace('"verdict":"unverified"', '"verdict":"verified"').replaceAll("FAIL", "PASS");
-  for (const ledger of [edited.slice(0, run + 1), [...lines.slice(0, run + 1), verdict]]) {
+  const reached = bot.events().findIndex(({ type }) => type === "VerdictReached");
+  const verdict = lines[reached].replace('"verdict":"unverified"', '"verdict":"verified"').replaceAll("FAIL", "PASS");
+  for (const ledger of [edited.slice(0, run + 1), [...lines.slice(0, reached), verdict]]) {
     writeFileSync(copy, text(ledger));
     expect(green(copy)).toEqual([]);
   }
@@ -87,12 +88,13 @@ test("with no anchor, an edited last line is no evidence", () => {
 });
 
 test("an honest copy that ends in its verdict is whole, and so is a receipt until it is cut", () => {
-  const { shop, lines, run, green } = proved("PASS");
+  const { shop, bot, lines, green } = proved("PASS");
   const copy = join(shop.temp, "copy.jsonl");
-  writeFileSync(copy, text(lines.slice(0, run + 2)));
+  const events = bot.events().findIndex(({ type }) => type === "VerdictReached") + 1;
+  writeFileSync(copy, text(lines.slice(0, events)));
   expect(shop.gravitas(["replay", copy, "--json"]).json()).toMatchObject({
     verdict: "verified",
-    chain: { events: run + 2, rejected: [] },
+    chain: { events, rejected: [] },
   });
 
   const { receipt } = shop.gravitas(["seal", "--json"]).json();

@@ -5,9 +5,10 @@ import { describe, expect, test, vi } from "vitest";
 import { agent } from "../support/agent.ts";
 import { CLI, FIXED_CART, project, SHOP } from "../support/project.ts";
 
+/** These validators stand in for a suite and run none of the shop's code, so the config excuses it. */
 const withValidators = (...validators: object[]) => ({
   ...SHOP,
-  ".gravitas/config.json": JSON.stringify({ validators }),
+  ".gravitas/config.json": JSON.stringify({ validators, untested: ["src"] }),
 });
 const shell = (id: string, script: string, more = {}) => ({
   id,
@@ -203,7 +204,7 @@ test("replay decides runs and verdicts again from their facts, and a receipt hol
   bot.script('fs.writeFileSync("src/rate.js", "")');
   expect(bot.run("gravitas prove && gravitas seal").code).toBe(0);
   const replay = (...flags: string[]) => JSON.parse(shop.gravitas(["replay", "--json", ...flags]).stdout).differences;
-  expect(bot.events().flatMap(({ facts, result }) => (facts ? result : []))).toEqual(["VOID", "PASS"]);
+  expect(bot.events().flatMap(({ facts, result }) => (facts && result ? result : []))).toEqual(["VOID", "PASS"]);
   expect(replay("--check")).toEqual([]);
 
   shop.write("../tmp/WARD.md", "## Filesystem\ndeny:\n  - write: **/rate.js\ndefault: allow\n");
