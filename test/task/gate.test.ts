@@ -211,5 +211,7 @@ test("replay decides runs and verdicts again from their facts, and a receipt hol
   expect(replay("--with", join(shop.temp, "WARD.md"))).toContainEqual(
     expect.objectContaining({ subject: "the verdict", recorded: "verified", now: "unverified" }),
   );
-  expect(shop.read(".gravitas/receipts/conversation-1.jsonl")).not.toMatch(/"facts"|changedAfter/);
+  // Only the trials' facts stay, since a receipt's backing is judged from them.
+  const receipt = shop.read(".gravitas/receipts/conversation-1.jsonl");
+  expect(receipt.replace(/^.*"type":"TrialsRan".*$/m, "")).not.toMatch(/"facts"|changedAfter/);
 });
