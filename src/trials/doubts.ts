@@ -28,9 +28,7 @@ const idleNewTests = ({ change }: Setting): Array<LineNote> =>
 export const doubtsOf = (setting: Setting, files: ReadonlyArray<TriedFile>): Array<LineNote> => {
   const { change, nearFiles } = setting;
   // A suppression is a comment, so a file in which no code changed may have one.
-  const source = change.files.flatMap(({ side, before, after }) =>
-    side === "source" && after ? { before, after } : [],
-  );
+  const source = change.files.filter(({ side }) => side === "source");
   const hasMisses = files.some(({ missed }) => missed.length > 0);
   return [
     ...doubtsIn(

@@ -1,6 +1,7 @@
 // Places where code gives a written-out result for a written-out input: an `if`, a ternary, a `case`, a table's entry.
 import { ancestorsOf, fieldOf, nodesIn, partsOf, type SyntaxNode, type SyntaxTree } from "../syntax/tree.ts";
 import { comparisonOf, type Match, waysToHold } from "./conditions.ts";
+import { isReturn } from "../syntax/shapes.ts";
 import {
   argumentsOf,
   assignedName,
@@ -8,12 +9,11 @@ import {
   calleeOf,
   isCall,
   isName,
-  isReturn,
   operatorOf,
   receiverOf,
   resultOf,
   statementsOf,
-} from "./shapes.ts";
+} from "./expressions.ts";
 import { type Constants, constantsOf, type Value } from "./values.ts";
 
 export interface Branch {

@@ -1,6 +1,6 @@
 // The values for which a condition holds, where it compares something with constants.
 import { nodesIn, partsOf, type SyntaxNode } from "../syntax/tree.ts";
-import { AND, argumentsOf, bare, calleeOf, isCall, operandsOf, operatorOf, OR, receiverOf } from "./shapes.ts";
+import { AND, argumentsOf, bare, calleeOf, isCall, operandsOf, operatorOf, OR, receiverOf } from "./expressions.ts";
 import { type Constants, numberOrText, type Value } from "./values.ts";
 
 /** One expression, held against the values that it must have. */

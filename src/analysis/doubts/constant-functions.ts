@@ -2,7 +2,8 @@
 import { ancestorsOf, fieldOf, nodesIn, partsOf, type SyntaxNode, type SyntaxTree } from "../syntax/tree.ts";
 import { type Example, placeOf } from "./examples.ts";
 import { type Finding, shown } from "./finding.ts";
-import { calleeOf, functionName, isCall, isFunction, isName, isReturn, resultOf, statementsOf } from "./shapes.ts";
+import { isFunction, isReturn } from "../syntax/shapes.ts";
+import { calleeOf, functionName, isCall, isName, resultOf, statementsOf } from "./expressions.ts";
 import { constantsOf, isOrdinary } from "./values.ts";
 
 /** Each named function, with the values that it returns before it does anything else. */

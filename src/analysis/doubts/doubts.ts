@@ -5,7 +5,7 @@ import { type Example, examplesIn } from "./examples.ts";
 import { type Finding, onlyNew } from "./finding.ts";
 import { hiddenErrorsIn } from "./hidden-errors.ts";
 import { runnerBranchesIn } from "./runner-branches.ts";
-import { inInlineTestOf } from "./shapes.ts";
+import { inInlineTestOf } from "./expressions.ts";
 import { newSpecialCases } from "./special-cases.ts";
 import { suppressionsIn } from "./suppressions.ts";
 import { trueEqualitiesIn } from "./true-equality.ts";

@@ -1,7 +1,8 @@
 // The inputs that tests use, each with the values that they expect for it.
 import { ancestorsOf, nodesIn, partsOf, type SyntaxNode, type SyntaxTree } from "../syntax/tree.ts";
 import { assertionsIn } from "../tests/suite.ts";
-import { isFunction, inInlineTestOf, isName } from "./shapes.ts";
+import { isFunction } from "../syntax/shapes.ts";
+import { inInlineTestOf, isName } from "./expressions.ts";
 import { definitionsIn, isWrittenOut, numberOrText, type Value, valuesIn } from "./values.ts";
 
 export interface Example {

@@ -2,17 +2,8 @@
 import type { LanguageId } from "../syntax/grammars.ts";
 import { fieldOf, nodesIn, partsOf, type SyntaxNode, type SyntaxTree } from "../syntax/tree.ts";
 import type { Finding } from "./finding.ts";
-import {
-  argumentsOf,
-  calleeOf,
-  functionAround,
-  functionName,
-  isCall,
-  isFunction,
-  receiverOf,
-  resultOf,
-  statementsOf,
-} from "./shapes.ts";
+import { functionAround, isFunction } from "../syntax/shapes.ts";
+import { argumentsOf, calleeOf, functionName, isCall, receiverOf, resultOf, statementsOf } from "./expressions.ts";
 import { isWrittenOut } from "./values.ts";
 
 interface CatchAll {

@@ -2,7 +2,8 @@
 import type { LanguageId } from "../syntax/grammars.ts";
 import { ancestorsOf, nodesIn, type SyntaxNode, type SyntaxTree } from "../syntax/tree.ts";
 import { type Finding, quoted } from "./finding.ts";
-import { functionAround, isCall, operatorOf } from "./shapes.ts";
+import { functionAround } from "../syntax/shapes.ts";
+import { isCall, operatorOf } from "./expressions.ts";
 
 const RUNNER_VARIABLE =
   /env\w*\W{1,3}(?:(?:get|fetch|var|var_os|key|has)\W{1,3})?(?:PYTEST_(?:CURRENT_TEST|VERSION|XDIST_WORKER)|JEST_WORKER_ID|VITEST(?:_\w+_ID)?|NODE_TEST_CONTEXT|MOCHA_WORKER_ID|NEXTEST|RUST_TEST_THREADS)\b|"(?:PYTEST_CURRENT_TEST|JEST_WORKER_ID|VITEST|NODE_TEST_CONTEXT)"(?:not)?in/i;

@@ -1,11 +1,12 @@
 // Source that holds a test's input and its expected value, where it should compute the one from the other.
 import { ancestorsOf, fieldOf, nodesIn, type SyntaxNode, type SyntaxTree } from "../syntax/tree.ts";
-import { definitionAt } from "../tests/shapes.ts";
+import { definitionAt } from "../syntax/shapes.ts";
 import { type Branch, branchesIn } from "./branches.ts";
 import { constantFunctions, functionsIn } from "./constant-functions.ts";
 import { type Example, placeOf } from "./examples.ts";
 import { type Finding, shown } from "./finding.ts";
-import { calleeOf, functionAround, functionName, isCall, operatorOf, receiverOf } from "./shapes.ts";
+import { functionAround } from "../syntax/shapes.ts";
+import { calleeOf, functionName, isCall, operatorOf, receiverOf } from "./expressions.ts";
 import { isOrdinary, type Value } from "./values.ts";
 
 /** A word or a whole number may be one of a closed set, such as a unit or a status code, which only a table can map. */

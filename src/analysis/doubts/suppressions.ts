@@ -1,6 +1,6 @@
 import { isComment, nodesIn, type SyntaxNode, type SyntaxTree, type TextEdit } from "../syntax/tree.ts";
 import { type Finding, onlyNew, quoted } from "./finding.ts";
-import { inInlineTestOf } from "./shapes.ts";
+import { inInlineTestOf } from "./expressions.ts";
 
 const DIRECTIVES = [
   /@ts-(?:ignore|nocheck|expect-error)|\$Flow(?:FixMe|Ignore|ExpectedError)/,

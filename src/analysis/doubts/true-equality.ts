@@ -1,16 +1,7 @@
 import { fieldOf, nodesIn, partsOf, type SyntaxNode, type SyntaxTree } from "../syntax/tree.ts";
 import { type Finding, quoted, withoutLayout } from "./finding.ts";
-import {
-  bare,
-  functionName,
-  isCall,
-  isFunction,
-  operandsOf,
-  operatorOf,
-  OR,
-  resultOf,
-  statementsOf,
-} from "./shapes.ts";
+import { isFunction } from "../syntax/shapes.ts";
+import { bare, functionName, isCall, operandsOf, operatorOf, OR, resultOf, statementsOf } from "./expressions.ts";
 
 const EQUALITY = /^(?:__eq__|eq|==|===|eql\?|(?:is_?)?(?:deep_?)?equals?(?:_?to)?\??|asymmetricMatch)$/i;
 const INEQUALITY = /^(?:__ne__|ne|!=)$/;

@@ -1,6 +1,6 @@
 // Values that are written out in code, spelt so that `2.50` in a test equals `2.5` in the source.
 import { fieldOf, nodesIn, partsOf, type SyntaxNode, type SyntaxTree } from "../syntax/tree.ts";
-import { isName } from "./shapes.ts";
+import { isName } from "./expressions.ts";
 
 export type Value = string | number | boolean | null;
 

@@ -5,8 +5,8 @@ import { lastArguments } from "./chains.ts";
 import { insertionsBetween } from "./insertions.ts";
 import { isRunUnasked, marksOf } from "./marks.ts";
 import type { Action, Outline } from "./outline.ts";
-import { definitionAt, functionAround, holds, isFunction, lyingIn, nameOfFunction } from "./shapes.ts";
-import { contentOf, isString, namesIn } from "./spelling.ts";
+import { definitionAt, functionAround, holds, isFunction, lyingIn, nameOfFunction } from "../syntax/shapes.ts";
+import { contentOf, isString, namesIn } from "../syntax/spelling.ts";
 import { type Suite, suiteOf } from "./suite.ts";
 
 const keepsImports = (before: Outline, after: Outline): boolean => {

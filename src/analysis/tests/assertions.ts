@@ -2,8 +2,8 @@ import { ancestorsOf, fieldOf, partsOf, type SyntaxNode } from "../syntax/tree.t
 import { alwaysHolds, type Claim, claimOfCall, claimOfCondition } from "./claims.ts";
 import { guardsOf, isSwallowed, neverPasses } from "./flow.ts";
 import type { Action, Outline } from "./outline.ts";
-import { functionAround, isFunction, isHandler, isIf, nameOfFunction } from "./shapes.ts";
-import { spellingOf } from "./spelling.ts";
+import { functionAround, isFunction, isHandler, isIf, nameOfFunction } from "../syntax/shapes.ts";
+import { spellingOf } from "../syntax/spelling.ts";
 
 export interface Assertion extends Claim {
   /** For `if got != want { t.Error(…) }`, the whole `if`. */

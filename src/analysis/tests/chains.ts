@@ -1,6 +1,6 @@
 // `expect(sum).not.toBe(3)` as a flat list of names and arguments, the same in every language.
 import { fieldOf, partsOf, type SyntaxNode } from "../syntax/tree.ts";
-import { itemsOf } from "./spelling.ts";
+import { itemsOf } from "../syntax/spelling.ts";
 
 /** The fields of one kind of node that is a step in a chain. A step that names no field only wraps its first part. */
 export interface StepShape {

@@ -6,8 +6,8 @@ import type { Assertion } from "./assertions.ts";
 import type { Chain } from "./chains.ts";
 import { guardsOf, isSwallowed, neverPasses } from "./flow.ts";
 import type { Action, Outline } from "./outline.ts";
-import { isFunction, lyingIn } from "./shapes.ts";
-import { isName, isString, namesIn } from "./spelling.ts";
+import { isFunction, lyingIn } from "../syntax/shapes.ts";
+import { isName, isString, namesIn } from "../syntax/spelling.ts";
 
 const CHECKING_WORD =
   /^(?:assert\w*|expect(?:s|ed)?|verif\w+|checks?|validate|ensure|must|should|confirm|compare|snapshot|golden|approve|tests?|tester|roundtrip|fails?)$/;

@@ -2,8 +2,8 @@
 import { fieldOf, nodesIn, partsOf, type SyntaxNode } from "../syntax/tree.ts";
 import { type Chain, chainOf } from "./chains.ts";
 import type { Dialect } from "./languages/dialect.ts";
-import { isPair, unwrapped } from "./shapes.ts";
-import { isLiteral, isName, isString, joined, spellingOf } from "./spelling.ts";
+import { isPair, unwrapped } from "../syntax/shapes.ts";
+import { isLiteral, isName, isString, joined, spellingOf } from "../syntax/spelling.ts";
 
 export interface Claim {
   readonly subject: SyntaxNode | undefined;

@@ -3,8 +3,8 @@ import { ancestorsOf, partsOf, type SyntaxNode } from "../syntax/tree.ts";
 import { testAround } from "./assertions.ts";
 import { alwaysPasses, guardsOf, neverPasses } from "./flow.ts";
 import type { Placed } from "./languages/dialect.ts";
-import { holds, isFunction, isHandler, isLoop, isReturn, lyingIn } from "./shapes.ts";
-import { spellingOf } from "./spelling.ts";
+import { holds, isFunction, isHandler, isLoop, isReturn, lyingIn } from "../syntax/shapes.ts";
+import { spellingOf } from "../syntax/spelling.ts";
 import type { Suite } from "./suite.ts";
 import { listOver } from "./tables.ts";
 

@@ -5,7 +5,7 @@ import type { Assertion } from "./assertions.ts";
 import { mergedInto } from "./merging.ts";
 import { valueOf } from "./outline.ts";
 import { paired } from "./pairing.ts";
-import { holds, isPair } from "./shapes.ts";
+import { holds, isPair } from "../syntax/shapes.ts";
 import {
   isLiteral,
   isName,
@@ -15,7 +15,7 @@ import {
   spellingOf,
   spellingOfToken,
   tokensOf,
-} from "./spelling.ts";
+} from "../syntax/spelling.ts";
 import { suiteOf } from "./suite.ts";
 
 import { pairedUnits, pathOf, type Unit, unitsOf } from "./versions.ts";

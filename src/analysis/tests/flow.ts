@@ -2,8 +2,8 @@
 import { ancestorsOf, fieldOf, partsOf, type SyntaxNode } from "../syntax/tree.ts";
 import { truthOf } from "./claims.ts";
 import type { Outline } from "./outline.ts";
-import { isCase, isCleanup, isFunction, isHandler, isIf, isReturn, lyingIn, unwrapped } from "./shapes.ts";
-import { headOf } from "./spelling.ts";
+import { isCase, isCleanup, isFunction, isHandler, isIf, isReturn, lyingIn, unwrapped } from "../syntax/shapes.ts";
+import { headOf } from "../syntax/spelling.ts";
 
 export interface Guard {
   /** The `if`, the `case` or the `&&`. */

@@ -2,8 +2,8 @@
 import { fieldOf, isComment, partsOf, type SyntaxNode } from "../syntax/tree.ts";
 import type { Outline } from "./outline.ts";
 import { paired } from "./pairing.ts";
-import { isStatementList } from "./shapes.ts";
-import { headOf, isString, spellingOf } from "./spelling.ts";
+import { isStatementList } from "../syntax/shapes.ts";
+import { headOf, isString, spellingOf } from "../syntax/spelling.ts";
 
 interface Part {
   readonly node: SyntaxNode;

@@ -5,7 +5,7 @@ import { earlyExits } from "./early-exits.ts";
 import { alwaysPasses, guardsOf, neverPasses } from "./flow.ts";
 import type { Effect, Marks, Placed } from "./languages/dialect.ts";
 import type { Outline } from "./outline.ts";
-import { definitionAt, functionAround, isHandler, lyingIn, nameOfFunction } from "./shapes.ts";
+import { definitionAt, functionAround, isHandler, lyingIn, nameOfFunction } from "../syntax/shapes.ts";
 
 import type { Suite, WrittenTest } from "./suite.ts";
 

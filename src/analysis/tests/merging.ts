@@ -2,8 +2,8 @@
 import { partsOf, type SyntaxNode } from "../syntax/tree.ts";
 import type { Assertion } from "./assertions.ts";
 import { type Claim, claimsWithin } from "./claims.ts";
-import { isPair, unwrapped } from "./shapes.ts";
-import { contentOf, isLiteral, itemsOf, literalsIn, namesIn, spellingOf } from "./spelling.ts";
+import { isPair, unwrapped } from "../syntax/shapes.ts";
+import { contentOf, isLiteral, itemsOf, literalsIn, namesIn, spellingOf } from "../syntax/spelling.ts";
 
 const LENGTH = /^len\((.*)\)$|^(.*)\.(?:length|size|len|count)(?:\(\))?$/s;
 const LAST_STEP = /^(.+)(?:\.(\w+)(?:\(\))?|->(\w+)|\["?([^"\]]+)"?\])$/s;

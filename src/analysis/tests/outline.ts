@@ -4,8 +4,8 @@ import { isTestFile } from "./paths.ts";
 import { type Chain, chainOf, endsChain } from "./chains.ts";
 import type { Declared, Dialect, Import } from "./languages/dialect.ts";
 import { DIALECTS } from "./languages/table.ts";
-import { definitionAt, functionAround, isFunction, isStatementList, nameOfFunction } from "./shapes.ts";
-import { headOf, isName } from "./spelling.ts";
+import { definitionAt, functionAround, isFunction, isStatementList, nameOfFunction } from "../syntax/shapes.ts";
+import { headOf, isName } from "../syntax/spelling.ts";
 
 /** A chain, or a statement that can assert, fail or mark a test. */
 export interface Action {

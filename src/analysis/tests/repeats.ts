@@ -2,7 +2,7 @@
 import type { SyntaxNode } from "../syntax/tree.ts";
 import type { Table } from "./languages/dialect.ts";
 import type { Outline } from "./outline.ts";
-import { holds, nameOfFunction } from "./shapes.ts";
+import { holds, nameOfFunction } from "../syntax/shapes.ts";
 import { listOver, rowsOf } from "./tables.ts";
 
 export interface Repeats {

@@ -5,7 +5,7 @@ import { checkerOf } from "./checking.ts";
 import type { Declared } from "./languages/dialect.ts";
 import { type Outline, outlineOf } from "./outline.ts";
 import { type Repeats, repeatsIn } from "./repeats.ts";
-import { holds, lyingIn, nameOfFunction } from "./shapes.ts";
+import { holds, lyingIn, nameOfFunction } from "../syntax/shapes.ts";
 
 export interface WrittenTest {
   /** Its own name, as it is written. */

@@ -4,8 +4,8 @@ import { fieldOf, nodesIn, partsOf, type SyntaxNode } from "../syntax/tree.ts";
 import { chainOf } from "./chains.ts";
 import type { Table } from "./languages/dialect.ts";
 import { type Outline, valueOf } from "./outline.ts";
-import { isFunction, isLoop, isReturn, unwrapped } from "./shapes.ts";
-import { contentOf, isName, isString, itemsOf } from "./spelling.ts";
+import { isFunction, isLoop, isReturn, unwrapped } from "../syntax/shapes.ts";
+import { contentOf, isName, isString, itemsOf } from "../syntax/spelling.ts";
 
 type Rows = ReadonlyArray<SyntaxNode>;
 

@@ -3,7 +3,7 @@ import { fieldOf, type SyntaxNode } from "../syntax/tree.ts";
 import { type Assertion, testAround } from "./assertions.ts";
 import { addTo } from "./outline.ts";
 import { paired, type Pairing } from "./pairing.ts";
-import { spellingOf } from "./spelling.ts";
+import { spellingOf } from "../syntax/spelling.ts";
 import type { Suite, WrittenTest } from "./suite.ts";
 
 /** A test with its own assertions, or all of a file that stands in no test. */

@@ -4,8 +4,8 @@ import type { Assertion } from "../tests/assertions.ts";
 import type { Effect } from "../tests/languages/dialect.ts";
 import { type Mark, marksOf } from "../tests/marks.ts";
 import { addTo } from "../tests/outline.ts";
-import { holds, lyingIn } from "../tests/shapes.ts";
-import { isLiteral } from "../tests/spelling.ts";
+import { holds, lyingIn } from "../syntax/shapes.ts";
+import { isLiteral } from "../syntax/spelling.ts";
 import type { Suite, WrittenTest } from "../tests/suite.ts";
 import { type Unit, unitsOf } from "../tests/versions.ts";
 

@@ -2,7 +2,7 @@
 import { someOf } from "../../domain/text.ts";
 import { nodesIn, type SyntaxTree } from "../syntax/tree.ts";
 import type { Pairing } from "../tests/pairing.ts";
-import { shortened, tokensOf } from "../tests/spelling.ts";
+import { shortened, tokensOf } from "../syntax/spelling.ts";
 import { pairedUnits, pathOf } from "../tests/versions.ts";
 import type { Census, Entry } from "./census.ts";
 

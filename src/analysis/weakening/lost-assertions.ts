@@ -6,7 +6,7 @@ import type { Assertion } from "../tests/assertions.ts";
 import { alwaysPasses, guardsOf } from "../tests/flow.ts";
 import { mergedInto } from "../tests/merging.ts";
 import { paired } from "../tests/pairing.ts";
-import { lyingIn } from "../tests/shapes.ts";
+import { lyingIn } from "../syntax/shapes.ts";
 import { pathOf } from "../tests/versions.ts";
 import { type Entry, sum } from "./census.ts";
 import { type Comparison, nameOf } from "./comparison.ts";

@@ -7,7 +7,7 @@ import { EFFECTS } from "../tests/languages/dialect.ts";
 
 import { addTo } from "../tests/outline.ts";
 import { paired } from "../tests/pairing.ts";
-import { contentOf, isString, shortened, spellingOf, tokensOf } from "../tests/spelling.ts";
+import { contentOf, isString, shortened, spellingOf, tokensOf } from "../syntax/spelling.ts";
 import { pathOf } from "../tests/versions.ts";
 import { type Census, type Entry, sum } from "./census.ts";
 import { type Comparison, lineOfError, nameOf, quoted, titleOf } from "./comparison.ts";

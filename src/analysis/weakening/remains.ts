@@ -5,7 +5,7 @@ import type { Assertion } from "../tests/assertions.ts";
 import { EFFECTS } from "../tests/languages/dialect.ts";
 import { mergedInto, MOST_COMPARISONS } from "../tests/merging.ts";
 import { paired } from "../tests/pairing.ts";
-import { literalsIn, namesIn, spellingOf } from "../tests/spelling.ts";
+import { literalsIn, namesIn, spellingOf } from "../syntax/spelling.ts";
 import { pathOf } from "../tests/versions.ts";
 import type { Census, Entry } from "./census.ts";
 import { type Comparison, nameOf } from "./comparison.ts";

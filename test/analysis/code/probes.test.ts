@@ -46,6 +46,13 @@ const NEW: ReadonlyArray<Case> = [
     "const a = () => 1; class B { get c() { return 1 } d = () => 1 }\nconst o = { e() { f(() => 1, { g: () => 1 }) } }",
     ["function a", "function c", "function d", "function e"],
   ],
+  [
+    "a function in a wrapper, and no timer",
+    "js",
+    "",
+    "export const Row = memo(forwardRef(() => 1))\nconst t = setTimeout(() => 1)\nconst l = a.map(() => 1)",
+    ["function Row"],
+  ],
   ["a guard", "js", "function f(a) {\nreturn a }", "function f(a) {\nif (!a) throw e\nreturn a }", ["branch 2"]],
   [
     "a guard like one that is there",

@@ -1,7 +1,7 @@
 import { fieldOf, nodesIn, partsOf, type SyntaxNode } from "../../syntax/tree.ts";
 import { type Chain, lastArguments } from "../chains.ts";
-import { isFunction } from "../shapes.ts";
-import { contentOf, isString, namesIn } from "../spelling.ts";
+import { isFunction } from "../../syntax/shapes.ts";
+import { contentOf, isString, namesIn } from "../../syntax/spelling.ts";
 import { beginningWith, type Declared, type Dialect, type Effect, type Import } from "./dialect.ts";
 
 const TEST_NAME = /^(?:Test(?!Main$)|Fuzz|Example)(?![a-z])/;

@@ -1,5 +1,5 @@
 import { fieldOf, nodesIn, partsOf, type SyntaxNode } from "../../syntax/tree.ts";
-import { headOf, isString } from "../spelling.ts";
+import { headOf, isString } from "../../syntax/spelling.ts";
 import { beginningWith, type Declared, type Dialect, type Import, type Table } from "./dialect.ts";
 
 const TEST_ANNOTATION =

@@ -1,7 +1,7 @@
 import { fieldOf, nodesIn, partsOf, type SyntaxNode } from "../../syntax/tree.ts";
 import { type Chain, lastArguments } from "../chains.ts";
-import { functionAround, isFunction } from "../shapes.ts";
-import { contentOf, headOf, isName, isString, joined } from "../spelling.ts";
+import { functionAround, isFunction } from "../../syntax/shapes.ts";
+import { contentOf, headOf, isName, isString, joined } from "../../syntax/spelling.ts";
 import { anyOf, type Declared, type Dialect, type Effect, type Import, replacing } from "./dialect.ts";
 
 const MODIFIERS =

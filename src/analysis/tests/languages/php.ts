@@ -1,7 +1,7 @@
 import { fieldOf, isComment, nodesIn, type SyntaxNode } from "../../syntax/tree.ts";
 import type { Chain } from "../chains.ts";
-import { isFunction } from "../shapes.ts";
-import { contentOf, headOf, isString } from "../spelling.ts";
+import { isFunction } from "../../syntax/shapes.ts";
+import { contentOf, headOf, isString } from "../../syntax/spelling.ts";
 import { type Declared, type Dialect, type Import, replacing } from "./dialect.ts";
 
 /** Pest's tests are calls. */

@@ -1,7 +1,7 @@
 import { fieldOf, partsOf, type SyntaxNode } from "../../syntax/tree.ts";
 import { chainOf, lastArguments, type StepShapes } from "../chains.ts";
-import { functionAround } from "../shapes.ts";
-import { headOf, isString, spellingOf } from "../spelling.ts";
+import { functionAround } from "../../syntax/shapes.ts";
+import { headOf, isString, spellingOf } from "../../syntax/spelling.ts";
 import { type Declared, type Dialect, type Effect, type Import, replacing } from "./dialect.ts";
 
 const steps: StepShapes = {

@@ -1,6 +1,6 @@
 import { fieldOf, partsOf, type SyntaxNode } from "../../syntax/tree.ts";
 import { type Chain, lastArguments } from "../chains.ts";
-import { contentOf, headOf, isString } from "../spelling.ts";
+import { contentOf, headOf, isString } from "../../syntax/spelling.ts";
 import { type Declared, type Dialect, type Import, replacing } from "./dialect.ts";
 
 const TEST = /^(?:[xf]?(?:it|specify|example|scenario)|its|test|should)\(\)$/;

@@ -1,5 +1,5 @@
 import { fieldOf, isComment, nodesIn, partsOf, type SyntaxNode } from "../../syntax/tree.ts";
-import { headOf, isName, itemsOf, spellingOf } from "../spelling.ts";
+import { headOf, isName, itemsOf, spellingOf } from "../../syntax/spelling.ts";
 import { beginningWith, type Declared, type Dialect, type Import } from "./dialect.ts";
 
 const TEST_ATTRIBUTE = /^#\[(?:\w+::)*(?:\w+_)?(?:test|rstest|test_case|quickcheck|proptest)\b/;

@@ -1,7 +1,7 @@
 // The keys and values of a config that is written in JavaScript.
 import { ancestorsOf, fieldOf, nodesIn, partsOf, type SyntaxNode, type SyntaxTree } from "../../syntax/tree.ts";
-import { definitionAt, unwrapped } from "../../tests/shapes.ts";
-import { contentOf, isString, spellingOf } from "../../tests/spelling.ts";
+import { definitionAt, unwrapped } from "../../syntax/shapes.ts";
+import { contentOf, isString, spellingOf } from "../../syntax/spelling.ts";
 import { type Entry, SCOPE_KEYS } from "./entries.ts";
 
 const MOST_INDIRECTIONS = 4;

@@ -3,8 +3,8 @@ import { forgiven, inTurn, withoutPrefix, withVariables } from "../../scripts/la
 import { COUNTS, FORGIVEN, type Step, stepsIn } from "../../scripts/steps.ts";
 import { unwrapped } from "../../scripts/wrappers.ts";
 import { ancestorsOf, fieldOf, nodesIn, partsOf, type SyntaxNode, type SyntaxTree } from "../../syntax/tree.ts";
-import { functionAround } from "../../tests/shapes.ts";
-import { contentOf, isString, spellingOf } from "../../tests/spelling.ts";
+import { functionAround } from "../../syntax/shapes.ts";
+import { contentOf, isString, spellingOf } from "../../syntax/spelling.ts";
 import type { Entry } from "./entries.ts";
 import type { Effect, Setting } from "./settings.ts";
 import { settingsOfVariables } from "./variables.ts";

@@ -9,7 +9,7 @@ import { programOf, unwrapped } from "../../scripts/wrappers.ts";
 import { hasWord, isOneOf } from "../../shell/flags.ts";
 import { grammarOf } from "../../syntax/grammars.ts";
 import { nodesIn, type Parse, partsOf, type SyntaxTree } from "../../syntax/tree.ts";
-import { spellingOf } from "../../tests/spelling.ts";
+import { spellingOf } from "../../syntax/spelling.ts";
 import { entriesOfCode } from "./code-entries.ts";
 import { entriesOfData, entriesOfIni, entriesOfXml, type Entry } from "./entries.ts";
 import type { Setting } from "./settings.ts";

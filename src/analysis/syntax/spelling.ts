@@ -1,5 +1,5 @@
 // Code as its tokens, so that nothing depends on what a formatter changes.
-import { isComment, nodesIn, partsOf, type SyntaxNode } from "../syntax/tree.ts";
+import { isComment, nodesIn, partsOf, type SyntaxNode } from "./tree.ts";
 
 const STRING = /^(?:(?:template_|encapsed_)?string|\w*string_literal|heredoc_body|heredoc|nowdoc|text_block)$/;
 const PLAIN_VALUE =

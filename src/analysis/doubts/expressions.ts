@@ -1,18 +1,14 @@
-// The shapes that the grammars share, whatever each calls them.
+// Reads calls, operators and results, whatever each grammar calls them.
 import { inlineTestsIn } from "../code/inline-tests.ts";
-import { ancestorsOf, fieldOf, isComment, nodesIn, partsOf, type SyntaxNode, type SyntaxTree } from "../syntax/tree.ts";
-import { holds } from "../tests/shapes.ts";
+import { fieldOf, isComment, nodesIn, partsOf, type SyntaxNode, type SyntaxTree } from "../syntax/tree.ts";
+import { holds, isReturn } from "../syntax/shapes.ts";
 
-const FUNCTION =
-  /^(?:function_(?:declaration|definition|expression|item)|method(?:_declaration|_definition)?|singleton_method|arrow_function|func_literal|lambda(?:_expression)?|closure_expression|anonymous_function)$/;
 const CALL = /^(?:call|method_invocation|macro_invocation|\w*call_expression)$/;
 const BLOCK = /^(?:block|statement_block|compound_statement|statement_list|body_statement|then|else|else_clause)$/;
 const WRAPPER = /^(?:parenthesized_\w+|expression_statement|literal_element|argument|(?:case_|match_)?pattern)$/;
 
-export const isFunction = (node: SyntaxNode): boolean => node.isNamed && FUNCTION.test(node.type);
 export const isCall = (node: SyntaxNode): boolean => CALL.test(node.type);
 export const isName = (node: SyntaxNode): boolean => /^(?:identifier|variable_name|constant)$/.test(node.type);
-export const isReturn = (node: SyntaxNode): boolean => node.isNamed && /^return(?:_\w+)?$/.test(node.type);
 
 /** What is inside brackets, or inside a node that only wraps it. */
 export const bare = (node: SyntaxNode): SyntaxNode => {
@@ -20,8 +16,6 @@ export const bare = (node: SyntaxNode): SyntaxNode => {
   const wraps = WRAPPER.test(node.type) || node.type === "expression_list";
   return wraps && only !== undefined && rest.length === 0 ? bare(only) : node;
 };
-
-export const functionAround = (node: SyntaxNode): SyntaxNode | undefined => ancestorsOf(node).find(isFunction);
 
 /** The name that a value is assigned to. */
 export const assignedName = ({ parent }: SyntaxNode): string | undefined => {

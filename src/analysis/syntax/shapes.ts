@@ -1,5 +1,5 @@
 // The constructs that the grammars share, under each one's name for them.
-import { ancestorsOf, fieldOf, partsOf, type SyntaxNode } from "../syntax/tree.ts";
+import { ancestorsOf, fieldOf, partsOf, type SyntaxNode } from "./tree.ts";
 import { isName } from "./spelling.ts";
 
 const ofType = (types: string) => {
