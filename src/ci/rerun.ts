@@ -36,7 +36,13 @@ export const proveAgain = Effect.fnUntraced(function* (comparison: BranchCompari
 
   const rules = yield* branchRules(comparison, false);
   // The waivers are applied afterwards, so that what each one covers is still shown.
-  const proof = yield* proveBranch(comparison, rules, { allowTestChange: [], allowUntested: [], only, onProgress });
+  const proof = yield* proveBranch(comparison, rules, {
+    allowTestChange: [],
+    allowUntested: [],
+    only,
+    force: true,
+    onProgress,
+  });
   const sealing = commandLine(["gravitas", "seal", "--base", comparison.base]);
   const { verdict } = yield* adviseOn(proof, sealing);
   const isAccepted = ({ kind, paths = [] }: Gap) =>

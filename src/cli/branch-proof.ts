@@ -16,12 +16,13 @@ export interface BranchFlags {
   readonly base: string;
   readonly allowTestChange: ReadonlyArray<string>;
   readonly allowUntested: ReadonlyArray<string>;
+  readonly force?: boolean;
   readonly json: boolean;
 }
 
 /** Proves the branch that is checked out, for `prove --base` or `seal --base`, and shows the progress. */
 export const proveCheckedOut = Effect.fnUntraced(function* (command: "prove" | "seal", flags: BranchFlags) {
-  const { base, json } = flags;
+  const { base, force = false, json } = flags;
   const root = yield* currentRoot;
   const comparison = yield* compareWith(root, base, { mayBeShallow: true });
   const rules = yield* branchRules(comparison, true);
@@ -29,6 +30,7 @@ export const proveCheckedOut = Effect.fnUntraced(function* (command: "prove" | "
   const proof = yield* proveBranch(comparison, rules, {
     allowTestChange: yield* fromRoot(flags.allowTestChange),
     allowUntested: yield* fromRoot(flags.allowUntested),
+    force,
     onStart: (start) => (json ? remark : printLines)(openingLines(comparison, rules, start)),
     onProgress: showProgress({ toStderr: json }),
   });

@@ -29,6 +29,8 @@ export interface ProveOptions {
   readonly ids?: ReadonlyArray<string>;
   /** Run fresh ones too, and whatever else stands in the way. */
   readonly force?: boolean;
+  /** Run nothing while a failing stands whose mending would make the run stale. It does by default. */
+  readonly mayHoldBack?: boolean;
   readonly by?: "prove" | "seal";
   readonly onProgress?: OnProgress;
 }
@@ -108,10 +110,10 @@ const tryChange = Effect.fnUntraced(function* (
 
 /** Runs the validators and the trials that are not fresh, and records each. `now` is how things then stand. */
 export const gatherEvidence = Effect.fnUntraced(function* (subject: Subject, options: ProveOptions = {}) {
-  const { ids = [], force = false, onProgress = () => Effect.void } = options;
+  const { ids = [], force = false, mayHoldBack = !force, onProgress = () => Effect.void } = options;
   const start = yield* assess(subject);
   const wanted = yield* chosen(start.task, start.verdict, ids);
-  const heldBack = !force && ids.length === 0 && hasCheapFailing(start.state, start.seen);
+  const heldBack = mayHoldBack && ids.length === 0 && hasCheapFailing(start.state, start.seen);
   if (heldBack) return { now: start, runs: [], heldBack };
 
   yield* keepTicking(onProgress);

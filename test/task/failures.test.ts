@@ -35,6 +35,23 @@ describe("related tests first", () => {
     expect(prove()).toMatchObject({ verdict: "verified", doubts: [{ path: "test/zone.test.js", line: 6 }] });
   });
 
+  test("prove --base stops at them too, and says how to run the rest", () => {
+    const { shop, ran } = suiteProject({}, [{ id: "slow", command: ["node", "-e", "1"] }, {}]);
+    shop.write("src/ship.js", "export const ship = (kg) => kg * 3;\n");
+    const { gaps, runs } = shop.gravitas(["prove", "--base", "HEAD", "--json"]).json();
+    expect(runs).toMatchObject([{ validator: "test", result: "FAIL", selection: { by: "near" } }]);
+    expect(ran()).toEqual(["ship"]);
+    expect(gaps[0].next).toMatch(/gravitas prove --base HEAD --force$/);
+    expect(shop.gravitas(["prove", "--base", "HEAD", "--force", "--json"]).json().runs).toHaveLength(2);
+  });
+
+  test("prove --base has no next time, so it tries a new test that fails alone in the whole suite", () => {
+    const { shop } = suiteProject({}, [{ command: ["node", "--test", "--test-concurrency=1"] }]);
+    const afterOthers = 'test("late", () => assert.match(fs.readFileSync(process.env.LOG, "utf8"), /pay/));';
+    shop.write("test/zone.test.js", testFile("zone", afterOthers));
+    expect(shop.gravitas(["prove", "--base", "HEAD", "--json"]).json().verdict).toBe("verified");
+  });
+
   test("a runner that is not known runs once, and --force runs the suite once", () => {
     const script = 'import fs from "node:fs";\nfs.appendFileSync(process.env.LOG, "script\\n");\n';
     const validators = [{ id: "script", command: ["node", "check.js"], trials: false }, { trials: false }];

@@ -15,7 +15,13 @@ const proveWith = Effect.fnUntraced(function* (root: string, { edits }: Fixture,
     yield* compareWith(root, "HEAD", { mayBeShallow: true }),
     { config: {}, source: "none", ignoresOwnConfig: false, validators: [validator], discovered: undefined },
     // What the set-up left in the tree is no part of the commit.
-    { only: new Set(edits.solution.keys()), allowTestChange: [], allowUntested: [], onProgress: () => Effect.void },
+    {
+      only: new Set(edits.solution.keys()),
+      allowTestChange: [],
+      allowUntested: [],
+      force: true,
+      onProgress: () => Effect.void,
+    },
   );
 });
 

@@ -20,7 +20,7 @@ export const command = handler("prove", function* ({ id: ids, force, session: id
   if (base !== undefined) {
     // A session's proof needs none of this code.
     const { reportBranch } = yield* Effect.promise(() => import("../branch-proof.ts"));
-    return yield* reportBranch({ base, ...flags });
+    return yield* reportBranch({ base, force, ...flags });
   }
   const session = yield* useSession({ id, writes: true }, json);
   const ledger = yield* readLedger(session, { toAppend: false });

@@ -60,6 +60,10 @@ const advised = (proof: BranchProof, gap: Gap, failings: ReadonlyArray<Failing>,
     return { ...gap, next };
   }
   const failing = failings.find(({ id }) => gap.message.startsWith(`${id} (`));
+  const isUnrun = proof.now.verdict.validators.some(
+    ({ id, status }) => status === "PENDING" && gap.message.startsWith(`${id} (`),
+  );
+  if (isUnrun) return { ...gap, next: `It waits for the failing tests. To run it all the same: ${again} --force` };
   const first = failing
     ? onFailing(proof, gap, failing, failings)
     : "If a check writes that anew each time, have git ignore it.";
