@@ -72,7 +72,7 @@ test("a verified session: filters, search, links, the keyboard and the theme", a
   await page.locator(".turns a").nth(3).click();
   await expect.poll(() => page.textContent("#events .linked .label")).toBe("PASS");
   await page.keyboard.press("j");
-  expect(await page.textContent("#events :focus .label")).toBe("prove");
+  expect(await page.textContent("#events :focus .label")).toBe("trials");
   await page.keyboard.press("/");
   await page.keyboard.type("readme SCOPE");
   expect(await labels()).toEqual(["denied"]);
