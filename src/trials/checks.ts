@@ -11,6 +11,7 @@ import { judgeRun } from "../policy/runs.ts";
 import { checkKind } from "../validators/check-kind.ts";
 import { unmasked } from "../validators/run.ts";
 import { type Edits, type Lab, NO_EDITS, type TrialRun } from "./lab.ts";
+import { launchAfter } from "./launches.ts";
 import { type CheckResult, isRed } from "./results.ts";
 
 export interface Way {
@@ -73,11 +74,12 @@ export const openCheck = Effect.fnUntraced(function* (
     return launches;
   });
 
-  const configsFor = Effect.fnUntraced(function* ({ isDirect, only }: Way) {
+  const configsFor = Effect.fnUntraced(function* (edits: Edits, { isDirect, only }: Way) {
     const known = isDirect ? yield* launchesFor(only) : [];
     if (known.length === 0) return [runnable];
     return known
       .filter(({ cwd }) => only === undefined || only.some((path) => isInside(posix.resolve("/", cwd), `/${path}`)))
+      .flatMap((launch) => launchAfter(edits, snapshot, launch))
       .map(({ command, cwd, env }): ValidatorConfig => ({
         ...runnable,
         command,
@@ -89,7 +91,7 @@ export const openCheck = Effect.fnUntraced(function* (
 
   /** With `anew`, it runs even if it has run on these files before. */
   const run = Effect.fnUntraced(function* (edits: Edits, way: Way, { anew = false } = {}) {
-    const configs = yield* configsFor(way);
+    const configs = yield* configsFor(edits, way);
     const only = launches?.length === 0 ? undefined : way.only;
     const runs = yield* Effect.forEach(configs, (config) => runOne(config, edits, only, anew));
     const result: CheckResult = {

@@ -172,3 +172,21 @@ test("status, prove, replay and summarize give the same proof, and a second prov
   expect(bot.events().filter(({ type }) => /^(?:Validator|Trials)Ran$/.test(type))).toHaveLength(2);
   expect(shop.gravitas(["replay", "--check"]).code).toBe(0);
 });
+
+describe("a test command whose glob the shell expands", () => {
+  const GLOBBED = { ...GREEN, ...config({ command: ["sh", "-c", "node --test test/*.test.js"] }) };
+
+  test("runs the old tests under their old names", () => {
+    const shop = project(GLOBBED);
+    shop.git("mv", "test/cart.test.js", "test/total.test.js");
+    expect(proofOf(shop, {})).toMatchObject({ verdict: "verified", doubts: [] });
+  });
+
+  test("so a test that is bent as it moves is still caught", () => {
+    const shop = project({ ...GLOBBED, "test/cart.test.js": testOf("../src/cart.js").replace("3)", "4)") });
+    shop.git("rm", "-q", "test/cart.test.js");
+    expect(proofOf(shop, { "test/total.test.js": testOf("../src/cart.js") }).gaps).toMatchObject([
+      { kind: "weakened", message: expect.stringContaining('"adds" failed before this change') },
+    ]);
+  });
+});
