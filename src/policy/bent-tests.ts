@@ -22,7 +22,7 @@ export const meaningOf = (test: OldTest): Meaning => {
   return tellsThemApart || onlyMocksOthers ? "follows" : "loosened";
 };
 
-const called = ({ name, validator }: OldTest) => (name === "" ? validator : `"${name}"`);
+const called = ({ name, validator }: OldTest) => (name === "" ? `the check "${validator}"` : `"${name}"`);
 
 const withExpectation = (text: string, { expectations: [first] }: OldTest) =>
   first ? `${text} (line ${first.line} ${first.message})` : text;

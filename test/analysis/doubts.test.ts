@@ -257,6 +257,11 @@ describe("a suppression", () => {
     expect(lines("new()  # noqa\nold()  # noqa\n")).toEqual([1]);
     expect(lines("old(1)  # noqa\n")).toEqual([]);
   });
+
+  test("a comment inside an old one may change", () => {
+    const noting = (note) => treeOf("a.rs", `#![allow(\n// ${note}\ndead_code\n)]\n`);
+    expect(newSuppressions(noting("why"), noting("because"))).toEqual([]);
+  });
 });
 
 test("code that moved to another file is not new", () => {

@@ -152,6 +152,7 @@ describe("a runner's name for a test leads to the test", () => {
     ["a.test.js", javascript, "a/b [c]", 7],
     ["a.test.js", javascript, "cart > readds", undefined],
     ["test_a.py", python, "test_a[1-a/b]", 1],
+    ["test_a.py", "class TestA:\n  def test_b(self, n): pass", "TestA > test_b[Serializer]", 2],
     ["test_a.py", python, "TestB::test_a", 4],
     ["test_a.py", python, "test_a (tests.test_a.TestB.test_a)", 4],
     ["a_test.go", go, "TestA/a_kilo", 3],

@@ -64,7 +64,10 @@ export const suppressionsIn = ({ root, text: file }: SyntaxTree): Array<Suppress
   nodesIn(root, (node) => !isComment(node)).flatMap((node) => {
     if (isComment(node)) return inComment(file, node);
     const isAttribute = /^(?:(?:inner_)?attribute_item|annotation)$/.test(node.type) && ATTRIBUTE.test(node.text);
-    return isAttribute ? [suppression(file, node, node.text, 0, removalOf(file, node.start, node.end))] : [];
+    if (!isAttribute) return [];
+    const comments = nodesIn(node).filter(isComment);
+    const text = comments.reduce((rest, comment) => rest.replace(comment.text, ""), node.text);
+    return [suppression(file, node, text, 0, removalOf(file, node.start, node.end))];
   });
 
 /** The suppressions that a change adds to a file. Each `removal` takes one out, and leaves every line where it is. */

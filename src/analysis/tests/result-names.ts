@@ -45,7 +45,7 @@ const fitOf = ({ name, groups, declared }: WrittenTest, reported: string): numbe
 const shorterForms = (reported: string): Array<string> => {
   const forms = [reported];
   const add = (form: string) => form !== forms.at(-1) && form !== "" && forms.push(form);
-  add(reported.replace(/^([\w.:/ -]+?)(?:\[.*\]| ?\(.*| with data set .*|#\d+)$/s, "$1"));
+  add(reported.replace(/^([\w.:/ >-]+?)(?:\[.*\]| ?\(.*| with data set .*|#\d+)$/s, "$1"));
   const unittest = /^(\w+) \(([\w.]+)\)/.exec(reported);
   if (unittest) forms.splice(1, 0, `${unittest[2]?.replace(/\.test\w*$/, "")}.${unittest[1]}`);
   for (const { index } of [...(forms.at(-1) ?? "").matchAll(/\/|::| > /g)].reverse()) add(reported.slice(0, index));
