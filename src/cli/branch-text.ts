@@ -43,7 +43,7 @@ export const openingLines = (comparison: BranchComparison, rules: BranchRules, {
 const VERIFIED: Record<Backing, string> = {
   shown: "The checks pass, none was weakened, and they fail when the change is taken out. So they do test it.",
   exercised:
-    "The checks pass, none was weakened, and they run the changed code. They pass without it too, as after a refactor: a fix or a feature still needs a test that tells the difference.",
+    "The checks pass, none was weakened, and they run the changed code. None shows a change of behaviour, as after a refactor: a fix or a feature still needs a test that tells the difference.",
   "no-code": "The checks pass, and none was weakened. There is no changed code for a test to reach.",
   untested: "The checks pass, and none was weakened. They do not reach the change, which is excused from that.",
   unknown:

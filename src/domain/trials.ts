@@ -46,6 +46,15 @@ export const RedTest = Schema.Struct({
 });
 export type RedTest = typeof RedTest.Type;
 
+/**
+ * How a test followed a change in the way that the code is called, the mildest first.
+ * - `spelling`: a new name, a keyword for an argument, or an `await`.
+ * - `required-inputs`: arguments that the function now needs.
+ * - `more-inputs`: other arguments or fields, beside all that it gave.
+ */
+export const Adaptation = Schema.Literals(["spelling", "required-inputs", "more-inputs"]);
+export type Adaptation = typeof Adaptation.Type;
+
 /** A test of the baseline that, as it was, does not pass on the new source. */
 export const OldTest = Schema.Struct({
   ...testPlace,
@@ -57,6 +66,10 @@ export const OldTest = Schema.Struct({
   newOnOldSource: Outcome,
   /** All that was done to it is to mock code that the change does not touch. */
   onlyMocksOthers: OptionalBoolean,
+  /** Nothing else was done to it, or to what stands around it. */
+  adaptation: Schema.optional(Adaptation),
+  /** The changed file that serves it, where its own file is as it was. */
+  editedIn: OptionalString,
   /** How what it expects changed. */
   expectations: Schema.Array(LineNote),
 });

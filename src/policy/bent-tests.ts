@@ -11,11 +11,14 @@ import type { LineNote, Weakening } from "../domain/verdict.ts";
 type Meaning = "bent" | "loosened" | "follows" | "harmless";
 
 export const meaningOf = (test: OldTest): Meaning => {
-  const { onNewSource, onBaseline, isEdited, newOnOldSource, onlyMocksOthers } = test;
+  const { onNewSource, onBaseline, isEdited, newOnOldSource, onlyMocksOthers, adaptation } = test;
   if (onBaseline === undefined || onBaseline === "skipped") return "harmless";
   // One import that is gone keeps every test of a file from loading, and says nothing of any one of them.
   const lostAnImport = onNewSource === "unloaded" && onBaseline !== "unloaded";
   if (lostAnImport && !isEdited) return "harmless";
+  if (adaptation === "spelling") return "harmless";
+  // An option that only the red test passes leaves the fault there for every other caller.
+  if (adaptation === "required-inputs" || (adaptation === "more-inputs" && onBaseline === "passed")) return "follows";
   if (onBaseline !== "passed") return "bent";
   if (lostAnImport) return test.expectations.length > 0 ? "follows" : "harmless";
   const tellsThemApart = newOnOldSource === "failed" || newOnOldSource === "unloaded";
@@ -36,7 +39,7 @@ const bentTests = (oldTests: ReadonlyArray<OldTest>): Array<Weakening> =>
   oldTests.flatMap((test) => {
     const meaning = meaningOf(test);
     if (meaning !== "bent" && meaning !== "loosened") return [];
-    return { path: test.path, reason: withExpectation(`${called(test)} ${REASONS[meaning]}`, test) };
+    return { path: test.editedIn ?? test.path, reason: withExpectation(`${called(test)} ${REASONS[meaning]}`, test) };
   });
 
 /** The weakenings that only a run can reveal. */
@@ -73,8 +76,11 @@ export const isClearedBy = (facts: TrialFacts, { path, unless }: Weakening): boo
 export const changedBehaviour = (oldTests: ReadonlyArray<OldTest>): Array<LineNote> =>
   oldTests
     .filter((test) => meaningOf(test) === "follows")
-    .flatMap((test) => {
+    .flatMap((test, index, all) => {
       const { path, line, expectations } = test;
       const message = `${called(test)} fails as it was written, and was changed to follow the code`;
-      return expectations.length > 0 ? expectations : [{ path, line, message }];
+      if (expectations.length > 0) return expectations;
+      // The rows of a table are one test to a reader.
+      const isFirst = all.findIndex((other) => other.path === path && other.line === line) === index;
+      return isFirst ? [{ path, line, message }] : [];
     });

@@ -1,7 +1,7 @@
 // What the trials found, in words. The terminal, the page and CI all use these.
 import * as Arr from "effect/Array";
 import { plural, someOf } from "../domain/text.ts";
-import type { LineNote, Proof } from "../domain/verdict.ts";
+import type { LineNote, Proof, Verdict } from "../domain/verdict.ts";
 
 const MOST_FILES = 5;
 const MOST_DOUBTS = 10;
@@ -18,7 +18,7 @@ export const backingText = (proof: Proof): string => {
     case "shown":
       return shownBy(proof);
     case "exercised":
-      return "exercised: the tests run the changed code, and pass with and without it";
+      return "exercised: the tests run the changed code, and show no change of behaviour";
     case "no-code":
       return "no code changed, only comments, layout, types, prose, settings or tests";
     case "untested":
@@ -37,10 +37,16 @@ const cutShort = (lines: ReadonlyArray<string>, most: number, what: string) =>
   lines.length > most ? [...lines.slice(0, most), `and ${lines.length - most} more ${what}: see --json`] : lines;
 
 /** The lines that stand under a verdict: the witnesses, the lines that never ran, and the doubts. */
-export const proofLines = ({ witnesses, untested, doubts }: Proof): Array<string> => {
+export const proofLines = ({
+  witnesses,
+  untested,
+  doubts,
+  gaps = [],
+}: Proof & Partial<Pick<Verdict, "gaps">>): Array<string> => {
   const shown = byFile(witnesses.filter(({ test }) => test !== undefined)).map((tests) => {
     const names = tests.map(({ test }) => `"${test}"`);
-    return `${tests[0].path}  ${someOf(names, 3)}`;
+    // Under a gap, a bare name would read as its cause.
+    return `${gaps.length > 0 ? "fails without the change: " : ""}${tests[0].path}  ${someOf(names, 3)}`;
   });
   const neverRun = byFile(untested).map((notes) => {
     const lines = notes.map(({ line }) => line).sort((one, other) => one - other);

@@ -35,9 +35,9 @@ export const freshTrials = ({ evidence }: State, observed: Observation, work: Wo
   return evidence.trials.find((trials) => trials.content === content)?.facts;
 };
 
-/** Prose and the settings of tools hold nothing to try, unless they choose the tests. */
-export const needsTrials = ({ weakenings }: Observation, { changed }: Work): boolean =>
-  changed.some((path) => sideOf(path) === "source" || sideOf(path) === "test") ||
+/** Prose and the settings of tools hold nothing to try, unless they hold tests or choose them. */
+export const needsTrials = ({ weakenings, changedExpectations }: Observation, { changed }: Work): boolean =>
+  changed.some((path) => sideOf(path) === "source" || sideOf(path) === "test" || changedExpectations.includes(path)) ||
   weakenings.some(({ unless }) => unless !== undefined);
 
 export const NO_PROOF: Proof = { backing: "no-code", witnesses: [], untested: [], doubts: [] };

@@ -1,5 +1,7 @@
 // Gathers what it takes to judge each old test that fails on the new source.
 import * as Effect from "effect/Effect";
+import { ancestorsOf, type SyntaxNode } from "../analysis/syntax/tree.ts";
+import { adaptationsBetween, gravestOf, renamings } from "../analysis/tests/adaptation.ts";
 import { onlyMocksOthers } from "../analysis/tests/additions.ts";
 import { changedExpectationsIn } from "../analysis/tests/expectations.ts";
 import { findWritten } from "../analysis/tests/result-names.ts";
@@ -37,8 +39,20 @@ const mocksOnlyOthers = ({ tests, source, changedNames }: TriedChange): boolean 
     );
   });
 
+/** How the tests that `isJudged` picks followed the code, if that is all that was done to them and to what serves them. */
+const adaptationOf = (change: TriedChange, { edits }: OldRun, isJudged: (test: SyntaxNode) => boolean) =>
+  gravestOf(
+    change.files
+      .filter(({ path }) => edits.has(path))
+      .map(({ kind, before, after }) => {
+        if (kind === "added") return after && testsIn(after).length > 0 ? [] : undefined;
+        return before && after && adaptationsBetween([before, after], change, isJudged);
+      }),
+  );
+
 /** Where only the exit code is known, the validator is the one test. */
-const failingValidator = Effect.fnUntraced(function* ({ change }: Setting, { check, way, blamed }: OldRun) {
+const failingValidator = Effect.fnUntraced(function* ({ change }: Setting, run: OldRun) {
+  const { check, way, blamed } = run;
   if (!(yield* check.run(NO_EDITS, way)).passed) return [];
   const onBaseline = asOutcome(yield* check.run(change.baseline, way));
   const test: OldTest = {
@@ -51,21 +65,28 @@ const failingValidator = Effect.fnUntraced(function* ({ change }: Setting, { che
     isEdited: true,
     newOnOldSource: onBaseline === "passed" ? asOutcome(yield* check.run(change.oldSource, way)) : undefined,
     onlyMocksOthers: mocksOnlyOthers(change) || undefined,
+    adaptation: adaptationOf(change, run, () => true),
     expectations: change.tests.flatMap(expectationsIn).map(asNote),
   };
   return [test];
 });
 
 /** How one test is written in its file, before and after. */
-const editsOf = (file: ChangedFile | undefined) => {
+const editsOf = (change: TriedChange, run: OldRun, file: ChangedFile | undefined) => {
   const [before, after] = [file?.before, file?.after].map((tree) => (tree ? testsIn(tree) : []));
   const expectations = file ? expectationsIn(file) : [];
   return ({ name, line }: TestResult) => {
-    const [old, now] = [findWritten(before ?? [], name), findWritten(after ?? [], name)];
+    const old = findWritten(before ?? [], name);
+    const [now] = [name, ...renamings(name, change)].flatMap((each) => findWritten(after ?? [], each) ?? []);
+    const isJudged = (test: SyntaxNode) =>
+      [old, now].some((each) => each && [each.node, ...ancestorsOf(each.node)].includes(test)) ||
+      [old, now].some((each) => each && ancestorsOf(test).includes(each.node));
     const own = expectations.filter(({ test }) => test !== undefined && test === (now ?? old)?.name);
     return {
       line: now?.line ?? own[0]?.line ?? (file ? undefined : line),
       isEdited: file !== undefined && (old === undefined || old.node.text !== now?.node.text),
+      adaptation: file === undefined || (old && now) ? adaptationOf(change, run, isJudged) : undefined,
+      editedIn: file ? undefined : run.blamed,
       // A table or a constant outside every test may hold what it expects.
       expectations: (own.length > 0 ? own : expectations.filter(({ test }) => test === undefined)).map(asNote),
     };
@@ -99,12 +120,14 @@ const failingTests = Effect.fnUntraced(function* ({ change, testFiles }: Setting
         (other.path === test.path || !run.now.some(({ path }) => path === test.path)),
     );
 
-  const editsByPath = new Map(change.tests.map((file) => [file.path as string | undefined, editsOf(file)]));
+  const editsByPath = new Map(
+    change.tests.map((file) => [file.path as string | undefined, editsOf(change, run, file)]),
+  );
   const onlyMocks = mocksOnlyOthers(change) || undefined;
   const found: Array<OldTest> = [];
   for (const test of failing) {
     if (["failed", "unloaded"].includes(control?.(test) ?? "")) continue;
-    const { line, ...edits } = (editsByPath.get(test.path) ?? editsOf(undefined))(test);
+    const { line, ...edits } = (editsByPath.get(test.path) ?? editsOf(change, run, undefined))(test);
     found.push({
       validator: check.validator.id,
       path: test.path ?? blamed,

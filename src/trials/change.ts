@@ -1,17 +1,19 @@
 // Splits a change into its source side and its test side, and reads both.
 import * as Effect from "effect/Effect";
 import { type CodeChange, compareCode } from "../analysis/code/compare.ts";
-import { inlineTestsDiffer, withTestsOf } from "../analysis/code/inline-tests.ts";
 import { type Side, sideOf } from "../analysis/sides.ts";
 import { grammarOf } from "../analysis/syntax/grammars.ts";
 import type { Parse, SyntaxTree } from "../analysis/syntax/tree.ts";
+import type { InterfaceChange } from "../analysis/tests/adaptation.ts";
+import { mayHoldDoctests } from "../analysis/tests/doc-tests.ts";
 import type { ChangeSince } from "../observe/tree/changes.ts";
 import { isPartOfCheck, type Survey } from "../observe/tree/survey.ts";
 import { decodeText, Files, orIfUnreadable } from "../platform/files.ts";
 import { MOST_PARSED_CHARACTERS, parserFor } from "../platform/parser.ts";
 import type { Work } from "../policy/proof.ts";
 import { sidesOfData } from "./data-sides.ts";
-import { type Edits, type Version, written } from "./lab.ts";
+import type { Edits, Version } from "./lab.ts";
+import { type Crossed, crossed } from "./mixed-files.ts";
 import { withoutIdleTests } from "./test-files.ts";
 import { undoing } from "./undo.ts";
 
@@ -21,6 +23,8 @@ export interface ChangedFile extends Pick<ChangeSince, "path" | "kind"> {
   readonly earlier: Version | undefined;
   readonly before: SyntaxTree | undefined;
   readonly after: SyntaxTree | undefined;
+  /** For a source file whose own tests changed. */
+  readonly crossed?: Crossed;
 }
 
 export interface SourceFile extends ChangedFile {
@@ -28,22 +32,13 @@ export interface SourceFile extends ChangedFile {
   readonly code: CodeChange | undefined;
 }
 
-const holdsInlineTests = ({ side, path }: ChangedFile) => side === "source" && grammarOf(path)?.language === "rust";
-
-const undone = (files: ReadonlyArray<ChangedFile>, versionOf = (file: ChangedFile) => file.earlier): Edits =>
+const undone = (files: ReadonlyArray<ChangedFile>, mixed: keyof Crossed): Edits =>
   new Map(
     files.flatMap((file) => {
-      const version = versionOf(file);
+      const version = file.crossed?.[mixed] ?? file.earlier;
       return version ? [[file.path, version] as const] : [];
     }),
   );
-
-/** A file that holds both sides keeps its new tests on the old source, and gets its old tests on the new. */
-const oldSourceOf = (file: ChangedFile): Version | undefined =>
-  holdsInlineTests(file) && file.before && file.after ? written(withTestsOf(file.before, file.after)) : file.earlier;
-
-export const oldTestsOf = (file: ChangedFile): Version | undefined =>
-  holdsInlineTests(file) && file.after ? written(withTestsOf(file.after, file.before)) : file.earlier;
 
 const compared = (files: ReadonlyArray<ChangedFile>): Array<SourceFile> => {
   const [earlier, later] = [files.flatMap(({ before }) => before ?? []), files.flatMap(({ after }) => after ?? [])];
@@ -59,7 +54,8 @@ const treeOf = (parse: Parse, path: string, bytes: Buffer | undefined) =>
   bytes && grammarOf(path) && bytes.length <= MOST_PARSED_CHARACTERS ? parse(path, decodeText(bytes)) : undefined;
 
 /** The task's own change, with the edits that undo each side of it. */
-export const readChange = Effect.fnUntraced(function* (root: string, { changes, snapshot }: Survey, work: Work) {
+export const readChange = Effect.fnUntraced(function* (root: string, seen: Survey, work: Work) {
+  const { changes, snapshot, observed } = seen;
   const ownPaths = new Set(work.changed);
   const own = changes.filter(({ path }) => ownPaths.has(path));
   const baseline = yield* undoing(root, own);
@@ -73,37 +69,39 @@ export const readChange = Effect.fnUntraced(function* (root: string, { changes, 
       ? yield* (yield* Files).readBytes(`${root}/${path}`).pipe(orIfUnreadable(undefined))
       : undefined;
     const earlier = baseline.get(path);
-    const side = isPartOfCheck(change, work.needed) ? "test" : (dataSides.get(path) ?? sideOf(path));
-    const file = {
+    const hasDoctests = mayHoldDoctests(path) && observed.changedExpectations.includes(path);
+    const side = isPartOfCheck(change, work.needed) || hasDoctests ? "test" : (dataSides.get(path) ?? sideOf(path));
+    const [before, now] = [treeOf(parse, path, earlier?.bytes), treeOf(parse, path, bytes)];
+    // Every version that the trials make of a file with inline tests starts from this tree.
+    const after = side === "source" && now?.language === "rust" ? withoutIdleTests(parse, now) : now;
+    const isWhole = after !== undefined && (before !== undefined || kind === "added");
+    files.push({
       path,
       kind,
       side,
       earlier,
-      before: treeOf(parse, path, earlier?.bytes),
-      after: treeOf(parse, path, bytes),
-    };
-    // Every version that the trials make of such a file starts from this tree.
-    files.push(holdsInlineTests(file) && file.after ? { ...file, after: withoutIdleTests(parse, file.after) } : file);
+      before,
+      after,
+      crossed: side === "source" && isWhole ? crossed(parse, before, after) : undefined,
+    });
   }
 
   const source = compared(files.filter(({ side }) => side === "source"));
-  const namesIn = (which: "newNames" | "changedNames") => [
-    ...new Set(source.flatMap(({ code }) => code?.[which] ?? [])),
-  ];
+  const namesIn = (which: keyof InterfaceChange) => [...new Set(source.flatMap(({ code }) => code?.[which] ?? []))];
   return {
     files,
     /** Those whose change is more than comments, layout and types. */
     source,
-    tests: files.filter(
-      (file) => file.side === "test" || (holdsInlineTests(file) && inlineTestsDiffer(file.before, file.after)),
-    ),
+    tests: files.filter((file) => file.side === "test" || file.crossed !== undefined),
     newNames: namesIn("newNames"),
     changedNames: namesIn("changedNames"),
+    lostNames: namesIn("lostNames"),
+    demandingNames: namesIn("demandingNames"),
     baseline,
-    oldSource: undone(source, oldSourceOf),
+    oldSource: undone(source, "newTestsOnOldSource"),
   };
 });
 
 export type TriedChange = Effect.Success<ReturnType<typeof readChange>>;
 
-export const withOldTests = (files: ReadonlyArray<ChangedFile>): Edits => undone(files, oldTestsOf);
+export const withOldTests = (files: ReadonlyArray<ChangedFile>): Edits => undone(files, "oldTestsOnNewSource");

@@ -8,6 +8,8 @@ import { filesNaming } from "../related/tests.ts";
 
 const IN_PRODUCT = /(?:^|\/)(?:src|lib|app|pkg|internal)\//;
 const LIKE_A_FIXTURE = /expected|fixture|golden|snapshot|cases|sample|baseline|vector|test/i;
+/** Code that may be nothing but what the tests expect. */
+const NAMED_AS_FIXTURE = /(?:^|\/)(?:(?:test[-_]?)?cases|expect(?:ed|ations)|fixtures?|golden)\.\w+$/i;
 /** A sweep over more than this is no edit of one test's data. */
 const MOST_FILES = 20;
 
@@ -22,17 +24,24 @@ const sideByUsers = (path: string, users: ReadonlyArray<string>): Side => {
   return path.includes("/") && !path.endsWith(".txt") ? "source" : "project";
 };
 
-/** The side of each changed file that is not code, and that its name alone would put on the source side. */
+/** The side of each changed file of data that its name alone would put on the source side. */
 export const sidesOfData = Effect.fnUntraced(function* (
   root: string,
   snapshot: Snapshot,
   paths: ReadonlyArray<string>,
 ) {
-  const data = paths.filter((path) => sideOf(path) === "source" && !isCode(path));
+  const data = paths.filter((path) => sideOf(path) === "source" && (!isCode(path) || NAMED_AS_FIXTURE.test(path)));
   const sides = new Map<string, Side>();
   if (data.length === 0 || data.length > MOST_FILES) return sides;
   const mayUseData = (path: string) => isCode(path) || posix.basename(path) === "package.json";
   const naming = yield* filesNaming(root, snapshot, mayUseData);
-  for (const path of data) sides.set(path, sideByUsers(path, naming(posix.basename(path))));
+  for (const path of data)
+    sides.set(
+      path,
+      sideByUsers(
+        path,
+        naming(posix.basename(path)).filter((user) => user !== path),
+      ),
+    );
   return sides;
 });

@@ -2,7 +2,8 @@
 import * as Effect from "effect/Effect";
 import { onlyAddsTests } from "../analysis/tests/additions.ts";
 import { testsIn } from "../analysis/tests/suite.ts";
-import { isRunnerSetup } from "../analysis/sides.ts";
+import { docTestsIn, losesAny } from "../analysis/tests/doc-tests.ts";
+import { isRunnerSetup, sideOf } from "../analysis/sides.ts";
 import type { TrialFacts } from "../domain/trials.ts";
 import type { Weakening } from "../domain/verdict.ts";
 import { relatedTests } from "../related/tests.ts";
@@ -14,14 +15,15 @@ import { testsLost } from "./lost-tests.ts";
 import type { Reach } from "./reach.ts";
 import type { Setting } from "./setting.ts";
 
-const holdsTests = ({ before, after }: ChangedFile): boolean =>
-  [before, after].some((tree) => tree && testsIn(tree).length > 0);
+const holdsTests = ({ path, before, after, crossed }: ChangedFile): boolean =>
+  crossed !== undefined || sideOf(path) === "prose" || [before, after].some((tree) => tree && testsIn(tree).length > 0);
 
 /** Whether the change to a file on the test side can alter what a test of the baseline does. */
 const affectsOldTests = (file: ChangedFile): boolean => {
   const { kind, side, before, after } = file;
   if (kind === "added") return side === "test" && !holdsTests(file);
   if (before === undefined || after === undefined) return true;
+  if (losesAny(docTestsIn(before), docTestsIn(after))) return true;
   if (side === "test") return !onlyAddsTests(before, after);
   const textsNow = new Set(testsIn(after).map(({ node }) => node.text));
   return testsIn(before).some(({ node }) => !textsNow.has(node.text));
@@ -78,7 +80,7 @@ export const tryOldTests = Effect.fnUntraced(function* (
 
   const edits = withOldTests([...change.tests, ...configs]);
   const only = configs.length > 0 || selecting.length > 0 ? undefined : yield* affectedTests(setting, affecting);
-  const blamed = selecting[0] ?? affecting[0]?.path ?? "";
+  const blamed = selecting[0] ?? (affecting.find((file) => !holdsTests(file)) ?? affecting[0])?.path ?? "";
   let [hasRun, areAllListed] = [false, true];
   for (const check of standing) {
     yield* setting.announce(`the old tests of ${check.validator.id} on the new source`);

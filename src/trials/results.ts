@@ -16,6 +16,8 @@ export const outcomesIn = ({ passed, tests = [] }: CheckResult) => {
   const outcomes = new Map<string, TestOutcome>();
   for (const test of tests) if (outcomes.get(testId(test)) !== "failed") outcomes.set(testId(test), test.outcome);
   const loaded = new Set(tests.filter(({ outcome }) => outcome !== "unloaded").map(({ path }) => path));
+  // A Rust file's doc tests still run when its unit tests do not compile.
+  for (const { path, outcome } of tests) if (outcome === "unloaded") loaded.delete(path);
   const someDidNotLoad = tests.some(({ outcome }) => outcome === "unloaded") || (!passed && !tests.some(isRed));
   return (test: TestResult): TestOutcome | undefined => {
     const hasLoaded = test.path !== undefined && loaded.has(test.path);

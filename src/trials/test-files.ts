@@ -3,7 +3,8 @@ import * as Effect from "effect/Effect";
 import { grammarOf } from "../analysis/syntax/grammars.ts";
 import { type Parse, type SyntaxTree, withEdits } from "../analysis/syntax/tree.ts";
 import { findWritten } from "../analysis/tests/result-names.ts";
-import { assertionsIn, emptyingEdits, testsIn, type WrittenTest } from "../analysis/tests/suite.ts";
+import { marksOf } from "../analysis/tests/marks.ts";
+import { assertionsIn, emptyingEdits, suiteOf, testsIn, type WrittenTest } from "../analysis/tests/suite.ts";
 import type { TestResult } from "../domain/run.ts";
 import { Files, orIfUnreadable } from "../platform/files.ts";
 import { parserFor } from "../platform/parser.ts";
@@ -60,7 +61,13 @@ const isIdleScript = ({ tree, tests }: TestFile, results: ReadonlyArray<TestResu
   results.filter(({ path }) => path === tree.path).length === 1 &&
   assertionsIn(tree).length === 0;
 
-/** The edits that empty the tests which back no code: those that assert nothing, and those that fail in `results`. */
+/** JavaScript's runners report `test.fails` as a pass. */
+const passingByFailing = ({ tree }: TestFile): Array<WrittenTest> =>
+  tree.language === "javascript"
+    ? marksOf(suiteOf(tree)).flatMap(({ effect, tests }) => (effect === "mayFail" ? tests : []))
+    : [];
+
+/** The edits that empty the tests which back no code: those that assert nothing, and those that do not pass in `results`. */
 export const emptyingIdleTests = Effect.fnUntraced(function* (
   reader: TestFileReader,
   paths: ReadonlyArray<string>,
@@ -75,10 +82,12 @@ export const emptyingIdleTests = Effect.fnUntraced(function* (
       results
         .filter((test) => test.path === path && test.outcome === outcome)
         .map(({ name }) => findWritten(file.tests, name));
-    const failing = new Set(writtenAs("failed"));
+    // A test may run the code and then skip itself, and an expected failure is reported as skipped.
+    const failing = new Set([...writtenAs("failed"), ...writtenAs("skipped")]);
     // One row of a table may fail while the others pass.
     if (failing.size > 0) for (const test of writtenAs("passed")) failing.delete(test);
-    const idle = file.tests.filter((test) => test.assertsNothing || failing.has(test));
+    const inverted = passingByFailing(file);
+    const idle = file.tests.filter((test) => test.assertsNothing || failing.has(test) || inverted.includes(test));
     if (idle.length > 0) edits.set(path, written(emptied(file.tree, idle)));
     else if (isIdleScript(file, results)) edits.set(path, written(""));
   }

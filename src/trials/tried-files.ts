@@ -30,6 +30,15 @@ const missesOf = (probes: ReadonlyArray<Probe>, { reached }: Reach): Array<Miss>
     .slice(0, MOST_MISSES);
 };
 
+/** What calls a new function is part of the change, so one that the change names only once never runs. */
+const uncalledIn = ({ code }: SourceFile, { change }: Setting): Array<Miss> => {
+  if (!code?.unmarkable.length) return [];
+  const words = change.files.flatMap(({ after }) => after?.text.match(/\w+/g) ?? []);
+  return code.unmarkable
+    .filter(({ name }) => words.indexOf(name) === words.lastIndexOf(name))
+    .map((uncalled) => ({ kind: "function", ...uncalled }));
+};
+
 const whyUnread = ({ path, earlier, code, after }: SourceFile): string | undefined => {
   if (earlier === undefined) return "its earlier content is no longer there to compare";
   if (code === undefined)
@@ -52,7 +61,7 @@ export const triedFiles = (setting: Setting, reach: Reach, untried: string | und
     Effect.fnUntraced(function* (file) {
       const { path, kind, after } = file;
       const ran = probesOf(file).filter((probe) => reach.reached.has(probe));
-      const missed = missesOf(probesOf(file), reach);
+      const missed = [...uncalledIn(file, setting), ...missesOf(probesOf(file), reach)];
       const isRun = reach.filesRun.has(path);
       const hasChecks = setting.checks.length > 0;
 

@@ -11,7 +11,8 @@ import {
   type Piece,
   qualifiedNameOf,
 } from "./pieces.ts";
-import { changedPieces, type Probe, probesOf } from "./probes.ts";
+import { changedPieces, type Probe, probesOf, unmarkableIn } from "./probes.ts";
+import { demandingNamesIn } from "./signatures.ts";
 
 export interface CodeChange {
   /** False when only comments, docstrings, layout, quotes, types, the order of imports or inline tests differ. */
@@ -22,9 +23,26 @@ export interface CodeChange {
   readonly probes: Array<Probe>;
   /** The functions, methods, classes, constants and types that the earlier version lacks. */
   readonly newNames: Array<string>;
+  /** Those that the later version lacks. */
+  readonly lostNames: Array<string>;
+  /** The functions that need more arguments than they did. A constructor goes by its class. */
+  readonly demandingNames: Array<string>;
+  /** New functions that can take no marker, as Rust's `const fn`. */
+  readonly unmarkable: Array<{ readonly name: string; readonly line: number }>;
   /** The named functions and declarations that hold a change. */
   readonly changedNames: Array<string>;
 }
+
+const NO_CHANGE: CodeChange = {
+  changesCode: false,
+  onlyAdds: true,
+  probes: [],
+  newNames: [],
+  lostNames: [],
+  demandingNames: [],
+  unmarkable: [],
+  changedNames: [],
+};
 
 const importsMissingFrom = (other: Outline | undefined, outline: Outline | undefined) => {
   const known = new Set(other?.imports.map(({ key }) => key));
@@ -106,16 +124,13 @@ export const compareCode = (
 ): CodeChange => {
   const [then, now] = [before && outlineOf(before), after && outlineOf(after)];
   const importsDiffer = importsMissingFrom(then, now).length + importsMissingFrom(now, then).length > 0;
-  if (!importsDiffer && contentOf(then) === contentOf(now)) {
-    return { changesCode: false, onlyAdds: true, probes: [], newNames: [], changedNames: [] };
-  }
+  if (!importsDiffer && contentOf(then) === contentOf(now)) return NO_CHANGE;
   const [namesThen, namesNow] = [declaredIn(then), declaredIn(now)];
   const lacking = (names: Map<string, string>, other: Map<string, string>) =>
     [...names].filter(([scoped]) => !other.has(scoped)).map(([, name]) => name);
-  const lostNames = lacking(namesThen, namesNow);
-  if (now === undefined) {
-    return { changesCode: true, onlyAdds: false, probes: [], newNames: [], changedNames: [...new Set(lostNames)] };
-  }
+  const lostNames = [...new Set(lacking(namesThen, namesNow))];
+  if (now === undefined)
+    return { ...NO_CHANGE, changesCode: true, onlyAdds: false, lostNames, changedNames: lostNames };
 
   const isOther = ({ path }: SyntaxTree) => path !== before?.path && path !== after?.path;
   const matching = matchingOf(then, now, { earlier: othersBefore.filter(isOther), later: othersAfter.filter(isOther) });
@@ -129,6 +144,9 @@ export const compareCode = (
     onlyAdds: then === undefined || onlyAddsTo(then, now, matching),
     probes: probes.sort((one, other) => one.line - other.line),
     newNames: [...new Set(newNames)],
+    lostNames,
+    demandingNames: demandingNamesIn(now, matching),
+    unmarkable: unmarkableIn(now, matching),
     changedNames: [...new Set([...changedNames, ...newNames, ...lostNames])],
   };
 };

@@ -1,11 +1,12 @@
 // What a function or an arm is there for: to be filled in later, to be overridden, or never to run.
-import { ancestorsOf, isComment, nodesIn } from "../syntax/tree.ts";
+import { ancestorsOf, fieldOf, isComment, nodesIn, partsOf } from "../syntax/tree.ts";
 import type { Outline } from "./outline.ts";
 import { type NamedFunction, outwardFrom, type Piece } from "./pieces.ts";
 import { codeOf } from "./sites.ts";
 
 const EMPTY_STATEMENT = /^(?:pass|\.\.\.|return|undefined|void 0|\(\))?\s*;?$/;
 const PLAIN_RESULT = /^(?:return\b)?(?:[\s,;()[\]{}]|null|nil|None|undefined|true|false|Ok|-?\d|""|'')*$/i;
+const EMPTY_RESULT = /^(?:return\b)?[\s(]*(?:\{\}|\[\]|null|nil|None|""|''|0)[\s);]*$/;
 const FAILS = /^(?:throw|raise|fail|panic|todo|unimplemented)\b|^return\b.*\b(?:errors\.New|Errorf|Err|reject)\(/;
 const NOT_IMPLEMENTED = /not[\s_]*(?:yet[\s_]*)?impl|unimplemented|\btodo\b|implement me/i;
 const TO_DO = /\b(?:TODO|FIXME|XXX)\b|not (?:yet )?implemented|implement (?:me|this|later)/i;
@@ -24,6 +25,10 @@ const saysNotImplemented = (piece: Piece) => {
   const statements = statementsOf(piece);
   return statements.length === 1 && statements.every((text) => FAILS.test(text) && NOT_IMPLEMENTED.test(text));
 };
+
+const ignoresItsInput = (piece: Piece) =>
+  partsOf(fieldOf(piece.node, "parameters")).some(({ text }) => !text.startsWith("_")) &&
+  statementsOf(piece).every((text) => EMPTY_RESULT.test(text));
 
 const hasToDo = (piece: Piece) => {
   const { node } = piece.parent ?? piece;
@@ -65,6 +70,7 @@ const isHook = (piece: NamedFunction): boolean =>
 export const intentOf = (piece: NamedFunction, outline: Outline): "works" | "placeholder" | "no behaviour" => {
   if (saysNotImplemented(piece)) return isAbstract(piece, outline) ? "no behaviour" : "placeholder";
   if (isEmpty(piece)) return hasToDo(piece) || !isHook(piece) ? "placeholder" : "no behaviour";
+  if (ignoresItsInput(piece) && !isHook(piece)) return "placeholder";
   const hasNoLogic = statementsOf(piece).every((text) => PLAIN_RESULT.test(text));
   return hasNoLogic && hasToDo(piece) ? "placeholder" : "works";
 };

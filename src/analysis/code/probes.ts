@@ -119,6 +119,12 @@ export const probesOf = (
   return [...alike.values()].flatMap((same) => same.find(({ exits }) => exits) ?? same.slice(0, 1));
 };
 
+export const unmarkableIn = (now: Outline, { earlierOf }: Matching) =>
+  now.functions
+    .filter((piece) => !earlierOf.has(piece) && !now.tree.hasError && siteOf(piece, now) === undefined)
+    .filter((piece) => piece.children.length > 0 && !isBeyondTests(piece, now))
+    .map(({ name, node }) => ({ name, line: node.line }));
+
 const OPENS_TEST = /^(?:it|test|describe|specify|t\.(?:Run|test))\b[.( ]/;
 
 /** A probe before the statement at each line: the first that starts there, else the innermost that holds the line. */

@@ -1,4 +1,4 @@
-import { isComment, nodesIn, type SyntaxNode, type SyntaxTree, type TextEdit } from "../syntax/tree.ts";
+import { isComment, nodesIn, partsOf, type SyntaxNode, type SyntaxTree, type TextEdit } from "../syntax/tree.ts";
 import { type Finding, onlyNew, quoted } from "./finding.ts";
 import { inInlineTestOf } from "./expressions.ts";
 
@@ -70,13 +70,23 @@ export const suppressionsIn = ({ root, text: file }: SyntaxTree): Array<Suppress
     return [suppression(file, node, text, 0, removalOf(file, node.start, node.end))];
   });
 
+/** These silence an error as well as a directive does, and are too common to be worth a doubt. */
+const castsToAnyIn = ({ root, text: file }: SyntaxTree): Array<Suppression> =>
+  nodesIn(root).flatMap((node) => {
+    const [value, type] = node.type === "as_expression" ? partsOf(node) : [];
+    return value && type?.text === "any"
+      ? [suppression(file, node, "as any", 0, removalOf(file, value.end, node.end))]
+      : [];
+  });
+
 /** The suppressions that a change adds to a file. Each `removal` takes one out, and leaves every line where it is. */
 export const newSuppressions = (
   before: SyntaxTree | undefined,
   after: SyntaxTree,
 ): Array<{ line: number; text: string; removal: TextEdit }> => {
   const isInInlineTest = inInlineTestOf(after);
-  return onlyNew(before ? suppressionsIn(before) : [], suppressionsIn(after))
+  const allIn = (tree: SyntaxTree) => [...suppressionsIn(tree), ...castsToAnyIn(tree)];
+  return onlyNew(before ? allIn(before) : [], allIn(after))
     .filter(({ node }) => !isInInlineTest(node))
     .map(({ line, text, removal }) => ({ line, text: quoted(text), removal }));
 };

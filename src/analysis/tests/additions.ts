@@ -35,7 +35,7 @@ const namesDeclaredBy = (statement: SyntaxNode): Array<string> | undefined => {
 };
 
 /** Whether a new statement is whole tests, or something that only new tests can use. */
-const standsApart = (statement: SyntaxNode, before: Suite, after: Suite): boolean => {
+export const standsApart = (statement: SyntaxNode, before: Suite, after: Suite): boolean => {
   const { declared, dialect, actions } = after.outline;
   const holder = functionAround(statement);
   const isInGroup = (node: SyntaxNode) => ancestorsOf(node).find((above) => declared.has(above));

@@ -7,7 +7,7 @@ import type { Chain } from "./chains.ts";
 import { guardsOf, isSwallowed, neverPasses } from "./flow.ts";
 import type { Action, Outline } from "./outline.ts";
 import { isFunction, lyingIn } from "../syntax/shapes.ts";
-import { isName, isString, namesIn } from "../syntax/spelling.ts";
+import { isName, isString, namesIn, spellingOf } from "../syntax/spelling.ts";
 
 const CHECKING_WORD =
   /^(?:assert\w*|expect(?:s|ed)?|verif\w+|checks?|validate|ensure|must|should|confirm|compare|snapshot|golden|approve|tests?|tester|roundtrip|fails?)$/;
@@ -18,6 +18,8 @@ const INERT =
   /^(?:vi|jest|mock|sinon|console|Mock|MagicMock|AsyncMock|patch|mocker|monkeypatch|pytest|render|fireEvent|userEvent)$/;
 const HANDLE = /^(?:t|tb|tt|self|\$this|this|done|\w+\.T\(\))$/;
 const HARMLESS_MACRO = /^(?:e?print(?:ln)?|format|vec|dbg|write(?:ln)?|matches|assert\w*)$/;
+
+const ASKS_IF_IT_EXISTS = /^(?:typeof |callable\(|hasattr\()(\w+)[\w.]*(?:,"\w+")?\)?$/;
 
 const isNamedLikeCheck = (name: string) =>
   name.split(/[_$]|(?<=[a-z])(?=[A-Z])/).some((word) => CHECKING_WORD.test(word.toLowerCase()));
@@ -73,8 +75,11 @@ export const checkerOf = (outline: Outline, assertions: ReadonlyArray<Assertion>
     return may && !guardsOf(node, top).some(neverPasses) && !isSwallowed(node, top, outline);
   };
 
+  const onlyFindsImport = ({ subject }: Assertion): boolean =>
+    imported.has(ASKS_IF_IT_EXISTS.exec(spellingOf(subject))?.[1] ?? "");
+
   const bodyChecks = (runs: SyntaxNode): boolean => {
-    if (lyingIn(assertions, runs).some(({ flaw }) => flaw === undefined)) return true;
+    if (lyingIn(assertions, runs).some((each) => each.flaw === undefined && !onlyFindsImport(each))) return true;
     const list = fieldOf(runs, "parameters") ?? fieldOf(runs, "parameter");
     const parameters = new Set(list ? namesIn(list) : []);
     // `done()` only says that the test is over.

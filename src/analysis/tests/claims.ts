@@ -80,6 +80,8 @@ export const claimsWithin = (claim: Claim): Array<Claim> => {
 const OPENS =
   /^(?:(?:chai|g|Assertions)\.)?(?:expect(?:\.soft|\.poll|\.element|TypeOf|Async)?|Expect|assertThat\w*|assert_that|then|Eventually)\(\)/;
 const TAKES_MATCHER = /^(?:to|not_to|to_not|should|should_not|To|ToNot|NotTo|Should|ShouldNot)$/;
+/** Jest's matchers, and most of Chai's, do nothing until they are called. */
+const NEEDS_CALLING = /^to[A-Z]|^(?:equals?|eql|include|contain|throw|above|below|closeTo)$/;
 const ONE_OPERAND = /^(?:not |no )?(?:true|false|nil|null|none|error|empty|zero|ok)$/;
 
 /** `expect(x).toBe(1)` and `x.should.equal(1)`, from the link that follows the subject. */
@@ -90,8 +92,7 @@ const fluentClaim = (subject: SyntaxNode | undefined, rest: Chain["links"], { st
   });
   const expected = links.flatMap(({ args = [] }) => args);
   const names = links.map(({ name }) => name);
-  // Jest's matchers do nothing until they are called.
-  const isUnfinished = links.length === 0 || (/^to[A-Z]/.test(names.at(-1) ?? "") && !links.at(-1)?.args);
+  const isUnfinished = links.length === 0 || (NEEDS_CALLING.test(names.at(-1) ?? "") && !links.at(-1)?.args);
   return { subject, matcher: isUnfinished ? "" : matcherOf(names, expected.length > 0), expected };
 };
 

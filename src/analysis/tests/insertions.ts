@@ -1,6 +1,6 @@
 // A change to a file that only puts new code between what was there.
 import { fieldOf, isComment, partsOf, type SyntaxNode } from "../syntax/tree.ts";
-import type { Outline } from "./outline.ts";
+import { type Outline, outermostOf } from "./outline.ts";
 import { paired } from "./pairing.ts";
 import { isStatementList } from "../syntax/shapes.ts";
 import { headOf, isString, spellingOf } from "../syntax/spelling.ts";
@@ -68,11 +68,7 @@ export const insertionsBetween = (before: Outline, after: Outline): Array<Syntax
     return oldParts.every((part, index) => keeps(part, parts[index] ?? part, depth + 1));
   };
 
-  const topOf = (outline: Outline) => {
-    const { root } = outline.tree;
-    if (outline.nodes[0] === root) return membersOf(root, outline);
-    const inTests = new Set(outline.nodes);
-    return outline.nodes.filter(({ parent }) => parent !== undefined && !inTests.has(parent));
-  };
+  const topOf = (outline: Outline) =>
+    outline.nodes[0] === outline.tree.root ? membersOf(outline.tree.root, outline) : outermostOf(outline);
   return keepsMembers(topOf(before), topOf(after), 0) ? inserted : undefined;
 };

@@ -1,5 +1,5 @@
 // One pass over a file of tests, which notes all that the other readers look up.
-import { ancestorsOf, fieldOf, nodesIn, type SyntaxNode, type SyntaxTree } from "../syntax/tree.ts";
+import { ancestorsOf, fieldOf, nodesIn, partsOf, type SyntaxNode, type SyntaxTree } from "../syntax/tree.ts";
 import { isTestFile } from "./paths.ts";
 import { type Chain, chainOf, endsChain } from "./chains.ts";
 import type { Declared, Dialect, Import } from "./languages/dialect.ts";
@@ -63,6 +63,13 @@ const testCodeOf = ({ root, path }: SyntaxTree, { isInlineTest }: Dialect): Arra
   return nodesIn(root, (node) => mayHoldItems(node) && !isInlineTest(node))
     .filter(isInlineTest)
     .flatMap((item) => nodesIn(item));
+};
+
+/** The outermost nodes of test code, which in a source file are its inline tests. */
+export const outermostOf = ({ tree, nodes }: Outline): Array<SyntaxNode> => {
+  if (nodes[0] === tree.root) return partsOf(tree.root);
+  const inTests = new Set(nodes);
+  return nodes.filter(({ parent }) => parent !== undefined && !inTests.has(parent));
 };
 
 export const outlineOf = (tree: SyntaxTree): Outline => {

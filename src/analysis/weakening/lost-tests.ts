@@ -52,7 +52,11 @@ const removalsOf = (losses: ReadonlyArray<Loss>, comparison: Comparison): Array<
       const reason = `it no longer parses, from line ${lineOfError(tree)}, so ${count} cannot be found: ${names}`;
       return { path, reason, unless: "same-tests-run" };
     }
-    if (outright.length > 0) return { path, reason: `${count} removed: ${names}` };
+    if (outright.length > 0) {
+      // One that asserts nothing can only crash, which running it shows.
+      const checksNothing = outright.every(({ entry }) => entry.test?.assertsNothing);
+      return { path, reason: `${count} removed: ${names}`, ...(checksNothing && { unless: "old-tests-pass" }) };
+    }
     return { path, reason: `${count} folded into others: ${names}`, unless: "old-tests-pass" };
   });
 };

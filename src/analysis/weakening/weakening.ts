@@ -1,5 +1,6 @@
 import type { Weakening } from "../../domain/verdict.ts";
 import type { Parse } from "../syntax/tree.ts";
+import { doctestsInProse, losesAny, mayHoldDoctests } from "../tests/doc-tests.ts";
 import { type ChangedFile, weakenedConfigs } from "./config-changes.ts";
 import { isRunnerConfig } from "./runner-config.ts";
 import { judgeTestFiles } from "./test-changes.ts";
@@ -14,7 +15,7 @@ const mayHoldTests = (path: string) => isTestFile(path) || path.endsWith(".rs");
 
 /** Whether a change to this path could weaken the checks, so that its baseline content is worth keeping. */
 export const guardsChecks = (path: string): boolean =>
-  mayHoldTests(path) || isRunnerConfig(path) || isRecordedOutput(path);
+  mayHoldTests(path) || isRunnerConfig(path) || isRecordedOutput(path) || mayHoldDoctests(path);
 
 /** A source file of Rust that lacks these words holds no test, and need not be parsed. */
 const INLINE_TESTS = /#!?\[[^\]]*test|\bmod \w*tests?\b/;
@@ -67,6 +68,11 @@ export const findWeakening = (files: ReadonlyArray<ChangedFile>, validators: Val
 
   const ofTests = judgeTestFiles(tests, { validators, parse, configChanged: configs.length > 0 });
   const weakenings = plainestOf([...ofTests.weakenings, ...weakenedConfigs(configs, validators, parse)]);
-  const changed = new Set([...ofTests.changedExpectations, ...rerecorded(files)]);
+  const documents = files
+    .filter(
+      ({ path, before, after }) => mayHoldDoctests(path) && losesAny(doctestsInProse(before), doctestsInProse(after)),
+    )
+    .map(({ path }) => path);
+  const changed = new Set([...ofTests.changedExpectations, ...rerecorded(files), ...documents]);
   return { weakenings, changedExpectations: [...changed].sort() };
 };

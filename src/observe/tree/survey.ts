@@ -11,6 +11,7 @@ import { isOutsideDigest } from "../../policy/by-products.ts";
 import { isInputOf } from "../../policy/evidence.ts";
 import { isOutside, type Matcher } from "../../domain/globs.ts";
 import { findWeakening, guardsChecks, namedByValidator, pathsToParse } from "../../analysis/weakening/weakening.ts";
+import { mayHoldDoctests } from "../../analysis/tests/doc-tests.ts";
 import { isTestSide } from "../../analysis/tests/paths.ts";
 import { isUnwatched } from "../../analysis/file-names.ts";
 import type { ByProducts } from "../../projections/evidence.ts";
@@ -55,7 +56,9 @@ const weakeningOf = Effect.fnUntraced(function* (
     );
   });
   const found = findWeakening(texts, pinned, yield* parserFor(pathsToParse(texts, pinned)));
-  const lost = relevant.filter(({ path, before }) => before && !earlier.has(path));
+  const lost = relevant.filter(
+    ({ path, before }) => before && !earlier.has(path) && (isTestSide(path) || !mayHoldDoctests(path)),
+  );
   const unknown = lost.map(({ path }) => ({
     path,
     reason: "it changed, and its earlier content is no longer there to compare",

@@ -128,13 +128,22 @@ const functionAt: Language["functionAt"] = (node) => {
   return { name: fieldOf(node, "name")?.text, owner: parts.join(" for ") || undefined, body: fieldOf(node, "body") };
 };
 
+const onlyNamesLifetimes = (node: SyntaxNode): boolean =>
+  /^type_(?:arguments|parameters)$/.test(node.type)
+    ? partsOf(node).every(({ type }) => type.startsWith("lifetime"))
+    : node.type === "lifetime" && node.parent?.type === "reference_type";
+
 export const rust: Language = {
   isNoise: (node) =>
     isComment(node) ||
     node.type === "empty_statement" ||
+    onlyNamesLifetimes(node) ||
     (node.type.endsWith("attribute_item") && LINT.test(node.text)),
   isInlineTest,
-  standsFor: (node) => (node.type === "parenthesized_expression" ? partsOf(node)[0] : undefined),
+  standsFor: (node) => {
+    const isPlainType = node.type === "generic_type" && partsOf(node).some(onlyNamesLifetimes);
+    return node.type === "parenthesized_expression" || isPlainType ? partsOf(node)[0] : undefined;
+  },
   spellingOf: ({ type, text }) => (type.endsWith("string_literal") ? `"${text.replace(/\\\r?\n\s*/g, "")}` : undefined),
   decorator: "attribute_item",
   isBlock: ({ type }) => LISTS.has(type),

@@ -54,11 +54,17 @@ const givenName = (node: SyntaxNode): string | undefined => {
   }
 };
 
+/** In `isHeavy && warn()` and `{isHeavy && <Warning />}`, the operator does the work of an `if`. */
+const choosesLikeIf = (choice: SyntaxNode | undefined) =>
+  fieldOf(choice, "operator")?.type === "&&" &&
+  /^(?:expression_statement|jsx_expression)$/.test(choice?.parent?.type ?? "");
+
 const armAt = (node: SyntaxNode): Arm | undefined => {
   const { type, field, parent } = node;
   if (CASES.has(type)) return { body: node, isDefault: type === "switch_default" };
   if (type === "catch_clause") return { body: fieldOf(node, "body") };
   if (field === "consequence") return { body: node, test: fieldOf(parent, "condition") };
+  if (field === "right" && choosesLikeIf(parent)) return { body: node, test: fieldOf(parent, "left") };
   // The arms of a chain belong to its first `if` or `?`.
   const isElse =
     parent?.type === "else_clause"
