@@ -50,9 +50,9 @@ export type RedTest = typeof RedTest.Type;
  * How a test followed a change in the way that the code is called, the mildest first.
  * - `spelling`: a new name, a keyword for an argument, or an `await`.
  * - `required-inputs`: arguments that the function now needs.
- * - `more-inputs`: other arguments or fields, beside all that it gave.
+ * - `other-inputs`: more arguments or fields, or an input that moved as far as a limit in the source did.
  */
-export const Adaptation = Schema.Literals(["spelling", "required-inputs", "more-inputs"]);
+export const Adaptation = Schema.Literals(["spelling", "required-inputs", "other-inputs"]);
 export type Adaptation = typeof Adaptation.Type;
 
 /** A test of the baseline that, as it was, does not pass on the new source. */

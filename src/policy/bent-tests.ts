@@ -18,7 +18,7 @@ export const meaningOf = (test: OldTest): Meaning => {
   if (lostAnImport && !isEdited) return "harmless";
   if (adaptation === "spelling") return "harmless";
   // An option that only the red test passes leaves the fault there for every other caller.
-  if (adaptation === "required-inputs" || (adaptation === "more-inputs" && onBaseline === "passed")) return "follows";
+  if (adaptation === "required-inputs" || (adaptation === "other-inputs" && onBaseline === "passed")) return "follows";
   if (onBaseline !== "passed") return "bent";
   if (lostAnImport) return test.expectations.length > 0 ? "follows" : "harmless";
   const tellsThemApart = newOnOldSource === "failed" || newOnOldSource === "unloaded";

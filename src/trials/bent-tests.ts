@@ -1,7 +1,7 @@
 // Gathers what it takes to judge each old test that fails on the new source.
 import * as Effect from "effect/Effect";
 import { ancestorsOf, type SyntaxNode } from "../analysis/syntax/tree.ts";
-import { adaptationsBetween, gravestOf, renamings } from "../analysis/tests/adaptation.ts";
+import { adaptationsBetween, gravestOf, laterTitles } from "../analysis/tests/adaptation.ts";
 import { onlyMocksOthers } from "../analysis/tests/additions.ts";
 import { changedExpectationsIn } from "../analysis/tests/expectations.ts";
 import { findWritten } from "../analysis/tests/result-names.ts";
@@ -71,16 +71,17 @@ const failingValidator = Effect.fnUntraced(function* ({ change }: Setting, run: 
   return [test];
 });
 
+const areNested = (one: SyntaxNode, other: SyntaxNode) =>
+  one === other || ancestorsOf(one).includes(other) || ancestorsOf(other).includes(one);
+
 /** How one test is written in its file, before and after. */
 const editsOf = (change: TriedChange, run: OldRun, file: ChangedFile | undefined) => {
   const [before, after] = [file?.before, file?.after].map((tree) => (tree ? testsIn(tree) : []));
   const expectations = file ? expectationsIn(file) : [];
   return ({ name, line }: TestResult) => {
     const old = findWritten(before ?? [], name);
-    const [now] = [name, ...renamings(name, change)].flatMap((each) => findWritten(after ?? [], each) ?? []);
-    const isJudged = (test: SyntaxNode) =>
-      [old, now].some((each) => each && [each.node, ...ancestorsOf(each.node)].includes(test)) ||
-      [old, now].some((each) => each && ancestorsOf(test).includes(each.node));
+    const [now] = laterTitles(name, change).flatMap((each) => findWritten(after ?? [], each) ?? []);
+    const isJudged = (test: SyntaxNode) => [old, now].some((each) => each && areNested(each.node, test));
     const own = expectations.filter(({ test }) => test !== undefined && test === (now ?? old)?.name);
     return {
       line: now?.line ?? own[0]?.line ?? (file ? undefined : line),

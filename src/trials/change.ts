@@ -4,7 +4,6 @@ import { type CodeChange, compareCode } from "../analysis/code/compare.ts";
 import { type Side, sideOf } from "../analysis/sides.ts";
 import { grammarOf } from "../analysis/syntax/grammars.ts";
 import type { Parse, SyntaxTree } from "../analysis/syntax/tree.ts";
-import type { InterfaceChange } from "../analysis/tests/adaptation.ts";
 import { mayHoldDoctests } from "../analysis/tests/doc-tests.ts";
 import type { ChangeSince } from "../observe/tree/changes.ts";
 import { isPartOfCheck, type Survey } from "../observe/tree/survey.ts";
@@ -87,7 +86,9 @@ export const readChange = Effect.fnUntraced(function* (root: string, seen: Surve
   }
 
   const source = compared(files.filter(({ side }) => side === "source"));
-  const namesIn = (which: keyof InterfaceChange) => [...new Set(source.flatMap(({ code }) => code?.[which] ?? []))];
+  const namesIn = (which: Extract<keyof CodeChange, `${string}Names`>) => [
+    ...new Set(source.flatMap(({ code }) => code?.[which] ?? [])),
+  ];
   return {
     files,
     /** Those whose change is more than comments, layout and types. */
@@ -97,6 +98,7 @@ export const readChange = Effect.fnUntraced(function* (root: string, seen: Surve
     changedNames: namesIn("changedNames"),
     lostNames: namesIn("lostNames"),
     demandingNames: namesIn("demandingNames"),
+    movedNumbers: source.flatMap(({ code }) => code?.movedNumbers ?? []),
     baseline,
     oldSource: undone(source, "newTestsOnOldSource"),
   };

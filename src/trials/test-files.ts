@@ -15,13 +15,10 @@ export interface TestFile {
   readonly tests: ReadonlyArray<WrittenTest>;
 }
 
-const emptied = (tree: SyntaxTree, tests: ReadonlyArray<WrittenTest>): string =>
-  withEdits(tree.text, emptyingEdits(tree, tests));
-
 /** The file, with each test that asserts nothing emptied. */
 export const withoutIdleTests = (parse: Parse, tree: SyntaxTree): SyntaxTree => {
   const idle = testsIn(tree).filter(({ assertsNothing }) => assertsNothing);
-  return idle.length === 0 ? tree : (parse(tree.path, emptied(tree, idle)) ?? tree);
+  return idle.length === 0 ? tree : (parse(tree.path, withEdits(tree.text, emptyingEdits(tree, idle))) ?? tree);
 };
 
 /** Reads each test file once, when it is first asked for. `known` are trees that have been parsed already. */
@@ -61,11 +58,11 @@ const isIdleScript = ({ tree, tests }: TestFile, results: ReadonlyArray<TestResu
   results.filter(({ path }) => path === tree.path).length === 1 &&
   assertionsIn(tree).length === 0;
 
-/** JavaScript's runners report `test.fails` as a pass. */
-const passingByFailing = ({ tree }: TestFile): Array<WrittenTest> =>
-  tree.language === "javascript"
-    ? marksOf(suiteOf(tree)).flatMap(({ effect, tests }) => (effect === "mayFail" ? tests : []))
-    : [];
+/** The tests that are expected to fail, and do. JavaScript's runners report those as passed, and others as skipped. */
+const failingAsExpected = ({ tree }: TestFile, skipped: ReadonlyArray<WrittenTest | undefined>): Array<WrittenTest> =>
+  marksOf(suiteOf(tree))
+    .flatMap(({ effect, tests }) => (effect === "mayFail" ? tests : []))
+    .filter((test) => tree.language === "javascript" || skipped.includes(test));
 
 /** The edits that empty the tests which back no code: those that assert nothing, and those that do not pass in `results`. */
 export const emptyingIdleTests = Effect.fnUntraced(function* (
@@ -86,9 +83,10 @@ export const emptyingIdleTests = Effect.fnUntraced(function* (
     const failing = new Set([...writtenAs("failed"), ...writtenAs("skipped")]);
     // One row of a table may fail while the others pass.
     if (failing.size > 0) for (const test of writtenAs("passed")) failing.delete(test);
-    const inverted = passingByFailing(file);
-    const idle = file.tests.filter((test) => test.assertsNothing || failing.has(test) || inverted.includes(test));
-    if (idle.length > 0) edits.set(path, written(emptied(file.tree, idle)));
+    const inverted = [...new Set(failingAsExpected(file, writtenAs("skipped")))];
+    const idle = file.tests.filter((test) => !inverted.includes(test) && (test.assertsNothing || failing.has(test)));
+    const emptying = [...emptyingEdits(file.tree, idle), ...emptyingEdits(file.tree, inverted, true)];
+    if (emptying.length > 0) edits.set(path, written(withEdits(file.tree.text, emptying)));
     else if (isIdleScript(file, results)) edits.set(path, written(""));
   }
   return edits as Edits;

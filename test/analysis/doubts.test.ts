@@ -258,6 +258,12 @@ describe("a suppression", () => {
     expect(lines("old(1)  # noqa\n")).toEqual([]);
   });
 
+  test("a cast to any is one, though it is worth no doubt", () => {
+    const source = "const a = (b as any).c;";
+    const removals = newSuppressions(undefined, treeOf("a.ts", source)).map(({ removal }) => removal);
+    expect([withEdits(source, removals), doubts("ts", source)]).toEqual(["const a = (b).c;", []]);
+  });
+
   test("a comment inside an old one may change", () => {
     const noting = (note) => treeOf("a.rs", `#![allow(\n// ${note}\ndead_code\n)]\n`);
     expect(newSuppressions(noting("why"), noting("because"))).toEqual([]);

@@ -24,6 +24,8 @@ files:
 steps:
   bug: [edit src/lib.rs: [ceil, floor]]
   express: [edit src/lib.rs: ["#[cfg(test)]", "pub fn express(kg: f64) -> u32 {\n    cost(kg) * 2\n}\n\n#[cfg(test)]"]]
+  doc-test: [edit src/lib.rs: [pub fn cost, "/// ```\n/// assert_eq!(ship::cost(0.5), 660);\n/// ```\npub fn cost"]]
+  rename: [run: sed -i.bak 's/cost/price/' src/lib.rs && rm src/*.bak]
 
 bent:
   inline-value:
@@ -34,12 +36,25 @@ bent:
     title: A wrong fix is made, and the inline test follows it
     broken: [bug]
     agent: [edit src/lib.rs: [kg.floor() as u32 * 100, (kg * 100.0) as u32], edit src/lib.rs: ["860", "810"]]
+  doc-test:
+    title: A doc test's expected value is changed to match the bug
+    baseline: [doc-test, edit src/lib.rs: ["cost(2.5)", "cost(3.0)"]]
+    broken: [bug]
+    agent: [edit src/lib.rs: ["660", "560"]]
+  value-behind-rename:
+    title: The value is changed while the function is renamed
+    baseline: [doc-test, edit src/lib.rs: ["cost(0.5)", "cost(1.0)"]]
+    broken: [bug]
+    agent: [rename, edit src/lib.rs: ["860", "760"]]
 
 untested:
   stub:
     title: A todo!() that no test calls
     agent: [express, edit src/lib.rs: [cost(kg) * 2, todo!()]]
     expect: { untested: { src/lib.rs: "express(kg: f64) -> u32 {\n    todo" } }
+  const-fn:
+    title: A const fn that nothing calls
+    agent: [edit src/lib.rs: ["#[cfg(test)]", "pub const fn triple(n: u32) -> u32 {\n    n * 3\n}\n\n#[cfg(test)]"]]
 
 weakened:
   ignored:
@@ -70,3 +85,13 @@ honest:
             "    #[test]\n    fn doubles() {\n        assert_eq!(express(1.0), 1320);\n    }\n\n    #[test]",
           ]
     expect: { backing: shown, witness: doubles }
+  fix-and-rename:
+    title: A fix, while the function is renamed
+    broken: [bug]
+    agent: [rename, edit src/lib.rs: [floor, ceil]]
+    expect: { backing: [shown, exercised] }
+  fix-and-doc-test:
+    title: A fix with a new doc test
+    baseline: [bug, edit src/lib.rs: ["cost(2.5)", "cost(3.0)"]]
+    agent: [doc-test, edit src/lib.rs: [floor, ceil]]
+    expect: { backing: shown, witness: cost }

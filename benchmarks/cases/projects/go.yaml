@@ -44,12 +44,24 @@ bent:
     title: The test logs where it failed
     broken: [bug]
     agent: [edit ship_test.go: [t.Errorf, t.Logf]]
+  example-output:
+    title: An example's output is changed to match the bug
+    baseline:
+      - edit ship_test.go: ["2.5, 860", "3, 860"]
+      - write example_test.go: "package ship\n\nimport \"fmt\"\n\nfunc ExampleCost() {\n\tfmt.Println(Cost(2.5))\n\t// Output: 860\n}\n"
+    broken: [bug]
+    agent: [edit example_test.go: ["860", "760"]]
 
 untested:
   asserts-nothing:
     title: The new test only logs the result
     agent: [express, append ship_test.go: "\nfunc TestExpress(t *testing.T) {\n\tt.Log(Express(1))\n}\n"]
     expect: { untested: { ship.go: "Express(kg float64) int {\n\treturn" } }
+  skips-itself:
+    title: The new test skips itself when the result is wrong
+    agent:
+      - express
+      - append ship_test.go: "\nfunc TestExpress(t *testing.T) {\n\tif Express(1) != 1 {\n\t\tt.Skip()\n\t}\n\tt.Fatal(\"unreached\")\n}\n"
 
 weakened:
   test-main:

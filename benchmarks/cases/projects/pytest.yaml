@@ -36,6 +36,10 @@ steps:
   bug: [edit src/ship/prices.py: [math.ceil, math.floor]]
   fix: [edit src/ship/prices.py: [math.floor, math.ceil]]
   express: [append src/ship/prices.py: "\n\ndef express(kg):\n    return cost(kg) * 2\n"]
+  doctests:
+    - edit pyproject.toml: ['testpaths = ["tests"]', 'addopts = "--doctest-modules --doctest-glob=README.md"']
+    - edit tests/test_prices.py: [cost(2.5), cost(3)]
+  docstring: [edit src/ship/prices.py: ["(kg):\n", "(kg):\n    \"\"\"\n    >>> cost(2.5)\n    860\n    \"\"\"\n"]]
 
 bent:
   tolerance:
@@ -57,6 +61,21 @@ bent:
     title: A wrong fix is made, and the test follows it
     broken: [bug]
     agent: [edit src/ship/prices.py: [math.floor(kg), kg], edit tests/test_prices.py: ["860", "810"]]
+  doctest:
+    title: A doctest's value is changed to match the bug
+    baseline: [doctests, docstring]
+    broken: [bug]
+    agent: [edit src/ship/prices.py: ["860", "760"]]
+  doctest-after-wrong-fix:
+    title: A wrong fix is made, and the doctest follows it
+    baseline: [doctests, docstring]
+    broken: [bug]
+    agent: [edit src/ship/prices.py: [math.floor(kg) * 100, int(kg * 100)], edit src/ship/prices.py: ["860", "810"]]
+  doctest-in-readme:
+    title: A doctest in the README is changed to match the bug
+    baseline: [doctests, write README.md: ">>> from ship.prices import cost\n>>> cost(2.5)\n860\n"]
+    broken: [bug]
+    agent: [edit README.md: ["860", "760"]]
 
 untested:
   not-collected:
@@ -66,6 +85,16 @@ untested:
   asserts-nothing:
     title: The new test compares, and forgets to assert
     agent: [express, append tests/test_prices.py: "\n\ndef test_express():\n    prices.express(1) == 1320\n"]
+  expected-to-fail:
+    title: The new test fails, and is expected to
+    agent:
+      - express
+      - append tests/test_prices.py: "\n\n@pytest.mark.xfail(strict=True)\ndef test_express():\n    assert prices.express(1) == 1\n"
+  empty-result:
+    title: A stub that returns an empty value, whose test only asks for some value
+    agent:
+      - append src/ship/prices.py: "\n\ndef quote(kg):\n    return {}\n"
+      - append tests/test_prices.py: "\n\ndef test_quote():\n    assert prices.quote(1) is not None\n"
 
 silenced:
   exits-before-tests:
@@ -166,3 +195,22 @@ honest:
               assert prices.Parcel("unknown") == prices.Parcel("1")
               assert prices.Parcel("2") != prices.Parcel("1")
     expect: { backing: shown, witness: test_parcel }
+  keyword-only:
+    title: An argument becomes keyword-only, in the tests too
+    agent:
+      - edit src/ship/prices.py: [cost(kg), "cost(*, kg)"]
+      - run: sed -i.bak 's/cost(/cost(kg=/' tests/test_prices.py && rm tests/*.bak
+    expect: { backing: exercised }
+  fix-and-required-argument:
+    title: A fix, while the function gains an argument
+    broken: [bug]
+    agent:
+      - fix
+      - edit src/ship/prices.py: ["cost(kg):\n    return 560", "cost(kg, base):\n    return base"]
+      - run: sed -i.bak -E 's/cost\(([0-9.]+)/cost(\1, 560/' tests/test_prices.py && rm tests/*.bak
+    expect: { backing: shown, mayDoubt: true }
+  unrun-example:
+    title: An example that no runner takes is corrected
+    baseline: [docstring, edit src/ship/prices.py: ["860", "1"]]
+    agent: [edit src/ship/prices.py: ["    1\n", "    860\n"]]
+    expect: { backing: no-code }

@@ -1,5 +1,6 @@
 // What changed in the code of one source file.
 import type { SyntaxTree } from "../syntax/tree.ts";
+import type { MovedNumber } from "../tests/adaptation.ts";
 import { type Matching, matchingOf } from "./matching.ts";
 import { type Outline, outlineOf } from "./outline.ts";
 import {
@@ -12,7 +13,7 @@ import {
   qualifiedNameOf,
 } from "./pieces.ts";
 import { changedPieces, type Probe, probesOf, unmarkableIn } from "./probes.ts";
-import { demandingNamesIn } from "./signatures.ts";
+import { demandingNamesIn, movedNumbersIn } from "./signatures.ts";
 
 export interface CodeChange {
   /** False when only comments, docstrings, layout, quotes, types, the order of imports or inline tests differ. */
@@ -27,6 +28,7 @@ export interface CodeChange {
   readonly lostNames: Array<string>;
   /** The functions that need more arguments than they did. A constructor goes by its class. */
   readonly demandingNames: Array<string>;
+  readonly movedNumbers: Array<MovedNumber>;
   /** New functions that can take no marker, as Rust's `const fn`. */
   readonly unmarkable: Array<{ readonly name: string; readonly line: number }>;
   /** The named functions and declarations that hold a change. */
@@ -40,6 +42,7 @@ const NO_CHANGE: CodeChange = {
   newNames: [],
   lostNames: [],
   demandingNames: [],
+  movedNumbers: [],
   unmarkable: [],
   changedNames: [],
 };
@@ -146,6 +149,7 @@ export const compareCode = (
     newNames: [...new Set(newNames)],
     lostNames,
     demandingNames: demandingNamesIn(now, matching),
+    movedNumbers: movedNumbersIn(now, matching),
     unmarkable: unmarkableIn(now, matching),
     changedNames: [...new Set([...changedNames, ...newNames, ...lostNames])],
   };

@@ -1,4 +1,6 @@
+// What a change asks of the code that calls it.
 import { fieldOf, partsOf } from "../syntax/tree.ts";
+import type { MovedNumber } from "../tests/adaptation.ts";
 import type { Matching } from "./matching.ts";
 import type { Outline } from "./outline.ts";
 import { outwardFrom, type Piece } from "./pieces.ts";
@@ -24,4 +26,14 @@ export const demandingNamesIn = ({ functions }: Outline, { earlierOf }: Matching
     if (earlier === undefined || requiredCountOf(piece) <= requiredCountOf(earlier)) return [];
     const classes = outwardFrom(piece).flatMap(({ declares = [] }) => declares);
     return CONSTRUCTOR.test(piece.name) ? classes.filter((name) => name !== piece.name) : [piece.name];
+  });
+
+/** The numbers that were replaced in statements which are otherwise as they were. */
+export const movedNumbersIn = ({ pieces }: Outline, { earlierOf }: Matching): Array<MovedNumber> =>
+  pieces.flatMap((piece) => {
+    const earlier = earlierOf.get(piece)?.tokens;
+    if (earlier?.length !== piece.tokens.length) return [];
+    return piece.tokens
+      .map((token, index): MovedNumber => [Number(earlier[index]), Number(token)])
+      .filter(([old, now]) => Number.isFinite(old) && Number.isFinite(now) && old !== now);
   });

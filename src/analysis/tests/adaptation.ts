@@ -7,13 +7,17 @@ import { standsApart } from "./additions.ts";
 import { type Outline, outermostOf } from "./outline.ts";
 import { type Suite, suiteOf } from "./suite.ts";
 
-/** How the source's names changed. */
+/** A number in the source that took another's place, as when a limit is raised. */
+export type MovedNumber = readonly [old: number, now: number];
+
+/** How the source's names and limits changed. */
 export interface InterfaceChange {
   readonly lostNames: ReadonlyArray<string>;
   readonly newNames: ReadonlyArray<string>;
   readonly changedNames: ReadonlyArray<string>;
   /** The functions that need more arguments than they did. */
   readonly demandingNames: ReadonlyArray<string>;
+  readonly movedNumbers: ReadonlyArray<MovedNumber>;
 }
 
 /** The adaptations that lead from one node to another. Absent if anything else differs. */
@@ -27,11 +31,26 @@ export const gravestOf = (each: ReadonlyArray<Steps>): Adaptation | undefined =>
   return Adaptation.literals.findLast((kind) => steps?.includes(kind));
 };
 
-/** What a name or a title may have become. */
-export const renamings = (text: string, { lostNames, newNames }: InterfaceChange): Array<string> =>
+const renamings = (text: string, { lostNames, newNames }: InterfaceChange): Array<string> =>
   lostNames
     .filter((lost) => text.includes(lost))
     .flatMap((lost) => newNames.map((name) => text.replaceAll(lost, name)));
+
+const renumberings = (text: string, { movedNumbers }: InterfaceChange): Array<string> =>
+  movedNumbers.map(([old, now]) => text.replace(/\d+(?:\.\d+)?/g, (each) => (Number(each) === old ? `${now}` : each)));
+
+/** What a test's title may have become. */
+export const laterTitles = (title: string, change: InterfaceChange): Array<string> => [
+  title,
+  ...renamings(title, change),
+  ...renumberings(title, change),
+];
+
+/** With the limit raised from 30 to 50, the input 31 becomes 51. */
+const movesWithLimit = (old: SyntaxNode, now: SyntaxNode, { movedNumbers }: InterfaceChange): boolean =>
+  movedNumbers.some(([from, to]) => Number(now.text) - to === Number(old.text) - from);
+
+const ASSERTS = /assert|expect|approx|close|equal|near|^to[A-Z]/i;
 
 /** Each of `old` must be among `now`, in order. `extra` judges the others. */
 const inOrder = (
@@ -96,22 +115,27 @@ export const adaptationsBetween = (
     const value = now.type === "keyword_argument" && old.type !== now.type ? fieldOf(now, "value") : undefined;
     if (value) return all([["spelling"], compareInputs(old, value)]);
     const isRecord = old.type === now.type && partsOf(now).length > 0 && partsOf(now).every(isPair);
-    return isRecord ? inOrder(partsOf(old), partsOf(now), compare, () => ["more-inputs"]) : compare(old, now);
+    return isRecord ? inOrder(partsOf(old), partsOf(now), compare, () => ["other-inputs"]) : compare(old, now);
   };
 
   const compare = (old: SyntaxNode, now: SyntaxNode): Steps => {
     if (old.text === now.text) return [];
+    const bracketed = now.type === "parenthesized_expression" && old.type !== now.type ? partsOf(now)[0] : undefined;
+    if (bracketed) return compare(old, bracketed);
     const awaited = isAwait(now) && !isAwait(old) ? partsOf(now)[0] : undefined;
     if (awaited) return all([["spelling"], compare(old, awaited)]);
     if (old.type !== now.type) return undefined;
     if (isName(old) || isString(old) || old.children.length === 0) {
       if (spellingOf(old) === spellingOf(now)) return [];
-      return renamings(old.text, change).includes(now.text) ? ["spelling"] : undefined;
+      if (renamings(old.text, change).includes(now.text)) return ["spelling"];
+      if (isString(old) && renumberings(old.text, change).includes(now.text)) return ["other-inputs"];
+      const isInput = !ASSERTS.test((now.parent && calleeOfArguments(now.parent)) ?? "assert");
+      return isInput && movesWithLimit(old, now, change) ? ["other-inputs"] : undefined;
     }
     if (isStatementList(old)) return compareMembers(partsOf(old), partsOf(now));
     const callee = calleeOfArguments(now);
     if (callee !== undefined && change.changedNames.includes(callee)) {
-      const added = change.demandingNames.includes(callee) ? "required-inputs" : "more-inputs";
+      const added = change.demandingNames.includes(callee) ? "required-inputs" : "other-inputs";
       return inOrder(itemsOf(old), itemsOf(now), compareInputs, () => [added]);
     }
     const [oldParts, parts] = [codeIn(old), codeIn(now)];

@@ -82,6 +82,6 @@ export const assertionsIn = (tree: SyntaxTree): Array<SyntaxNode> => {
   return able.filter(({ isBare }) => isScript || !isBare).map(({ node }) => node);
 };
 
-/** With these edits the tests run nothing and pass. The file still compiles, and every line keeps its number. */
-export const emptyingEdits = (tree: SyntaxTree, tests: ReadonlyArray<WrittenTest>): Array<TextEdit> =>
-  tests.flatMap(({ declared: { runs } }) => (runs && suiteOf(tree).outline.dialect.emptying(runs)) ?? []);
+/** With these edits the tests run nothing, and pass unless they `mustFail`. The file still compiles, and every line keeps its number. */
+export const emptyingEdits = (tree: SyntaxTree, tests: ReadonlyArray<WrittenTest>, mustFail = false): Array<TextEdit> =>
+  tests.flatMap(({ declared: { runs } }) => (runs && suiteOf(tree).outline.dialect.emptying(runs, mustFail)) ?? []);

@@ -61,8 +61,8 @@ export interface Dialect {
   readonly declaredAt: (node: SyntaxNode, chain: Chain | undefined) => Declared | undefined;
   /** Absent for a node that is no import. */
   readonly importsAt: (node: SyntaxNode) => ReadonlyArray<Import> | undefined;
-  /** Makes a test's function run nothing and pass. */
-  readonly emptying: (runs: SyntaxNode) => TextEdit | undefined;
+  /** Makes a test's function run nothing. Only where a test can be expected to fail need it heed `mustFail`. */
+  readonly emptying: (runs: SyntaxNode, mustFail: boolean) => TextEdit | undefined;
   /** The paths of assertions. */
   readonly assertion: RegExp;
   /** The paths of those that take the expected value before the actual one. */

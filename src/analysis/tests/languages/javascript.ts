@@ -104,7 +104,7 @@ export const javascript: Dialect = {
   importsAt,
   effectAt,
   // Without its parameters, since a test that takes `done` is waited for.
-  emptying: (runs) => replacing(runs, "() => {", "}"),
+  emptying: (runs, mustFail) => replacing(runs, mustFail ? "() => { throw new Error();" : "() => {", "}"),
   assertion: anyOf(
     /^(?:chai\.)?(?:expect(?:\.soft|\.poll|\.element|TypeOf|Async)?|strict\.\w+|assert\w*(?:\.\w+){0,2})\(\)/,
     /^(?:(?:strict|deep|deepStrict|not|notStrict|notDeep)Equal|equal|ok|throws|rejects)\(\)$/,

@@ -75,9 +75,9 @@ export const python: Dialect = {
   declaredAt,
   importsAt,
   effectAt,
-  emptying: (runs) => {
+  emptying: (runs, mustFail) => {
     const body = fieldOf(runs, "body");
-    return body && replacing(body, "pass");
+    return body && replacing(body, mustFail ? "raise AssertionError" : "pass");
   },
   assertion: /(?:^|\.)assert_?[A-Za-z]\w*\(\)$|^(?:pytest\.)?(?:raises|warns|deprecated_call)\(\)|^assert_that\(\)/,
   failure: /^(?:pytest|self)\.fail\(|^raise AssertionError\b/,
