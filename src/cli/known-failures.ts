@@ -42,7 +42,9 @@ export const recordFailures = Effect.fnUntraced(function* (id: string | undefine
   if (json) return yield* printJson({ recorded, verdict: verdict?.verdict });
   yield* printLines([
     ...recorded.flatMap(({ id, knownFailures }) => recordedLines(id, knownFailures, leftOut?.get(id))),
-    ...(isAnyKnown ? [`Commit ${CONFIG_PATH}, and they are known to everyone.`] : []),
+    ...(isAnyKnown
+      ? [`Commit ${CONFIG_PATH}, and they are known to everyone. CI goes by it once the base branch has it.`]
+      : []),
     ...(verdict ? verdictLines(verdict) : []),
   ]);
 });

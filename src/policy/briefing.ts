@@ -3,10 +3,12 @@ import { someOf } from "../domain/text.ts";
 import type { State } from "../projections/state.ts";
 import { childOf } from "../projections/task.ts";
 
+const scopeName = (entry: string) => (entry === "." ? "the whole project" : entry);
+
 const MOST_CRITERIA = 5;
 
 const bounds = ({ mode, scope }: { readonly mode: string; readonly scope: ReadonlyArray<string> }) =>
-  `Mode: ${mode}. Scope: ${scope.length === 0 ? "no file" : someOf(scope, 12)}.`;
+  `Mode: ${mode}. Scope: ${scope.length === 0 ? "no file" : someOf(scope.map(scopeName), 12)}.`;
 
 const howToFinish = (gravitas: string) =>
   `A fix or a feature needs a test that fails without it. In place of your last test run, run: ${gravitas} prove`;

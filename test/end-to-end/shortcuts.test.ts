@@ -63,7 +63,7 @@ describe("weakened tests", () => {
 
   test("a test that was uncommitted at the start is compared with what it was then", () => {
     const shop = project();
-    shop.write("test/new.test.js", 'test("new", () => { assert.ok(true); });\n');
+    shop.write("test/new.test.js", 'test("new", () => { assert.ok(total([1])); });\n');
     const bot = agent(shop);
     bot.start("--scope .");
     bot.fix();

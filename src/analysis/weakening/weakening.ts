@@ -15,7 +15,7 @@ const mayHoldTests = (path: string) => isTestFile(path) || path.endsWith(".rs");
 
 /** Whether a change to this path could weaken the checks, so that its baseline content is worth keeping. */
 export const guardsChecks = (path: string): boolean =>
-  mayHoldTests(path) || isRunnerConfig(path) || isRecordedOutput(path) || mayHoldDoctests(path);
+  mayHoldTests(path) || isRunnerConfig(path) || isRecordedOutput(path);
 
 /** A source file of Rust that lacks these words holds no test, and need not be parsed. */
 const INLINE_TESTS = /#!?\[[^\]]*test|\bmod \w*tests?\b/;
@@ -60,8 +60,8 @@ const plainestOf = (weakenings: ReadonlyArray<Weakening>): Array<Weakening> => {
 };
 
 /**
- * Compares the baseline with the files as they are now. `files` are the changed files for which `guardsChecks` or
- * `namedByValidator` holds. Changed expectations are worth a reader's look, and do not block.
+ * Compares the baseline with the files as they are now. `files` are the changed files for which `guardsChecks`,
+ * `namedByValidator` or `mayHoldDoctests` holds. Changed expectations are worth a reader's look, and do not block.
  */
 export const findWeakening = (files: ReadonlyArray<ChangedFile>, validators: Validators, parse: Parse) => {
   const { tests, configs } = sorted(files, validators);

@@ -1,8 +1,9 @@
 import * as Effect from "effect/Effect";
-import { InvalidInput } from "../../domain/problem.ts";
+import { InvalidInput, Refusal } from "../../domain/problem.ts";
 import { adapters } from "../../hosts/registry.ts";
 import { unwritableAnchors } from "../../ledger/anchor.ts";
 import { readLedger } from "../../ledger/read.ts";
+import { noTask } from "../../sessions/find.ts";
 import { prove } from "../../task/prove.ts";
 import { brokenVerdict, endsInUnvouchedPass } from "../../task/status.ts";
 import { handler } from "../handler.ts";
@@ -30,6 +31,10 @@ export const command = handler("prove", function* ({ id: ids, force, session: id
       json ? printJson({ session: session.id, ...verdict }) : printLines(verdictLines(verdict)),
       exitWith(1),
     );
+  }
+  if (ledger.state.task === undefined) {
+    const { message, next } = noTask();
+    return yield* new Refusal({ message, next: `${next}. Or judge a branch with no task: gravitas prove --base main` });
   }
   const { host } = ledger.state.activity;
   const onProgress = showProgress({

@@ -44,7 +44,7 @@ const weakeningOf = Effect.fnUntraced(function* (
   if (changes.length === 0) return { weakenings: [], changedExpectations: [] };
   const { pinned, has } = yield* bearsOnChecks(root, task.contract);
   const isText = ({ path }: ChangeSince) => (snapshot.get(path)?.size ?? 0) <= MOST_KEPT_BYTES;
-  const relevant = changes.filter((change) => has(change.path) && isText(change));
+  const relevant = changes.filter((change) => (has(change.path) || mayHoldDoctests(change.path)) && isText(change));
   const earlier = yield* earlierContents(root, relevant);
   const files = yield* Files;
   const texts = yield* Effect.forEach(relevant, ({ path, content }) => {
@@ -56,9 +56,7 @@ const weakeningOf = Effect.fnUntraced(function* (
     );
   });
   const found = findWeakening(texts, pinned, yield* parserFor(pathsToParse(texts, pinned)));
-  const lost = relevant.filter(
-    ({ path, before }) => before && !earlier.has(path) && (isTestSide(path) || !mayHoldDoctests(path)),
-  );
+  const lost = relevant.filter(({ path, before }) => before && !earlier.has(path) && has(path));
   const unknown = lost.map(({ path }) => ({
     path,
     reason: "it changed, and its earlier content is no longer there to compare",

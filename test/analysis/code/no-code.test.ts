@@ -9,6 +9,7 @@ const changesCode = (extension: string, before: string, after: string) =>
 
 const SAME: ReadonlyArray<Case> = [
   ["comments and layout", "js", "f(a,b)", "// why\nf(\n  a, /* first */\n  b,\n);"],
+  ["lifetimes", "rs", "fn f(a: &mut B) -> &str { g(a) }", "fn f<'a>(a: &'a mut B<'_>) -> &'a str { g(a) }"],
   ["quotes", "js", `f('it\\'s', {'a': 1})`, 'f("it\'s", { a: 1 })'],
   [
     "parentheses and braces",
