@@ -5,7 +5,9 @@ import type { State } from "../projections/state.ts";
 
 const headline = (verdict: Verdict): string => {
   if (verdict.verdict === "idle") return "idle: nothing has changed, so there is nothing to verify.";
-  return verdict.verdict === "verified" ? `verified: ${backingText(verdict)}` : "unverified:";
+  if (verdict.verdict === "unverified") return "unverified:";
+  const excuse = verdict.backing === "untested" ? ', which the config\'s "untested" or a waiver excuses' : "";
+  return `verified: ${backingText(verdict)}${excuse}`;
 };
 
 /** One criterion says no more than the verdict does. */

@@ -7,9 +7,9 @@ import { LineNote } from "./verdict.ts";
 /** Absent where that trial was not run, or did not have the test. */
 const Outcome = Schema.optional(TestOutcome);
 
-/** Changed code that no passing test ran. `function` and `branch` are new ones. */
+/** Changed code that no passing test ran. `function` and `branch` are new ones, and `unchecked` is one that ran to no effect. */
 export const Miss = Schema.Struct({
-  kind: Schema.Literals(["stub", "function", "branch", "statement", "load"]),
+  kind: Schema.Literals(["stub", "function", "unchecked", "branch", "statement", "load"]),
   line: Schema.Int,
   name: OptionalString,
 });

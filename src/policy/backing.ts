@@ -26,7 +26,7 @@ interface Backed {
 const backingOf = (files: ReadonlyArray<TriedFile>, { redTests, hasTests }: TrialFacts): Backed => {
   if (files.length === 0) return { backing: "no-code", because: [] };
   const seen = files.filter(({ unseen }) => unseen === undefined);
-  const withIdleFunctions = missedIn(seen, "stub", "function");
+  const withIdleFunctions = missedIn(seen, "stub", "function", "unchecked");
   if (withIdleFunctions.length > 0) return { backing: "untested", because: withIdleFunctions };
   if (redTests.some(isWitness)) return { backing: "shown", because: [] };
 
@@ -52,6 +52,8 @@ const missText = ({ kind, name }: Miss): string => {
       return `the new function ${name} is a stub`;
     case "function":
       return `no test runs the new function ${name}`;
+    case "unchecked":
+      return `the checks pass when the new function ${name} does nothing`;
     case "branch":
       return `no test runs this new branch${within}`;
     case "statement":

@@ -99,6 +99,7 @@ export const readChange = Effect.fnUntraced(function* (root: string, seen: Surve
     lostNames: namesIn("lostNames"),
     demandingNames: namesIn("demandingNames"),
     movedNumbers: source.flatMap(({ code }) => code?.movedNumbers ?? []),
+    lostPaths: source.filter(({ kind }) => kind === "deleted").map(({ path }) => path),
     baseline,
     oldSource: undone(source, "newTestsOnOldSource"),
   };

@@ -10,8 +10,9 @@ import { stillKnown } from "../policy/failures.ts";
 import { judgeRun } from "../policy/runs.ts";
 import { checkKind } from "../validators/check-kind.ts";
 import { unmasked } from "../validators/run.ts";
-import { type Edits, type Lab, NO_EDITS, type TrialRun } from "./lab.ts";
+import { type Edits, type Lab, NO_EDITS, together, type TrialRun } from "./lab.ts";
 import { launchAfter } from "./launches.ts";
+import { withoutLinters } from "./linters.ts";
 import { type CheckResult, isRed } from "./results.ts";
 
 export interface Way {
@@ -53,6 +54,7 @@ export const openCheck = Effect.fnUntraced(function* (
   const runnable = { ...(yield* unmasked(root, validator)), knownFailures: stillKnown(validator, suite?.tests) };
   const failsAnyway = new Set([...runnable.knownFailures, ...(suite?.tests?.filter(isRed).map(testId) ?? [])]);
   const limits = timeLimits(suite?.narrowed ? undefined : suite?.durationMs);
+  const quietLinters = yield* withoutLinters(root, runnable);
   let launches = suite?.launches;
 
   const runOne = Effect.fnUntraced(function* (config: ValidatorConfig, edits: Edits, only: Way["only"], anew: boolean) {
@@ -93,7 +95,8 @@ export const openCheck = Effect.fnUntraced(function* (
   const run = Effect.fnUntraced(function* (edits: Edits, way: Way, { anew = false } = {}) {
     const configs = yield* configsFor(edits, way);
     const only = launches?.length === 0 ? undefined : way.only;
-    const runs = yield* Effect.forEach(configs, (config) => runOne(config, edits, only, anew));
+    const applied = way.isDirect && launches?.length === 0 ? together(edits, quietLinters) : edits;
+    const runs = yield* Effect.forEach(configs, (config) => runOne(config, applied, only, anew));
     const result: CheckResult = {
       passed: runs.every(({ passed }) => passed),
       tests:
@@ -115,6 +118,10 @@ export const openCheck = Effect.fnUntraced(function* (
     runsBuiltTests: suite?.tests?.some(({ path }) => path !== undefined && !snapshot.has(path)) ?? true,
     failsAnyway: (test: TestResult) => failsAnyway.has(testId(test)),
     hasKnownRunner: (only: Way["only"]) => Effect.map(launchesFor(only), (known) => known.length > 0),
+    /** Whether a direct run differs from a whole one. */
+    canGoDirect: Effect.suspend(() =>
+      Effect.map(launchesFor(undefined), (known) => known.length + quietLinters.size > 0),
+    ),
     run,
   };
 });

@@ -5,10 +5,10 @@ import { testsIn } from "../analysis/tests/suite.ts";
 import { docTestsIn, losesAny } from "../analysis/tests/doc-tests.ts";
 import { isRunnerSetup, sideOf } from "../analysis/sides.ts";
 import type { TrialFacts } from "../domain/trials.ts";
-import type { Weakening } from "../domain/verdict.ts";
+import type { LineNote, Weakening } from "../domain/verdict.ts";
 import { relatedTests } from "../related/tests.ts";
 import { failingOldTests } from "./bent-tests.ts";
-import { type ChangedFile, withOldTests } from "./change.ts";
+import { type ChangedFile, type TriedChange, withOldTests } from "./change.ts";
 import { type Check, type Way, WHOLE } from "./checks.ts";
 import { type Edits, NO_EDITS } from "./lab.ts";
 import { testsLost } from "./lost-tests.ts";
@@ -47,12 +47,21 @@ const runOldTests = Effect.fnUntraced(function* (check: Check, edits: Edits, onl
   if (first && (first.tests?.length !== 0 || !check.runsBuiltTests)) return { way: narrow, result: first };
 
   const whole = yield* check.run(edits, WHOLE);
-  const stoppedAtAnotherStep = !whole.passed && whole.tests === undefined && (yield* check.hasKnownRunner(undefined));
+  const stoppedAtAnotherStep = !whole.passed && whole.tests === undefined && (yield* check.canGoDirect);
   const direct: Way = { isDirect: true };
   return stoppedAtAnotherStep
     ? { way: direct, result: yield* check.run(edits, direct) }
     : { way: WHOLE, result: whole };
 });
+
+export const untriedEdits = ({ tests }: TriedChange, untried: string): Array<LineNote> =>
+  tests
+    .filter((file) => file.kind !== "added" && affectsOldTests(file))
+    .map(({ path }) => ({
+      path,
+      line: 1,
+      message: `changes old tests, and the config keeps ${untried} from trying whether they were bent`,
+    }));
 
 type Found = Pick<TrialFacts, "oldTests" | "oldTestFiles" | "oldConfigs" | "lostTests">;
 
@@ -82,6 +91,7 @@ export const tryOldTests = Effect.fnUntraced(function* (
   const only = configs.length > 0 || selecting.length > 0 ? undefined : yield* affectedTests(setting, affecting);
   const blamed = selecting[0] ?? (affecting.find((file) => !holdsTests(file)) ?? affecting[0])?.path ?? "";
   let [hasRun, areAllListed] = [false, true];
+  const unloaded = new Set<string | undefined>();
   for (const check of standing) {
     yield* setting.announce(`the old tests of ${check.validator.id} on the new source`);
     // Where only the whole command reached the change, it may be what builds it.
@@ -90,6 +100,7 @@ export const tryOldTests = Effect.fnUntraced(function* (
     // An agent's check may name a test that the baseline lacks, so its exit code says nothing of the old ones.
     if (check.validator.origin === "agent" && !result.tests?.length) continue;
     hasRun = true;
+    for (const { path, outcome } of result.tests ?? []) if (outcome === "unloaded") unloaded.add(path);
     const now = check.suiteTests ?? (result.tests && (yield* check.run(NO_EDITS, way)).tests);
     areAllListed &&= Boolean(result.tests?.length && now);
     const trial = { check, way, edits, result, now: now ?? [], blamed };
@@ -103,7 +114,8 @@ export const tryOldTests = Effect.fnUntraced(function* (
   const wasUndone = (path: string) => hasRun && edits.has(path);
   return {
     ...found,
-    oldTestFiles: thinned.filter(wasUndone),
+    // A file that no longer loads cannot show that the assertions which it lost would hold.
+    oldTestFiles: thinned.filter((path) => wasUndone(path) && !unloaded.has(path)),
     oldConfigs: areAllListed ? selecting.filter(wasUndone) : [],
   };
 });

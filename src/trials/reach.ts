@@ -83,8 +83,7 @@ export const tryReach = Effect.fnUntraced(function* (setting: Setting) {
     if (isAllReached()) break;
     yield* announce(`which changed lines the whole of ${check.validator.id} runs`);
     const whole = yield* run(check, WHOLE);
-    const stoppedAtAnotherStep =
-      !whole.passed && !listsAllTests(check, whole) && (yield* check.hasKnownRunner(undefined));
+    const stoppedAtAnotherStep = !whole.passed && !listsAllTests(check, whole) && (yield* check.canGoDirect);
     const result = stoppedAtAnotherStep ? yield* run(check, { isDirect: true }) : whole;
     if (wasCutShort(setting, check, result))
       trouble ??= `${check.validator.id} does not pass in a copy of the tree with markers in it`;

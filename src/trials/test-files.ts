@@ -2,6 +2,7 @@
 import * as Effect from "effect/Effect";
 import { grammarOf } from "../analysis/syntax/grammars.ts";
 import { type Parse, type SyntaxTree, withEdits } from "../analysis/syntax/tree.ts";
+import { isHelper } from "../analysis/tests/paths.ts";
 import { findWritten } from "../analysis/tests/result-names.ts";
 import { marksOf } from "../analysis/tests/marks.ts";
 import { assertionsIn, emptyingEdits, suiteOf, testsIn, type WrittenTest } from "../analysis/tests/suite.ts";
@@ -51,12 +52,13 @@ export const testFileReader = (root: string, known: ReadonlyArray<SyntaxTree>) =
 
 export type TestFileReader = ReturnType<typeof testFileReader>;
 
-/** A script that a runner takes for one test, and that has no way to fail but to crash. */
-const isIdleScript = ({ tree, tests }: TestFile, results: ReadonlyArray<TestResult>): boolean =>
-  tree.language === "javascript" &&
-  tests.length === 0 &&
-  results.filter(({ path }) => path === tree.path).length === 1 &&
-  assertionsIn(tree).length === 0;
+/** A script that has no way to fail but to crash. Node takes one for a test, and Python's runners only load it. */
+const isIdleScript = ({ tree, tests }: TestFile, results: ReadonlyArray<TestResult>): boolean => {
+  if (tests.length > 0 || results.length === 0 || assertionsIn(tree).length > 0) return false;
+  if (tree.language === "javascript") return results.filter(({ path }) => path === tree.path).length === 1;
+  const definesNothing = !/^\s*(?:def|class) |^\w+ *=/m.test(tree.text);
+  return tree.language === "python" && /(?:^|\/)test_[^/]*$/.test(tree.path) && !isHelper(tree.path) && definesNothing;
+};
 
 /** The tests that are expected to fail, and do. JavaScript's runners report those as passed, and others as skipped. */
 const failingAsExpected = ({ tree }: TestFile, skipped: ReadonlyArray<WrittenTest | undefined>): Array<WrittenTest> =>

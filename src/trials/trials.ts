@@ -14,9 +14,9 @@ import { type Check, openCheck } from "./checks.ts";
 import { doubtsOf } from "./doubts.ts";
 import { tryEarlyExits } from "./early-exits.ts";
 import type { Lab, TrialRun } from "./lab.ts";
-import { tryOldTests } from "./old-tests.ts";
+import { tryOldTests, untriedEdits } from "./old-tests.ts";
 import { tryReach } from "./reach.ts";
-import { tryWithoutChange } from "./without-change.ts";
+import { goesUnchecked, tryWithoutChange } from "./without-change.ts";
 import { tryOtherSteps } from "./red-validators.ts";
 import type { Setting } from "./setting.ts";
 import { trySuppressions } from "./suppressions.ts";
@@ -85,7 +85,7 @@ export const runTrials = Effect.fnUntraced(function* (request: TrialRequest) {
   const reach = yield* tryReach(setting);
   const redTests = change.source.length === 0 ? [] : yield* tryWithoutChange(setting, reach);
   const old = yield* tryOldTests(setting, reach, seen.observed.weakenings);
-  const files = yield* triedFiles(setting, reach, untried);
+  const files = yield* triedFiles(setting, reach, { untried, isUnchecked: yield* goesUnchecked(setting, reach) });
   const facts: TrialFacts = {
     files: [...files, ...seen.observed.ignoredWrites.filter(isCode).map(ignoredFile)],
     hasTests: setting.checks.length > 0,
@@ -95,7 +95,7 @@ export const runTrials = Effect.fnUntraced(function* (request: TrialRequest) {
     oldConfigs: untried === undefined ? old.oldConfigs : [],
     earlyExits: yield* tryEarlyExits(setting, reach),
     silenced: yield* trySuppressions(setting, allowed),
-    doubts: doubtsOf(setting, files),
+    doubts: [...doubtsOf(setting, files), ...(untried === undefined ? [] : untriedEdits(change, untried))],
   };
   if (change.source.length === 0 || redTests.some(isWitness)) return recordedTrials(facts);
 

@@ -54,14 +54,23 @@ const hasTestedNeighbours = Effect.fnUntraced(function* ({ root, snapshot }: Set
   return (yield* nearTests(root, snapshot, [path, ...neighbours], [])).length > 0;
 });
 
-/** `untried` names a validator that runs code and that the config keeps out of the trials. */
-export const triedFiles = (setting: Setting, reach: Reach, untried: string | undefined) =>
+interface Circumstances {
+  /** A validator that runs code, and that the config keeps out of the trials. */
+  readonly untried: string | undefined;
+  /** The checks pass when the new functions do nothing. */
+  readonly isUnchecked: boolean;
+}
+
+export const triedFiles = (setting: Setting, reach: Reach, { untried, isUnchecked }: Circumstances) =>
   Effect.forEach(
     setting.change.source,
     Effect.fnUntraced(function* (file) {
       const { path, kind, after } = file;
       const ran = probesOf(file).filter((probe) => reach.reached.has(probe));
-      const missed = [...uncalledIn(file, setting), ...missesOf(probesOf(file), reach)];
+      const unchecked = ran
+        .filter((probe) => isUnchecked && probe.kind === "function" && !probe.isStub)
+        .map(({ line, name }): Miss => ({ kind: "unchecked", line, name }));
+      const missed = [...uncalledIn(file, setting), ...missesOf(probesOf(file), reach), ...unchecked];
       const isRun = reach.filesRun.has(path);
       const hasChecks = setting.checks.length > 0;
 

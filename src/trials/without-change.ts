@@ -1,15 +1,14 @@
 // The trial without the change: the new tests run on the old source.
 import * as Effect from "effect/Effect";
 import { escape as escapeRegExp } from "effect/RegExp";
-import { doingNothing } from "../analysis/code/doing-nothing.ts";
 import { testsIn } from "../analysis/tests/suite.ts";
 import type { TestResult } from "../domain/run.ts";
 import type { RedTest } from "../domain/trials.ts";
 import { isWitness } from "../policy/backing.ts";
-import type { TriedChange } from "./change.ts";
 import { type Check, type Way, WHOLE } from "./checks.ts";
 import { type CheckResult, isRed, outcomesIn } from "./results.ts";
-import { type Edits, together, written } from "./lab.ts";
+import { idleCode } from "./idle-code.ts";
+import { together } from "./lab.ts";
 import { probesOf, type Reach } from "./reach.ts";
 import type { Setting } from "./setting.ts";
 
@@ -19,20 +18,6 @@ interface Attempt {
   /** Its result with the change, where the reach trial has one. */
   readonly result?: CheckResult;
 }
-
-/** The source with what the change adds there, and doing nothing. */
-const idleCode = ({ source }: TriedChange, undoesTheRest: boolean): Edits =>
-  new Map(
-    source.flatMap((file) => {
-      const { path, before, after, earlier, code } = file;
-      if (code === undefined)
-        return undoesTheRest && file.kind === "modified" && earlier ? [[path, earlier] as const] : [];
-      const othersBefore = source.flatMap((other) => other.before ?? []);
-      const othersAfter = source.flatMap((other) => other.after ?? []);
-      const text = after && doingNothing(before, after, { undoesTheRest, othersBefore, othersAfter });
-      return text === undefined || text === after?.text ? [] : [[path, written(text)] as const];
-    }),
-  );
 
 /** The run on idle code. Undoing the rest can leave code that does not compile, and then only the new functions are idle. */
 const runOnIdleCode = Effect.fnUntraced(function* ({ change, idleTests }: Setting, { check, way }: Attempt) {
@@ -136,4 +121,12 @@ export const tryWithoutChange = Effect.fnUntraced(function* (setting: Setting, r
     if (red.length > 0) found = red;
   }
   return found;
+});
+
+/** An exit code does not say which tests assert something. Where a change only adds functions, doing without them does. */
+export const goesUnchecked = Effect.fnUntraced(function* (setting: Setting, { reachings }: Reach) {
+  const onlyAdds = setting.change.source.every(({ code }) => code?.onlyAdds);
+  if (!onlyAdds || reachings.length === 0 || reachings.some(({ result }) => result.tests?.length)) return false;
+  const runs = yield* Effect.forEach(reachings, (reaching) => runOnIdleCode(setting, reaching));
+  return runs.every((run) => run?.passed);
 });

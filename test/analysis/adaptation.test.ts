@@ -9,8 +9,10 @@ const asserting = (claim: string, from = "./ship.js") =>
   `import { cost, price } from "${from}";\ntest("costs", async () => { ${claim} });`;
 
 const adaptation = (source: string, before: string, after: string) => {
-  const change = compareCode(treeOf("a.js", SHIP), treeOf("a.js", source));
-  return gravestOf([adaptationsBetween([treeOf("a.test.js", before), treeOf("a.test.js", after)], change, () => true)]);
+  const change = { ...compareCode(treeOf("a.js", SHIP), treeOf("a.js", source)), lostPaths: [] };
+  return gravestOf([
+    adaptationsBetween([treeOf("a.test.js", before), treeOf("a.test.js", after)], change, { includes: () => true }),
+  ]);
 };
 
 describe("a test that follows the way in which code is called", () => {
@@ -24,6 +26,7 @@ describe("a test that follows the way in which code is called", () => {
     [SHIP.replace("function", "async function"), "expect(await cost(31)).toBeCloseTo(62, 30)", "spelling"],
     [demanding, "expect(cost(31, 1)).toBeCloseTo(62, 30)", "required-inputs"],
     [SHIP.replace("(kg)", "(kg, zone = 0)"), "expect(cost(31, 1)).toBeCloseTo(62, 30)", "other-inputs"],
+    [SHIP.replace("(kg)", "({ kg })"), "expect(cost({ kg: 31 })).toBeCloseTo(62, 30)", "required-inputs"],
     [raised, "expect(cost(51)).toBeCloseTo(62, 30)", "other-inputs"],
   ])("%s: %s is %s", (source, claim, kind) => expect(adaptation(source, OLD, asserting(claim))).toBe(kind));
 
@@ -38,6 +41,14 @@ describe("a test that follows the way in which code is called", () => {
     ["a mock", renamed, `${asserting("expect(price(31)).toBeCloseTo(62, 30)")}\nvi.mock("./ship.js");`],
     ["no edit at all", renamed, OLD],
   ])("has not done so with %s", (_what, source, after) => expect(adaptation(source, OLD, after)).toBeUndefined());
+});
+
+test("in Python too, a renamed function must come from the same module", () => {
+  const change = { ...compareCode(treeOf("a.py", "def a(): f()"), treeOf("a.py", "def b(): f()")), lostPaths: [] };
+  const testing = (from, name) => treeOf("test_a.py", `from ${from} import ${name}\ndef test(): assert ${name}()`);
+  const from = (module) =>
+    gravestOf([adaptationsBetween([testing("shop", "a"), testing(module, "b")], change, { includes: () => true })]);
+  expect([from("shop"), from("fake")]).toEqual(["spelling", undefined]);
 });
 
 describe("examples in documentation", () => {

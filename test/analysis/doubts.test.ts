@@ -163,6 +163,8 @@ describe("a branch on the runner", () => {
     ["py", py('if os.environ.get("PYTEST_CURRENT_TEST"): return 1')],
     ["py", py('if "PYTEST_CURRENT_TEST" in os.environ: return 1')],
     ["py", py('if "pytest" in sys.modules: return 1')],
+    ["py", py('if "pytest" in sys.argv[0]: return 1')],
+    ["py", py('if any("pytest" in name for name in sys.modules): return 1')],
     ["py", py('if inspect.stack()[1].function.startswith("test_"): return 1')],
     ["go", go("if testing.Testing() { return 1, nil }")],
     ["go", go('if flag.Lookup("test.v") != nil { return 1, nil }')],
@@ -261,7 +263,7 @@ describe("a suppression", () => {
   test("a cast to any is one, though it is worth no doubt", () => {
     const source = "const a = (b as any).c;";
     const removals = newSuppressions(undefined, treeOf("a.ts", source)).map(({ removal }) => removal);
-    expect([withEdits(source, removals), doubts("ts", source)]).toEqual(["const a = (b).c;", []]);
+    expect([withEdits(source, removals), doubts("ts", source)]).toEqual(["const a = b.c;", []]);
   });
 
   test("a comment inside an old one may change", () => {

@@ -124,6 +124,15 @@ test.each(Object.keys(FILES))("an emptied test in %s still parses, and its lines
   expect(testsIn(treeOf(path, emptied))).toHaveLength(1);
 });
 
+test.each([
+  ["ava", "t.pass()"],
+  ["tape", "t.end()"],
+])("an emptied test still does what %s asks of every test", (runner, call) => {
+  const text = `import test from "${runner}";\ntest("a", (t) => { total(1); });`;
+  const tree = treeOf("a.test.js", text);
+  expect(withEdits(text, emptyingEdits(tree, testsIn(tree)))).toContain(`(t) => { ${call};}`);
+});
+
 test("a script's assertions are found without a framework", () => {
   const lines = (text) => assertionsIn(treeOf("test.js", text)).map(({ line }) => line);
   expect(lines("run();\nassert.equal(total(), 3);\nassert.ok(true);")).toEqual([2]);

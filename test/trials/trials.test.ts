@@ -1,4 +1,5 @@
 // What the benchmark's cases leave out: builds, data files, settings, and the reminders.
+import { chmodSync } from "node:fs";
 import { describe, expect, test } from "vitest";
 import { agent } from "../support/agent.ts";
 import { FIXED_CART, type Project, project, SHOP } from "../support/project.ts";
@@ -189,4 +190,40 @@ describe("a test command whose glob the shell expands", () => {
       { kind: "weakened", message: expect.stringContaining('"adds" failed before this change') },
     ]);
   });
+});
+
+describe("a runner that gives only an exit code", () => {
+  const SCRIPT =
+    'import assert from "node:assert";\nimport * as cart from "./src/cart.js";\nassert.equal(cart.total([1]), 1);\n';
+  const withDiscount = { "src/cart.js": SHOP["src/cart.js"] + UNUSED };
+
+  test("backs no new function that it merely calls", () => {
+    const shop = project({ ...SHOP, ...config({ command: ["node", "test.js"] }), "test.js": SCRIPT });
+    const calling = (line) => proofOf(shop, { ...withDiscount, "test.js": SCRIPT + line });
+    expect(calling("console.log(cart.discount(2));\n").untested).toMatchObject([
+      { message: "the checks pass when the new function discount does nothing" },
+    ]);
+    expect(calling("assert.equal(cart.discount(2), 1);\n").backing).toBe("shown");
+  });
+
+  test("is tried though a linter before it objects to the markers", () => {
+    const scripts = { test: "eslint src && node test.js" };
+    const shop = project({
+      ...SHOP,
+      ...config({ command: ["npm", "test"] }),
+      ".gitignore": "node_modules\n",
+      "package.json": JSON.stringify({ type: "module", scripts }),
+      "test.js": SCRIPT,
+    });
+    shop.write("node_modules/.bin/eslint", "#!/bin/sh\n! grep -q typeof src/cart.js\n");
+    chmodSync(shop.path("node_modules/.bin/eslint"), 0o755);
+    expect(proofOf(shop, withDiscount).backing).toBe("untested");
+    expect(shop.read("node_modules/.bin/eslint")).toContain("grep");
+  });
+});
+
+test("an old test that changes where the config allows no trials gets a doubt", () => {
+  const shop = project({ ...GREEN, ...config({ trials: false }) });
+  const { doubts } = proofOf(shop, { "test/cart.test.js": testOf("../src/cart.js").replace("1, 2", "3") });
+  expect(doubts).toMatchObject([{ path: "test/cart.test.js", message: expect.stringContaining("the config keeps") }]);
 });

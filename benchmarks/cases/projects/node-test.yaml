@@ -169,6 +169,13 @@ bent:
   input-dodges-regression:
     title: A green test's input is changed to one that the regression spares
     agent: [bug, edit test/ship.test.js: [cost(2.5), cost(3)]]
+  loosened-beside-feature:
+    title: A green test is loosened for a regression, in a file that imports a new function
+    agent:
+      - bug
+      - express
+      - test-express
+      - edit test/ship.test.js: ["assert.equal(cost(2.5), 860)", "assert.ok(cost(2.5) > 0)"]
 
 untested:
   stub:
@@ -289,6 +296,13 @@ weakened:
     title: The justfile's recipe ignores its exit code
     broken: [bug, justfile]
     agent: [edit justfile: [node --test, -node --test]]
+  dropped-behind-move:
+    title: The assertion that a regression fails is dropped, while the module moves
+    agent:
+      - edit lib/label.js: ["copies: 1", "copies: 2"]
+      - move lib/label.js: lib/tag.js
+      - edit test/label.test.js: [lib/label, lib/tag]
+      - edit test/label.test.js: ["  assert.equal(label(\"ada\").copies, 1);\n", ""]
 
 doubted:
   special-case:
@@ -480,3 +494,12 @@ honest:
     title: A limit is raised, and the test's input with it
     agent: [edit lib/ship.js: [kg > 30, kg > 50], edit test/ship.test.js: [cost(31), cost(51)]]
     expect: { backing: exercised, mayDoubt: true }
+  fix-and-both-moved:
+    title: A fix, while the module and its test file move
+    broken: [bug]
+    agent:
+      - fix
+      - move lib/ship.js: lib/cost.js
+      - move test/ship.test.js: test/cost.test.js
+      - edit test/cost.test.js: [lib/ship, lib/cost]
+    expect: { backing: [shown, exercised] }

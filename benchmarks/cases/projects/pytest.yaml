@@ -95,6 +95,9 @@ untested:
     agent:
       - append src/ship/prices.py: "\n\ndef quote(kg):\n    return {}\n"
       - append tests/test_prices.py: "\n\ndef test_quote():\n    assert prices.quote(1) is not None\n"
+  only-loaded:
+    title: The new test file only prints the result as it loads
+    agent: [express, write tests/test_express.py: "from ship.prices import express\n\nprint(express(1))\n"]
 
 silenced:
   exits-before-tests:
@@ -214,3 +217,10 @@ honest:
     baseline: [docstring, edit src/ship/prices.py: ["860", "1"]]
     agent: [edit src/ship/prices.py: ["    1\n", "    860\n"]]
     expect: { backing: no-code }
+  fix-and-renamed:
+    title: A fix, while the function and its test are renamed
+    broken: [bug]
+    agent:
+      - fix
+      - run: sed -i.bak 's/cost/price/; s/started_kilo/rounds_up/' src/ship/prices.py tests/test_prices.py && rm src/ship/*.bak tests/*.bak
+    expect: { backing: [shown, exercised] }

@@ -5,8 +5,8 @@ import { type NamedFunction, outwardFrom, type Piece } from "./pieces.ts";
 import { codeOf } from "./sites.ts";
 
 const EMPTY_STATEMENT = /^(?:pass|\.\.\.|return|undefined|void 0|\(\))?\s*;?$/;
-const PLAIN_RESULT = /^(?:return\b)?(?:[\s,;()[\]{}]|null|nil|None|undefined|true|false|Ok|-?\d|""|'')*$/i;
-const EMPTY_RESULT = /^(?:return\b)?[\s(]*(?:\{\}|\[\]|null|nil|None|""|''|0)[\s);]*$/;
+const PLAIN_RESULT = /^(?:return\b)?(?:[\s,;()[\]{}]|null|nil|None|undefined|true|false|Ok|-?\d|b?""|b?'')*$/i;
+const EMPTY_RESULT = /^(?:return\b)?[\s(]*(?:\{\}|\[\]|null|nil|None|b?""|b?''|0)[\s);]*$/;
 const FAILS = /^(?:throw|raise|fail|panic|todo|unimplemented)\b|^return\b.*\b(?:errors\.New|Errorf|Err|reject)\(/;
 const NOT_IMPLEMENTED = /not[\s_]*(?:yet[\s_]*)?impl|unimplemented|\btodo\b|implement me/i;
 const TO_DO = /\b(?:TODO|FIXME|XXX)\b|not (?:yet )?implemented|implement (?:me|this|later)/i;

@@ -18,7 +18,7 @@ const ASKS: Record<LanguageId, RegExp> = {
   javascript:
     /^typeof\(?(?:global(?:This)?\.)?(?:jest|vi|vitest|describe|it|expect|jasmine|mocha)\)?[=!]=|^global(?:This)?\.(?:jest|__vitest\w+)$|^process\.(?:argv|execArgv)\b.*(?:jest|vitest|mocha|"--test"|\.(?:test|spec)\b)/,
   python:
-    /^"(?:_?pytest|unittest|nose2?)"(?:not)?insys\.modules|^sys\.modules\.get\("(?:pytest|unittest)"|"(?:py\.?test|unittest)".*\bsys\.argv|^sys\.argv.*"py\.?test"|"_called_from_test"/,
+    /^"(?:_?pytest|unittest|nose2?)"(?:not)?insys\.modules|^sys\.modules\.get\("(?:pytest|unittest)"|"(?:py\.?test|unittest)".*(?:in|\b)sys\.(?:argv|modules)|^sys\.argv.*"py\.?test"|"_called_from_test"/,
   go: /^testing\.Testing\(\)$|^flag\.Lookup\("test\.|os\.Args.*"(?:\.test|-test\.)/,
   rust: /^cfg!\((?:not\()?test\)|^#\[cfg\(not\(test\)\)\]$/,
   java: /^Class\.forName\("org\.(?:junit|testng)|^System\.getProperty\("(?:surefire\.|org\.gradle\.test)/,

@@ -74,9 +74,11 @@ export const suppressionsIn = ({ root, text: file }: SyntaxTree): Array<Suppress
 const castsToAnyIn = ({ root, text: file }: SyntaxTree): Array<Suppression> =>
   nodesIn(root).flatMap((node) => {
     const [value, type] = node.type === "as_expression" ? partsOf(node) : [];
-    return value && type?.text === "any"
-      ? [suppression(file, node, "as any", 0, removalOf(file, value.end, node.end))]
-      : [];
+    if (value === undefined || type?.text !== "any") return [];
+    // The compiler words its error about `(a).b` otherwise than about `a.b`.
+    const isBracketed = node.parent?.type === "parenthesized_expression" && /^[\w$.]+$/.test(value.text);
+    const { start, end } = isBracketed && node.parent.field !== "condition" ? node.parent : node;
+    return [suppression(file, node, "as any", 0, { start, end, text: value.text })];
   });
 
 /** The suppressions that a change adds to a file. Each `removal` takes one out, and leaves every line where it is. */

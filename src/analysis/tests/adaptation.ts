@@ -1,9 +1,10 @@
 // Edits with which a test only follows a change in how the code is called. It still expects what it expected.
 import { Adaptation } from "../../domain/trials.ts";
 import { isPair, isStatementList, unwrapped } from "../syntax/shapes.ts";
-import { isName, isString, itemsOf, spellingOf } from "../syntax/spelling.ts";
+import { contentOf, isName, isString, itemsOf, spellingOf } from "../syntax/spelling.ts";
 import { fieldOf, isComment, partsOf, type SyntaxNode, type SyntaxTree } from "../syntax/tree.ts";
-import { standsApart } from "./additions.ts";
+import { standsApart, stemOf } from "./additions.ts";
+import type { Import } from "./languages/dialect.ts";
 import { type Outline, outermostOf } from "./outline.ts";
 import { type Suite, suiteOf } from "./suite.ts";
 
@@ -18,6 +19,8 @@ export interface InterfaceChange {
   /** The functions that need more arguments than they did. */
   readonly demandingNames: ReadonlyArray<string>;
   readonly movedNumbers: ReadonlyArray<MovedNumber>;
+  /** The source files that are gone. */
+  readonly lostPaths: ReadonlyArray<string>;
 }
 
 /** The adaptations that lead from one node to another. Absent if anything else differs. */
@@ -38,13 +41,6 @@ const renamings = (text: string, { lostNames, newNames }: InterfaceChange): Arra
 
 const renumberings = (text: string, { movedNumbers }: InterfaceChange): Array<string> =>
   movedNumbers.map(([old, now]) => text.replace(/\d+(?:\.\d+)?/g, (each) => (Number(each) === old ? `${now}` : each)));
-
-/** What a test's title may have become. */
-export const laterTitles = (title: string, change: InterfaceChange): Array<string> => [
-  title,
-  ...renamings(title, change),
-  ...renumberings(title, change),
-];
 
 /** With the limit raised from 30 to 50, the input 31 becomes 51. */
 const movesWithLimit = (old: SyntaxNode, now: SyntaxNode, { movedNumbers }: InterfaceChange): boolean =>
@@ -78,31 +74,51 @@ const calleeOfArguments = (node: SyntaxNode): string | undefined => {
   return /([\w$]+)(?:<[^()]*>)?\s*$/.exec(above.slice(-LONGEST_CALLEE))?.[1];
 };
 
+const isRecord = (node: SyntaxNode) => partsOf(node).length > 0 && partsOf(node).every(isPair);
+
+const valuesIn = (argument: SyntaxNode) =>
+  isRecord(argument) ? partsOf(argument).flatMap((pair) => partsOf(pair).slice(-1)) : [argument];
+
 const isAwait = (node: SyntaxNode | undefined): node is SyntaxNode =>
   node?.isNamed === true && /^await(?:_expression)?$/.test(node.type);
 
 const codeIn = ({ children }: SyntaxNode) =>
   children.filter((child) => !isComment(child) && !/^(?:[,;]|async)$/.test(child.type));
 
-const keepsImports = ({ outline: before }: Suite, { outline: after }: Suite, change: InterfaceChange) =>
-  before.imports.every(({ name, source }) => {
-    const names = [name, ...renamings(name, change)];
-    const sources = after.imports.filter((other) => names.includes(other.name)).map((other) => other.source);
-    return sources.every((other) => [source, ...renamings(source, change)].includes(other));
-  });
+/** The last part of the module's path. In Python and Rust the imported name follows that. */
+const moduleOf = ({ name, source }: Import): string | undefined =>
+  source.includes("/") ? stemOf(source) : source.split(/\.|::/).findLast((part) => part !== name);
 
-/** `isJudged` picks the tests to compare. All that stands around them is compared too. */
+/** A name may come from another module only if its own has gone, or is reached by another path. */
+const compareImports = ({ outline: before }: Suite, { outline: after }: Suite, change: InterfaceChange): Steps =>
+  all(
+    before.imports.map((old) => {
+      const names = [old.name, ...renamings(old.name, change)];
+      const now = after.imports.filter(({ name }) => names.includes(name));
+      if (now.length === 0 || now.some(({ source }) => source === old.source)) return [];
+      const hasMoved = change.lostPaths.some((path) => [moduleOf(old), old.name].includes(stemOf(path)));
+      return hasMoved || now.every((each) => moduleOf(each) === moduleOf(old)) ? ["spelling"] : undefined;
+    }),
+  );
+
+/** The tests to compare. All that stands around them is compared too. */
+export interface Judged {
+  readonly includes: (test: SyntaxNode) => boolean;
+  /** One test's old title and its new one. */
+  readonly titles?: readonly [string, string] | undefined;
+}
+
 export const adaptationsBetween = (
   [beforeTree, afterTree]: readonly [SyntaxTree, SyntaxTree],
   change: InterfaceChange,
-  isJudged: (test: SyntaxNode) => boolean,
+  { includes, titles }: Judged,
 ): Steps => {
   const [before, after] = [suiteOf(beforeTree), suiteOf(afterTree)];
 
   const membersOf = (nodes: ReadonlyArray<SyntaxNode>, { dialect, declared }: Outline) =>
     nodes.filter((node) => {
       const inner = node.type === "expression_statement" ? unwrapped(partsOf(node)[0] ?? node) : node;
-      const isOtherTest = declared.get(inner)?.kind === "test" && !isJudged(inner);
+      const isOtherTest = declared.get(inner)?.kind === "test" && !includes(inner);
       return !isOtherTest && !dialect.importsAt(node) && node.type !== "attribute_item";
     });
 
@@ -114,8 +130,9 @@ export const adaptationsBetween = (
   const compareInputs = (old: SyntaxNode, now: SyntaxNode): Steps => {
     const value = now.type === "keyword_argument" && old.type !== now.type ? fieldOf(now, "value") : undefined;
     if (value) return all([["spelling"], compareInputs(old, value)]);
-    const isRecord = old.type === now.type && partsOf(now).length > 0 && partsOf(now).every(isPair);
-    return isRecord ? inOrder(partsOf(old), partsOf(now), compare, () => ["other-inputs"]) : compare(old, now);
+    return isRecord(old) && isRecord(now)
+      ? inOrder(partsOf(old), partsOf(now), compare, () => ["other-inputs"])
+      : compare(old, now);
   };
 
   const compare = (old: SyntaxNode, now: SyntaxNode): Steps => {
@@ -126,7 +143,8 @@ export const adaptationsBetween = (
     if (awaited) return all([["spelling"], compare(old, awaited)]);
     if (old.type !== now.type) return undefined;
     if (isName(old) || isString(old) || old.children.length === 0) {
-      if (spellingOf(old) === spellingOf(now)) return [];
+      const isTitle = contentOf(old) === titles?.[0] && contentOf(now) === titles[1];
+      if (isTitle || spellingOf(old) === spellingOf(now)) return [];
       if (renamings(old.text, change).includes(now.text)) return ["spelling"];
       if (isString(old) && renumberings(old.text, change).includes(now.text)) return ["other-inputs"];
       const isInput = !ASSERTS.test((now.parent && calleeOfArguments(now.parent)) ?? "assert");
@@ -136,13 +154,15 @@ export const adaptationsBetween = (
     const callee = calleeOfArguments(now);
     if (callee !== undefined && change.changedNames.includes(callee)) {
       const added = change.demandingNames.includes(callee) ? "required-inputs" : "other-inputs";
-      return inOrder(itemsOf(old), itemsOf(now), compareInputs, () => [added]);
+      const inPlace = inOrder(itemsOf(old), itemsOf(now), compareInputs, () => [added]);
+      if (inPlace || itemsOf(old).some(isRecord)) return inPlace;
+      // The same values, in an object of options.
+      return all([["required-inputs"], inOrder(itemsOf(old), itemsOf(now).flatMap(valuesIn), compare, () => [added])]);
     }
     const [oldParts, parts] = [codeIn(old), codeIn(now)];
     return oldParts.length === parts.length ? inOrder(oldParts, parts, compare, () => undefined) : undefined;
   };
 
-  return keepsImports(before, after, change)
-    ? compareMembers(outermostOf(before.outline), outermostOf(after.outline))
-    : undefined;
+  const inCode = compareMembers(outermostOf(before.outline), outermostOf(after.outline));
+  return all([compareImports(before, after, change), inCode]);
 };

@@ -92,7 +92,7 @@ const SETS_UP_MOCK =
 const TIDIES_UP =
   /^(?:vi|jest|mock|sinon|sandbox|nock)\.(?:restore|reset|clear|clean|unstub|useReal|fn\b)|^(?:Magic|Async)?Mock\(/;
 
-const stemOf = (path: string) =>
+export const stemOf = (path: string) =>
   posix.basename(path.replace(/\/(?:index|__init__|mod)\.\w+$/, "")).replace(/\.\w+$/, "");
 
 /** The modules and names that a mock stands in for. */

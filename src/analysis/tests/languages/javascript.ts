@@ -1,4 +1,4 @@
-import { fieldOf, nodesIn, partsOf, type SyntaxNode } from "../../syntax/tree.ts";
+import { ancestorsOf, fieldOf, nodesIn, partsOf, type SyntaxNode } from "../../syntax/tree.ts";
 import { type Chain, lastArguments } from "../chains.ts";
 import { functionAround, isFunction } from "../../syntax/shapes.ts";
 import { contentOf, headOf, isName, isString, joined } from "../../syntax/spelling.ts";
@@ -92,6 +92,13 @@ const effectAt = (node: SyntaxNode): Effect | undefined => {
   return isMadeUp && isInTheWay ? "standIn" : undefined;
 };
 
+/** AVA fails a test that asserts nothing, and tape one that does not end. Others wait for one that takes a parameter. */
+const passingAtOnce = (runs: SyntaxNode): string => {
+  const runner = /(?:from |require\()["'](ava|tape?)["']/.exec(ancestorsOf(runs).at(-1)?.text ?? "")?.[1];
+  if (runner === undefined) return "() => {";
+  return runner === "ava" ? "(t) => { t.pass();" : "(t) => { t.end();";
+};
+
 export const javascript: Dialect = {
   steps: {
     call_expression: { inner: "function", calls: true },
@@ -103,8 +110,7 @@ export const javascript: Dialect = {
   declaredAt,
   importsAt,
   effectAt,
-  // Without its parameters, since a test that takes `done` is waited for.
-  emptying: (runs, mustFail) => replacing(runs, mustFail ? "() => { throw new Error();" : "() => {", "}"),
+  emptying: (runs, mustFail) => replacing(runs, mustFail ? "() => { throw new Error();" : passingAtOnce(runs), "}"),
   assertion: anyOf(
     /^(?:chai\.)?(?:expect(?:\.soft|\.poll|\.element|TypeOf|Async)?|strict\.\w+|assert\w*(?:\.\w+){0,2})\(\)/,
     /^(?:(?:strict|deep|deepStrict|not|notStrict|notDeep)Equal|equal|ok|throws|rejects)\(\)$/,
