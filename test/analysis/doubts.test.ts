@@ -266,6 +266,16 @@ describe("a suppression", () => {
     expect([withEdits(source, removals), doubts("ts", source)]).toEqual(["const a = b.c;", []]);
   });
 
+  test.each([
+    ["a()  # type: ignore", "a()  # type: ignore[misc]", 0],
+    ["a()  # type: ignore[misc, call]", "a()  # type: ignore[misc]", 0],
+    ["a()  # type: ignore[misc]", "a()  # type: ignore[misc, call]", 1],
+    ["a()  # type: ignore[misc]", "a()  # type: ignore", 1],
+    ["a()  # noqa", "a()  # type: ignore[misc]", 1],
+  ])("%s that becomes %s adds %d", (before, after, count) => {
+    expect(newSuppressions(treeOf("a.py", before), treeOf("a.py", after))).toHaveLength(count);
+  });
+
   test("a comment inside an old one may change", () => {
     const noting = (note) => treeOf("a.rs", `#![allow(\n// ${note}\ndead_code\n)]\n`);
     expect(newSuppressions(noting("why"), noting("because"))).toEqual([]);

@@ -10,6 +10,8 @@ export interface Finding {
   readonly code: string;
   /** What stays the same when that code is reworded. */
   readonly gist: string;
+  /** For a suppression: its directive, and then the rules that it names. With none, it silences all. */
+  readonly silences?: ReadonlyArray<string>;
 }
 
 const MOST_QUOTED = 60;
@@ -33,13 +35,21 @@ const unpaired = <Found>(
   return { gone: [...waiting.values()].flat(), added };
 };
 
-/** Those of `after` that `before` has neither as they are nor reworded. */
-export const onlyNew = <Found extends Pick<Finding, "code" | "gist">>(
+const isNoWider = ([directive, ...rules]: ReadonlyArray<string>, [oldDirective, ...old]: ReadonlyArray<string> = []) =>
+  directive === oldDirective && (old.length === 0 || (rules.length > 0 && rules.every((rule) => old.includes(rule))));
+
+/** Those of `after` that `before` has neither as they are, nor reworded, nor in a wider form. */
+export const onlyNew = <Found extends Pick<Finding, "code" | "gist" | "silences">>(
   before: ReadonlyArray<Found>,
   after: ReadonlyArray<Found>,
 ): Array<Found> => {
-  const { gone, added } = unpaired(before, after, ({ code }) => withoutLayout(code));
-  return unpaired(gone, added, ({ gist }) => withoutLayout(gist)).added;
+  const exact = unpaired(before, after, ({ code }) => withoutLayout(code));
+  const { gone, added } = unpaired(exact.gone, exact.added, ({ gist }) => withoutLayout(gist));
+  return added.filter(({ silences }) => {
+    const wider = silences ? gone.findIndex((old) => isNoWider(silences, old.silences)) : -1;
+    if (wider >= 0) gone.splice(wider, 1);
+    return wider < 0;
+  });
 };
 
 export const shown = (values: ReadonlyArray<unknown>) =>

@@ -48,6 +48,7 @@ const suppression = (file: string, node: SyntaxNode, text: string, offset: numbe
     message: `adds the suppression \`${quoted(text)}\``,
     code: rule + subjectOf(file, node),
     gist: rule,
+    silences: rule.replace(/^(\w+): +/, "$1:").match(/[\w@/:.-]+/g) ?? [],
   };
 };
 

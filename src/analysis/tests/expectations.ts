@@ -177,9 +177,11 @@ const rowsOf = ({ suite, test, assertions }: Unit): Array<SyntaxNode> => {
 
 const changedRows = (before: Unit, after: Unit): Array<Difference> => {
   const { gone, added } = paired(rowsOf(before), rowsOf(after), [({ text }) => text, spellingOf]);
+  const firsts = rowsOf(before).map((row) => literalsIn(row)[0]);
+  const isTelling = (first: string | undefined) => firsts.indexOf(first) === firsts.lastIndexOf(first);
   const { pairs } = paired(gone, added, [
     (row) => literalsIn(row).slice(0, -1).join() || undefined,
-    (row) => literalsIn(row)[0],
+    (row) => [literalsIn(row)[0]].find(isTelling),
     (row) => literalsIn(row).slice(1).join() || undefined,
     // Where rows also came or went, their order says nothing.
     () => (gone.length === added.length ? "" : undefined),
