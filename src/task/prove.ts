@@ -1,5 +1,4 @@
 import * as Effect from "effect/Effect";
-import { sideOf } from "../analysis/sides.ts";
 import type { Validator } from "../domain/contract.ts";
 import type { Draft } from "../domain/event.ts";
 import type { Change, Gap, Verdict } from "../domain/verdict.ts";
@@ -118,8 +117,6 @@ export const gatherEvidence = Effect.fnUntraced(function* (subject: Subject, opt
 
   yield* keepTicking(onProgress);
   const proving = { subject, onProgress, lab: yield* openLab(subject.root, start.seen.snapshot) };
-  if (start.verdict.changed.some((path) => sideOf(path) === "source") && start.verdict.verdict !== "verified")
-    yield* proving.lab.prepare;
   const { now, runs, suites } = yield* runValidators(proving, start, wanted, force);
   // The trials passed over the old failures, so they say too little once one of those has passed after all.
   const triesAnew = force || (start.verdict.oldFailures ?? []).some((name) => !now.verdict.oldFailures?.includes(name));

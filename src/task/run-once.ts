@@ -1,4 +1,5 @@
 import * as Effect from "effect/Effect";
+import { sideOf } from "../analysis/sides.ts";
 import { looksBlocked } from "../analysis/test-output/failure-signs.ts";
 import { testCounter } from "../analysis/test-output/tests-done.ts";
 import type { Validator } from "../domain/contract.ts";
@@ -41,6 +42,7 @@ export const runOnce = Effect.fnUntraced(function* (proving: Proving, request: R
   const runnable = yield* unmasked(subject.root, validator);
   const counter = testCounter();
   yield* onProgress({ type: "running", validator, testsDone: counter.count });
+  if (validator.trials !== false && seen.changes.some(({ path }) => sideOf(path) === "source")) yield* lab.prepare;
   const { run, after, state } = yield* watchedRun(subject, runnable, before, {
     only: part?.only,
     leftByLastRun: new Set(leftByLastRun),

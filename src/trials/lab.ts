@@ -31,6 +31,8 @@ interface RunOptions {
   readonly anew?: boolean;
 }
 
+const VALIDATOR_START = "100 millis";
+
 const digestOf = ({ bytes, mode }: Version): string => (bytes ? `${mode} ${sha256(bytes)}` : "absent");
 
 /**
@@ -39,8 +41,9 @@ const digestOf = ({ bytes, mode }: Version): string => (bytes ? `${mode} ${sha25
  */
 export const openLab = Effect.fnUntraced(function* (root: string, first: Snapshot) {
   const scope = yield* Effect.scope;
-  const making = yield* Effect.cached(Effect.forkIn(Scope.provide(temporaryCopy(root, first), scope), scope));
   let [isStarted, snapshot, isBehind] = [false, first, false];
+  const make = Effect.suspend(() => Scope.provide(temporaryCopy(root, snapshot), scope));
+  const making = yield* Effect.cached(Effect.forkIn(make, scope));
   const applied = new Map<string, string>();
   const results = new Map<string, TrialRun>();
 
@@ -75,11 +78,11 @@ export const openLab = Effect.fnUntraced(function* (root: string, first: Snapsho
 
   return {
     copy,
-    /** Starts on the copy, so that it is ready once the validators have run. */
-    prepare: Effect.asVoid(start),
+    /** Makes the copy while a validator runs. It lets that start first, since both need this thread. */
+    prepare: Effect.asVoid(Effect.forkIn(Effect.delay(start, VALIDATOR_START), scope)),
     /** Says that the working tree may have changed, as it does when a validator builds something. */
     follow: (now: Snapshot) => {
-      isBehind ||= isStarted || now !== first;
+      isBehind ||= isStarted;
       snapshot = now;
       results.clear();
     },
