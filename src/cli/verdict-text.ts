@@ -10,9 +10,9 @@ const headline = (verdict: Verdict): string => {
   return `verified: ${backingText(verdict)}${excuse}`;
 };
 
-/** One criterion says no more than the verdict does. */
+/** A lone pass says no more than `verified` does, and would seem to contradict `unverified`. */
 const criterionLines = ({ verdict, criteria }: Verdict) =>
-  verdict === "idle" || (verdict === "verified" && criteria.length === 1)
+  verdict === "idle" || (criteria.length === 1 && criteria[0]?.status === "PASS")
     ? []
     : criteria.map(({ id, status, statement }) => `  ${status.padEnd(9)} ${id}  ${statement}`);
 
