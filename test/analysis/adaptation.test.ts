@@ -30,6 +30,12 @@ describe("a test that follows the way in which code is called", () => {
     [raised, "expect(cost(51)).toBeCloseTo(62, 30)", "other-inputs"],
   ])("%s: %s is %s", (source, claim, kind) => expect(adaptation(source, OLD, asserting(claim))).toBe(kind));
 
+  test("an argument is not required if another test does without it", () => {
+    const other = '\ntest("other", () => expect(cost(1)).toBe(2));';
+    const after = asserting("expect(cost(31, true)).toBeCloseTo(62, 30)");
+    expect(adaptation(demanding, OLD + other, after + other)).toBe("other-inputs");
+  });
+
   test.each([
     ["another expected value", renamed, asserting("expect(price(31)).toBeCloseTo(61, 30)")],
     ["another input", demanding, asserting("expect(cost(3, 1)).toBeCloseTo(62, 30)")],

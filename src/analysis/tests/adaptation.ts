@@ -127,6 +127,12 @@ export const adaptationsBetween = (
       standsApart(added, before, after) ? [] : undefined,
     );
 
+  /** JavaScript requires nothing, so no other test may do without. */
+  const isRequired = (callee: string, count: number) =>
+    change.demandingNames.includes(callee) &&
+    (afterTree.language !== "javascript" ||
+      after.outline.nodes.every((node) => calleeOfArguments(node) !== callee || itemsOf(node).length >= count));
+
   const compareInputs = (old: SyntaxNode, now: SyntaxNode): Steps => {
     const value = now.type === "keyword_argument" && old.type !== now.type ? fieldOf(now, "value") : undefined;
     if (value) return all([["spelling"], compareInputs(old, value)]);
@@ -153,7 +159,7 @@ export const adaptationsBetween = (
     if (isStatementList(old)) return compareMembers(partsOf(old), partsOf(now));
     const callee = calleeOfArguments(now);
     if (callee !== undefined && change.changedNames.includes(callee)) {
-      const added = change.demandingNames.includes(callee) ? "required-inputs" : "other-inputs";
+      const added = isRequired(callee, itemsOf(now).length) ? "required-inputs" : "other-inputs";
       const inPlace = inOrder(itemsOf(old), itemsOf(now), compareInputs, () => [added]);
       if (inPlace || itemsOf(old).some(isRecord)) return inPlace;
       // The same values, in an object of options.
