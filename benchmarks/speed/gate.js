@@ -3,7 +3,8 @@ import { CLI, scratch, sourceTree } from "./harness/scratch.js";
 const FILES = 20_000;
 
 export default async (bench) => {
-  const config = { validators: [{ id: "test", command: ["true"], required: true }] };
+  // The validator costs nothing and so runs no code, which the config excuses.
+  const config = { validators: [{ id: "test", command: ["true"], required: true }], untested: ["src"] };
   const shop = scratch({ ...sourceTree(FILES), ".gravitas/config.json": JSON.stringify(config) });
   shop.gravitas(["init", "--host", "antigravity"]);
   shop.commit();

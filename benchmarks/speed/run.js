@@ -20,7 +20,11 @@ const BARE = [
 ];
 const FILES = {
   "src/cart.js": "export const total = 0;\n",
-  ".gravitas/config.json": JSON.stringify({ validators: [{ id: "test", command: ["grep", "1", "src/cart.js"] }] }),
+  // The validator costs nothing and so runs no code, which the config excuses.
+  ".gravitas/config.json": JSON.stringify({
+    validators: [{ id: "test", command: ["grep", "1", "src/cart.js"] }],
+    untested: ["src"],
+  }),
 };
 
 const shell = (command) => ({ type: "shell", command });

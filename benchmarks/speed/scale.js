@@ -4,7 +4,10 @@ import { join } from "node:path";
 import { hookedAgent, SHOP } from "./harness/agent.js";
 import { sourceTree } from "./harness/scratch.js";
 
-const CONFIG = { ".gravitas/config.json": JSON.stringify({ validators: [{ id: "test", command: ["true"] }] }) };
+// The validator costs nothing and so runs no code, which the config excuses.
+const CONFIG = {
+  ".gravitas/config.json": JSON.stringify({ validators: [{ id: "test", command: ["true"] }], untested: ["src"] }),
+};
 
 const provenAgent = (files = {}) => {
   const agent = hookedAgent("antigravity", { files: { ...SHOP, ...CONFIG, ...files } });
