@@ -1,5 +1,6 @@
 import * as Arr from "effect/Array";
 import * as Effect from "effect/Effect";
+import { holds } from "../analysis/syntax/shapes.ts";
 import { findWritten } from "../analysis/tests/result-names.ts";
 import type { WrittenTest } from "../analysis/tests/suite.ts";
 import { type TestResult, testId } from "../domain/run.ts";
@@ -19,11 +20,12 @@ export const testsLost = Effect.fnUntraced(function* ({ change, testFiles }: Set
   const changed = new Set(change.tests.map(({ path }) => path));
   const skipped = new Set(now.filter(({ outcome }) => outcome === "skipped").map(testId));
 
-  /** A table's rows may be named anew, so it is enough that one of them runs. */
+  /** A table's rows may be named anew, so it is enough that one of them runs. A test with subtests is listed as those. */
   const stillRuns = (path: string, tests: ReadonlyArray<WrittenTest>, test: WrittenTest) =>
-    [...(runningByPath[`/${path}`] ?? []), ...(runningByPath["/undefined"] ?? [])].some(
-      ({ name }) => findWritten(tests, name) === test,
-    );
+    [...(runningByPath[`/${path}`] ?? []), ...(runningByPath["/undefined"] ?? [])].some(({ name }) => {
+      const runner = findWritten(tests, name);
+      return runner !== undefined && holds(test.node, runner.node);
+    });
 
   const isLost = Effect.fnUntraced(function* (test: TestResult) {
     if (skipped.has(testId(test))) return true;

@@ -98,3 +98,11 @@ honest:
       - edit ship.go: ["560", base]
       - edit ship_test.go: [Cost(tt.kg), "Cost(tt.kg, 560)"]
     expect: { backing: [shown, exercised], mayDoubt: true }
+  gains-subtests:
+    title: An old test is split into subtests
+    baseline:
+      - append ship_test.go: "\nfunc TestEmpty(t *testing.T) {\n\tif Cost(0) != 560 {\n\t\tt.Fatal(\"empty\")\n\t}\n}\n"
+    agent:
+      - edit ship_test.go: ["\tif Cost(0)", "\tt.Run(\"no weight\", func(t *testing.T) {\n\tif Cost(0)"]
+      - edit ship_test.go: ["\"empty\")\n\t}", "\"empty\")\n\t}\n\t})"]
+    expect: { backing: no-code }
