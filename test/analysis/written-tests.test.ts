@@ -112,6 +112,16 @@ describe("a test asserts nothing only when that is sure", () => {
   ])("in %s, %j checks something", (path, text) => {
     expect(testsIn(treeOf(path, text)).map(({ assertsNothing }) => assertsNothing)).toEqual([false]);
   });
+
+  test.each([
+    ["a handler that it sets off", "on(func() { if A() != 1 { t.Fail() } })\nSUBTEST", false],
+    ["what follows it", "SUBTEST\nif calls != 1 { t.Fail() }", false],
+    ["the set-up before it", "if err != nil { t.Fail() }\nSUBTEST", true],
+    ["another subtest", 'SUBTEST\nt.Run("b", func(t *testing.T) { if A() != 1 { t.Fail() } })', true],
+  ])("a subtest that leaves the checking to %s", (_what, body, assertsNothing) => {
+    const text = FILES["a_test.go"](body.replace("SUBTEST", 't.Run("sub", func(t *testing.T) { Serve() })'));
+    expect(testsIn(treeOf("a_test.go", text)).find(({ name }) => name === "sub")).toMatchObject({ assertsNothing });
+  });
 });
 
 test.each(Object.keys(FILES))("an emptied test in %s still parses, and its lines stay", (path) => {

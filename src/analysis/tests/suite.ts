@@ -1,11 +1,11 @@
 // The tests of one file, as they are written.
 import { ancestorsOf, type SyntaxNode, type SyntaxTree, type TextEdit } from "../syntax/tree.ts";
-import { type Assertion, readAssertions } from "./assertions.ts";
+import { type Assertion, readAssertions, testAround } from "./assertions.ts";
 import { checkerOf } from "./checking.ts";
 import type { Declared } from "./languages/dialect.ts";
 import { type Outline, outlineOf } from "./outline.ts";
 import { type Repeats, repeatsIn } from "./repeats.ts";
-import { holds, lyingIn, nameOfFunction } from "../syntax/shapes.ts";
+import { functionAround, holds, lyingIn, nameOfFunction } from "../syntax/shapes.ts";
 
 export interface WrittenTest {
   /** Its own name, as it is written. */
@@ -41,6 +41,15 @@ const checkedAfterwards = (outline: Outline, assertions: ReadonlyArray<Assertion
   return hooks.map((hook) => ancestorsOf(hook).find((above) => outline.declared.has(above)) ?? outline.tree.root);
 };
 
+/** A subtest may leave the checking to its parent: to a handler that it sets off, or to what follows it. */
+const isCheckedByParent = (subtest: SyntaxNode, outline: Outline, assertions: ReadonlyArray<Assertion>): boolean => {
+  const parent = testAround(subtest, outline);
+  if (parent === undefined) return false;
+  const own = lyingIn(assertions, parent).filter(({ node, flaw }) => !flaw && testAround(node, outline) === parent);
+  const { runs } = outline.declared.get(parent) ?? {};
+  return own.some(({ node }) => node.start >= subtest.end || functionAround(node) !== runs);
+};
+
 const readSuite = (tree: SyntaxTree): Suite => {
   const outline = outlineOf(tree);
   const assertions = readAssertions(outline);
@@ -50,7 +59,10 @@ const readSuite = (tree: SyntaxTree): Suite => {
     .filter(([, { kind }]) => kind === "test")
     .map(([node, declared]): WrittenTest => {
       const around = ancestorsOf(node).flatMap((above) => outline.declared.get(above) ?? []);
-      const isChecked = declared.isChecked || checkedScopes.some((scope) => holds(scope, node));
+      const isChecked =
+        declared.isChecked ||
+        checkedScopes.some((scope) => holds(scope, node)) ||
+        isCheckedByParent(node, outline, assertions);
       return {
         name: declared.name,
         groups: around.flatMap(({ kind, name }) => (kind === "case" ? [] : [name])).reverse(),
