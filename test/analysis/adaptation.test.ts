@@ -57,6 +57,16 @@ test("in Python too, a renamed function must come from the same module", () => {
   expect([from("shop"), from("fake")]).toEqual(["spelling", undefined]);
 });
 
+test("a setting that the change brought is an option like any other, and an old one is not", () => {
+  const source = (more) => treeOf("a.go", `package a\nvar Fast = true\n${more}`);
+  const change = { ...compareCode(source(""), source("var Lenient = true\n")), lostPaths: [] };
+  const testing = (first) => treeOf("a_test.go", `package a\nfunc TestA(t *testing.T) {\n${first}\ncheck(t, A())\n}`);
+  const setting = (text) =>
+    gravestOf([adaptationsBetween([testing(""), testing(text)], change, { includes: () => true })]);
+  expect(setting("Lenient = false\ndefer func() { Lenient = true }()")).toBe("other-inputs");
+  expect(setting("Fast = false")).toBeUndefined();
+});
+
 describe("examples in documentation", () => {
   const python = (value: string, body: string) =>
     treeOf("a.py", `def f():\n    """\n    >>> f()\n    ${value}\n    """\n    return ${body}\n`);

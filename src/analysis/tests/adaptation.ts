@@ -2,7 +2,7 @@
 import { Adaptation } from "../../domain/trials.ts";
 import { isPair, isStatementList, unwrapped } from "../syntax/shapes.ts";
 import { contentOf, isName, isString, itemsOf, spellingOf } from "../syntax/spelling.ts";
-import { fieldOf, isComment, partsOf, type SyntaxNode, type SyntaxTree } from "../syntax/tree.ts";
+import { fieldOf, isComment, nodesIn, partsOf, type SyntaxNode, type SyntaxTree } from "../syntax/tree.ts";
 import { standsApart, stemOf } from "./additions.ts";
 import type { Import } from "./languages/dialect.ts";
 import { type Outline, outermostOf } from "./outline.ts";
@@ -45,6 +45,13 @@ const renumberings = (text: string, { movedNumbers }: InterfaceChange): Array<st
 /** With the limit raised from 30 to 50, the input 31 becomes 51. */
 const movesWithLimit = (old: SyntaxNode, now: SyntaxNode, { movedNumbers }: InterfaceChange): boolean =>
   movedNumbers.some(([from, to]) => Number(now.text) - to === Number(old.text) - from);
+
+/** `Lenient = false`, where the change brought that setting: an option by another name. */
+const onlySetsNewNames = (statement: SyntaxNode, { newNames }: InterfaceChange): boolean => {
+  const names = nodesIn(statement).filter(isName);
+  const isSet = (name: SyntaxNode) => [name, name.parent].some((target) => target?.field === "left");
+  return names.length > 0 && names.every((name) => newNames.includes(name.text) && isSet(name));
+};
 
 const ASSERTS = /assert|expect|approx|close|equal|near|^to[A-Z]/i;
 
@@ -123,9 +130,10 @@ export const adaptationsBetween = (
     });
 
   const compareMembers = (old: ReadonlyArray<SyntaxNode>, now: ReadonlyArray<SyntaxNode>) =>
-    inOrder(membersOf(old, before.outline), membersOf(now, after.outline), compare, (added) =>
-      standsApart(added, before, after) ? [] : undefined,
-    );
+    inOrder(membersOf(old, before.outline), membersOf(now, after.outline), compare, (added) => {
+      if (onlySetsNewNames(added, change)) return ["other-inputs"];
+      return standsApart(added, before, after) ? [] : undefined;
+    });
 
   /** JavaScript requires nothing, so no other test may do without. */
   const isRequired = (callee: string, count: number) =>
