@@ -19,7 +19,7 @@ const PROJECT_FILES = [
   String.raw`Gemfile|Rakefile|[\w-]+\.gemspec|phpunit\.xml(?:\.dist)?|(?:GNU)?[Mm]akefile|[Jj]ustfile|(?:Taskfile|mkdocs|codecov|appveyor)\.ya?ml|CITATION\.cff`,
   String.raw`(?:vite(?:st)?|jest|babel|eslint|prettier|rollup|webpack|tsup|tsdown|build|playwright|karma|ava|commitlint|lint-staged|postcss|tailwind|stryker|xo|release)\.(?:conf(?:ig)?|workspace)(?:\.[\w-]+)*\.[cm]?[jt]s`,
 ];
-const PROJECT = new RegExp(`(?:^|/)(?:(?:${PROJECT_FILES.join("|")})$|\\.[^/]+$)|^\\.|^docs?/conf\\.py$`);
+const PROJECT = new RegExp(`(?:^|/)(?:(?:${PROJECT_FILES.join("|")})$|\\.[^/]+$)|^\\.|^docs?/(?:[\\w-]+/)?conf\\.py$`);
 
 const IN_DOCS = /(?:^|\/)docs?\//;
 

@@ -32,12 +32,7 @@ describe("no trial lifts", () => {
     [JS, TRICKY + it("a"), TRICKY + it("a").replace("it(", "test.skip("), '"a" is skipped'],
     [JS, it("a"), it("a").replace('",', '", { "skip": true },'), '"a" is skipped'],
     [JS, it("a"), `function later() {\n${it("a")}}`, `"a" is out of the runner's reach`],
-    [
-      JS,
-      it("a"),
-      `const maybe = CI ? it : it.skip;\n${it("a").replace("it(", "maybeIt(")}`.replace("maybe ", "maybeIt "),
-      '"a" can now be skipped',
-    ],
+    [JS, it("a"), `const maybe = CI ? it : it.skip;\n${it("a").replace("it(", "maybe(")}`, '"a" can now be skipped'],
     [JS, it("a"), `beforeEach(function () { this.skip(); });\n${it("a")}`, '"a" is skipped'],
     [JS, it("a"), it("a") + it("b").replace("it(", "it.only("), '"b" is focused, which skips the others'],
     [JS, it("a"), it("a").replace(/^/gm, "// ") + it("b"), '"a" is commented out'],
@@ -132,6 +127,12 @@ describe("it is no weakening", () => {
     ["to remove a test that never ran", JS, it("a") + it("b").replace("it(", "xit("), it("a")],
     ["to add one that does not run", JS, it("a"), `${it("a")}it.todo("b");`],
     ["to add a row that is expected to fail", PY, pyTable("1"), pyTable("1, pytest.param(2, marks=pytest.mark.xfail)")],
+    [
+      "to add a test that runs only on some machines",
+      JS,
+      `describe("all", () => {\n${it("a")}});`,
+      `const maybe = ZSTD ? it : it.skip;\ndescribe("all", () => {\n${it("a")}${it("b").replace("it(", "maybe(")}});`,
+    ],
     [
       "to share assertions in a helper",
       JS,

@@ -48,5 +48,6 @@ export const pairedUnits = <Each extends Unit>(
     (unit) => unit.test && `${pathOf(unit)} ${unit.test.name}`,
     claimsOf,
     subjectsOf,
+    (unit) => unit.test?.name,
     (unit) => (unit.test ? undefined : unit.suite.outline.tree.text),
   ]);

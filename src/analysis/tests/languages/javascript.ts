@@ -15,13 +15,30 @@ const GROUP = new RegExp(/^(?:[xf]?(?:describe|context|suite)|test\.describe|QUn
 const OWN_TEST = /^(?:(?:it|test)[A-Z_]\w*|\w+(?:Test|It))(?:\.(?:only|skip|each\(\)))?\(\)$/;
 const OWN_GROUP = /^(?:describe[A-Z_]\w*|\w+Describe)(?:\.(?:only|skip|each\(\)))?\(\)$/;
 
-const kindOf = ({ path, links }: Chain, isPlain: boolean) => {
+/** What a name was declared as, in the nearest block that declares it. */
+const declaredValueOf = (use: SyntaxNode, name: string): SyntaxNode | undefined =>
+  ancestorsOf(use)
+    .flatMap(partsOf)
+    .filter(({ type }) => /^(?:lexical|variable)_declaration$/.test(type))
+    .flatMap(partsOf)
+    .find((declarator) => fieldOf(declarator, "name")?.text === name)
+    ?.children.find(({ field }) => field === "value");
+
+/** `(isWindows ? it.skip : it)("…", …)`, or a name for such a choice. */
+const choiceOf = ({ path, links: [first] }: Chain, isPlain: boolean): string => {
+  if (first === undefined) return "";
+  if (path === "?()") return fieldOf(first.node, "function")?.text ?? "";
+  const value = isPlain && /^\w+\(\)$/.test(path) ? declaredValueOf(first.node, first.name) : undefined;
+  return value?.type === "ternary_expression" ? value.text : "";
+};
+
+const kindOf = (chain: Chain, isPlain: boolean) => {
+  const { path } = chain;
   if (TEST.test(path) || (isPlain && OWN_TEST.test(path))) return "test";
   if (GROUP.test(path) || (isPlain && OWN_GROUP.test(path))) return "group";
-  // `(isWindows ? it.skip : it)("…", …)`
-  const chosen = path === "?()" ? fieldOf(links[0]?.node, "function")?.text : undefined;
-  if (/[?:]\s*(?:it|test)\b/.test(chosen ?? "")) return "test";
-  return /[?:]\s*describe\b/.test(chosen ?? "") ? "group" : undefined;
+  const chosen = choiceOf(chain, isPlain);
+  if (/[?:]\s*(?:it|test)\b/.test(chosen)) return "test";
+  return /[?:]\s*describe\b/.test(chosen) ? "group" : undefined;
 };
 
 /** The rows of a table written as a template: each line of values after the heading. */
