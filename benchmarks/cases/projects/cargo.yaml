@@ -95,3 +95,13 @@ honest:
     baseline: [bug, edit src/lib.rs: ["cost(2.5)", "cost(3.0)"]]
     agent: [doc-test, edit src/lib.rs: [floor, ceil]]
     expect: { backing: shown, witness: cost }
+  by-platform:
+    title: A function's value comes from one block for each platform
+    agent:
+      - edit src/lib.rs: ["560 + kg", "base() + kg"]
+      - edit src/lib.rs:
+          [
+            pub fn cost,
+            "fn base() -> u32 {\n    #[cfg(unix)]\n    { 560 }\n    #[cfg(not(unix))]\n    { 500 + 60 }\n}\n\npub fn cost",
+          ]
+    expect: { backing: exercised }

@@ -66,9 +66,17 @@ const runsAtRunTime = (node: SyntaxNode): boolean => {
   return context?.type === "closure_expression" || (context?.type === "function_item" && !isConstFunction(context));
 };
 
+/** Of several blocks under `#[cfg]`, any may turn out to be the last and give the value, so no marker may follow one. */
+const startOfAlternatives = (statement: SyntaxNode): number => {
+  const first = attributesOf(statement)[0] ?? statement;
+  const earlier = siblingBefore(first);
+  const mayBeLast = earlier?.text.endsWith("}") && attributesOf(earlier).some(({ text }) => text.startsWith("#[cfg("));
+  return earlier && mayBeLast && first !== statement ? startOfAlternatives(earlier) : first.start;
+};
+
 const siteAt: Language["siteAt"] = (node) => {
   if (!runsAtRunTime(node) || node.type === "inner_attribute_item" || node.type === "label") return undefined;
-  if (node.parent?.type === "block") return { ...before(node), start: (attributesOf(node)[0] ?? node).start };
+  if (node.parent?.type === "block") return { ...before(node), start: startOfAlternatives(node) };
   return isIn(node, LISTS) ? undefined : inBraces(node);
 };
 
