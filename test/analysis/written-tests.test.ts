@@ -114,6 +114,17 @@ describe("a test asserts nothing only when that is sure", () => {
   });
 
   test.each([
+    ["a.test.js", 'test("a", (t) => { t.test("sub", (st) => { BODY }); });', "st.equal(total(1), 2);", "st.end();"],
+    ["a.test.js", 'test("sub", function (is) { BODY });', 'is["throws"](() => total(1));', "is.pass(total(1));"],
+    ["a.test.ts", 'test("sub", (tap: Test) => { BODY });', "tap.has(total(1), {});", "tap.equal(1, 1);"],
+    ["a.test.js", 'test("sub", (context) => { BODY });', "same(context, total(1));", "context.diagnostic(total(1));"],
+    ["a_test.go", "package a\nfunc TestA(t1 *testing.T) { BODY }", "if A() { t1.Error(1) }", "t1.Log(A())"],
+  ])("a test's handle may have any name: %s %s", (path, text, checking, idle) => {
+    const assertsNothing = (body) => testsIn(treeOf(path, text.replace("BODY", body))).at(-1).assertsNothing;
+    expect([checking, idle].map(assertsNothing)).toEqual([false, true]);
+  });
+
+  test.each([
     ["a handler that it sets off", "on(func() { if A() != 1 { t.Fail() } })\nSUBTEST", false],
     ["what follows it", "SUBTEST\nif calls != 1 { t.Fail() }", false],
     ["the set-up before it", "if err != nil { t.Fail() }\nSUBTEST", true],

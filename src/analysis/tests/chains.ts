@@ -1,6 +1,6 @@
 // `expect(sum).not.toBe(3)` as a flat list of names and arguments, the same in every language.
 import { fieldOf, partsOf, type SyntaxNode } from "../syntax/tree.ts";
-import { itemsOf } from "../syntax/spelling.ts";
+import { contentOf, itemsOf } from "../syntax/spelling.ts";
 
 /** The fields of one kind of node that is a step in a chain. A step that names no field only wraps its first part. */
 export interface StepShape {
@@ -66,7 +66,8 @@ export const chainOf = (node: SyntaxNode, shapes: StepShapes): Chain => {
   const links: Array<Link> = [];
   for (const step of steps.reverse()) {
     const shape = shapes[step.type];
-    const name = shape === undefined ? nameOfStart(step) : shape.name && fieldOf(step, shape.name)?.text;
+    const member = shape?.name === undefined ? undefined : fieldOf(step, shape.name);
+    const name = shape === undefined ? nameOfStart(step) : member && contentOf(member);
     if (name !== undefined) links.push({ name, node: step });
     if (!shape?.calls) continue;
     const called = links.at(-1)?.args === undefined ? links.pop() : undefined;

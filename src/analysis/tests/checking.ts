@@ -57,7 +57,8 @@ export const checkerOf = (outline: Outline, assertions: ReadonlyArray<Assertion>
     if (first === undefined || calls.length === 0 || INERT.test(first.name)) return false;
     const isMacro = first.node.type === "macro_invocation";
     if (isMacro) return !HARMLESS_MACRO.test(first.name) || /\bunwrap|\bexpect\(|\?/.test(first.node.text);
-    const isHandedTest = calls.some(({ args = [] }) => args.some(({ text }) => HANDLE.test(text)));
+    const isHandle = (arg: SyntaxNode) => HANDLE.test(arg.text) || (isName(arg) && dialect.isHandle?.(arg));
+    const isHandedTest = calls.some(({ args = [] }) => args.some(isHandle));
     const isOwn = calls.length === 1 && functions.has(calls[0]?.name ?? "");
     // What this file defines has been read, whatever it is called.
     if (isOwn && !isHandedTest) return false;

@@ -39,6 +39,19 @@ const ACTING =
 const isBareCall = (node: SyntaxNode, { language }: SyntaxTree) =>
   language === "ruby" && node.type === "identifier" && (isStatementList(node.parent) || node.field === "body");
 
+const actionAt = (node: SyntaxNode, tree: SyntaxTree, dialect: Dialect): Action | undefined => {
+  const isChain = endsChain(node, dialect.steps) || isBareCall(node, tree);
+  if (!isChain) return ACTING.test(node.type) ? { node, chain: undefined, head: headOf(node) } : undefined;
+  const [chain, head] = [chainOf(node, dialect.steps), headOf(node)];
+  const [first, ...rest] = chain.links;
+  if (first === undefined || first.args || first.name === "t" || !dialect.isHandle?.(first.node)) {
+    return { node, chain, head };
+  }
+  const renamed = (text: string) => text.replace(first.name, "t");
+  const links = [{ ...first, name: "t" }, ...rest];
+  return { node, chain: { node, links, path: renamed(chain.path) }, head: renamed(head) };
+};
+
 export const addTo = <Key, Item>(lists: Map<Key, Array<Item>>, key: Key, item: Item): void => {
   const list = lists.get(key);
   if (list) list.push(item);
@@ -85,9 +98,10 @@ export const outlineOf = (tree: SyntaxTree): Outline => {
   const declaringNames = new Set<SyntaxNode | undefined>();
 
   for (const node of nodes) {
-    const chain = endsChain(node, dialect.steps) || isBareCall(node, tree) ? chainOf(node, dialect.steps) : undefined;
+    const action = actionAt(node, tree, dialect);
+    const chain = action?.chain;
     if (chain) chains.set(node, chain);
-    if (chain || ACTING.test(node.type)) actions.push({ node, chain, head: headOf(node) });
+    if (action) actions.push(action);
     if (isName(node) && !declaringNames.has(node)) addTo(mentions, node.text, node);
     if (node.children.length === 0) continue;
 

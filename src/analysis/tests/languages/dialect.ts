@@ -59,6 +59,8 @@ export interface Dialect {
   readonly steps: StepShapes;
   /** The test or group of tests that a node declares. */
   readonly declaredAt: (node: SyntaxNode, chain: Chain | undefined) => Declared | undefined;
+  /** Whether a name is the handle that the runner gives a test. Paths and heads call it `t`, whatever the test does. */
+  readonly isHandle?: (name: SyntaxNode) => boolean;
   /** Absent for a node that is no import. */
   readonly importsAt: (node: SyntaxNode) => ReadonlyArray<Import> | undefined;
   /** Makes a test's function run nothing. Only where a test can be expected to fail need it heed `mustFail`. */

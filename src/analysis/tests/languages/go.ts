@@ -1,4 +1,4 @@
-import { fieldOf, nodesIn, partsOf, type SyntaxNode } from "../../syntax/tree.ts";
+import { ancestorsOf, fieldOf, nodesIn, partsOf, type SyntaxNode } from "../../syntax/tree.ts";
 import { type Chain, lastArguments } from "../chains.ts";
 import { isFunction } from "../../syntax/shapes.ts";
 import { contentOf, isString, namesIn } from "../../syntax/spelling.ts";
@@ -34,6 +34,14 @@ const declaredAt = (node: SyntaxNode, chain: Chain | undefined): Declared | unde
   return { kind: "test", name, runs: node, labels: hasOutput ? [] : ["no output"], isChecked: hasOutput };
 };
 
+const isHandle = (name: SyntaxNode): boolean => {
+  const parameter = ancestorsOf(name)
+    .filter(isFunction)
+    .flatMap((above) => partsOf(fieldOf(above, "parameters")))
+    .find((each) => fieldOf(each, "name")?.text === name.text);
+  return /^(?:\*testing\.T|testing\.TB)$/.test(fieldOf(parameter, "type")?.text ?? "");
+};
+
 const importsAt = (node: SyntaxNode): Array<Import> | undefined => {
   if (node.type !== "import_declaration") return undefined;
   return nodesIn(node)
@@ -60,6 +68,7 @@ export const go: Dialect = {
     selector_expression: { inner: "operand", name: "field" },
   },
   declaredAt,
+  isHandle,
   importsAt,
   effectAt,
   emptying: (runs) => beginningWith(fieldOf(runs, "body"), "if true { return };"),

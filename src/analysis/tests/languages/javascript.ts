@@ -74,6 +74,18 @@ const declaredAt = (_node: SyntaxNode, chain: Chain | undefined): Declared | und
   };
 };
 
+const firstParameterOf = (runs: SyntaxNode) => {
+  const first = fieldOf(runs, "parameter") ?? partsOf(fieldOf(runs, "parameters"))[0];
+  return fieldOf(first, "pattern") ?? first;
+};
+
+/** QUnit's handle is its `assert`, and is known by that name. */
+const isHandle = (name: SyntaxNode): boolean => {
+  const runs = ancestorsOf(name).find((above) => isFunction(above) && firstParameterOf(above)?.text === name.text);
+  const callee = runs?.parent?.type === "arguments" ? fieldOf(runs.parent.parent, "function")?.text : undefined;
+  return name.text !== "assert" && /^(?:\w+\.)?(?:test|it|step)(?:\.\w+)*$/.test(callee ?? "");
+};
+
 const isRequire = (node: SyntaxNode): boolean => {
   const value = /^(?:lexical|variable)_declaration$/.test(node.type) && fieldOf(partsOf(node)[0], "value");
   return !!value && /^(?:await )?(?:require|import)\("[^"]*"\)[\w.]*$/.test(headOf(value));
@@ -120,11 +132,13 @@ export const javascript: Dialect = {
   steps: {
     call_expression: { inner: "function", calls: true },
     member_expression: { inner: "object", name: "property" },
+    subscript_expression: { inner: "object", name: "index" },
     parenthesized_expression: {},
     non_null_expression: {},
     await_expression: {},
   },
   declaredAt,
+  isHandle,
   importsAt,
   effectAt,
   emptying: (runs, mustFail) => replacing(runs, mustFail ? "() => { throw new Error();" : passingAtOnce(runs), "}"),
@@ -136,7 +150,11 @@ export const javascript: Dialect = {
   ),
   failure: /^(?:(?:assert|t|expect|done)\.)?(?:fail|unreachable)\(/,
   raising: /^throw\b|^process\.exit\((?!0?\))|^process\.exitCode=(?!0)|^(?:done|reject|Promise\.reject)\((?!\))/,
-  mayCheck: /^cy\.|(?:^|\.)(?:(?:get|find)(?:All)?By[A-Z]\w*|waitFor\w*|plan)\(/,
+  mayCheck: anyOf(
+    /^cy\.|(?:^|\.)(?:(?:get|find)(?:All)?By[A-Z]\w*|waitFor\w*|plan)\(/,
+    // Tap, tape and AVA have dozens of assertions, and few other methods.
+    /^t\.(?!end|pass|comment|diagnostic|log|skip|todo|test|mock|runOnly|teardown|before|after|onTest|\w*[tT]imeout)\w+\(\)$/,
+  ),
   catchesFailures: /^catch/,
   hook: /^(?:before|after)(?:Each|All)?$|^(?:setup|teardown)$/,
   mock: /^(?:(?:vi|jest)\.(?:mock|doMock|unstable_mockModule|spyOn|stubGlobal|stubEnv|useFakeTimers|setSystemTime)|(?:t\.)?mock\.(?:method|module|getter|timers\.enable)|(?:sinon|sandbox)\.(?:stub|replace|useFakeTimers)|spyOn|nock)\(/,
