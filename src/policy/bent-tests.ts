@@ -33,13 +33,16 @@ const withExpectation = (text: string, { expectations: [first] }: OldTest) =>
 const REASONS = {
   bent: "failed before this change, and as it was written it still fails, so the test was changed to fit the code",
   loosened: "passed before this change, and as it was written it now fails, so the test was loosened to let that by",
+  gone: "passed before this change, and as it was written it now fails, so the test was removed or loosened to let that by",
 };
 
 const bentTests = (oldTests: ReadonlyArray<OldTest>): Array<Weakening> =>
   oldTests.flatMap((test) => {
     const meaning = meaningOf(test);
     if (meaning !== "bent" && meaning !== "loosened") return [];
-    return { path: test.editedIn ?? test.path, reason: withExpectation(`${called(test)} ${REASONS[meaning]}`, test) };
+    const isGone = meaning === "loosened" && test.newOnOldSource === undefined;
+    const reason = `${called(test)} ${REASONS[isGone ? "gone" : meaning]}`;
+    return { path: test.editedIn ?? test.path, reason: withExpectation(reason, test) };
   });
 
 /** The weakenings that only a run can reveal. */
