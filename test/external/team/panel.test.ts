@@ -35,11 +35,17 @@ async function cluster(ids: string[], script?: Script, settings = "") {
     ]);
   };
   const status = async () => (await nats.connection.request(`gravitas.panel.ask.${name}.status`)).json();
+  const leaseHolder = async () => {
+    const last_by_subj = `gravitas.panel.lease.${name}`;
+    return (await nats.manager.streams.getMessage("GRAVITAS_PANEL_LEASES", { last_by_subj }))?.string();
+  };
   const leader = () =>
     until(async () => {
       const members = await status();
       const allHere = members.every(({ raft_state }) => raft_state !== "Offline");
-      return allHere && members.find(({ raft_state }) => raft_state === "Leader")?.id;
+      const named = members.find(({ raft_state }) => raft_state === "Leader")?.id;
+      // A member reads the lease twice a second, so it may still name a former leader that has just come back.
+      return allHere && named === (await leaseHolder()) && named;
     });
   const log = async () => {
     const events = [];
