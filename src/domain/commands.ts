@@ -244,7 +244,11 @@ const buildTable = () =>
       summary: "Judge the task on the files as they are now",
       group: "everyday",
       bundle: "everyday",
-      flags: { session, json },
+      flags: {
+        line: toggle("Print one short line, for a status line. It reads the ledger alone, and always exits 0"),
+        session,
+        json,
+      },
       traits: ["onlyReads"],
     },
     summarize: {

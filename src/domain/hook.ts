@@ -9,14 +9,21 @@ export interface CallResult {
   readonly exitCode?: number;
 }
 
+export interface After extends Omit<CallResult, "id"> {
+  readonly type: "after";
+  /** What really happened where the host says so, such as a read that was cut short. */
+  readonly call: Call;
+  /** What a command or a search showed to the model, where the host says. It is never recorded. */
+  readonly output?: string;
+}
+
 export type Moment =
   /** A new, resumed or compacted conversation: the model may know nothing of its task. */
   | { readonly type: "start" }
   /** `unsure` may be a person or a background wake-up. `system` is a notification, or Gravitas's own send-back. */
   | { readonly type: "prompt"; readonly text: string; readonly from: "person" | "system" | "unsure" }
   | { readonly type: "before"; readonly call: Call }
-  /** `call` holds what really happened where the host says so, such as a read that was cut short. */
-  | ({ readonly type: "after"; readonly call: Call } & Omit<CallResult, "id">)
+  | After
   | {
       readonly type: "stop";
       /** False for a cancel, an error or a limit. */
@@ -52,7 +59,9 @@ export interface Hook {
 
 export type Reply =
   /** No objection. Never a grant. */
-  { readonly type: "silent" } | { readonly type: "context" | "ask" | "deny" | "send-back"; readonly text: string };
+  | { readonly type: "silent" }
+  /** A `notice` lets a turn end, and is for the person. The model must not take it for a prompt. */
+  | { readonly type: "context" | "ask" | "deny" | "send-back" | "notice"; readonly text: string };
 
 /**
  * What an agent is told where a hook is registered and Gravitas cannot run. Hook entries hold this text, so a change

@@ -1,0 +1,68 @@
+// What a finished call showed to the agent, and what it wrote.
+import * as Effect from "effect/Effect";
+import type { CallFacts } from "../domain/call.ts";
+import type { Draft } from "../domain/event.ts";
+import type { After } from "../domain/hook.ts";
+import { absolutePath } from "../domain/paths.ts";
+import { inspect } from "../observe/tree/content.ts";
+import { knowledgeOf } from "../policy/ownership.ts";
+import { touchesOwnPath } from "../policy/rules/protected.ts";
+import type { SessionHook } from "./session-hook.ts";
+
+const contentAt = ({ site }: SessionHook, path: string) => inspect(absolutePath(path, site.root, site.home));
+
+/** A line that failed in one of its commands still showed what the others printed. A lone `grep` that found nothing did not. */
+const showedNothing = ({ programs, exitOneIsAnswer }: CallFacts, { outcome }: After): boolean => {
+  if (outcome !== "failed") return outcome === "cancelled";
+  return programs === undefined || (exitOneIsAnswer === true && programs.filter((name) => name !== "cd").length === 1);
+};
+
+/** An access with no `whole` used the file without showing it. */
+const readsOf = Effect.fnUntraced(function* (inSession: SessionHook, call: CallFacts, moment: After) {
+  const drafts: Array<Draft> = [];
+  for (const { path, op, whole, zone } of showedNothing(call, moment) ? [] : call.accesses) {
+    const content =
+      op === "read" && whole !== undefined && zone !== "free" && (yield* contentAt(inSession, path)).content;
+    // Only the after-hook knows whether the host cut the read short.
+    if (content)
+      drafts.push({
+        type: "FileRead",
+        actor: call.actor,
+        path,
+        content,
+        whole: moment.call.reads?.[0]?.whole ?? whole,
+      });
+  }
+  return drafts;
+});
+
+const writesOf = Effect.fnUntraced(function* (inSession: SessionHook, call: CallFacts, { outcome }: After) {
+  const drafts: Array<Draft> = [];
+  // What is there after a call that was cancelled, or a file tool that failed, may be anyone's.
+  if (outcome === "cancelled" || (outcome === "failed" && call.kind === "write" && call.targets.length === 1))
+    return drafts;
+  for (const target of call.targets.filter((each) => each.zone !== "free" && !touchesOwnPath(each))) {
+    const { path, how, from, found } = target;
+    const { stats, content } = yield* contentAt(inSession, path);
+    const unchanged = content === target.content && (stats === undefined) === (found === "nothing");
+    if (stats?.isDirectory() || (unchanged && (outcome !== "ok" || stats === undefined))) continue;
+    const overUnseen =
+      found === "file" && how !== "replace" && knowledgeOf(inSession.state, call.actor, target) === "outdated";
+    drafts.push({
+      type: "FileWritten",
+      actor: call.actor,
+      path,
+      how,
+      from,
+      content,
+      created: found === "nothing" || undefined,
+      overUnseen: overUnseen || undefined,
+      amidOtherCode: (call.opaque && !unchanged) || undefined,
+    });
+  }
+  return drafts;
+});
+
+export const effectsOf = Effect.fnUntraced(function* (inSession: SessionHook, call: CallFacts, moment: After) {
+  return [...(yield* writesOf(inSession, call, moment)), ...(yield* readsOf(inSession, call, moment))];
+});
