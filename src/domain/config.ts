@@ -60,6 +60,8 @@ export const Settings = Schema.Struct({
   enabled: OptionalBoolean,
   profile: Schema.optional(Profile),
   unattended: OptionalBoolean,
+  /** Nothing may change until a task is declared. */
+  requireTask: OptionalBoolean,
   protected: OptionalStrings,
   scratch: OptionalStrings,
   /** Code that the project does not test. */
@@ -69,6 +71,9 @@ export const Settings = Schema.Struct({
   requireReceipts: OptionalBoolean,
 });
 export type Settings = typeof Settings.Type;
+
+export const requiresTask = ({ requireTask, profile }: Settings): boolean =>
+  requireTask ?? (profile === "deep" || profile === "team");
 
 /** `.gravitas/config.json` */
 export const Config = Schema.Struct({

@@ -39,6 +39,8 @@ export const Contract = Schema.Struct({
   objective: Schema.String,
   mode: Mode,
   scope: Strings,
+  /** Nobody declared the scope, which is then the whole workspace. */
+  openScope: OptionalBoolean,
   forbidden: Strings,
   criteria: Schema.Array(Criterion),
   validators: Schema.Array(Validator),
