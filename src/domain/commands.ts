@@ -6,6 +6,7 @@ import { Mode } from "./contract.ts";
 import type { EventType } from "./event.ts";
 import { HOOK_SETTINGS_OF, type HostId } from "./hook-settings.ts";
 import {
+  BOOLEAN,
   COUNT,
   DAYS,
   INDEX,
@@ -160,6 +161,10 @@ const buildTable = () =>
         ci: optional("Also write a workflow that checks pull requests", oneOf(["github"])),
         only: optional("Install only what enforces, or only what teaches", oneOf(["hooks", "skills"])),
         "add-checks": toggle("Add the project's own test command to a config that lacks it"),
+        "prove-at-stop": optional(
+          "For you alone: have the Stop hook run the proof, outside the host's sandbox. --no-prove-at-stop ends that",
+          BOOLEAN,
+        ),
         "dry-run": dryRun,
         check: toggle("Change nothing, and exit 1 if anything is missing or outdated"),
         "runtime-only": toggle("Install only the runtime, which hook entries that are already there need"),
@@ -171,7 +176,7 @@ const buildTable = () =>
     },
     task: { summary: "Start, amend, pause, delegate or hand off a task", group: "everyday", bundle: "everyday" },
     "task start": {
-      summary: "Open a task, with the working tree as its baseline",
+      summary: "Declare a task: its objective, scope and criteria",
       arguments: { objective: optional("What the work is for") },
       flags: {
         ...contractFlags,
@@ -191,8 +196,12 @@ const buildTable = () =>
         ...contractFlags,
         "allow-test-change": repeated("Accept weakened checks in this path (needs consent)"),
         "allow-untested": repeated("Accept code in this path that no test runs (needs consent)"),
-        drop: repeated("Drop a criterion, validator or delegated task by id (needs consent)"),
-        "reload-config": toggle("Pin the project's validators as they are now (needs consent)"),
+        drop: repeated(
+          "Drop a criterion, validator or delegated task by id (needs consent, except for a check that the agent added)",
+        ),
+        "reload-config": toggle(
+          "Pin the project's validators as they are now (needs consent if the agent's own command changed the config)",
+        ),
         session,
         json,
       },
@@ -237,7 +246,7 @@ const buildTable = () =>
         session,
         json,
       },
-      writes: ["ValidatorRan", "TrialsRan", "VerdictReached"],
+      writes: ["TaskAmended", "ValidatorRan", "TrialsRan", "VerdictReached"],
       traits: ["runsChecks", "proves"],
     },
     status: {

@@ -5,7 +5,7 @@ import { commandLine, plural } from "../domain/text.ts";
 import { isEnforcing } from "../managed-files/managed-file.ts";
 import { ADD_CHECKS, describeMissing } from "../discovery/missing.ts";
 import { type Places, recordedPath } from "../domain/paths.ts";
-import type { InitPlan } from "./init.ts";
+import type { InitOptions, InitPlan } from "./init.ts";
 import { isPending, type PlannedChange } from "./plan.ts";
 import { SANDBOX_CLI } from "../hook/sandbox-cli.ts";
 import type { InstallTarget } from "./targets.ts";
@@ -20,6 +20,8 @@ interface Step {
 
 const step = (action: Step["action"], part: string, path: string): Step => ({ action, part, path });
 
+const USER_SETTINGS = "your own choice of --prove-at-stop";
+
 export const stepsOf = (changes: ReadonlyArray<PlannedChange>, places: Places): Array<Step> =>
   changes
     .filter(({ action }) => action !== "keep")
@@ -29,11 +31,13 @@ export const initSteps = (plan: InitPlan, runtimeFolder: string, places: Places)
   ...(plan.installsRuntime ? [step("install", "runtime", recordedPath(runtimeFolder, places))] : []),
   ...(plan.placesSandboxCli ? [step("install", "the agent's command", SANDBOX_CLI)] : []),
   ...stepsOf(plan.changes, places),
+  ...(plan.userSettings ? [step("update", USER_SETTINGS, recordedPath(plan.userSettings, places))] : []),
 ];
 
 export const uninstallSteps = (plan: UninstallPlan, runtimeFolder: string, places: Places): Array<Step> => [
   ...stepsOf(plan.changes, places),
   ...(plan.removesSandboxCli ? [step("remove", "the agent's command", SANDBOX_CLI)] : []),
+  ...(plan.userSettings ? [step("remove", USER_SETTINGS, recordedPath(plan.userSettings, places))] : []),
   ...plan.copies.map(({ slot }) => step("remove", "a cached copy of a workspace", recordedPath(slot, places))),
   ...(plan.removesRuntime ? [step("remove", "runtime", recordedPath(runtimeFolder, places))] : []),
 ];
@@ -63,6 +67,19 @@ const checkLines = ({ config }: InitPlan): Array<string> =>
 
 export const missingLines = ({ missing }: InitPlan): Array<string> =>
   missing.length > 0 ? ["", describeMissing(missing), ADD_CHECKS] : [];
+
+/** What `--prove-at-stop` gives, and what it gives up. */
+export const proveAtStopLines = ({ global, proveAtStop }: InitOptions): Array<string> => {
+  const where = global ? "in each of your projects that has no choice of its own" : "in this project";
+  if (proveAtStop === undefined) return [];
+  if (!proveAtStop) return ["", `The Stop hook runs no checks ${where}. The agent finishes with \`gravitas prove\`.`];
+  return [
+    "",
+    `With --prove-at-stop, the Stop hook runs the proof ${where}, so a change costs the agent no command. It is set for you alone.`,
+    "What you give up: the project's code, with whatever the agent wrote into it, then runs outside the host's sandbox and with no permission prompt. The end of the turn waits for it.",
+    `To switch it off, run \`gravitas init${global ? " --global" : ""} --no-prove-at-stop\`.`,
+  ];
+};
 
 export const afterInit = (plan: InitPlan): Array<string> => {
   const { options, targets, changes } = plan;

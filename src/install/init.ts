@@ -17,6 +17,7 @@ import { exists, realHome } from "../platform/files.ts";
 import type { Platform } from "../platform/node.ts";
 import type { Processes } from "../platform/processes.ts";
 import { loadConfig, parseConfig } from "../project/config.ts";
+import { readUserSettings, setProveAtStop, userSettingsPath } from "../project/user-settings.ts";
 import { ciFiles, exemptedWorkflow } from "./ci-github.ts";
 import { applyChanges, isPending, planFiles, type PlannedChange } from "./plan.ts";
 import { inspectRuntime, installRuntime } from "./runtime.ts";
@@ -31,6 +32,8 @@ export interface InitOptions extends InstallScope {
   readonly ci?: "github";
   /** Give a config that exists the project's own test commands that it lacks. */
   readonly addChecks?: boolean;
+  /** Absent, it stays as it is. */
+  readonly proveAtStop?: boolean;
 }
 
 export interface InitPlan {
@@ -45,6 +48,8 @@ export interface InitPlan {
   readonly missing: ReadonlyArray<Check>;
   readonly installsRuntime: boolean;
   readonly placesSandboxCli: boolean;
+  /** The file of the user's own settings, if `proveAtStop` changes it. */
+  readonly userSettings: string | undefined;
 }
 
 const DEFAULT_HOST = "antigravity";
@@ -76,6 +81,11 @@ const newConfig = (root: string) =>
     ...(validators.length > 0 && { validators }),
   }));
 
+const changedUserSettings = Effect.fnUntraced(function* (options: InitOptions) {
+  const isAsAsked = [undefined, (yield* readUserSettings(options)).proveAtStop].includes(options.proveAtStop);
+  return isAsAsked ? undefined : yield* userSettingsPath(options);
+});
+
 /** In the home folder, a project's settings are the user's own. */
 export const checkPlace = Effect.fnUntraced(function* ({ root, global }: InstallScope) {
   if (global || root !== (yield* realHome)) return;
@@ -98,6 +108,10 @@ export const planInit = Effect.fnUntraced(function* (
   if (addChecks && !enforcesHere) {
     const message = "--add-checks changes a project's config.";
     return yield* new InvalidInput({ message, next: "Run it again without --global or --only skills." });
+  }
+  if (options.proveAtStop && only === "skills") {
+    const message = "--prove-at-stop needs the hooks.";
+    return yield* new InvalidInput({ message, next: "Run it again without --only skills." });
   }
   const saved: Config = enforcesHere ? yield* loadConfig(root) : {};
   const all = yield* allTargets({ root, global, profile: profile ?? saved.profile });
@@ -133,11 +147,12 @@ export const planInit = Effect.fnUntraced(function* (
     missing: addChecks ? [] : missing,
     installsRuntime: only !== "skills" && (yield* inspectRuntime).needsInstalling,
     placesSandboxCli: enforcesHere && !(yield* isSandboxCliCurrent(root)),
+    userSettings: yield* changedUserSettings(options),
   };
 });
 
 export const isCurrent = (plan: InitPlan): boolean =>
-  !plan.installsRuntime && !plan.placesSandboxCli && !plan.changes.some(isPending);
+  !plan.installsRuntime && !plan.placesSandboxCli && plan.userSettings === undefined && !plan.changes.some(isPending);
 
 /** The runtime comes first, because an entry without it denies every call. */
 export const applyInit = Effect.fnUntraced(function* ({ options, changes, ...plan }: InitPlan) {
@@ -146,6 +161,7 @@ export const applyInit = Effect.fnUntraced(function* ({ options, changes, ...pla
   if (plan.placesSandboxCli) yield* placeSandboxCli(options.root);
   if (!options.global && options.only !== "skills") yield* copyPersonalRules(options.root, "person");
   yield* applyChanges(changes, [options.root, yield* realHome]);
+  if (options.proveAtStop !== undefined) yield* setProveAtStop(options, options.proveAtStop);
 });
 
 export const init = (options: InitOptions) => Effect.tap(planInit(options), applyInit);

@@ -5,6 +5,7 @@ import { personalRulesPath } from "../observe/git/personal-ignores.ts";
 import { exists, Files, realHome } from "../platform/files.ts";
 import type { Platform } from "../platform/node.ts";
 import type { Processes } from "../platform/processes.ts";
+import { userSettingsPath } from "../project/user-settings.ts";
 import { copiesToClear, type KeptCopy, keptCopies, removeKeptCopy } from "../trials/copy/kept.ts";
 import { ciFiles } from "./ci-github.ts";
 import { checkPlace } from "./init.ts";
@@ -24,6 +25,8 @@ export interface UninstallPlan {
   readonly changes: ReadonlyArray<PlannedChange>;
   readonly removesSandboxCli: boolean;
   readonly removesRuntime: boolean;
+  /** The file of the user's own settings for this project, or the global one, if it goes. */
+  readonly userSettings: string | undefined;
   readonly copies: ReadonlyArray<KeptCopy>;
   /** Hosts whose hooks will still run in this project: those left, and those set up at the other level. */
   readonly remaining: ReadonlyArray<InstallTarget>;
@@ -56,11 +59,13 @@ export const planUninstall = Effect.fnUntraced(function* (
     ({ path }) => Effect.map(files.realPath(path), (real) => !stillUsed.includes(real)),
   );
   const copiesOfProject = leavesProject ? yield* copiesToClear(root) : [];
+  const userSettings = yield* userSettingsPath(options);
   return {
     options,
     changes: yield* planFiles(unwanted, "withoutOurs"),
     removesSandboxCli: leavesProject && (yield* exists(`${root}/${SANDBOX_CLI}`)),
     removesRuntime: options.runtime && (yield* inspectRuntime).state !== "missing",
+    userSettings: staying.length === 0 && (yield* exists(userSettings)) ? userSettings : undefined,
     copies: options.runtime || (global && staying.length === 0) ? yield* keptCopies : copiesOfProject,
     remaining,
   };
@@ -72,6 +77,7 @@ export const applyUninstall = Effect.fnUntraced(function* ({ options, ...plan }:
     yield* removeSandboxCli(options.root);
     yield* (yield* Files).remove(personalRulesPath(options.root));
   }
+  if (plan.userSettings) yield* (yield* Files).remove(plan.userSettings);
   yield* Effect.forEach(plan.copies, removeKeptCopy);
   if (plan.removesRuntime) yield* removeRuntime;
 });

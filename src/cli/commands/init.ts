@@ -2,7 +2,15 @@ import * as Console from "effect/Console";
 import * as Effect from "effect/Effect";
 import type { Runtime } from "../../daemon/layout.ts";
 import { InvalidInput } from "../../domain/problem.ts";
-import { afterInit, initSteps, missingLines, namesOf, stepLines, stepsOf } from "../../install/describe.ts";
+import {
+  afterInit,
+  initSteps,
+  missingLines,
+  namesOf,
+  proveAtStopLines,
+  stepLines,
+  stepsOf,
+} from "../../install/describe.ts";
 import { applyInit, type InitOptions, isCurrent, planInit, planPlugin } from "../../install/init.ts";
 import { applyChanges } from "../../install/plan.ts";
 import { inspectRuntime, installRuntime, newerRuntimeNotice } from "../../install/runtime.ts";
@@ -50,6 +58,7 @@ const setUp = Effect.fnUntraced(function* (options: InitOptions, output: Output)
     ...stepLines(steps),
     ...(applied ? afterInit(plan) : []),
     ...(applied && options.addChecks ? [RELOAD_CHECKS] : []),
+    ...proveAtStopLines(options),
     ...missingLines(plan),
   ]);
 });
@@ -71,15 +80,15 @@ const onlyRuntime = Effect.fnUntraced(function* (json: boolean) {
 
 export const command = handler(
   "init",
-  function* ({ host, profile: typed, global, ci, only, addChecks, runtimeOnly, plugin, ...output }) {
+  function* ({ host, profile: typed, global, ci, only, addChecks, proveAtStop, runtimeOnly, plugin, ...output }) {
     const root = yield* currentRoot;
     const hosts = namedHosts(host);
     const profile = typed === "fast" || typed === "strict" ? ALIASES[typed] : typed;
-    const options = { root, hosts, profile, global, ci, only, addChecks };
+    const options = { root, hosts, profile, global, ci, only, addChecks, proveAtStop };
     if (!runtimeOnly && plugin === undefined) return yield* setUp(options, output);
 
     const others = [hosts[0], profile, global, ci, only, addChecks, output.dryRun, output.check, runtimeOnly && plugin];
-    if (others.some(Boolean)) {
+    if (others.some(Boolean) || proveAtStop !== undefined) {
       const message = "--runtime-only and --plugin each go alone, or with --json.";
       return yield* new InvalidInput({ message, next: "Leave out the other flags." });
     }

@@ -1,6 +1,7 @@
 import * as Effect from "effect/Effect";
 import { serviceForTrial, servicePid } from "../../daemon/control.ts";
 import { installedRuntime, runtimeLayout } from "../../daemon/layout.ts";
+import { CONFIG_PATH } from "../../domain/config.ts";
 import { fail, ok, warn } from "../../domain/doctor-finding.ts";
 import { lockLedger } from "../../ledger/append.ts";
 import { listSessions } from "../../ledger/layout.ts";
@@ -36,12 +37,12 @@ const fire = Effect.fnUntraced(function* (target: InstallTarget, service: "on" |
   const session = yield* Effect.provideService(openSession(target, conversation), Environment, variables);
   const read = yield* session.act({ type: "read", path: "note.txt" });
   if (read.refusal !== undefined) return `It refused a read: ${read.refusal}`;
-  const write = yield* session.act({ type: "write", path: "src/new.txt", content: "A write with no task.\n" });
-  if (write.refusal === undefined) return "It let a write through with no task open.";
+  const write = yield* session.act({ type: "write", path: CONFIG_PATH, content: "{}\n" });
+  if (write.refusal === undefined) return "It let a write through to Gravitas's own config.";
   return (yield* listSessions(root)).length > 0 ? undefined : "It recorded nothing.";
 }, Effect.scoped);
 
-const PASSED = "The installed hook allowed a read, and denied a write with no task";
+const PASSED = "The installed hook allowed a read, and denied a write to a protected file";
 
 const SERVICE_FIX =
   "Run `gravitas init`. If that does not help, set GRAVITAS_SERVICE=off for the host, and report it as a bug.";

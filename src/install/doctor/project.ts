@@ -4,7 +4,7 @@ import { resolve } from "node:path";
 import { isUnwatched } from "../../analysis/file-names.ts";
 import { discoverChecks, discoverValidators } from "../../discovery/discover.ts";
 import { ADD_CHECKS, describeMissing, missingSuites } from "../../discovery/missing.ts";
-import { type Config, CONFIG_PATH, type ValidatorConfig } from "../../domain/config.ts";
+import { type Config, CONFIG_PATH, requiresTask, type ValidatorConfig } from "../../domain/config.ts";
 import { fail, ok, orFinding, warn } from "../../domain/doctor-finding.ts";
 import { commandLine, someOf } from "../../domain/text.ts";
 import { readObject } from "../../managed-files/json-file.ts";
@@ -13,6 +13,7 @@ import { foldersIn, listFiles } from "../../observe/tree/listing.ts";
 import { Environment } from "../../platform/environment.ts";
 import { attempt, Files, isReadable, linkStatOf } from "../../platform/files.ts";
 import { settingsOf } from "../../project/config.ts";
+import { provesAtStop } from "../../project/user-settings.ts";
 import { loadTeamPolicy } from "../../project/ward/load.ts";
 import { findProgram } from "../targets.ts";
 
@@ -79,6 +80,20 @@ const checkValidator = Effect.fnUntraced(function* (root: string, { id, command,
   return [ok(name, `${commandLine(command)} (found, not run)`)];
 });
 
+const checkTasks = (config: Config) => {
+  if (!requiresTask(config))
+    return ok("tasks", `They open by themselves. "requireTask": true would have each declared.`);
+  const cause = config.requireTask ? `"requireTask" is true` : `the ${config.profile} profile implies "requireTask"`;
+  return ok("tasks", `Nothing may change until one is declared with \`gravitas task start\`, since ${cause}.`);
+};
+
+const checkProving = Effect.fnUntraced(function* (root: string) {
+  const detail = (yield* provesAtStop(root))
+    ? "On, for you: the Stop hook runs this project's code, outside the host's sandbox. `gravitas init --no-prove-at-stop` ends that."
+    : "Off: hooks run none of this project's code, and the agent finishes with `gravitas prove`.";
+  return ok("prove at stop", detail);
+});
+
 export const checkProject = Effect.fnUntraced(function* (root: string, config: Config) {
   const validators = config.validators ?? (yield* discoverValidators(root));
   const checks = yield* Effect.forEach(validators, (each) => orFinding(`check ${each.id}`, checkValidator(root, each)));
@@ -88,6 +103,8 @@ export const checkProject = Effect.fnUntraced(function* (root: string, config: C
     config.enabled === false
       ? warn("config", "It turns Gravitas off for this project.", `Remove "enabled": false from ${CONFIG_PATH}.`)
       : ok("config", `Profile ${config.profile ?? "balanced"}.`),
+    checkTasks(config),
+    yield* checkProving(root),
     ...(broken ? [fail("team policy", broken, "Fix that file. Until then, every change is denied.")] : []),
     ...(yield* orFinding("files", checkReadable(root))),
     ...(validators.length > 0 ? checks.flat() : [none]),
