@@ -6,6 +6,9 @@ import { watchTurns } from "./turn.ts";
 /** What may go on while Gravitas cannot run. */
 const HARMLESS_TOOLS = new Set(["read", "glob", "grep", "list", "lsp", "skill", "question", "todowrite", "todoread"]);
 
+/** A read's text is large, and says nothing that its metadata does not. */
+const TOOLS_WITH_TELLING_OUTPUT = new Set(["bash", "grep"]);
+
 /** Carries one session's hooks to Gravitas, and its replies back. */
 export const followSession = (context: PluginContext, sessionID: string, rootSession: string) => {
   const channel = openChannel(context.directory, rootSession);
@@ -13,19 +16,19 @@ export const followSession = (context: PluginContext, sessionID: string, rootSes
   /** Calls that were denied here or reported as failed, whose error events are no news. */
   const settled = new Set<string | undefined>();
   /** What the model has yet to be told. */
-  let notice: string | undefined;
+  let untold: string | undefined;
 
-  const keepNotice = (reply: Reply) => {
-    if (reply.type === "context") notice = reply.text;
+  const keepUntold = (reply: Reply) => {
+    if (reply.type === "context") untold = reply.text;
   };
-  const takeNotice = () => {
-    const text = notice;
-    notice = undefined;
+  const takeUntold = () => {
+    const text = untold;
+    untold = undefined;
     return text;
   };
 
   // A resumed session fires no event, so its first hook in this process stands for its start.
-  void channel.report("session.created", { properties: { sessionID } }).then(keepNotice);
+  void channel.report("session.created", { properties: { sessionID } }).then(keepUntold);
 
   return {
     rootSession,
@@ -34,9 +37,9 @@ export const followSession = (context: PluginContext, sessionID: string, rootSes
       // The loop looks for the send-back at once, so it cannot wait for a round trip.
       if (turns.isSendBack(output.parts)) return;
       turns.prompted({ ...input, ...output.message });
-      keepNotice(await channel.report("chat.message", { input, output: { parts: output.parts.map(withoutFile) } }));
+      keepUntold(await channel.report("chat.message", { input, output: { parts: output.parts.map(withoutFile) } }));
       const last = output.parts.at(-1);
-      const text = last && takeNotice();
+      const text = last && takeUntold();
       if (!last || !text) return;
       output.parts.push({
         id: `${last.id}g`,
@@ -61,13 +64,19 @@ export const followSession = (context: PluginContext, sessionID: string, rootSes
     },
 
     after: async (input: ToolInput, output: { output?: string; metadata?: unknown } | undefined) => {
-      await channel.report("tool.execute.after", { input, output: { metadata: output?.metadata } });
-      if (notice !== undefined && typeof output?.output === "string") output.output += `\n\n${takeNotice()}`;
+      const shown = TOOLS_WITH_TELLING_OUTPUT.has(input.tool) ? output?.output : undefined;
+      const reply = await channel.report("tool.execute.after", {
+        input,
+        output: { output: shown, metadata: output?.metadata },
+      });
+      if (typeof output?.output !== "string") return;
+      if (untold !== undefined) output.output += `\n\n${takeUntold()}`;
+      if (reply.type === "context") output.output += `\n\n${reply.text}`;
     },
 
     event: async (event: BusEvent) => {
       const { part } = event.properties;
-      if (event.type === "session.compacted") keepNotice(await channel.report(event.type, event));
+      if (event.type === "session.compacted") keepUntold(await channel.report(event.type, event));
       if (part?.state?.status === "error" && !settled.has(part.callID)) {
         settled.add(part.callID);
         await channel.report(event.type, event);

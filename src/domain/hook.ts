@@ -6,6 +6,7 @@ export const MAIN_ACTOR = "main";
 export interface CallResult {
   readonly id: string;
   readonly outcome: Outcome;
+  /** The command's own code. It is 0 only where the host says that the command ran to its end in the foreground. */
   readonly exitCode?: number;
 }
 

@@ -2,7 +2,7 @@ import * as Effect from "effect/Effect";
 import * as Schema from "effect/Schema";
 import { join, win32 } from "node:path";
 import type { Call, ToolKind, Write } from "../domain/call.ts";
-import type { CallResult } from "../domain/hook.ts";
+import type { After, CallResult } from "../domain/hook.ts";
 import { shaped } from "../domain/primitives.ts";
 import { InvalidInput } from "../domain/problem.ts";
 import { oneLine } from "../platform/json.ts";
@@ -91,3 +91,7 @@ export const withReadsWhole = (call: Call, whole: boolean): Call => ({
   ...call,
   reads: call.reads?.map((read) => ({ ...read, whole })),
 });
+
+/** Only a command's or a search's text says something that the call itself does not. */
+export const outputOf = (call: Call, text: string | null | undefined): Pick<After, "output"> =>
+  text && (call.kind === "shell" || call.kind === "list") ? { output: text } : {};

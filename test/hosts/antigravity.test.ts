@@ -133,13 +133,20 @@ describe("exit codes come from the transcript", () => {
     [[result("Command exited with code 1.\nCommand output:\nCommand exited with code 0.")], "failed", 1],
     [[result("Command exited with code 0.\nCommand output:\nCommand exited with code 1.")], "ok", 0],
     [[result("\t\tThe command failed with exit code: 3")], "failed", 3],
-    [[result("\t\tThe command completed successfully.")], "ok", 0],
+    [[result("\t\tThe command completed successfully.")], "ok", undefined],
+    [[result("Cancelled.\nCommand output:\nCommand exited with code 0.")], "unknown", undefined],
+    [[background, { ...finished, content: finished.content.replace("code 2", "code 0") }], "ok", undefined],
     [[result("Command exited with code 1.", 12)], "unknown", undefined],
     [[background], "unknown", undefined],
     [[background, finished], "failed", 2],
   ])("%j", (rows, outcome, exitCode) => {
     const { moment } = hook("run-command-exited-1-error-still-empty", transcript(...rows));
     expect([moment.outcome, moment.exitCode]).toEqual([outcome, exitCode]);
+  });
+
+  test("and so does what the command printed", () => {
+    const log = transcript(result("Command exited with code 0.\nCommand output:\nsrc/a.js:1:x"));
+    expect(hook("run-command-exited-1-error-still-empty", log).moment.output).toBe("src/a.js:1:x");
   });
 
   test("a row that was written after the after-hook is found when the command is repeated", () => {

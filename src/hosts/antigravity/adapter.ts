@@ -2,7 +2,7 @@ import * as Effect from "effect/Effect";
 import * as Schema from "effect/Schema";
 import { resolve } from "node:path";
 import type { Call } from "../../domain/call.ts";
-import { MAIN_ACTOR, type Moment, type Reply } from "../../domain/hook.ts";
+import { type After, MAIN_ACTOR, type Moment, type Reply } from "../../domain/hook.ts";
 import { shaped } from "../../domain/primitives.ts";
 import type { InvalidInput } from "../../domain/problem.ts";
 import type { Environment } from "../../platform/environment.ts";
@@ -18,9 +18,9 @@ import {
   MaybeString,
   transcriptExcerpt,
 } from "../payload.ts";
-import { type CallEnding, callOf, withReadsWhole } from "../tools.ts";
+import { type CallEnding, callOf, outputOf, withReadsWhole } from "../tools.ts";
 import { plainArguments, Range, startsAtTop, toolbox } from "./tools.ts";
-import { endingOfCommand, endingOfStep, startedBy } from "./transcript.ts";
+import { endingOfCommand, resultOfStep, startedBy } from "./transcript.ts";
 
 const HOST = "Antigravity";
 
@@ -75,11 +75,13 @@ const CALLED_OFF = /^(?:context |user )?cancell?ed|\buser (?:denied|rejected|dec
 const endingOf = Effect.fnUntraced(function* (
   call: Call,
   payload: Payload,
-): Effect.fn.Return<CallEnding, never, Environment | Files> {
+): Effect.fn.Return<CallEnding & Pick<After, "output">, never, Environment | Files> {
   if (payload.error) return { outcome: CALLED_OFF.test(payload.error) ? "cancelled" : "failed" };
-  if (call.kind !== "shell") return { outcome: "ok" };
+  if (call.kind !== "shell" && call.tool !== "grep_search") return { outcome: "ok" };
   const tail = yield* transcriptExcerpt(payload.transcriptPath, "tail");
-  return endingOfStep(tail, payload.stepIdx ?? -1) ?? { outcome: "unknown" };
+  const { ending, shown } = resultOfStep(tail, payload.stepIdx ?? -1);
+  const output = outputOf(call, shown);
+  return call.kind === "shell" ? { outcome: "unknown", ...ending, ...output } : { outcome: "ok", ...output };
 });
 
 const momentOf = Effect.fnUntraced(function* (
@@ -148,7 +150,7 @@ const lateResult = Effect.fnUntraced(function* (id: string, repeat: unknown) {
   if (typeof command !== "string") return undefined;
   const tail = yield* transcriptExcerpt(payload?.transcriptPath, "tail");
   const step = STEP_ID.exec(id)?.[1];
-  const ending = step === undefined ? endingOfCommand(tail, command) : endingOfStep(tail, Number(step));
+  const ending = step === undefined ? endingOfCommand(tail, command) : resultOfStep(tail, Number(step)).ending;
   return ending && { id, ...ending };
 });
 

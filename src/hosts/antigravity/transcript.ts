@@ -22,25 +22,41 @@ export const startedBy = (head: string): "person" | { readonly parent: string } 
   return parent ? { parent } : undefined;
 };
 
-// The first of these lines is the host's own: a command's output comes after it, and may say anything.
 const EXIT_LINE = /\bcommand (?:exited with code|failed with exit code:) (-?\d+)|\bcommand completed successfully/i;
 
+const OUTPUT_HEADING = /^\s*(?:Command output|Output):[^\S\n]*\n?/im;
+
+/** The host's own words come first. What the command printed follows them, and may say anything. */
+const partsOf = (content: string | null | undefined) => {
+  const text = content ?? "";
+  const heading = OUTPUT_HEADING.exec(text);
+  if (!heading) return { header: text };
+  return { header: text.slice(0, heading.index), printed: text.slice(heading.index + heading[0].length) };
+};
+
 const exitIn = (content: string | null | undefined): CallEnding | undefined => {
-  const match = EXIT_LINE.exec(content ?? "");
-  return match ? exitedWith(Number(match[1] ?? 0)) : undefined;
+  const match = EXIT_LINE.exec(partsOf(content).header);
+  if (!match) return undefined;
+  // The builds that say "completed successfully" also say it of a command that a signal killed.
+  return match[1] === undefined ? { outcome: "ok" } : exitedWith(Number(match[1]));
 };
 
 const endingOf = (result: Row | undefined, rows: ReadonlyArray<Row>): CallEnding | undefined => {
   const task = /as a background task with task id: (\S+\d)/.exec(result?.content ?? "")?.[1];
   if (task === undefined) return exitIn(result?.content);
   const finished = `Task id "${task}" finished`;
-  return exitIn(rows.findLast((row) => row.type === "SYSTEM_MESSAGE" && row.content?.includes(finished))?.content);
+  const ending = exitIn(
+    rows.findLast((row) => row.type === "SYSTEM_MESSAGE" && row.content?.includes(finished))?.content,
+  );
+  // The agent can type into a background task, and so make it quit with 0.
+  return ending?.outcome === "ok" ? { outcome: "ok" } : ending;
 };
 
-export const endingOfStep = (tail: string, step: number): CallEnding | undefined => {
+/** What the transcript has of a step's result, which the host may not have written yet. */
+export const resultOfStep = (tail: string, step: number) => {
   const rows = jsonLines(Row, tail);
   const result = rows.findLast((row) => row.step_index === step && !NOT_RESULTS.has(row.type ?? ""));
-  return endingOf(result, rows);
+  return { ending: endingOf(result, rows), shown: partsOf(result?.content).printed ?? result?.content };
 };
 
 /** How the newest run of a command ended. Result rows name no call: they follow the model's row, in call order. */

@@ -10,7 +10,7 @@ import type { HostAdapter } from "../adapter.ts";
 import { callIn, encodeReply, envelope, hookBasics, isFirstStop, plainMoment } from "../common/protocol.ts";
 import { decodePayload, maybe, MaybeBoolean, MaybeNumber, MaybeString } from "../payload.ts";
 import { type CallEnding, exitedWith, Path, searches, tool, type Toolbox, withReadsWhole } from "../tools.ts";
-import { fetchesUrl, listsFolder, runsCommand, toolsOfKind, writesFile } from "../tools.ts";
+import { fetchesUrl, listsFolder, outputOf, runsCommand, toolsOfKind, writesFile } from "../tools.ts";
 
 export const toolbox: Toolbox = {
   cosmetic: ["description"],
@@ -59,7 +59,18 @@ const ShellResponse = Schema.Struct({
   interrupted: MaybeBoolean,
   backgroundTaskId: MaybeString,
   returnCodeInterpretation: MaybeString,
+  exitMeaning: MaybeString,
 });
+const TextResponse = Schema.Struct({ stdout: MaybeString, content: MaybeString, persistedOutputPath: MaybeString });
+
+/** Of an output that the host saved to a file, the model sees only this much. */
+const PREVIEW_CHARACTERS = 2000;
+
+const textIn = (response: unknown) => {
+  const { stdout, content, persistedOutputPath } = shaped(TextResponse, response) ?? {};
+  const text = stdout ?? content;
+  return persistedOutputPath ? text?.slice(0, PREVIEW_CHARACTERS) : text;
+};
 
 /** A read is whole only if the host showed every line, whatever the call asked for. */
 const asShown = (call: Call, response: unknown): Call => {
@@ -73,7 +84,8 @@ const successOf = (call: Call, response: unknown): CallEnding => {
   const shell = shaped(ShellResponse, response);
   if (shell?.interrupted) return { outcome: "cancelled" };
   if (shell?.backgroundTaskId || call.tool === "Monitor") return { outcome: "running" };
-  return shell?.returnCodeInterpretation ? { outcome: "ok" } : exitedWith(0);
+  const isPlainSuccess = shell !== undefined && !shell.returnCodeInterpretation && !shell.exitMeaning;
+  return isPlainSuccess ? exitedWith(0) : { outcome: "ok" };
 };
 
 const failureOf = ({ error, is_interrupt }: Payload): CallEnding => {
@@ -92,8 +104,17 @@ const momentOf = Effect.fnUntraced(function* (event: string, payload: Payload): 
     return plainMoment(event, payload, pendingIn(payload));
   const call = yield* callIn(HOST, toolbox, payload);
   if (event === "PreToolUse") return { type: "before", call };
-  if (event === "PostToolUseFailure") return { type: "after", call, ...failureOf(payload) };
-  return { type: "after", call: asShown(call, payload.tool_response), ...successOf(call, payload.tool_response) };
+  if (event === "PostToolUseFailure") {
+    const printed = payload.error?.replace(/^Exit code -?\d+\n?/, "");
+    return { type: "after", call, ...failureOf(payload), ...outputOf(call, printed) };
+  }
+  const response = payload.tool_response;
+  return {
+    type: "after",
+    call: asShown(call, response),
+    ...successOf(call, response),
+    ...outputOf(call, textIn(response)),
+  };
 });
 
 const decode: HostAdapter["decode"] = Effect.fnUntraced(function* (event, sent) {

@@ -7,7 +7,7 @@ import { Environment } from "../../platform/environment.ts";
 import type { HostAdapter } from "../adapter.ts";
 import { callIn, encodeReply, envelope, hookBasics, isFirstStop, plainMoment } from "../common/protocol.ts";
 import { decodePayload, transcriptExcerpt } from "../payload.ts";
-import { type CallEnding, exitedWith, Path, runsCommand, tool, type Toolbox, toolsOfKind } from "../tools.ts";
+import { type CallEnding, exitedWith, outputOf, Path, runsCommand, tool, type Toolbox, toolsOfKind } from "../tools.ts";
 
 /** The host runs a namespace and a tool's name together, for some tools and not for others. */
 const agentTools = (...names: ReadonlyArray<string>) => names.flatMap((name) => [name, `multi_agent_v1${name}`]);
@@ -73,7 +73,8 @@ const momentOf = Effect.fnUntraced(function* (event: string, payload: Payload) {
   // A patch that does not apply fires no after-hook, but a failing command's payload looks like any other.
   const ending =
     call.kind === "shell" ? yield* recordedEnding(call.id, payload.transcript_path) : { outcome: "ok" as const };
-  return { type: "after", call, ...(ending ?? { outcome: "unknown" }) } satisfies Moment;
+  const output = outputOf(call, shaped(Schema.String, payload.tool_response));
+  return { type: "after", call, ...(ending ?? { outcome: "unknown" }), ...output } satisfies Moment;
 });
 
 /** A call's `cwd` is the command's own folder, which may be anywhere. Only the transcript names the project. */

@@ -18,7 +18,13 @@ export const envelope = {
 };
 type Envelope = Schema.Struct.Type<typeof envelope>;
 
-const CONTEXT_EVENTS = new Set(["SessionStart", "UserPromptSubmit", "SubagentStart"]);
+const CONTEXT_EVENTS = new Set([
+  "SessionStart",
+  "UserPromptSubmit",
+  "SubagentStart",
+  "PostToolUse",
+  "PostToolUseFailure",
+]);
 
 export const hookBasics = (event: string, payload: Envelope) => ({
   session: payload.session_id,
@@ -64,5 +70,6 @@ export const encodeReply = (event: string, reply: Reply): string => {
     return specific({ permissionDecision: reply.type, permissionDecisionReason: reply.text });
   }
   if (event === "Stop" && reply.type === "send-back") return JSON.stringify({ decision: "block", reason: reply.text });
+  if (event === "Stop" && reply.type === "notice") return JSON.stringify({ systemMessage: reply.text });
   return CONTEXT_EVENTS.has(event) && reply.type === "context" ? specific({ additionalContext: reply.text }) : "";
 };

@@ -10,7 +10,7 @@ import { Environment } from "../../platform/environment.ts";
 import type { HostAdapter } from "../adapter.ts";
 import { Anything, badPayload, decodePayload, maybe, MaybeBoolean, MaybeNumber, MaybeString } from "../payload.ts";
 import { type CallEnding, callOf, exitedWith, Path, searches, tool, type Toolbox, withReadsWhole } from "../tools.ts";
-import { fetchesUrl, listsFolder, toolsOfKind, writesFile } from "../tools.ts";
+import { fetchesUrl, listsFolder, outputOf, toolsOfKind, writesFile } from "../tools.ts";
 
 const patches = tool("write", { patchText: Schema.String }, ({ patchText }) => ({ writes: patchWrites(patchText) }));
 
@@ -54,7 +54,9 @@ const Part = Schema.Struct({
 /** A plugin hook's two arguments, or a bus event's `properties`, with what only the shim knows. */
 const Payload = Schema.Struct({
   input: maybe(Schema.Struct({ sessionID: MaybeString, tool: MaybeString, callID: MaybeString, args: Anything })),
-  output: maybe(Schema.Struct({ args: Anything, metadata: Anything, parts: maybe(Schema.Array(Part)) })),
+  output: maybe(
+    Schema.Struct({ args: Anything, output: MaybeString, metadata: Anything, parts: maybe(Schema.Array(Part)) }),
+  ),
   properties: maybe(
     Schema.Struct({
       sessionID: MaybeString,
@@ -110,8 +112,10 @@ const momentOf = Effect.fnUntraced(function* (
     // The arguments are in `output` before the call, and in `input` after it.
     case "tool.execute.before":
       return { type: "before", call: yield* callIn(input, output?.args, payload) };
-    case "tool.execute.after":
-      return { type: "after", ...finished(yield* callIn(input, input?.args, payload), output?.metadata) };
+    case "tool.execute.after": {
+      const call = yield* callIn(input, input?.args, payload);
+      return { type: "after", ...finished(call, output?.metadata), ...outputOf(call, output?.output) };
+    }
     case "message.part.updated": {
       // A tool that throws fires no after-hook.
       const state = properties?.part?.state;
@@ -147,7 +151,7 @@ const decode: HostAdapter["decode"] = Effect.fnUntraced(function* (name, sent) {
     cwd: directory,
     freeFolders: [`${data}/plans`, `${data}/tool-output`],
     protectedPaths: XDG_CONFIG_HOME ? openCodeSettingsIn(`${XDG_CONFIG_HOME}/opencode`) : [],
-    takesContext: moment.type === "start" || moment.type === "prompt",
+    takesContext: moment.type === "start" || moment.type === "prompt" || event === "tool.execute.after",
     moment,
   };
 });
