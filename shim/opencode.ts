@@ -34,6 +34,13 @@ interface SessionPath {
   readonly path: { readonly id: string };
 }
 
+interface Toast {
+  readonly message: string;
+  readonly variant: "info";
+  /** In milliseconds. */
+  readonly duration: number;
+}
+
 export interface PluginContext {
   readonly directory: string;
   readonly client: {
@@ -43,6 +50,7 @@ export interface PluginContext {
         request: SessionPath & { readonly body: Responder & { noReply: boolean; parts: ReadonlyArray<Part> } },
       ) => Promise<unknown>;
     };
+    readonly tui: { readonly showToast: (request: { readonly body: Toast }) => Promise<unknown> };
   };
 }
 

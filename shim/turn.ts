@@ -1,5 +1,9 @@
+import type { Reply } from "../src/domain/hook.ts";
 import type { Channel } from "./channel.ts";
 import type { BusEvent, Part, PluginContext, Responder } from "./opencode.ts";
+
+/** The person may be looking elsewhere when a turn ends. */
+const TOAST_MILLISECONDS = 30_000;
 
 /**
  * OpenCode has no stop hook, and `opencode run` exits as soon as its session is idle. But its loop goes on if it finds
@@ -23,6 +27,16 @@ export const watchTurns = ({ client }: PluginContext, sessionID: string, channel
     client.session.prompt({ path: { id: sessionID }, body }).catch(() => {});
   };
 
+  /** A message would reach the model and restart its loop, so the person gets a toast. */
+  const showNotice = async (reply: Reply) => {
+    if (reply.type !== "notice") return;
+    try {
+      await client.tui.showToast({ body: { message: reply.text, variant: "info", duration: TOAST_MILLISECONDS } });
+    } catch {
+      // The verdict is in the ledger all the same.
+    }
+  };
+
   const stepEnded = ({ reason, messageID }: Part) => {
     if (!isRoot) return;
     if (reason !== "stop" || (notFinal !== undefined && messageID === notFinal)) {
@@ -33,6 +47,7 @@ export const watchTurns = ({ client }: PluginContext, sessionID: string, channel
     const reply = channel.reportBlocking("session.idle", stop);
     phase = reply.type === "send-back" ? "sent-back" : "let-go";
     if (reply.type === "send-back") submit(reply.text, true);
+    void showNotice(reply);
   };
 
   const wentIdle = async () => {
@@ -42,6 +57,7 @@ export const watchTurns = ({ client }: PluginContext, sessionID: string, channel
     if (ended === "let-go") return;
     const reply = await channel.report("session.idle", stop, ended === "interrupted");
     if (reply.type === "send-back") submit(reply.text, false);
+    await showNotice(reply);
   };
 
   return {

@@ -18,6 +18,8 @@ export const unicodeEscape = (character: string): string =>
 export const printable = (text: string): string =>
   text.replace(UNPRINTABLE, (character) => (character === "\n" ? "\\n" : unicodeEscape(character)));
 
+export const printableLines = (text: string): string => text.split("\n").map(printable).join("\n");
+
 export const plural = (count: number, noun: string): string => `${count} ${noun}${count === 1 ? "" : "s"}`;
 
 /** "a, b, c and 4 more" */

@@ -20,7 +20,8 @@ const load = async (replies: Record<string, object> = {}, parents: Record<string
 
   const prompt = vi.fn(async (_request) => {});
   const get = async ({ path }) => ({ data: { parentID: parents[path.id] } });
-  const context = { directory: "/shop", client: { session: { get, prompt } } };
+  const showToast = vi.fn(async (_request) => {});
+  const context = { directory: "/shop", client: { session: { get, prompt }, tui: { showToast } } };
   const hooks = await plugin.server(context);
   const emit = (type: string, properties = {}) =>
     hooks.event({ event: { type, properties: { sessionID: "root", ...properties } } });
@@ -38,6 +39,7 @@ const load = async (replies: Record<string, object> = {}, parents: Record<string
     before: (tool: string, sessionID = "root") =>
       hooks["tool.execute.before"]({ tool, sessionID, callID: "call_1" }, { args: {} }),
     sent: (event: string) => sent.filter((each) => each.event === event),
+    toasts: () => showToast.mock.calls.map(([request]) => request.body.message),
     submitted: () => prompt.mock.calls.map(([request]) => request.body),
   };
 };
@@ -96,6 +98,14 @@ test("context joins the prompt, or after a compaction the next tool result, once
   expect(output.output).toBe("Result\n\nYour task");
 });
 
+test("an after-hook gets what a command showed, and its context joins that", async () => {
+  const shim = await load({ "tool.execute.after": { type: "context", text: "Hint" } });
+  const output = { output: "Result" };
+  await shim.hooks["tool.execute.after"]({ tool: "bash", sessionID: "root", callID: "call_1" }, output);
+  expect(shim.sent("tool.execute.after")[0].output.output).toBe("Result");
+  expect(output.output).toBe("Result\n\nHint");
+});
+
 describe("the stop", () => {
   const unproven = async () => {
     const shim = await load({ "session.idle": { type: "send-back", text: "Prove it." } });
@@ -111,6 +121,16 @@ describe("the stop", () => {
     expect(shim.submitted()).toEqual([{ ...SEND_BACK, noReply: true }]);
     await shim.say("Prove it.");
     expect(shim.sent("chat.message")).toHaveLength(1);
+  });
+
+  test("shows a notice to the person once, and not to the model", async () => {
+    const shim = await load({ "session.idle": { type: "notice", text: "Verified." } });
+    await shim.say("Fix it");
+    await shim.part(LAST_STEP);
+    await shim.emit("session.idle");
+    expect(shim.toasts()).toEqual(["Verified."]);
+    expect(shim.submitted()).toEqual([]);
+    expect(await shim.say("Thanks")).toHaveLength(1);
   });
 
   test("restarts the loop when the message came too late, without being judged again", async () => {

@@ -32,13 +32,21 @@ export const turnDelivery = (conversation: Conversation, step: "start" | "prompt
 };
 
 const Block = Schema.Struct({ decision: Schema.Literal("block"), reason: Schema.String });
+const Notice = Schema.Struct({ systemMessage: Schema.String });
+
+const stopReplyIn = (stdout: string): Reply => {
+  const output = parseStrictly(Schema.Union([Block, Notice]), stdout);
+  return "reason" in output
+    ? { type: "send-back", text: output.reason }
+    : { type: "notice", text: output.systemMessage };
+};
 
 /** `decisions` are the ones that the host understands. */
 export const replyReader =
   (decisions: ReadonlyArray<"deny" | "ask">) =>
   (event: string, stdout: string): Reply => {
     if (stdout === "") return { type: "silent" };
-    if (event === "Stop") return { type: "send-back", text: parseStrictly(Block, stdout).reason };
+    if (event === "Stop") return stopReplyIn(stdout);
     const hookEventName = Schema.Literal(event);
     if (event === "PreToolUse") {
       const permissionDecision = Schema.Literals(decisions);

@@ -2,6 +2,7 @@
 import * as Effect from "effect/Effect";
 import * as Schema from "effect/Schema";
 import { MAIN_ACTOR, type Moment, type Reply } from "../../domain/hook.ts";
+import { printableLines } from "../../domain/text.ts";
 import { Anything, badPayload, MaybeString } from "../payload.ts";
 import { callOf, type Toolbox } from "../tools.ts";
 
@@ -70,6 +71,6 @@ export const encodeReply = (event: string, reply: Reply): string => {
     return specific({ permissionDecision: reply.type, permissionDecisionReason: reply.text });
   }
   if (event === "Stop" && reply.type === "send-back") return JSON.stringify({ decision: "block", reason: reply.text });
-  if (event === "Stop" && reply.type === "notice") return JSON.stringify({ systemMessage: reply.text });
+  if (event === "Stop" && reply.type === "notice") return JSON.stringify({ systemMessage: printableLines(reply.text) });
   return CONTEXT_EVENTS.has(event) && reply.type === "context" ? specific({ additionalContext: reply.text }) : "";
 };

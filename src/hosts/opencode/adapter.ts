@@ -6,6 +6,7 @@ import { openCodeSettingsIn } from "../../domain/hook-settings.ts";
 import { MAIN_ACTOR, type Moment } from "../../domain/hook.ts";
 import { shaped } from "../../domain/primitives.ts";
 import type { InvalidInput } from "../../domain/problem.ts";
+import { printableLines } from "../../domain/text.ts";
 import { Environment } from "../../platform/environment.ts";
 import type { HostAdapter } from "../adapter.ts";
 import { Anything, badPayload, decodePayload, maybe, MaybeBoolean, MaybeNumber, MaybeString } from "../payload.ts";
@@ -168,6 +169,7 @@ export const opencode: HostAdapter = {
   // The shim is the only reader, and takes a reply as it is.
   encode: (_event, reply) => {
     if (reply.type === "silent") return "";
+    if (reply.type === "notice") return JSON.stringify({ type: "notice", text: printableLines(reply.text) });
     return JSON.stringify({ type: reply.type === "ask" ? "deny" : reply.type, text: reply.text });
   },
 };

@@ -120,7 +120,10 @@ const delivery = ({ session, subagent, root, prompt }: Conversation, step: Scrip
   return fire("tool.execute.after", { input: { ...input, args }, output: { metadata } });
 };
 
-const ShimReply = Schema.Struct({ type: Schema.Literals(["context", "deny", "send-back"]), text: Schema.String });
+const ShimReply = Schema.Struct({
+  type: Schema.Literals(["context", "deny", "send-back", "notice"]),
+  text: Schema.String,
+});
 
 export const script: HostScript = {
   delivery,
