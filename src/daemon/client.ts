@@ -5,11 +5,11 @@ import { connect } from "node:net";
 import { join } from "node:path";
 import { installedRuntime, runtimeLayout, serviceFiles } from "./layout.ts";
 import { decodeAnswer, encodeRequest, type HookRequest, PATIENCE_SECONDS } from "./protocol.ts";
-import { UNAVAILABLE } from "../domain/hook.ts";
+import { HOOK_TIMEOUT_SECONDS, UNAVAILABLE } from "../domain/hook.ts";
 
 /** macOS's limit. A longer path would be cut short without an error. */
 const MOST_SOCKET_PATH_BYTES = 103;
-const PROCESS_MILLISECONDS = 120_000;
+const PROCESS_MILLISECONDS = HOOK_TIMEOUT_SECONDS * 1000;
 
 /** The service's socket, if it can be used. */
 const socketFor = ({ variables }: HookRequest): string | undefined => {

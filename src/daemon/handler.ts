@@ -5,6 +5,7 @@ import type { MessagePort } from "node:worker_threads";
 import { AfterAnswer } from "../ledger/append.ts";
 import { Environment } from "../platform/environment.ts";
 import { handleHook } from "../hook/handle.ts";
+import { LeaveService } from "../hook/leave-service.ts";
 import type { Platform } from "../platform/node.ts";
 import type { HookRequest } from "./protocol.ts";
 import type { ThreadOrder, ThreadReport } from "./pool.ts";
@@ -12,15 +13,23 @@ import type { ThreadOrder, ThreadReport } from "./pool.ts";
 /** The same handler as in a hook's own process, with the hook's variables, and with the sync off the hook's path. */
 const residentHandler = Effect.fnUntraced(function* (
   { variables, ...hook }: HookRequest,
-  reply: (stdout: string) => void,
+  reply: (stdout: string | undefined) => void,
 ) {
   const settling: Array<Fiber.Fiber<void>> = [];
   // A forked fiber starts when this one next waits. That is after the reply, unless the hook needs the lock again.
   const postpone = (settle: Effect.Effect<void, never, Platform>) =>
     Effect.map(Effect.forkDetach(settle), (fiber) => void settling.push(fiber));
 
+  // Nothing more of the hook may run here, and a failure would be caught and answered.
+  const decline = Effect.withFiber<never>((fiber) => {
+    reply(undefined);
+    fiber.interruptUnsafe();
+    return Effect.never;
+  });
+
   reply(
     yield* handleHook(hook).pipe(
+      Effect.provideService(LeaveService, decline),
       Effect.provideService(Environment, variables),
       Effect.provideService(AfterAnswer, postpone),
     ),

@@ -65,12 +65,12 @@ listen() {
   return "$heard"
 }
 
-# Empty lines say that the service is still working.
+# Empty lines say that the service is still working. With "!" it leaves the hook to Node.
 await_answer() {
   while listen; do
     case $line in
       "") ;;
-      "$$:"*) return 0 ;;
+      "$$:"* | "$$!") return 0 ;;
       *) break ;;
     esac
   done
@@ -91,7 +91,7 @@ ask_service() {
   # Only this frees the slot, so no other hook gets it while this one may still read.
   [ "$answered" != 0 ] || printf 'done\000' >&4
   exec 4>&-
-  [ "$answered" = 0 ] && printf %b "${line#*:}"
+  [ "$answered" = 0 ] && [ "$line" != "$$!" ] && printf %b "${line#*:}"
 }
 
 run_node() {

@@ -77,12 +77,12 @@ export const openPool = Effect.callback<HookHandler>((resume) => {
 export type ThreadOrder = { readonly type: "answer"; readonly request: HookRequest } | { readonly type: "cancel" };
 
 /** What a thread says back. It is free once it has loaded, and after each job, answered or not. */
-export type ThreadReport = { readonly type: "answer"; readonly stdout: string } | { readonly type: "free" };
+export type ThreadReport = { readonly type: "answer"; readonly stdout: string | undefined } | { readonly type: "free" };
 
 /** One hook on its way through the pool. */
 interface Job {
   readonly request: HookRequest;
-  readonly reply: (stdout: string) => void;
+  readonly reply: (stdout: string | undefined) => void;
   readonly done: () => void;
 }
 

@@ -4,6 +4,8 @@
 //   caller, host, event, NAME=value…, "payload", the payload
 // The service sends back lines. An empty one says that it is still working, and the last is the answer:
 //   caller, ":", stdout with every byte outside printable ASCII written as `printf %b` reads it
+// or, for a hook that needs a process of its own:
+//   caller, "!"
 import { StringDecoder } from "node:string_decoder";
 import type { Variables } from "../platform/folders.ts";
 
@@ -71,7 +73,9 @@ export const requestReader = () => {
   };
 };
 
-export const encodeAnswer = (caller: string, stdout: string): string => {
+/** With no `stdout`, the service declines the hook. */
+export const encodeAnswer = (caller: string, stdout: string | undefined): string => {
+  if (stdout === undefined) return `${caller}!\n`;
   const escaped = Buffer.from(stdout)
     .toString("latin1")
     .replace(/[^ -~]|\\/g, (byte) => `\\0${byte.charCodeAt(0).toString(8).padStart(3, "0")}`);

@@ -8,9 +8,13 @@ import { encodeAnswer, type HookRequest, type ReceivedRequest, requestReader, ST
 
 /**
  * Answers one hook. It calls `reply` once, and may go on with work that the caller need not wait for. If it fails
- * instead, the caller hears nothing and runs Node, which reports the failure.
+ * instead, the caller hears nothing and runs Node, which reports the failure. A reply of `undefined` declines the hook,
+ * and the caller runs Node at once.
  */
-export type HookHandler = (request: HookRequest, reply: (stdout: string) => void) => Effect.Effect<void, Problem>;
+export type HookHandler = (
+  request: HookRequest,
+  reply: (stdout: string | undefined) => void,
+) => Effect.Effect<void, Problem>;
 
 /** How the service writes to one caller: a FIFO or a socket. */
 interface ReplyChannel {
@@ -56,7 +60,7 @@ export const trackConversations = (handle: HookHandler) => {
     }, BEAT_MILLISECONDS);
 
     const answer = (request: ReceivedRequest) => {
-      const reply = (stdout: string) => {
+      const reply = (stdout: string | undefined) => {
         if (!over) line.send(encodeAnswer(request.caller, stdout));
         end();
       };

@@ -3,6 +3,9 @@ import type { Call, Outcome } from "./call.ts";
 /** The actor that is the root conversation itself. */
 export const MAIN_ACTOR = "main";
 
+/** How long a host waits for a hook. A Stop may have to hash a large tree, or run the checks. */
+export const HOOK_TIMEOUT_SECONDS = 120;
+
 export interface CallResult {
   readonly id: string;
   readonly outcome: Outcome;

@@ -22,6 +22,7 @@ import { before, replyFor } from "./before.ts";
 import { observeHookCall, openSession, type ReceivedHook, type SessionHook, SILENT } from "./session-hook.ts";
 import { classifyCall } from "../observe/call/call.ts";
 import { siteOf } from "../observe/call/site.ts";
+import { leaveServiceToProve } from "./leave-service.ts";
 import type { RemindedHook } from "./reminders.ts";
 import { route } from "./route.ts";
 
@@ -107,6 +108,7 @@ const answer = Effect.fnUntraced(function* (received: ReceivedHook) {
   const sessions = yield* route(received.hook);
   const { moment } = received.hook;
   if (sessions.length === 0 && moment.type === "before") return yield* beforeWithoutWorkspace(received, moment.call);
+  if (moment.type === "stop") yield* leaveServiceToProve(sessions);
   const replies = yield* Effect.forEach(sessions, (session, index) => answerAt(received, session, index));
   const spoken = replies.flatMap((reply, index) => {
     const where = sessions.length > 1 && reply.type === "send-back" ? `In ${sessions[index]?.root}:\n` : "";
@@ -138,13 +140,16 @@ const failClosed = Effect.fnUntraced(function* (
 /** Answers one hook payload with the exact text for stdout. It fails only for a host that it does not know. */
 export const handleHook = Effect.fnUntraced(function* ({ host, event, payload }: HookRequest) {
   const adapter = yield* adapterFor(host);
+  const receivedAt = performance.now();
   let parsed: unknown;
   let call: Call | undefined;
   const reply = yield* Effect.gen(function* () {
     parsed = yield* parsePayload(payload);
     const hook = yield* adapter.decode(event, parsed);
     call = "call" in hook.moment ? hook.moment.call : undefined;
-    return yield* withPathsResolvedOnce(answer({ adapter, event, hook, parsed, payload: digested(payload) }));
+    return yield* withPathsResolvedOnce(
+      answer({ adapter, event, hook, parsed, payload: digested(payload), receivedAt }),
+    );
   }).pipe(Effect.catchCause((cause) => failClosed(adapter, event, cause, call)));
   return adapter.encode(event, reply, parsed);
 });

@@ -45,7 +45,8 @@ const isMarked = Effect.fnUntraced(function* (turn: RemindedHook, mark: string) 
   return false;
 });
 
-const createEmpty = (path: string) =>
+/** Fails if the file is there already. */
+export const createEmpty = (path: string) =>
   attempt("write", path, () => {
     mkdirSync(dirname(path), { recursive: true, mode: PRIVATE_FOLDER });
     writeFileSync(path, "", { flag: "wx", mode: PRIVATE_FILE });

@@ -21,6 +21,8 @@ export interface ReceivedHook {
   readonly hook: Hook;
   readonly parsed: unknown;
   readonly payload: Digested;
+  /** By `performance.now()`. The host waits only so long for the answer. */
+  readonly receivedAt: number;
 }
 
 /** A hook at one of its session's ledgers. A session that works in several workspaces has a ledger in each. */

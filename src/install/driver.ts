@@ -3,7 +3,7 @@ import * as Effect from "effect/Effect";
 import { resolve } from "node:path";
 import type { Reply } from "../domain/hook.ts";
 import { ExternalError, InvalidInput, messageOf, type Problem } from "../domain/problem.ts";
-import { HOOK_TIMEOUT } from "../hosts/common/hook-file.ts";
+import { HOOK_TIMEOUT_SECONDS } from "../domain/hook.ts";
 import type { InstalledHook } from "../hosts/installer.ts";
 import { type AgentAction, type Conversation, type ScriptStep, stage } from "../hosts/script.ts";
 import { Environment, type Variables } from "../platform/environment.ts";
@@ -17,7 +17,14 @@ export const runInShell = Effect.fnUntraced(function* (
   env: Variables,
   input = "",
 ) {
-  const launch = { command: [command], shell: shell ?? true, cwd, env, input, timeoutSeconds: HOOK_TIMEOUT } as const;
+  const launch = {
+    command: [command],
+    shell: shell ?? true,
+    cwd,
+    env,
+    input,
+    timeoutSeconds: HOOK_TIMEOUT_SECONDS,
+  } as const;
   const ran = yield* (yield* Processes).capture(launch);
   return { ...ran, exitCode: exitCodeOf(ran) };
 });

@@ -4,7 +4,7 @@ import { Environment, type Variables } from "./environment.ts";
 import { Files, nodeFiles } from "./files.ts";
 import { Git, nodeGit } from "./git.ts";
 
-/** What it takes to look at a workspace. Running its code takes `Processes` too, which no hook is given. */
+/** What it takes to look at a workspace. Running its code takes `Processes` too, which only `hook/prove-at-stop.ts` takes in a hook. */
 export type Platform = Caches | Environment | Files | Git;
 
 /** The real services. They are plain values, since building a layer would cost a hook more than its work. */

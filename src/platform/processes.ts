@@ -48,6 +48,8 @@ const signalGroup = (leader: number, signal: NodeJS.Signals | 0): boolean => {
 const endGroup = Effect.fnUntraced(function* ({ pid, exitCode, signalCode }: ChildProcess, graceSeconds = 0) {
   if (pid === undefined) return;
   if (ON_WINDOWS) return void spawn.sync("taskkill", ["/pid", String(pid), "/t", "/f"]);
+  // Held still, it cannot take the death of its own commands for their result, and record that.
+  if (graceSeconds === 0) signalGroup(pid, "SIGSTOP");
   if (exitCode === null && signalCode === null) endGroupsBelow(pid);
   const deadline = performance.now() + graceSeconds * 1000;
   if (graceSeconds > 0) signalGroup(pid, "SIGTERM");

@@ -49,6 +49,7 @@ export const endGroupsBelow = (leader: number): void => {
 const GROUP_WATCHER = `
   read -r leader && [ -n "$leader" ] || exit
   read -r _ && exit
+  kill -s STOP -- "-$leader"
   ${END_GROUPS_BELOW}
   kill -s KILL -- "-$leader"
 `;

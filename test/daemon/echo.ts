@@ -18,6 +18,7 @@ const echo = (by: string, request: HookRequest) =>
     const { event, payload, variables } = request;
     appendFileSync(`${variables.HOME}/handled`, `${by} ${event}\n`);
     if (event === "Slow" && by === "service") yield* Effect.sleep(Number(payload));
+    if (event === "Declined" && by === "service") return undefined;
     if (event === "Say") return JSON.parse(payload);
     return JSON.stringify({ by, host: request.host, event, digest: sha256(payload), temp: variables.TMPDIR });
   });

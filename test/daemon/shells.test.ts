@@ -7,7 +7,7 @@ import { SLOT_COUNT } from "../../src/daemon/protocol.ts";
 import { project } from "../support/project.ts";
 import { installed, LARGE } from "./echo-runtime.ts";
 import { SHELLS } from "./shells.ts";
-import { serviceOf, start } from "./support.ts";
+import { eventually, serviceOf, start } from "./support.ts";
 
 /** What one of the shells cannot run, or what ends it when it fails. */
 const UNSHARED = {
@@ -50,6 +50,17 @@ describe.skipIf(process.platform === "win32")("in every shell", () => {
       expect(write, `${shell}`).toEqual({ code: 0, stdout: expect.stringContaining("task start"), stderr: "" });
     }
     expect(service.pid()).toBe(pid);
+  });
+
+  test("Node answers a hook that the service declines, and the service and its slot stay in use", async () => {
+    const { hook, warm, pid, folder } = installed();
+    const first = await warm();
+    for (const shell of SHELLS) {
+      expect(await hook(LARGE, { shell, event: "Declined" }), `${shell}`).toMatchObject({ by: "node" });
+    }
+    expect(pid()).toBe(first);
+    await eventually(() => expect(fs.existsSync(join(folder(), "0"))).toBe(false));
+    expect(await hook()).toMatchObject({ by: "service" });
   });
 
   test.each([

@@ -66,7 +66,10 @@ export const command = handler("guard", function* (flags) {
   const { moment } = received.hook;
   if (moment.type !== "before") return yield* noCall("That payload holds no tool call.");
 
-  const inSession = yield* openSession({ ...received, event: "guard", payload: digested("") }, session);
+  const inSession = yield* openSession(
+    { ...received, event: "guard", payload: digested(""), receivedAt: performance.now() },
+    session,
+  );
   const decision = yield* dryRun(inSession, moment.call);
   const { answer, objection } = decision;
   yield* flags.json

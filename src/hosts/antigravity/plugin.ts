@@ -5,7 +5,7 @@ import bootstrap from "../../../plugin/hook.sh?raw";
 import manifest from "../../../plugin/plugin.json";
 import type { InstallSite } from "../installer.ts";
 import { agentMarkdown, AGENTS, ALWAYS_ON_RULE, SKILLS } from "../common/guidance.ts";
-import { HOOK_TIMEOUT } from "../common/hook-file.ts";
+import { HOOK_TIMEOUT_SECONDS } from "../../domain/hook.ts";
 import { wholeFolder } from "../../managed-files/managed-file.ts";
 import { bundleFilesIn } from "../../platform/own-build.ts";
 
@@ -19,7 +19,7 @@ export const AGENT_SETTINGS = { mainAgent: false, subagent: true, tools: ["view_
 
 /** Tool events take groups, and the others bare handlers. The wrong form gets the whole file rejected. */
 export const entryFor = (event: string, command: string) => {
-  const handler = { type: "command", command, timeout: HOOK_TIMEOUT };
+  const handler = { type: "command", command, timeout: HOOK_TIMEOUT_SECONDS };
   return event.endsWith("ToolUse") ? { matcher: "*", hooks: [handler] } : handler;
 };
 

@@ -3,13 +3,11 @@ import * as Predicate from "effect/Predicate";
 import * as Record from "effect/Record";
 import * as Schema from "effect/Schema";
 import { isDeepStrictEqual } from "node:util";
+import { HOOK_TIMEOUT_SECONDS } from "../../domain/hook.ts";
 import { type JsonObject, readObject, requireStrictJson, rewriteJson } from "../../managed-files/json-file.ts";
 import type { ManagedFile } from "../../managed-files/managed-file.ts";
 import { decodeFile } from "../../platform/json.ts";
 import type { InstalledHook, InstallSite } from "../installer.ts";
-
-/** Hosts count in seconds. A Stop may have to hash a large tree. */
-export const HOOK_TIMEOUT = 120;
 
 /** A JSON file of the form `{section: {event: [entry]}}`, where an entry is a handler or `{hooks: [handler]}`. */
 export interface HookFile {
@@ -104,7 +102,7 @@ export const hooksIn = Effect.fnUntraced(function* (
 export const handlerFor = (site: InstallSite, event: string) => ({
   type: "command",
   command: site.hookCommand(event),
-  timeout: HOOK_TIMEOUT,
+  timeout: HOOK_TIMEOUT_SECONDS,
   ...(event === "PreToolUse" && { onFailure: "block" }),
 });
 
