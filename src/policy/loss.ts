@@ -59,7 +59,8 @@ export const takesContent = (state: State, call: Writing, target: Target): boole
 };
 
 const isPartOfWork = ({ task, footprint }: State, path: string): boolean => {
-  const isInScope = task ? inScope(task.contract, footprint) : () => false;
+  // An open scope covers everything because nobody said where the work lies, so it vouches for no place.
+  const isInScope = task && !task.contract.openScope ? inScope(task.contract, footprint) : () => false;
   return isInScope(path) || isInScope(`${path}/any`) || isRebuildable(path);
 };
 
