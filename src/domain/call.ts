@@ -139,6 +139,8 @@ export const Hazard = Schema.Struct({
   discards: Schema.optional(Schema.Array(DiscardedPlace)),
   /** For `git push --force-with-lease`. */
   lease: Schema.optional(Schema.Struct({ branches: Strings, defaultBranch: OptionalString })),
+  /** Its harm stays within a repository that lies wholly in a temp folder. */
+  inTempRepository: OptionalBoolean,
 });
 export type Hazard = typeof Hazard.Type;
 

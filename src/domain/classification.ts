@@ -32,6 +32,13 @@ export interface Discard extends Named {
   readonly wholeTree?: boolean;
 }
 
+/** The folder in which git runs. */
+export interface GitFolder {
+  readonly path: string;
+  /** A `cd` that nothing checks leads there, so git runs elsewhere if the folder is missing. */
+  readonly isUnchecked: boolean;
+}
+
 export interface Loss {
   /** The harm, as a clause: "it discards uncommitted changes". */
   readonly reason: string;
@@ -39,6 +46,8 @@ export interface Loss {
   readonly discards?: ReadonlyArray<Discard>;
   /** Present for `git push --force-with-lease`, which is harmless off the default branch. Empty: the current branch. */
   readonly leasedBranches?: ReadonlyArray<string>;
+  /** Present when the harm stays within the repository around this folder. */
+  readonly repository?: GitFolder;
 }
 
 export interface Segment {

@@ -37,6 +37,8 @@ export type ShellFinding =
       readonly reason: string;
       readonly discards?: ReadonlyArray<Discard>;
       readonly leasedBranches?: ReadonlyArray<string>;
+      /** The harm stays within the repository that it runs in. */
+      readonly staysInRepository?: boolean;
     }
   | { readonly kind: "requests"; readonly url: string; readonly method: string }
   | { readonly kind: "sends"; readonly text: string; readonly files: ReadonlyArray<string> }

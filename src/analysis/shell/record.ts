@@ -1,5 +1,5 @@
 import type { Write } from "../../domain/call.ts";
-import type { Discard, ShellWrite } from "../../domain/classification.ts";
+import type { Discard, GitFolder, ShellWrite } from "../../domain/classification.ts";
 import type { ShellFinding } from "./findings.ts";
 import { isOneOf } from "./flags.ts";
 import type { Frame } from "./frame.ts";
@@ -85,6 +85,14 @@ function resolveDiscards(discards: ReadonlyArray<Discard>, { scope, remote }: Fr
   return resolved;
 }
 
+const REDIRECTING_VARIABLES = ["GIT_DIR", "GIT_COMMON_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_OBJECT_DIRECTORY"];
+
+function gitFolderOf({ scope, remote }: Frame): GitFolder | undefined {
+  const isRedirected = REDIRECTING_VARIABLES.some((name) => scope.get(name) !== undefined);
+  if (remote || isRedirected || !isKnown(scope.cwd)) return undefined;
+  return { path: scope.cwd, isUnchecked: scope.cwdIfFailed !== undefined };
+}
+
 /** Records a finding that needs no further following. */
 export function recordFinding(finding: ShellFinding, segment: OpenSegment, frame: Frame): void {
   const { report } = frame.analysis;
@@ -101,7 +109,8 @@ export function recordFinding(finding: ShellFinding, segment: OpenSegment, frame
       const discards = finding.discards && resolveDiscards(finding.discards, frame);
       const leasedBranches = frame.remote ? undefined : finding.leasedBranches;
       const reason = displayed(finding.reason);
-      return report.lose(segment, { reason, discards, leasedBranches });
+      const repository = finding.staysInRepository ? gitFolderOf(frame) : undefined;
+      return report.lose(segment, { reason, discards, leasedBranches, repository });
     }
     case "sends": {
       const sent = finding.text + finding.files.map((file) => derivedFrom(contentOf(file, frame))).join("");

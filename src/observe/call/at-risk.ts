@@ -1,7 +1,7 @@
 // Finds the files that a call would remove or replace. Few calls do, so a hook loads this only when it meets one.
 import * as Effect from "effect/Effect";
 import type { CallFacts, DiscardedPlace, DiscardKind, Hazard, Target, UncommittedFile } from "../../domain/call.ts";
-import type { Discard, Loss } from "../../domain/classification.ts";
+import type { Classification, Discard, Loss } from "../../domain/classification.ts";
 import { CONFIG_PATH } from "../../domain/config.ts";
 import { isOutside } from "../../domain/globs.ts";
 import { HOOK_SETTINGS } from "../../domain/hook-settings.ts";
@@ -18,6 +18,7 @@ import { listFiles } from "../tree/listing.ts";
 import { isOutputName, rebuildableAmong } from "../tree/rebuildable.ts";
 import type { Masker } from "./masking.ts";
 import { type CallSite, expanded, filesUnder, locate, MOST_MATCHES, ownPathsAround } from "./site.ts";
+import { isInTempRepository } from "./temp-repository.ts";
 import { uncommittedAmong } from "./uncommitted.ts";
 
 /** The files at or under a path, less the untracked ones in folders that a tool can make again. `undefined` is too many. */
@@ -88,8 +89,14 @@ const observeLease = Effect.fnUntraced(function* (root: string, named: ReadonlyA
   return { branches, defaultBranch: (yield* short("refs/remotes/origin/HEAD"))?.replace(/^origin\//, "") };
 });
 
-const observeHazard = Effect.fnUntraced(function* (site: CallSite, state: State, loss: Loss, mask: Masker) {
-  const { reason, discards, leasedBranches } = loss;
+const observeHazard = Effect.fnUntraced(function* (site: CallSite, state: State, loss: Loss, threats: Threats) {
+  const { reason, discards, leasedBranches, repository } = loss;
+  const { commands, mask } = threats;
+  const command = commands.find(({ losses }) => losses.includes(loss));
+  if (repository && command && (yield* isInTempRepository(site, repository, command))) {
+    const hazard: Hazard = { reason, inTempRepository: true };
+    return { hazard, files: [] };
+  }
   const lease = leasedBranches && (yield* observeLease(site.root, leasedBranches, mask));
   const places = discards && (yield* expanded(discards));
   const isListable = places !== undefined && places.length < MOST_MATCHES;
@@ -121,15 +128,19 @@ const shortened = (state: State, losses: ReadonlyArray<Loss>, files: ReadonlyArr
 
 type AtRisk = Pick<CallFacts, "hazards" | "uncommitted" | "unexamined">;
 
-/** A command's destructive segments, and the targets whose content a call takes. */
+/** The commands that a call runs, and the targets whose content it takes. */
 interface Threats {
-  readonly losses: ReadonlyArray<Loss>;
+  readonly commands: ReadonlyArray<Classification>;
   readonly targets: ReadonlyArray<Target>;
   readonly mask: Masker;
 }
 
-const examine = Effect.fnUntraced(function* (site: CallSite, state: State, { losses, targets, mask }: Threats) {
-  const seen = yield* Effect.forEach(losses, (loss) => observeHazard(site, state, loss, mask));
+const lossesOf = ({ commands }: Threats) => commands.flatMap(({ losses }) => losses);
+
+const examine = Effect.fnUntraced(function* (site: CallSite, state: State, threats: Threats) {
+  const { targets } = threats;
+  const losses = lossesOf(threats);
+  const seen = yield* Effect.forEach(losses, (loss) => observeHazard(site, state, loss, threats));
   const hazards = unlessEmpty(seen.map(({ hazard }) => hazard));
   const outside = targets.filter(({ zone }) => zone === "outside");
   const inside = targets.filter(({ zone }) => zone === "workspace");
@@ -147,5 +158,5 @@ const examine = Effect.fnUntraced(function* (site: CallSite, state: State, { los
 /** Reports what there is to lose. */
 export const observeAtRisk = (site: CallSite, state: State, threats: Threats) =>
   Effect.catchTag(examine(site, state, threats), ["FileError", "GitError"], () =>
-    Effect.succeed<AtRisk>({ hazards: threats.losses.map(({ reason }) => ({ reason })), unexamined: "unreadable" }),
+    Effect.succeed<AtRisk>({ hazards: lossesOf(threats).map(({ reason }) => ({ reason })), unexamined: "unreadable" }),
   );

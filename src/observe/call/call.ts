@@ -2,7 +2,7 @@ import * as Effect from "effect/Effect";
 import * as Predicate from "effect/Predicate";
 import { runsCommandThat } from "../../domain/commands.ts";
 import type { Access, Call, CallFacts, Request } from "../../domain/call.ts";
-import type { Classification, Loss } from "../../domain/classification.ts";
+import type { Classification } from "../../domain/classification.ts";
 import type { Settings } from "../../domain/config.ts";
 import { sha256 } from "../../domain/digest.ts";
 import { unlessEmpty } from "../../domain/primitives.ts";
@@ -41,14 +41,18 @@ const withSortedKeys = (_key: string, value: unknown): unknown =>
     ? Object.fromEntries(Object.entries(value).sort(([one], [other]) => (one < other ? -1 : 1)))
     : value;
 
-/** Arguments that spell out the command or its folder give way to their resolved forms. */
-const fingerprintOf = (call: Call, ...resolved: ReadonlyArray<unknown>): string => {
+/**
+ * Arguments that spell out the command or its folder give way to their resolved forms. The actor is part of it, since
+ * one agent cannot know what another has tried.
+ */
+const fingerprintOf = (call: Call, actor: string, ...resolved: ReadonlyArray<unknown>): string => {
   const isSpelling = ([, value]: [string, unknown]) =>
     call.command !== undefined && (value === call.command || value === call.cwd);
   const identity = Predicate.isObject(call.identity)
     ? Object.entries(call.identity).filter((entry) => !isSpelling(entry))
     : [];
-  return sha256(JSON.stringify([call.tool, Object.fromEntries(identity), resolved], withSortedKeys)).slice(0, 16);
+  const parts = [actor, call.tool, Object.fromEntries(identity), resolved];
+  return sha256(JSON.stringify(parts, withSortedKeys)).slice(0, 16);
 };
 
 type NamedAccess = Pick<Access, "path" | "op" | "whole"> & { readonly glob?: boolean };
@@ -77,13 +81,13 @@ const atRiskOf = Effect.fnUntraced(function* (
   site: CallSite,
   state: State,
   call: Pick<CallFacts, "actor" | "kind" | "targets">,
-  losses: ReadonlyArray<Loss> = [],
+  commands: ReadonlyArray<Classification> = [],
   mask: Masker = (text) => text,
 ) {
   const taking = call.targets.filter((target) => takesContent(state, call, target));
-  if (losses.length === 0 && taking.length === 0) return undefined;
+  if (commands.every(({ losses }) => losses.length === 0) && taking.length === 0) return undefined;
   const { observeAtRisk } = yield* Effect.promise(() => import("./at-risk.ts"));
-  return yield* observeAtRisk(site, state, { losses, targets: taking, mask });
+  return yield* observeAtRisk(site, state, { commands, targets: taking, mask });
 });
 
 const usesOf = Effect.fnUntraced(function* (site: CallSite, invoked: Classification["gravitas"], mask: Masker) {
@@ -109,7 +113,7 @@ const toolFacts = Effect.fnUntraced(function* (site: CallSite, state: State, cal
   const read = reads[0] && (yield* inspect((yield* locate(site, reads[0].path)).real));
   const contents = targets.map(({ content }) => content);
   return {
-    fingerprint: fingerprintOf(call, contents, read?.content),
+    fingerprint: fingerprintOf(call, actor, contents, read?.content),
     opaque: kind === "code" || kind === "unknown" || undefined,
     accesses,
     targets,
@@ -144,14 +148,13 @@ const shellFacts = Effect.fnUntraced(function* (
   }
   const all = [classified, ...checks];
   const reads = [...classified.reads, ...checks.flatMap(readsUnshown)];
-  const losses = all.flatMap((each) => each.losses);
   const checkWrites = checks.flatMap((check) => check.writes);
 
   const writer = { actor, kind: call.kind };
   const targets = yield* observeTargets(site, state, writer, classified.writes);
   const checkTargets = yield* observeTargets(site, state, writer, checkWrites);
   return {
-    fingerprint: fingerprintOf(call, classified.canonical, site.cwd),
+    fingerprint: fingerprintOf(call, actor, classified.canonical, site.cwd),
     command: recorded,
     cwd: site.cwd === site.root ? undefined : recordedPath(site.cwd, site),
     level: classified.level,
@@ -167,7 +170,7 @@ const shellFacts = Effect.fnUntraced(function* (
     requests: yield* masked(all.flatMap(({ requests }) => requests)),
     gravitas: unlessEmpty(gravitas),
     checkTargets: unlessEmpty(checkTargets),
-    ...(yield* atRiskOf(site, state, { ...writer, targets }, losses, mask)),
+    ...(yield* atRiskOf(site, state, { ...writer, targets }, all, mask)),
   };
 });
 

@@ -26,7 +26,9 @@ const nowhereElse = (files: ReadonlyArray<UncommittedFile>): string => {
   return `what ${someOf(paths, 3)} ${paths.length === 1 ? "holds" : "hold"} is not committed, and may be someone else's work`;
 };
 
-const lossTo = ({ call, state }: Situation, { reason, discards: places, lease }: Hazard): string | undefined => {
+const lossTo = ({ call, state }: Situation, hazard: Hazard): string | undefined => {
+  const { reason, discards: places, lease, inTempRepository } = hazard;
+  if (inTempRepository) return undefined;
   if (lease) {
     const shared = [...USUAL_DEFAULT_BRANCHES, lease.defaultBranch];
     return lease.branches.some((branch) => shared.includes(branch)) ? reason : undefined;

@@ -22,12 +22,13 @@ import { UNKNOWN, WILDCARD } from "../holes.ts";
 import { mentionedUrls } from "../mentions.ts";
 import { patchedFiles, revertsPipedDiff } from "./files.ts";
 import { branch, config, push, tag } from "./git-refs.ts";
-import { always, destroys, ifFlag, ordered, program, readOnly, tool } from "./shapes.ts";
+import { always, ifFlag, ordered, program, readOnly, tool } from "./shapes.ts";
 import { transfers } from "./transfers.ts";
 
 const CHANGES_TREE = changes("it changes working files through git");
 const CHANGES_REPOSITORY = delivers("it changes the repository, but no working file");
 const PRUNES = loses("it erases unreachable commits");
+const REWRITES_HISTORY = loses("it rewrites the repository's history");
 const DISCARDS = "it discards uncommitted changes";
 
 /** Git matches a pathspec's wildcards at any depth, and its magic can reach anywhere. */
@@ -118,6 +119,10 @@ const inspect = program({ valued: "--output -S -G -L --grep --author", abbreviat
   ...when(args.has("--quiet --exit-code --is-ancestor --verify --no-index --check"), ANSWERS),
 ]);
 
+const eraseReflog = program({ abbreviated: "--dry-run" }, (args) =>
+  when(!args.has("-n --dry-run"), loses("it erases the record of lost commits")),
+);
+
 const forcibly = (reason: string) => ifFlag("-f --force", loses(reason), CHANGES_TREE);
 
 const removeWorktree = program("", (args) => {
@@ -191,13 +196,11 @@ const subcommands: ProgramTable = {
   notes: listing(tool({ reads: "list, show", otherwise: CHANGES_REPOSITORY })),
   lfs: tool({ reads: "ls-files, status, env, version", otherwise: CHANGES_TREE }),
   bisect: tool({ reads: "log", otherwise: CHANGES_TREE }),
-  reflog: (invocation) =>
-    isOneOf(invocation.args[0], "expire delete drop")
-      ? [loses("it erases the record of lost commits")]
-      : inspect(invocation),
+  reflog: (invocation) => (isOneOf(invocation.args[0], "expire delete drop") ? eraseReflog : inspect)(invocation),
   gc: program("", (args) => [isOneOf(args.value("--prune"), "now all") ? PRUNES : CHANGES_REPOSITORY]),
   prune: program("", (args) => when(!args.has("-n --dry-run"), PRUNES)),
-  "filter-branch filter-repo": destroys("it rewrites the repository's history"),
+  "filter-branch": always(REWRITES_HISTORY),
+  "filter-repo": program("", (args) => [args.has("--dry-run --analyze") ? CHANGES_REPOSITORY : REWRITES_HISTORY]),
   "update-ref": ifFlag("-d", loses("it deletes a ref"), CHANGES_REPOSITORY, "-m"),
   "symbolic-ref": program("-m", (args) =>
     when(args.operands.length > 1 || args.has("-d --delete"), CHANGES_REPOSITORY),
@@ -224,6 +227,12 @@ function globalEffects(args: Arguments): Findings {
   ];
 }
 
+/** These can reach another repository, or another work tree of this one. */
+const FAR_REACHING = "push worktree filter-repo";
+
+const keptInRepository = (findings: Findings): Findings =>
+  findings.map((finding) => (finding.kind === "loses" ? { ...finding, staysInRepository: true } : finding));
+
 export const git: ProgramTable = {
   git: ordered("-C -c --git-dir --work-tree --namespace --config-env", (args, invocation) => {
     const [verb, ...rest] = args.operands;
@@ -233,6 +242,11 @@ export const git: ProgramTable = {
       unknown(`it runs git ${verb}, which may be an alias`),
     ];
     const requests = isOneOf(verb, "clone fetch pull push ls-remote submodule") ? mentionedUrls(rest) : [];
-    return [...(args.flags.length > 0 ? globalEffects(args) : []), ...findings, ...requests];
+    const reachesFar = isOneOf(verb, FAR_REACHING) || args.has("--git-dir --work-tree -c --config-env");
+    return [
+      ...(args.flags.length > 0 ? globalEffects(args) : []),
+      ...(reachesFar ? findings : keptInRepository(findings)),
+      ...requests,
+    ];
   }),
 };
