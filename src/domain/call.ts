@@ -189,6 +189,8 @@ export const CallFacts = Schema.Struct({
   unhookedInput: OptionalBoolean,
   /** Exit code 1 is an answer, as from an empty `grep`. */
   exitOneIsAnswer: OptionalBoolean,
+  /** It prints the lines that a search matches, so its output tells which files it showed. */
+  showsMatches: OptionalBoolean,
   accesses: Schema.Array(Access),
   targets: Schema.Array(Target),
   requests: Schema.optional(Schema.Array(Request)),

@@ -32,6 +32,12 @@ export interface Discard extends Named {
   readonly wholeTree?: boolean;
 }
 
+/** A file or folder whose matching lines reach the output. Only that output tells which files had any. */
+export interface Search extends Named {
+  /** The folder that the names in its output are relative to. */
+  readonly cwd: string;
+}
+
 /** The folder in which git runs. */
 export interface GitFolder {
   readonly path: string;
@@ -62,8 +68,9 @@ export interface Classification {
   readonly segments: ReadonlyArray<Segment>;
   /** The distinct names of the programs that it runs, wrappers included. Any `gravitas` segment is just `gravitas`. */
   readonly programs: ReadonlyArray<string>;
-  /** Files whose lines reach the output. `whole` means all of their lines do. */
-  readonly reads: ReadonlyArray<Read & Named>;
+  /** Files whose lines reach the output. `whole` means all of their lines do, and `ifMatching` that none may. */
+  readonly reads: ReadonlyArray<Read & Named & { readonly ifMatching?: true }>;
+  readonly searches: ReadonlyArray<Search>;
   /** Paths that are used without being shown: listed, searched, counted, copied from, sourced or run. */
   readonly uses: ReadonlyArray<Named & { readonly op: "read" | "list" | "execute" }>;
   /** Files and folders alike. */

@@ -17,21 +17,25 @@ const showedNothing = ({ programs, exitOneIsAnswer }: CallFacts, { outcome }: Af
   return programs === undefined || (exitOneIsAnswer === true && programs.filter((name) => name !== "cd").length === 1);
 };
 
-/** An access with no `whole` used the file without showing it. */
+/** An access with no `whole` used the file without showing it. Only the after-hook knows whether the host cut a read short. */
+const shownOutright = ({ accesses }: CallFacts, { call }: After) =>
+  accesses.flatMap(({ path, zone, op, whole }) =>
+    op === "read" && whole !== undefined ? [{ path, zone, whole: call.reads?.[0]?.whole ?? whole }] : [],
+  );
+
+const shownBySearch = Effect.fnUntraced(function* ({ site, state }: SessionHook, { call, output }: After) {
+  const { filesMatched } = yield* Effect.promise(() => import("../observe/call/matches.ts"));
+  const files = yield* filesMatched(site, call, output, state.inForce.settings);
+  return files.map(({ path, zone }) => ({ path, zone, whole: false }));
+});
+
 const readsOf = Effect.fnUntraced(function* (inSession: SessionHook, call: CallFacts, moment: After) {
   const drafts: Array<Draft> = [];
-  for (const { path, op, whole, zone } of showedNothing(call, moment) ? [] : call.accesses) {
-    const content =
-      op === "read" && whole !== undefined && zone !== "free" && (yield* contentAt(inSession, path)).content;
-    // Only the after-hook knows whether the host cut the read short.
-    if (content)
-      drafts.push({
-        type: "FileRead",
-        actor: call.actor,
-        path,
-        content,
-        whole: moment.call.reads?.[0]?.whole ?? whole,
-      });
+  if (showedNothing(call, moment)) return drafts;
+  const matched = call.showsMatches ? yield* shownBySearch(inSession, moment) : [];
+  for (const { path, zone, whole } of [...shownOutright(call, moment), ...matched]) {
+    const content = zone !== "free" && (yield* contentAt(inSession, path)).content;
+    if (content) drafts.push({ type: "FileRead", actor: call.actor, path, content, whole });
   }
   return drafts;
 });

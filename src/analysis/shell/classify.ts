@@ -24,6 +24,8 @@ function usedButNotShown(uses: Classification["uses"], reads: Classification["re
   return uses.filter(({ path, op }) => op !== "read" || !shown.has(path));
 }
 
+const named = (path: string) => ({ path: withoutWildcardMarks(path), glob: isGlob(path) });
+
 /** A finished report. What takes a second pass over the tree is worked out only for a caller that asks. */
 class Summary implements Classification {
   readonly #command: string;
@@ -33,6 +35,7 @@ class Summary implements Classification {
   readonly segments;
   readonly programs;
   readonly reads;
+  readonly searches;
   readonly uses;
   readonly writes;
   readonly requests;
@@ -50,12 +53,15 @@ class Summary implements Classification {
       this.level = level;
       this.reason = reason;
     }
-    const reads = output.lines
-      .filter(({ path }) => isKnown(path))
-      .map(({ path, whole }) => ({ path: withoutWildcardMarks(path), whole, glob: isGlob(path) }));
+    const lines = output.lines.filter(({ path }) => isKnown(path));
+    const reads = lines
+      .filter(({ search }) => !search?.inFolder)
+      .map(({ path, whole, search }) => ({ ...named(path), whole, ifMatching: search && (true as const) }));
+    const searches = lines.flatMap(({ path, search }) => (search ? [{ ...named(path), cwd: search.cwd }] : []));
     this.segments = report.segments;
     this.programs = distinct(report.programs, (name) => name);
-    this.reads = distinct(reads, ({ path, whole }) => whole + path);
+    this.reads = distinct(reads, ({ path, whole, ifMatching }) => `${whole}${ifMatching}${path}`);
+    this.searches = distinct(searches, ({ path, cwd }) => `${cwd}\0${path}`);
     this.uses = distinct(usedButNotShown(report.uses, reads), ({ path, op }) => op + path);
     this.writes = distinct(
       report.writes,
@@ -88,6 +94,7 @@ function refusal(command: string, refused: string): Classification {
     segments: [],
     programs: [],
     reads: [],
+    searches: [],
     uses: [],
     writes: [],
     requests: [],

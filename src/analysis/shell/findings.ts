@@ -28,6 +28,7 @@ export interface RunPlace {
 /** One fact about an invocation. Paths are as written. An invocation with no findings is read-only. */
 export type ShellFinding =
   | { readonly kind: "shows"; readonly path: string; readonly whole: boolean }
+  | { readonly kind: "searches"; readonly path: string; readonly inFolder: boolean }
   | { readonly kind: "uses"; readonly path: string; readonly op: "read" | "list" | "execute" }
   | ({ readonly kind: "writes" } & ShellWrite)
   | { readonly kind: "changes"; readonly reason: string; readonly opaque: boolean }
@@ -73,6 +74,10 @@ type Paths = ReadonlyArray<string>;
 /** The files' lines reach the output. `-`, or no file at all, is standard input. */
 export const shows = (paths: Paths, whole = false): Findings =>
   (paths.length > 0 ? paths : ["-"]).map((path) => ({ kind: "shows", path, whole }));
+
+/** The matching lines of these files, or of the files in these folders, reach the output. */
+export const searches = (paths: Paths, inFolder: boolean): Findings =>
+  paths.map((path) => ({ kind: "searches", path, inFolder }));
 
 export const reads = (paths: Paths): Findings => paths.map((path) => ({ kind: "uses", path, op: "read" }));
 

@@ -69,10 +69,15 @@ export class ShellScope {
   }
 }
 
+/** Lines of the file at `path`. Those of a search may be none, or come from any file in a folder. */
+export interface FileLines extends Read {
+  readonly search?: { readonly cwd: string; readonly inFolder: boolean };
+}
+
 /** What flows through a pipe: its text, holes and all, and the files whose lines it carries. */
 export interface Stream {
   readonly text: string;
-  readonly lines: ReadonlyArray<Read>;
+  readonly lines: ReadonlyArray<FileLines>;
 }
 
 export const SILENCE: Stream = { text: "", lines: [] };
@@ -80,7 +85,7 @@ export const SILENCE: Stream = { text: "", lines: [] };
 export function joined(streams: ReadonlyArray<Stream>): Stream {
   if (streams.length <= 1) return streams[0] ?? SILENCE;
   let text = "";
-  const lines: Read[] = [];
+  const lines: FileLines[] = [];
   for (const stream of streams) {
     text += stream.text;
     for (const line of stream.lines) lines.push(line);

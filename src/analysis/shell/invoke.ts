@@ -1,9 +1,9 @@
 import { parse } from "unbash";
-import type { Read } from "../../domain/call.ts";
 import { loses, type RunPlace, RUNS_CODE, RUNS_DOWNLOAD, type ShellFinding, unknown } from "./findings.ts";
 import {
   altered,
   deeper,
+  type FileLines,
   type Frame,
   inChildShell,
   type ShellFunction,
@@ -31,7 +31,7 @@ class Run {
   readonly #argv: ReadonlyArray<string>;
   readonly #segment: OpenSegment;
   #frame: Frame;
-  readonly #lines: Read[] = [];
+  readonly #lines: FileLines[] = [];
   /** Its output, where the findings spell it out. */
   #printed: string | undefined;
   /** Holes for the files that it has taken in. */
@@ -54,6 +54,8 @@ class Run {
     switch (finding.kind) {
       case "shows":
         return this.#show(finding);
+      case "searches":
+        return this.#search(finding);
       case "uses":
         return this.#use(finding);
       case "writes":
@@ -82,7 +84,7 @@ class Run {
   #relay({ text, lines }: Stream, { output }: RunPlace): void {
     this.#print(text);
     if (output === "hidden") return this.#frame.analysis.report.useUnseen(lines);
-    for (const line of lines) this.#lines.push(output === "trimmed" ? { path: line.path, whole: false } : line);
+    for (const line of lines) this.#lines.push(output === "trimmed" ? { ...line, whole: false } : line);
   }
 
   /** Follows the words on a report of their own, and keeps only its losses. */
@@ -103,7 +105,7 @@ class Run {
     if (path === "-") {
       if (this.#hasPassedInput) return;
       this.#hasPassedInput = true;
-      for (const line of stdin?.lines ?? []) this.#lines.push({ path: line.path, whole: whole && line.whole });
+      for (const line of stdin?.lines ?? []) this.#lines.push({ ...line, whole: whole && line.whole });
     } else if (!remote && !isStream(path)) this.#lines.push({ path: resolvePath(scope.cwd, path), whole });
 
     const content = contentOf(path, this.#frame);
@@ -111,6 +113,17 @@ class Run {
     const mayBeStale = analysis.report.opaque && path !== "-";
     if (whole) this.#print(mayBeStale ? derivedFrom(content) : content);
     else this.#consumed += derivedFrom(content);
+  }
+
+  #search({ path: written, inFolder }: FindingOf<"searches">): void {
+    const { scope, remote } = this.#frame;
+    if (!inFolder) this.#consumed += derivedFrom(contentOf(written, this.#frame));
+    if (remote || isStream(written)) return;
+    const { cwd } = scope;
+    const path = resolvePath(cwd, written);
+    // The files that `xargs` or `find` hands over are most likely below the current folder.
+    if (!isKnown(path)) this.#lines.push({ path: cwd, whole: false, search: { cwd, inFolder: true } });
+    else this.#lines.push({ path, whole: false, search: { cwd, inFolder } });
   }
 
   #use({ path, op }: FindingOf<"uses">): void {

@@ -1,5 +1,6 @@
-import type { Level, Read, Request } from "../../domain/call.ts";
+import type { Level, Request } from "../../domain/call.ts";
 import type { Classification, Loss, Segment } from "../../domain/classification.ts";
+import type { FileLines } from "./frame.ts";
 import { displayed, isGlob, isKnown, withoutWildcardMarks } from "./holes.ts";
 
 export const RANK: Readonly<Record<Level, number>> = { none: 0, write: 1, mutation: 2, unknown: 3, destructive: 4 };
@@ -47,8 +48,8 @@ export class WalkReport {
   }
 
   /** These lines went into a file, a variable or another program, and perhaps no further. */
-  useUnseen(lines: ReadonlyArray<Read>): void {
-    for (const { path } of lines) this.use(path, "read");
+  useUnseen(lines: ReadonlyArray<FileLines>): void {
+    for (const { path, search } of lines) if (!search?.inFolder) this.use(path, "read");
   }
 
   giveUp(segment: OpenSegment, reason: string): void {

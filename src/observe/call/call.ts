@@ -66,6 +66,16 @@ const accessesOf = Effect.fnUntraced(function* (site: CallSite, named: ReadonlyA
   return accesses;
 });
 
+/** What a search shows of a file is left to the after-hook, which has its output. */
+const readAccess = ({
+  ifMatching,
+  ...read
+}: Omit<NamedAccess, "op"> & { readonly ifMatching?: boolean }): NamedAccess => ({
+  ...read,
+  op: "read",
+  whole: ifMatching ? undefined : read.whole,
+});
+
 /** What a check reads is not shown to the agent, so it has no `whole`. */
 const readsUnshown = ({ reads }: Classification) => reads.map(({ path, glob }) => ({ path, glob }));
 
@@ -104,8 +114,9 @@ interface Caller {
 
 const toolFacts = Effect.fnUntraced(function* (site: CallSite, state: State, call: Call, { actor }: Caller) {
   const { kind, reads = [], lists = [], writes = [] } = call;
+  const showsMatches = kind === "list";
   const accesses = yield* accessesOf(site, [
-    ...reads.map((read): NamedAccess => ({ ...read, op: "read" })),
+    ...reads.map((read) => readAccess({ ...read, ifMatching: showsMatches })),
     ...lists.map((path): NamedAccess => ({ path, op: "list" })),
   ]);
   const targets = yield* observeTargets(site, state, { actor, kind }, writes);
@@ -115,6 +126,7 @@ const toolFacts = Effect.fnUntraced(function* (site: CallSite, state: State, cal
   return {
     fingerprint: fingerprintOf(call, actor, contents, read?.content),
     opaque: kind === "code" || kind === "unknown" || undefined,
+    showsMatches: showsMatches || undefined,
     accesses,
     targets,
     requests: yield* masked(call.requests),
@@ -162,10 +174,8 @@ const shellFacts = Effect.fnUntraced(function* (
     opaque: classified.opaque || !allGenuine || runsCommandThat("startsAgents", { gravitas }) || undefined,
     unhookedInput: (classified.interactive && !hooksTypedInput) || undefined,
     exitOneIsAnswer: classified.exitOneIsAnswer || undefined,
-    accesses: yield* accessesOf(site, [
-      ...reads.map((read): NamedAccess => ({ ...read, op: "read" })),
-      ...all.flatMap((each) => each.uses),
-    ]),
+    showsMatches: classified.searches.length > 0 || undefined,
+    accesses: yield* accessesOf(site, [...reads.map(readAccess), ...all.flatMap((each) => each.uses)]),
     targets,
     requests: yield* masked(all.flatMap(({ requests }) => requests)),
     gravitas: unlessEmpty(gravitas),

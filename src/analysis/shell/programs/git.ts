@@ -11,6 +11,7 @@ import {
   type ProgramTable,
   RUNS_CODE,
   runsScript,
+  searches,
   shows,
   unknown,
   when,
@@ -22,6 +23,7 @@ import { UNKNOWN, WILDCARD } from "../holes.ts";
 import { mentionedUrls } from "../mentions.ts";
 import { patchedFiles, revertsPipedDiff } from "./files.ts";
 import { branch, config, push, tag } from "./git-refs.ts";
+import { QUIET_FLAGS } from "./readers.ts";
 import { always, ifFlag, ordered, program, readOnly, tool } from "./shapes.ts";
 import { transfers } from "./transfers.ts";
 
@@ -148,6 +150,7 @@ const subcommands: ProgramTable = {
   "check-ignore": always(ANSWERS),
   grep: program({ valued: "-e -f -A -B -C -m", abbreviated: "--open-files-in-pager" }, (args) => [
     ANSWERS,
+    ...when(!args.has(`${QUIET_FLAGS} -L --name-only`), ...searches(["."], true)),
     ...when(args.has("-O --open-files-in-pager"), RUNS_CODE),
   ]),
   "stage commit update-index write-tree commit-tree mktree pack-refs repack merge-tree": always(CHANGES_REPOSITORY),

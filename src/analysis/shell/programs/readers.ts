@@ -1,6 +1,18 @@
 import { Buffer } from "node:buffer";
 import type { Findings, Program, ProgramTable } from "../findings.ts";
-import { ANSWERS, changes, lists, outputs, prints, reads, RUNS_CODE, shows, when, writes } from "../findings.ts";
+import {
+  ANSWERS,
+  changes,
+  lists,
+  outputs,
+  prints,
+  reads,
+  RUNS_CODE,
+  searches,
+  shows,
+  when,
+  writes,
+} from "../findings.ts";
 import { type Arguments, hasWord, isOneOf, isSoleArgument, withDefault } from "../flags.ts";
 import { isKnown, SECRET, UNKNOWN } from "../holes.ts";
 import { isFolderPath, isSecretVariable } from "../paths.ts";
@@ -16,7 +28,7 @@ const SEARCH_FLAGS = `-e -f -m -A -B -C --regexp --file --max-count --after-cont
   --include --exclude --exclude-dir --exclude-from`;
 
 /** With one of these, no line of a file is shown. */
-const QUIET_FLAGS = "-l -c -q --count --quiet --files-with-matches --files-without-match";
+export const QUIET_FLAGS = "-l -c -q --count --quiet --files-with-matches --files-without-match";
 
 function search(args: Arguments, isRecursive: boolean, ownQuietFlags: string): Findings {
   const paths = args.has("-e -f --regexp --file --files") ? args.operands : args.operands.slice(1);
@@ -25,8 +37,11 @@ function search(args: Arguments, isRecursive: boolean, ownQuietFlags: string): F
   const isFolder = (path: string) => isRecursive && (isFolderPath(path) || !/\.[^/]*$/.test(path));
   const files = paths.filter((path) => !isFolder(path));
   const folders = isRecursive && paths.length === 0 ? ["."] : paths.filter(isFolder);
-  const isQuiet = args.has(QUIET_FLAGS) || args.has(ownQuietFlags) || (paths.length > 0 && files.length === 0);
-  return [ANSWERS, ...reads(args.values("-f --file")), ...lists(folders), ...(isQuiet ? reads(files) : shows(files))];
+  const used = [ANSWERS, ...reads(args.values("-f --file")), ...lists(folders)];
+  if (args.has(QUIET_FLAGS) || args.has(ownQuietFlags)) return [...used, ...reads(files)];
+  const named = files.filter((path) => path !== "-");
+  const filtersInput = paths.length === 0 || paths.includes("-");
+  return [...used, ...when(filtersInput, ...shows([])), ...searches(named, false), ...searches(folders, true)];
 }
 
 const grep = program(`${SEARCH_FLAGS} -d -D`, (args) => search(args, args.has("-r -R --recursive"), "-L --silent"));
