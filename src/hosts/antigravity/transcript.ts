@@ -56,7 +56,9 @@ const endingOf = (result: Row | undefined, rows: ReadonlyArray<Row>): CallEnding
 export const resultOfStep = (tail: string, step: number) => {
   const rows = jsonLines(Row, tail);
   const result = rows.findLast((row) => row.step_index === step && !NOT_RESULTS.has(row.type ?? ""));
-  return { ending: endingOf(result, rows), shown: partsOf(result?.content).printed ?? result?.content };
+  const { header, printed } = partsOf(result?.content);
+  // A row that only says how a command ended does not tell what it printed.
+  return { ending: endingOf(result, rows), shown: printed ?? (EXIT_LINE.test(header) ? undefined : header) };
 };
 
 /** How the newest run of a command ended. Result rows name no call: they follow the model's row, in call order. */
