@@ -12,6 +12,7 @@ export const capabilities = {
   ask: "A call can be put to the person",
   stopGate: "An unproven stop can be sent back",
   context: "The model can be told of its task",
+  notice: "The person can be shown the verdict as a turn ends",
   readTracking: "A file's reads and writes are seen",
   exitCodes: "A command's exit code is seen",
   subagents: "A subagent's calls join its parent's session",

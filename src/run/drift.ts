@@ -23,11 +23,11 @@ const hookProbes = ({ adapter, script }: HostKit, scratch: string) => {
   });
 
   /** The step is understood, and the host would take the reply for what it is, and silence for no objection. */
-  const carries = Effect.fnUntraced(function* (step: ScriptStep, type: Exclude<Reply["type"], "silent">) {
+  const carries = Effect.fnUntraced(function* (step: ScriptStep, type: Exclude<Reply["type"], "silent">, text = TEXT) {
     const { event, payload, hook } = yield* decoded(step);
     const heard = (reply: Reply) => script.replyIn(event, adapter.encode(event, reply, payload));
-    const reply = heard({ type, text: TEXT });
-    const arrives = reply.type === type && reply.text === TEXT && heard({ type: "silent" }).type === "silent";
+    const reply = heard({ type, text });
+    const arrives = reply.type === type && reply.text === text && heard({ type: "silent" }).type === "silent";
     return arrives && hook.moment.type === step.type && (type !== "context" || hook.takesContext);
   });
 
@@ -52,6 +52,7 @@ const hookProbes = ({ adapter, script }: HostKit, scratch: string) => {
     ask: carries({ type: "before", call: 1, action: SHELL }, "ask"),
     stopGate: carries({ type: "stop" }, "send-back"),
     context: carries({ type: "prompt" }, "context"),
+    notice: carries({ type: "stop" }, "notice", "Verified.\nNo doubts."),
     readTracking: Effect.zipWith(touched(READ, "reads"), touched(EDIT, "writes"), (read, written) => read && written),
     exitCodes: Effect.map(
       decoded({ type: "after", call: 2, action: SHELL, exitCode: 3 }),

@@ -51,7 +51,7 @@ describe("the gravitas-native bundle keeps Antigravity's layout rules", () => {
     });
   });
 
-  test("the always-on rule", () => expect(files["rules/AGENTS.md"]).toContain("gravitas task start"));
+  test("the always-on rule", () => expect(files["rules/AGENTS.md"]).toContain("gravitas prove"));
 });
 
 /** Installs the bundle as `agy plugin install` does, and gives a way to fire the hooks of the given folders in turn. */

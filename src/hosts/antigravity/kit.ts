@@ -15,6 +15,7 @@ export const profile: HostProfile = {
   events: ["PreInvocation", "PreToolUse", "PostToolUse", "PostInvocation", "Stop"],
   verified: { version: "1.5.19", on: "published payloads" },
   capabilities: allBut({
+    notice: unsupported("A Stop's reply can only send the agent back."),
     exitCodes: partial("From the transcript, whose format is undocumented."),
     subagents: partial("The parent is named only in the subagent's transcript."),
     readOnly: partial("It asks for plan mode, whose strictness is untested."),

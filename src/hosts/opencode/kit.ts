@@ -14,6 +14,7 @@ export const profile: HostProfile = {
   events: [],
   verified: { version: "1.19.5", on: "the real program" },
   capabilities: allBut({
+    notice: partial("A toast, which only the interactive mode shows."),
     ask: unsupported("Plugins cannot ask, so a question becomes a denial."),
     stopGate: partial("There is no stop hook: the shim adds a message as the last step ends."),
     effortSelection: partial("It names a variant of the model, so it cannot be checked before launch."),
