@@ -1,13 +1,11 @@
 import { someOf } from "../domain/text.ts";
 import type { Verdict } from "../domain/verdict.ts";
-import { backingText, proofLines } from "../policy/proof-text.ts";
+import { proofLines, verifiedText } from "../policy/proof-text.ts";
 import type { State } from "../projections/state.ts";
 
 const headline = (verdict: Verdict): string => {
   if (verdict.verdict === "idle") return "idle: nothing has changed, so there is nothing to verify.";
-  if (verdict.verdict === "unverified") return "unverified:";
-  const excuse = verdict.backing === "untested" ? ', which the config\'s "untested" or a waiver excuses' : "";
-  return `verified: ${backingText(verdict)}${excuse}`;
+  return verdict.verdict === "unverified" ? "unverified:" : verifiedText(verdict);
 };
 
 /** A lone pass says no more than `verified` does, and would seem to contradict `unverified`. */

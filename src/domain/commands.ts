@@ -30,6 +30,8 @@ type CommandTrait =
   | "proves"
   /** It lists the working tree as a baseline, and so needs the person's global ignore file. */
   | "takesBaseline"
+  /** It is about the work in hand, so its hook opens a task where none is open. */
+  | "opensTask"
   /** It starts a new chain in place of a damaged one. */
   | "repairs"
   | "deletesSessions"
@@ -185,7 +187,7 @@ const buildTable = () =>
         session,
         json,
       },
-      writes: ["TaskStarted", "PlanRecorded"],
+      writes: ["TaskEnded", "TaskStarted", "PlanRecorded"],
       contract: "starts",
       traits: ["takesBaseline"],
     },
@@ -207,11 +209,13 @@ const buildTable = () =>
       },
       writes: ["TaskAmended", "TaskHandedOff", "PlanRecorded"],
       contract: "amends",
+      traits: ["opensTask"],
     },
     "task pause": {
       summary: "Stop early and honestly, to ask something or because the suite was red before",
       flags: { reason, session },
       writes: ["TaskPaused"],
+      traits: ["opensTask"],
     },
     "task delegate": {
       summary: "Give a subagent a child contract within the task's scope, mode and criteria",
@@ -225,6 +229,7 @@ const buildTable = () =>
         json,
       },
       writes: ["TaskDelegated"],
+      traits: ["opensTask"],
     },
     "task handoff": {
       summary: "Close a delegated task whose criteria have fresh evidence",
@@ -246,15 +251,15 @@ const buildTable = () =>
         session,
         json,
       },
-      writes: ["TaskAmended", "ValidatorRan", "TrialsRan", "VerdictReached"],
-      traits: ["runsChecks", "proves"],
+      writes: ["ValidatorRan", "TrialsRan", "VerdictReached"],
+      traits: ["runsChecks", "proves", "opensTask"],
     },
     status: {
       summary: "Judge the task on the files as they are now",
       group: "everyday",
       bundle: "everyday",
       flags: {
-        line: toggle("Print one short line, for a status line. It reads the ledger alone, and always exits 0"),
+        line: toggle("Print one short line, for a status line. It always exits 0"),
         session,
         json,
       },
@@ -423,7 +428,7 @@ const buildTable = () =>
         json,
       },
       writes: ["ReproRan"],
-      traits: ["runsChecks"],
+      traits: ["runsChecks", "opensTask"],
     },
     "resolve-failure": {
       summary: "Lift the ban on retrying a failed call",
@@ -444,6 +449,7 @@ const buildTable = () =>
         json,
       },
       writes: ["PlanRecorded"],
+      traits: ["opensTask"],
     },
     context: {
       summary: "Rank the files that are related to a file",

@@ -49,6 +49,8 @@ export const Contract = Schema.Struct({
   allowedUntested: OptionalStrings,
   /** Widening the scope or leaving a read-only mode needs consent when the `person` set them. */
   setBy: Schema.Literals(["person", "agent"]),
+  /** In a worktree: the workspace whose task gave it its scope and mode, relative to this one. */
+  parent: OptionalString,
   reviewRequired: OptionalBoolean,
   risk: OptionalString,
   ticket: OptionalString,

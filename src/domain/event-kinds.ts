@@ -6,6 +6,7 @@ import type { Event, EventOf, EventType } from "./event.ts";
 export type FoldName =
   | "activity"
   | "authorship"
+  | "background"
   | "consent"
   | "deliveries"
   | "evidence"
@@ -13,6 +14,7 @@ export type FoldName =
   | "inForce"
   | "lastVerdict"
   | "openCalls"
+  | "ownRuns"
   | "readSet"
   | "retries"
   | "sinceVerdict"
@@ -36,7 +38,7 @@ interface EventKind {
 /** Every event that holds a hook's payload goes to these folds. */
 const HOOK = ["activity", "deliveries"] as const;
 /** Every call that may go on to run goes to these folds. */
-const CALL = [...HOOK, "authorship", "consent", "openCalls", "sinceVerdict", "stops", "windows"] as const;
+const CALL = [...HOOK, "authorship", "background", "consent", "openCalls", "sinceVerdict", "stops", "windows"] as const;
 
 export const EVENT_KINDS = {
   SessionStarted: { receipt: "always", folds: ["activity"] },
@@ -47,14 +49,24 @@ export const EVENT_KINDS = {
   PolicyLoaded: { receipt: "never", folds: ["inForce"] },
 
   HookReceived: { receipt: "never", folds: HOOK },
-  PromptReceived: { receipt: "never", folds: [...HOOK, "consent", "openCalls", "retries", "stops", "task", "windows"] },
+  PromptReceived: {
+    receipt: "never",
+    folds: [...HOOK, "background", "consent", "openCalls", "retries", "stops", "task", "windows"],
+  },
   ContextGiven: { receipt: "never", folds: ["activity"] },
   SubagentStarted: { receipt: "never", folds: ["activity", "task"] },
   SubagentStopped: { receipt: "never", folds: [...HOOK, "windows"] },
-  CallAllowed: { receipt: "never", traits: ["decision"], folds: [...CALL, "footprint", "readSet", "retries"] },
+  CallAllowed: {
+    receipt: "never",
+    traits: ["decision"],
+    folds: [...CALL, "footprint", "ownRuns", "readSet", "retries"],
+  },
   CallAsked: { receipt: "never", traits: ["decision"], folds: CALL },
   CallDenied: { receipt: "never", traits: ["decision"], folds: [...HOOK, "consent", "windows"] },
-  CallFinished: { receipt: "never", folds: [...HOOK, "consent", "openCalls", "retries", "windows"] },
+  CallFinished: {
+    receipt: "never",
+    folds: [...HOOK, "background", "consent", "openCalls", "ownRuns", "retries", "windows"],
+  },
   QuestionAsked: { receipt: "never", folds: [] },
   FileRead: { receipt: "never", folds: ["readSet"] },
   FileWritten: {
@@ -67,6 +79,7 @@ export const EVENT_KINDS = {
     folds: ["consent", "evidence", "footprint", "inForce", "retries", "sinceVerdict", "stops", "task", "windows"],
   },
   TaskAmended: { receipt: "with-task", folds: ["consent", "inForce", "sinceVerdict", "task"] },
+  TaskEnded: { receipt: "never", folds: ["task"] },
   TaskPaused: { receipt: "never", folds: ["task"] },
   TaskDelegated: { receipt: "with-task", folds: ["sinceVerdict", "task"] },
   TaskHandedOff: { receipt: "with-task", folds: ["task"] },
@@ -88,7 +101,7 @@ export const EVENT_KINDS = {
     traits: ["evidence", "decision"],
     folds: ["footprint", "lastVerdict", "sinceVerdict", "stops", "task"],
   },
-  StopAnswered: { receipt: "never", folds: [...HOOK, "consent", "openCalls", "stops", "windows"] },
+  StopAnswered: { receipt: "never", folds: [...HOOK, "background", "consent", "openCalls", "stops", "windows"] },
 
   // Only a receipt holds these, so there are none to keep from a ledger.
   FilesProven: { receipt: "never", folds: [] },

@@ -1,5 +1,6 @@
 import * as Schema from "effect/Schema";
 import { CallFacts, Outcome, Write } from "./call.ts";
+import { ChecksInCall } from "./checks-in-call.ts";
 import { Settings } from "./config.ts";
 import { ChildTask, Contract, Plan } from "./contract.ts";
 import { Objection } from "./decision.ts";
@@ -7,9 +8,9 @@ import { Digested, OptionalBoolean, OptionalNumber, OptionalString, OptionalStri
 import { Failures, RunFacts, Selection } from "./run.ts";
 import { TeamPolicy } from "./team-policy.ts";
 import { TrialFacts } from "./trials.ts";
-import { LineNote, Observation, RecordedVerdict } from "./verdict.ts";
+import { LineNote, Observation, RecordedVerdict, WorkDigests } from "./verdict.ts";
 
-export const FORMAT_VERSION = 2;
+export const FORMAT_VERSION = 3;
 
 const event = <const Type extends string, const Fields extends Schema.Struct.Fields>(type: Type, fields: Fields) =>
   Schema.Struct({ seq: Schema.Int, at: Schema.String, type: Schema.Literal(type), prev: Schema.String, ...fields });
@@ -20,6 +21,8 @@ const payload = Digested;
 
 /** The version of Gravitas that made a decision. Releases before 0.3.0 did not record it. */
 const release = OptionalString;
+
+const checks = Schema.optional(ChecksInCall);
 
 /** The working tree when a task began. */
 export const Baseline = Schema.Struct({
@@ -77,14 +80,21 @@ export const Event = Schema.Union([
 
   // What the host reported.
   event("HookReceived", { actor, event: Schema.String, payload }),
-  event("PromptReceived", { prompt: Digested, fromPerson: Schema.Boolean, payload }),
-  event("ContextGiven", { actor, text: Digested }),
+  event("PromptReceived", {
+    prompt: Digested,
+    /** Names the private object that holds its text, masked. */
+    keptAs: OptionalString,
+    fromPerson: Schema.Boolean,
+    payload,
+  }),
+  /** With no `topic`, it is the briefing. */
+  event("ContextGiven", { actor, text: Digested, topic: Schema.optional(Schema.Literal("how-to-finish")) }),
   event("SubagentStarted", { actor }),
   event("SubagentStopped", { actor, payload }),
-  event("CallAllowed", { call: CallFacts, payload, release }),
-  event("CallAsked", { call: CallFacts, objection: Objection, payload, release }),
+  event("CallAllowed", { call: CallFacts, checks, payload, release }),
+  event("CallAsked", { call: CallFacts, checks, objection: Objection, payload, release }),
   /** `unattended` marks an ask that became a denial because nobody could answer. */
-  event("CallDenied", { call: CallFacts, objection: Objection, unattended: OptionalBoolean, payload, release }),
+  event("CallDenied", { call: CallFacts, checks, objection: Objection, unattended: OptionalBoolean, payload, release }),
   event("CallFinished", {
     actor,
     id: Schema.String,
@@ -128,6 +138,8 @@ export const Event = Schema.Union([
     waivers: OptionalStrings,
     consent: OptionalString,
   }),
+  /** One that was `idle` changed nothing, and gives way to the task before it. */
+  event("TaskEnded", { idle: OptionalBoolean }),
   event("TaskPaused", { reason: Schema.String }),
   event("TaskDelegated", { child: ChildTask }),
   event("TaskHandedOff", { child: Schema.String }),
@@ -147,6 +159,8 @@ export const Event = Schema.Union([
     inputs: Schema.String,
     /** As in the observation before it. */
     checkFiles: OptionalString,
+    /** The agent ran the command itself, and its host gave the exit code. */
+    byAgent: OptionalBoolean,
     /** It ran in a temporary copy of the tree, without the change. */
     withoutChange: OptionalBoolean,
     byProducts: OptionalStrings,
@@ -197,10 +211,15 @@ export const Event = Schema.Union([
     verdict: RecordedVerdict,
     observed: Observation,
   }),
-  /** `deferred`: a `prove` or a subagent is pending, and another Stop will follow. */
+  /** `deferred`: the agent waits for a command or a subagent, and another Stop will follow. */
   event("StopAnswered", {
     answer: Schema.Literals(["released", "sent-back", "deferred", "interrupted"]),
+    /** What the agent was sent back with. */
     message: OptionalString,
+    /** What the person was told. */
+    notice: OptionalString,
+    /** Digests of the task's changes, and of those among them that need proof. */
+    work: Schema.optional(WorkDigests),
     /** Background work was still running, and may wake the agent. */
     busy: OptionalBoolean,
     payload,

@@ -69,6 +69,9 @@ export const Observation = Schema.Struct({
 });
 export type Observation = typeof Observation.Type;
 
+export const WorkDigests = Schema.Struct({ all: Schema.String, toProve: Schema.String });
+export type WorkDigests = typeof WorkDigests.Type;
+
 /** `UNPROVEN` is an agent's own check that was never seen to fail. `UNCHECKED` means that no validator applies. */
 export const Status = Schema.Literals(["PASS", "FAIL", "STALE", "PENDING", "UNPROVEN", "UNCHECKED", "BLOCKED"]);
 export type Status = typeof Status.Type;

@@ -1,9 +1,12 @@
 import * as Effect from "effect/Effect";
 import { runsCommandThat } from "../domain/commands.ts";
+import { digested } from "../domain/digest.ts";
 import type { Draft } from "../domain/event.ts";
-import type { After } from "../domain/hook.ts";
+import type { After, Reply } from "../domain/hook.ts";
+import type { Decided } from "../ledger/append.ts";
 import { isTwin } from "../projections/deliveries.ts";
-import { find } from "../projections/open-calls.ts";
+import { callKey, find } from "../projections/open-calls.ts";
+import { howToFinish } from "./checks.ts";
 import { effectsOf } from "./effects.ts";
 import { observeHookCall, record, type SessionHook, SILENT } from "./session-hook.ts";
 
@@ -23,10 +26,19 @@ export const after = Effect.fnUntraced(function* (inSession: SessionHook, moment
     return SILENT;
   }
   const effects = yield* effectsOf(inSession, call, moment);
-  yield* record(inSession, (newest) => {
+  const run = state.ownRuns.open.find(({ key }) => key === callKey(call));
+  const evidenceOn =
+    run && (yield* (yield* Effect.promise(() => import("./own-run.ts"))).observeOwnRun(inSession, run, moment));
+  const advice = outcome === "cancelled" ? undefined : yield* howToFinish(inSession, call);
+
+  return yield* record(inSession, (newest): Decided<Reply> => {
     const unpaired = find(newest.openCalls, call) === undefined ? call : undefined;
     const finished: Draft = { type: "CallFinished", actor, id: sent.id, outcome, exitCode, call: unpaired, payload };
-    return { drafts: isTwin(newest.deliveries, finished) ? [] : [...effects, finished], result: undefined };
+    if (isTwin(newest.deliveries, finished)) return { drafts: [], result: SILENT };
+    const evidence = evidenceOn?.(newest) ?? [];
+    const drafts = [...effects, ...evidence, finished];
+    if (advice === undefined || evidence.some(({ result }) => result !== "VOID")) return { drafts, result: SILENT };
+    const told: Draft = { type: "ContextGiven", actor, text: digested(advice), topic: "how-to-finish" };
+    return { drafts: [...drafts, told], result: { type: "context", text: advice } };
   });
-  return SILENT;
 });

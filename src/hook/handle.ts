@@ -6,6 +6,7 @@ import { digested } from "../domain/digest.ts";
 import type { Reply } from "../domain/hook.ts";
 import { limits } from "../domain/limits.ts";
 import { InvalidInput, isProblem, messageOf, type Problem } from "../domain/problem.ts";
+import { printable } from "../domain/text.ts";
 import type { HostAdapter } from "../hosts/adapter.ts";
 import { adapterFor } from "../hosts/by-id.ts";
 import type { Platform } from "../platform/node.ts";
@@ -111,10 +112,13 @@ const answer = Effect.fnUntraced(function* (received: ReceivedHook) {
   if (moment.type === "stop") yield* leaveServiceToProve(sessions);
   const replies = yield* Effect.forEach(sessions, (session, index) => answerAt(received, session, index));
   const spoken = replies.flatMap((reply, index) => {
-    const where = sessions.length > 1 && reply.type === "send-back" ? `In ${sessions[index]?.root}:\n` : "";
+    const where =
+      sessions.length > 1 && moment.type === "stop" ? `In ${printable(sessions[index]?.root ?? "")}:\n` : "";
     return reply.type === "silent" ? [] : [{ type: reply.type, text: where + reply.text }];
   });
-  const reply: Reply = spoken[0] ? { type: spoken[0].type, text: spoken.map(({ text }) => text).join("\n") } : SILENT;
+  // A notice would let the turn end, and one workspace's verdict must not speak for another's.
+  const type = spoken.find((each) => each.type === "send-back")?.type ?? spoken[0]?.type;
+  const reply: Reply = type ? { type, text: spoken.map(({ text }) => text).join("\n") } : SILENT;
   return reply;
 });
 

@@ -1,6 +1,6 @@
 import * as Effect from "effect/Effect";
 import type { Call } from "../domain/call.ts";
-import { digested } from "../domain/digest.ts";
+import { digested, sha256 } from "../domain/digest.ts";
 import type { Draft } from "../domain/event.ts";
 import { type Hook, MAIN_ACTOR, type Reply } from "../domain/hook.ts";
 import type { Digested } from "../domain/primitives.ts";
@@ -10,6 +10,7 @@ import type { SessionRef } from "../ledger/layout.ts";
 import { readLedger } from "../ledger/read.ts";
 import type { Damage } from "../ledger/scan.ts";
 import { observeCall } from "../observe/call/call.ts";
+import { endingAtPrompt } from "../policy/task-life.ts";
 import { anticipate, type State } from "../projections/state.ts";
 import { readSettings, type SettingsSync } from "../observe/settings.ts";
 import { type CallSite, siteOf } from "../observe/call/site.ts";
@@ -45,11 +46,21 @@ export const observeHookCall = (
 export const SILENT: Reply = { type: "silent" };
 
 /** A host that repeats the prompt in every payload may never send a hook for the prompt itself. */
-const newPrompt = ({ hook, payload }: ReceivedHook, { stops }: State): Array<Draft> => {
-  if (hook.latestPrompt === undefined || hook.moment.type === "prompt" || hook.moment.type === "start") return [];
-  const prompt = digested(hook.latestPrompt);
-  return prompt.sha256 === stops.promptDigest ? [] : [{ type: "PromptReceived", prompt, fromPerson: true, payload }];
+const missedPrompt = ({ hook: { latestPrompt, moment } }: ReceivedHook, { stops }: State): string | undefined => {
+  if (latestPrompt === undefined || moment.type === "prompt" || moment.type === "start") return undefined;
+  return sha256(latestPrompt) === stops.promptDigest ? undefined : latestPrompt;
 };
+
+export const keptPrompt = Effect.fnUntraced(function* ({ root }: SessionRef, text: string | undefined) {
+  if (!text) return undefined;
+  return yield* (yield* Effect.promise(() => import("./prompts.ts"))).keepPrompt(root, text);
+});
+
+/** The events with which the person's prompt begins a turn. */
+export const newTurn = ({ payload }: ReceivedHook, state: State, text: string, keptAs?: string): Array<Draft> => [
+  ...endingAtPrompt(state),
+  { type: "PromptReceived", prompt: digested(text), keptAs, fromPerson: true, payload },
+];
 
 const newSubagent = ({ hook: { actor, moment } }: ReceivedHook, { activity }: State): Array<Draft> => {
   const known = activity.subagents.find((subagent) => subagent.actor === actor);
@@ -61,11 +72,12 @@ export const openSession = Effect.fnUntraced(function* (received: ReceivedHook, 
   const { hook } = received;
   const ledger = yield* readLedger(session, { thorough: hook.moment.type === "stop" });
   const sync = yield* readSettings(session.root, ledger.state, "hook");
-  const prelude: SettingsSync = (state) => [
-    ...sync(state),
-    ...newPrompt(received, state),
-    ...newSubagent(received, state),
-  ];
+  const keptAs = yield* keptPrompt(session, ledger.damage ? undefined : missedPrompt(received, ledger.state));
+  const prelude: SettingsSync = (state) => {
+    const prompt = missedPrompt(received, state);
+    const turn = prompt === undefined ? [] : newTurn(received, state, prompt, keptAs);
+    return [...sync(state), ...turn, ...newSubagent(received, state)];
+  };
   const site = yield* siteOf(session.root, ("call" in hook.moment && hook.moment.call.cwd) || hook.cwd, hook);
   const state = anticipate(ledger.state, prelude(ledger.state), new Date().toISOString());
   const inSession: SessionHook = { ...received, session, site, state, damage: ledger.damage, prelude };

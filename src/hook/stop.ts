@@ -4,28 +4,30 @@ import type { Reply } from "../domain/hook.ts";
 import type { Problem } from "../domain/problem.ts";
 import type { Observation, Verdict } from "../domain/verdict.ts";
 import { brokenLedger } from "../ledger/append.ts";
-import { answerUnjudged, sendBack, type Stop } from "../policy/stop-gate.ts";
+import { noticeOf } from "../policy/notice.ts";
+import { answerJudged, answerUnjudged, sendBack, type Stop, type StopAnswer } from "../policy/stop-gate.ts";
+import { endingAtStop } from "../policy/task-life.ts";
 import { judge } from "../policy/verdict.ts";
 import type { State } from "../projections/state.ts";
+import { openTask } from "../projections/task.ts";
 import { survey } from "../observe/tree/survey.ts";
 import { unverifiedFor } from "../task/status.ts";
 import { type SessionHook, record, SILENT } from "./session-hook.ts";
 import { countCorrection, countReminder, recordedCount, type RemindedHook } from "./reminders.ts";
 import { cliSpelling } from "./spelling.ts";
 
-const replyWith = (message: string | undefined): Reply =>
-  message === undefined ? SILENT : { type: "send-back", text: message };
+const replyWith = ({ message, notice }: Pick<StopAnswer, "message" | "notice">): Reply => {
+  if (message !== undefined) return { type: "send-back", text: message };
+  return notice === undefined ? SILENT : { type: "notice", text: notice };
+};
 
 type Seen = { readonly observed: Observation } | { readonly problem: Problem } | undefined;
 
-const verdictOf = (state: State, seen: Seen, gravitas: string): Verdict | undefined => {
+const judgementOf = (state: State, seen: Seen, gravitas: string) => {
   if (seen === undefined) return undefined;
-  return "problem" in seen ? unverifiedFor(seen.problem) : judge(state, seen.observed, gravitas);
+  if ("problem" in seen) return { verdict: unverifiedFor(seen.problem), observed: undefined };
+  return { verdict: judge(state, seen.observed, gravitas), observed: seen.observed };
 };
-
-/** The reminder for a Stop that was judged, after `sendBacks` others. A paused task gets none. */
-const reminderFor = (state: State, verdict: Verdict | undefined, sendBacks: number): string | undefined =>
-  verdict && state.task?.paused === undefined ? sendBack(verdict, sendBacks, state.stops.remindedOf) : undefined;
 
 /**
  * Sends the agent back while the ledger takes nothing. A reminder that cannot be counted either is given only where
@@ -33,9 +35,9 @@ const reminderFor = (state: State, verdict: Verdict | undefined, sendBacks: numb
  */
 const remindUnrecorded = Effect.fnUntraced(function* (turn: RemindedHook, verdict: Verdict) {
   const message = sendBack(verdict, recordedCount(turn) + (yield* countCorrection(turn)));
-  if (message === undefined) return SILENT;
-  const isBounded = (yield* countReminder(turn)) || turn.adapter.isFirstStop?.(turn.parsed) === true;
-  return isBounded ? replyWith(message) : SILENT;
+  const isBounded =
+    message !== undefined && ((yield* countReminder(turn)) || turn.adapter.isFirstStop?.(turn.parsed) === true);
+  return replyWith(isBounded ? { message } : { notice: noticeOf(verdict) });
 });
 
 /** Without a ledger to read, no work can be verified. */
@@ -54,17 +56,18 @@ const recordAnswer = Effect.fnUntraced(function* (inSession: SessionHook, stop: 
     // A twin that arrives together with this one gets the same answer, and one after a release has nothing to add.
     const isTwin = last?.payload.sha256 === payload.sha256 && newest.deliveries.at(-1)?.seq === last.seq;
     if (isTwin && (last.seq !== state.stops.last?.seq || (last.answer !== "sent-back" && unjudged !== undefined))) {
-      return { drafts: [], result: replyWith(last.message) };
+      return { drafts: [], result: replyWith({ message: last.message }) };
     }
-    const verdict = verdictOf(newest, seen, gravitas);
-    const message = reminderFor(newest, verdict, sendBacks + correction);
-    const answer = unjudged ?? (message === undefined ? "released" : "sent-back");
-    const drafts: Array<Draft> = [
-      { type: "StopAnswered", answer, message, busy: stop.pending !== "none" || undefined, payload },
-    ];
-    if (verdict && seen && "observed" in seen)
-      drafts.unshift({ type: "VerdictReached", by: "stop", verdict, observed: seen.observed });
-    return { drafts, result: replyWith(message) };
+    const answered = { type: "StopAnswered", busy: stop.pending !== "none" || undefined, payload } as const;
+    const judgement = judgementOf(newest, seen, gravitas);
+    if (judgement === undefined) return { drafts: [{ ...answered, answer: unjudged ?? "released" }], result: SILENT };
+
+    const { verdict, observed } = judgement;
+    const answer = answerJudged(newest, { stop, verdict, observed, sendBacks: sendBacks + correction });
+    const reached: Array<Draft> = observed ? [{ type: "VerdictReached", by: "stop", verdict, observed }] : [];
+    // A command that is still running may yet change something.
+    const ending = answered.busy ? [] : endingAtStop(newest, verdict);
+    return { drafts: [...reached, { ...answered, ...answer }, ...ending], result: replyWith(answer) };
   });
 });
 
@@ -73,14 +76,18 @@ export const stop = Effect.fnUntraced(function* (inSession: SessionHook, moment:
   const gravitas = yield* cliSpelling(inSession.site);
   if (damage) return yield* stopWithoutLedger(inSession, moment, brokenLedger(damage, gravitas));
 
+  const task = openTask(state);
   const seen: Seen =
-    answerUnjudged(state, moment) === undefined && state.task
-      ? yield* Effect.catch(survey(session, state, state.task), (problem) => Effect.succeed({ problem }))
+    answerUnjudged(state, moment) === undefined && task
+      ? yield* Effect.catch(survey(session, state, task), (problem) => Effect.succeed({ problem }))
       : undefined;
 
   return yield* Effect.catch(recordAnswer(inSession, moment, seen, gravitas), (problem) => {
-    const verdict = verdictOf(state, seen, gravitas);
-    if (verdict === undefined || reminderFor(state, verdict, 0) === undefined) return Effect.succeed(SILENT);
+    const judgement = judgementOf(state, seen, gravitas);
+    if (judgement === undefined) return Effect.succeed(SILENT);
+    const { verdict } = judgement;
+    const answer = answerJudged(state, { ...judgement, stop: moment, sendBacks: 0 });
+    if (answer.message === undefined) return Effect.succeed(replyWith(answer));
     // No gap can be closed until the ledger takes lines again, so that comes first.
     return remindUnrecorded(inSession, { ...verdict, gaps: [...unverifiedFor(problem).gaps, ...verdict.gaps] });
   });

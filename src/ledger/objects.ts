@@ -2,7 +2,7 @@ import * as Effect from "effect/Effect";
 import { Files } from "../platform/files.ts";
 import { ensureGravitasFolder, objectsFolder, PRIVATE_FILE } from "./layout.ts";
 
-// Objects are tree manifests and unmasked validators, named by SHA-256, and baseline content, named by git blob id.
+// Objects are tree manifests, prompts and unmasked validators, named by SHA-256, and baseline content, named by git blob id.
 // Whoever reads one checks it against its name.
 
 const objectPath = (root: string, digest: string) => `${objectsFolder(root)}/${digest}`;

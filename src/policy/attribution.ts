@@ -9,7 +9,7 @@ import { namedAs, type NamedPath } from "../projections/footprint.ts";
 import type { State } from "../projections/state.ts";
 import type { Task } from "../projections/task.ts";
 import * as Windows from "../projections/windows.ts";
-import { mayStand } from "./scope.ts";
+import { claimedBy } from "./scope.ts";
 import { writeBreach } from "./ward/files.ts";
 
 export interface FileDifference {
@@ -55,13 +55,13 @@ export const byOwnLedger = (state: State) => {
 
 /** Tells the changes outside the scope that only their time lays at the session's door. They may yet be another's. */
 export const inDoubt = (state: State, task: Task) => {
-  const [whose, isInScope] = [byOwnLedger(state), mayStand(task, state.footprint)];
-  return (difference: FileDifference): boolean => !isInScope(difference.path) && whose(difference) === "window";
+  const [whose, isClaimed] = [byOwnLedger(state), claimedBy(task, state.footprint)];
+  return (difference: FileDifference): boolean => !isClaimed(difference.path) && whose(difference) === "window";
 };
 
 /** Tells whose the change at each place of an observation is. */
 export const attribution = (state: State, task: Task, facts: ChangeFacts) => {
-  const [whose, isInScope] = [byOwnLedger(state), mayStand(task, state.footprint)];
+  const [whose, isClaimed] = [byOwnLedger(state), claimedBy(task, state.footprint)];
   const [fromGit, writtenElsewhere] = [new Set(facts.fromGit), new Set(facts.writtenElsewhere)];
   return ({ path, content }: Omit<FileDifference, "changedAt">, index: number): Change["by"] => {
     if (fromGit.has(index)) return "other";
@@ -69,7 +69,7 @@ export const attribution = (state: State, task: Task, facts: ChangeFacts) => {
     if (by !== "window") return by;
     // Without git, often no ignore file keeps build output out of the snapshot.
     const isExplained = writtenElsewhere.has(index) || (facts.withoutGit && isRebuildable(path));
-    return isExplained && !isInScope(path) ? "other" : "session";
+    return isExplained && !isClaimed(path) ? "other" : "session";
   };
 };
 

@@ -14,7 +14,7 @@ import { namedAs } from "../projections/footprint.ts";
 import type { State } from "../projections/state.ts";
 import { lookup } from "../projections/string-map.ts";
 import type { Task } from "../projections/task.ts";
-import { mayStand } from "./scope.ts";
+import { claimedBy } from "./scope.ts";
 
 /** A report can change no result, so it stays a by-product even if `git add -A` has swept it up. */
 export const isByProduct = (byProducts: ByProducts, path: string, file: FileVersion | undefined): boolean => {
@@ -29,9 +29,9 @@ export const isOutsideDigest = (byProducts: ByProducts, path: string, file: File
 
 /** Tells the differences from the baseline that are by-products. One in scope that a validator only reformats is work. */
 export const leftByRuns = ({ evidence, footprint }: State, task: Task) => {
-  const isInScope = mayStand(task, footprint);
+  const isClaimed = claimedBy(task, footprint);
   return (path: string, file: FileVersion | undefined): boolean =>
-    (isInScope(path) ? isOutsideDigest : isByProduct)(evidence.byProducts, path, file);
+    (isClaimed(path) ? isOutsideDigest : isByProduct)(evidence.byProducts, path, file);
 };
 
 /** It would take in `pom.xml` or a fixture too. */

@@ -3,6 +3,7 @@ import type { Contract, Criterion, TaskRequest, Validator } from "../domain/cont
 import { sha256 } from "../domain/digest.ts";
 import { commandLine } from "../domain/text.ts";
 import type { Task } from "../projections/task.ts";
+import { OPEN_BOUNDS } from "./scope.ts";
 import { maskArgv, maskSecrets } from "../analysis/secrets/mask.ts";
 
 /** The part of a validator that may hold a secret. */
@@ -123,6 +124,33 @@ const BLANK = {
   reproducers: [],
   allowedTestChanges: [],
 } as const;
+
+/** It stands in receipts, so it is never the prompt's text. */
+const UNDECLARED = "What the person asked for";
+
+/** The contract of a task that opens by itself: with an open scope or, in a worktree, the bounds of its parent. */
+export const ownContract = (project: Project, ofParent?: ParentBounds): Contract => {
+  const contract = newContract(
+    { objective: UNDECLARED, scope: OPEN_BOUNDS.scope, criteria: [], checks: [] },
+    project,
+    "agent",
+  );
+  return ofParent ? { ...contract, ...ofParent } : { ...contract, openScope: true };
+};
+
+export type ParentBounds = Pick<Contract, "scope" | "forbidden" | "mode" | "setBy" | "parent">;
+
+/** What a declared task takes over from an open scope: the files that have changed, and what was added to it. */
+export const narrowedTo = (task: Task, changed: ReadonlyArray<string>): Task => {
+  const { contract } = task;
+  if (!contract.openScope) return task;
+  const scope = union(
+    contract.scope.filter((entry) => entry !== "."),
+    changed,
+  );
+  const criteria = contract.criteria.filter(({ statement }) => statement !== UNDECLARED);
+  return { ...task, contract: { ...contract, scope, criteria, openScope: undefined } };
+};
 
 /** The contract for a new task. `inherited` is the task whose unverified changes it takes over. */
 export const newContract = (

@@ -3,6 +3,7 @@ import * as HashMap from "effect/HashMap";
 import { CONFIG_PATH } from "../domain/config.ts";
 import { isReadOnly, type Validator } from "../domain/contract.ts";
 import { commandLine, someOf } from "../domain/text.ts";
+import type { TrialFacts } from "../domain/trials.ts";
 import type { Change, Gap, Observation, Status, Weakening } from "../domain/verdict.ts";
 import { wasWritten } from "../projections/authorship.ts";
 import { runsOf } from "../projections/evidence.ts";
@@ -12,8 +13,9 @@ import type { Task } from "../projections/task.ts";
 import { type Matcher, matches } from "../domain/globs.ts";
 import { freshRun } from "./evidence.ts";
 import { failureGap } from "./failure-gap.ts";
-import { mayStand } from "./scope.ts";
+import { isScratchInOpenScope, mayStand } from "./scope.ts";
 import { isScratchName } from "../analysis/file-names.ts";
+import { sideOf } from "../analysis/sides.ts";
 
 /** What the gate judges. `gravitas` is how the reader has to spell the CLI. */
 export interface GateCase {
@@ -66,6 +68,13 @@ const ifGenerated = ({ evidence, footprint }: State, paths: ReadonlyArray<string
     : "";
 };
 
+const scratchGaps = (paths: ReadonlyArray<string>) =>
+  gapIf(paths, () => ({
+    kind: "scratch",
+    message: `Scratch files are still there: ${someOf(paths)}.`,
+    next: `Add them to the scope, or run: ${commandLine(["rm", "--", ...paths])}`,
+  }));
+
 const strayGaps = (
   { state, task, gravitas }: GateCase,
   stray: ReadonlyArray<Change>,
@@ -91,12 +100,17 @@ const strayGaps = (
       message: `${WHILE_RUNNING} something changed ${what}: ${someOf(timed)}.`,
       next: `${LEAVE_IT} ${ifGenerated(state, timed, gravitas)}Tell the person, and say what you know of it with: ${widen(timed)}`,
     })),
-    ...gapIf(scratch, () => ({
-      kind: "scratch",
-      message: `Scratch files are still there: ${someOf(scratch)}.`,
-      next: `Add them to the scope, or run: ${commandLine(["rm", "--", ...scratch])}`,
-    })),
+    ...scratchGaps(scratch),
   ];
+};
+
+/** An open scope allows any new file. One with a throwaway's name is work if it is a test, or if a test runs it. */
+export const openScopeGaps = (judged: GateCase, trials: TrialFacts | undefined): Array<Gap> => {
+  const { state, task, observed } = judged;
+  const isRun = (path: string) => trials?.files.some((file) => file.path === path && file.ran + file.ranOnLoad > 0);
+  const isLeftOver = ({ path, kind }: Change) =>
+    kind === "added" && isScratchInOpenScope(state, task, path) && sideOf(path) !== "test" && !isRun(path);
+  return scratchGaps(pathsOf(partition(state, observed.changes.filter(isLeftOver)).recorded));
 };
 
 export const scopeGaps = (judged: GateCase): Array<Gap> => {
@@ -188,7 +202,7 @@ export const evidenceGap = (judged: GateCase, validator: Validator, status: Stat
   ];
   switch (status) {
     case "PENDING":
-      return gap(`${name} has not been run by Gravitas.`);
+      return gap(`${name} has no run that counts.`);
     case "STALE": {
       const [newest] = runsOf(state.evidence, validator.definition);
       if (newest?.result !== "VOID" || newest.disturbed === undefined)
@@ -203,7 +217,7 @@ export const evidenceGap = (judged: GateCase, validator: Validator, status: Stat
     case "UNPROVEN":
       return gap(
         `${name} has never been seen to fail, so its pass shows nothing.`,
-        `Make it fail without the change and run: ${gravitas} prove. Or ask the person with: ${amendCommand(gravitas, "--drop", [validator.id])}`,
+        `Make it fail without the change and run: ${gravitas} prove. Or drop it with: ${amendCommand(gravitas, "--drop", [validator.id])}`,
       );
     default:
       return [];

@@ -28,6 +28,11 @@ export const backingText = (proof: Proof): string => {
   }
 };
 
+export const verifiedText = (proof: Proof): string => {
+  const excuse = proof.backing === "untested" ? ', which the config\'s "untested" or a waiver excuses' : "";
+  return `verified: ${backingText(proof)}${excuse}`;
+};
+
 export const noteText = ({ path, line, message }: LineNote): string => `${path}:${line} ${message}`;
 
 const byFile = <Note extends LineNote>(notes: ReadonlyArray<Note>) =>

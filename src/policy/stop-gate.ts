@@ -1,8 +1,10 @@
 import type { Moment } from "../domain/hook.ts";
 import { limits } from "../domain/limits.ts";
-import type { Gap, Verdict } from "../domain/verdict.ts";
+import type { Gap, Observation, Verdict, WorkDigests } from "../domain/verdict.ts";
 import { proves } from "../projections/open-calls.ts";
 import type { State } from "../projections/state.ts";
+import { noticeOf } from "./notice.ts";
+import { type Turn, turnOf } from "./turn.ts";
 
 export type Stop = Extract<Moment, { readonly type: "stop" }>;
 
@@ -11,7 +13,6 @@ export const answerUnjudged = (state: State, stop: Stop): "interrupted" | "defer
   if (!stop.finished) return "interrupted";
   const isProving = state.stops.proving && state.openCalls.some(proves);
   const awaited = isProving || state.activity.subagents.some(({ working }) => working);
-  // Background work of another kind may be a dev server that never ends, so it does not hold the gate off.
   if (stop.pending === "subagent" || (stop.pending === "some" && awaited)) return "deferred";
   return state.stops.engaged ? undefined : "released";
 };
@@ -48,4 +49,56 @@ export const sendBack = (
       ? ["This is the last reminder. If you cannot close these, say plainly that the work is unverified, and why."]
       : []),
   ].join("\n");
+};
+
+/** What a change must show for itself. Only a turn that made such a change is sent back for these. */
+const OF_PROOF: ReadonlyArray<Gap["kind"]> = ["evidence", "untested", "old-failures", "no-check", "blocked", "review"];
+
+const gapsOfTurn = ({ stops }: State, { gaps }: Verdict, turn: Turn | undefined): ReadonlyArray<Gap> => {
+  if (turn === undefined || turn.callsForProof) return gaps;
+  return gaps.filter(({ kind, message }) => !OF_PROOF.includes(kind) && !stops.released?.gaps.includes(message));
+};
+
+/**
+ * Whether the agent has stopped only to wait. A server never ends, and so does not hold the gate off. A command that
+ * may be either costs one reminder, which leaves the others for the real Stop.
+ */
+const isWaiting = ({ background }: State, { pending }: Stop, sendBacks: number): boolean => {
+  if (pending === "none") return false;
+  const kinds = background.map(({ kind }) => kind);
+  const areServers = kinds.length > 0 && kinds.every((kind) => kind === "service");
+  return kinds.includes("job") || (!areServers && sendBacks > 0);
+};
+
+export interface StopAnswer {
+  readonly answer: "released" | "sent-back" | "deferred";
+  /** For the agent. */
+  readonly message?: string;
+  /** For the person. */
+  readonly notice?: string;
+  readonly work?: WorkDigests;
+}
+
+export interface JudgedStop {
+  readonly stop: Stop;
+  readonly verdict: Verdict;
+  /** Absent when the files could not be seen. */
+  readonly observed: Observation | undefined;
+  /** How many reminders this prompt has had. */
+  readonly sendBacks: number;
+}
+
+export const answerJudged = (state: State, { stop, verdict, observed, sendBacks }: JudgedStop): StopAnswer => {
+  const { stops, task } = state;
+  const turn = observed && turnOf(state, observed, verdict);
+  const due = { ...verdict, gaps: gapsOfTurn(state, verdict, turn) };
+  const message = task?.paused === undefined ? sendBack(due, sendBacks, stops.remindedOf) : undefined;
+  const unlessSaid = (notice: string) => (notice === stops.notice ? undefined : notice);
+  if (message !== undefined && isWaiting(state, stop, sendBacks)) {
+    return { answer: "deferred", notice: unlessSaid(noticeOf(verdict, "A background command is still running")) };
+  }
+  if (message !== undefined) return { answer: "sent-back", message };
+  if (verdict.verdict === "idle") return { answer: "released", work: turn?.work };
+  const notice = noticeOf(verdict, task?.paused && `The agent paused: ${task.paused}`);
+  return { answer: "released", notice: turn?.hasChanged ? notice : unlessSaid(notice), work: turn?.work };
 };

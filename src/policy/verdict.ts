@@ -4,10 +4,19 @@ import type { Gap, Observation, Verdict } from "../domain/verdict.ts";
 import type { State } from "../projections/state.ts";
 import { concludedAgain } from "./attribution.ts";
 import { applyingTo, criterionStatus, freshRun, reproFinding, validatorsFor, validatorStatus } from "./evidence.ts";
-import { type GateCase, childGaps, configGaps, evidenceGap, reviewGaps, scopeGaps, weakeningGaps } from "./gaps.ts";
-import { judgeProof, NO_PROOF, NOT_TRIED } from "./proof.ts";
+import {
+  type GateCase,
+  childGaps,
+  configGaps,
+  evidenceGap,
+  openScopeGaps,
+  reviewGaps,
+  scopeGaps,
+  weakeningGaps,
+} from "./gaps.ts";
+import { freshTrials, judgeProof, NO_PROOF, NOT_TRIED } from "./proof.ts";
 import { runNotes, selectionOf } from "./run-notes.ts";
-import { mayStand } from "./scope.ts";
+import { claimedBy } from "./scope.ts";
 
 const NOTHING: Verdict = {
   verdict: "idle",
@@ -90,9 +99,9 @@ export const judge = (state: State, seen: Observation, gravitas = "gravitas"): V
   const observed = concludedAgain(state, task, seen);
   const judged: GateCase = { state, task, observed, gravitas };
 
-  const isInScope = mayStand(task, state.footprint, observed.changes);
+  const isClaimed = claimedBy(task, state.footprint, observed.changes);
   const own = new Set(
-    observed.changes.filter(({ path, by }) => by === "session" || isInScope(path)).map(({ path }) => path),
+    observed.changes.filter(({ path, by }) => by === "session" || isClaimed(path)).map(({ path }) => path),
   );
   const changed = [...own, ...observed.ignoredWrites];
   const idle = changed.length === 0;
@@ -119,6 +128,7 @@ export const judge = (state: State, seen: Observation, gravitas = "gravitas"): V
     ? [...standing, ...(state.inForce.tampered ? weakeningGaps(judged, weakenings) : [])]
     : [
         ...scopeGaps(judged),
+        ...openScopeGaps(judged, freshTrials(state, observed, { changed, needed })),
         ...weakeningGaps(judged, weakenings),
         ...evidenceGaps,
         ...(awaitsTrials ? [trialsGap(judged)] : []),

@@ -16,8 +16,10 @@ export const Activity = Schema.Struct({
   firstCallAt: OptionalNumber,
   /** The hosts of the URLs that calls went to. */
   hosts: Strings,
-  /** By actor, the digest of the last text given through the host's context channel. */
+  /** By actor, the digest of the last briefing. */
   context: Schema.Record(Schema.String, Schema.String),
+  /** The actors that have been told that a run of their own did not count. */
+  toldHowToFinish: Strings,
 });
 export type Activity = typeof Activity.Type;
 
@@ -31,6 +33,7 @@ export const initial: Activity = {
   firstCallAt: undefined,
   hosts: [],
   context: {},
+  toldHowToFinish: [],
 };
 
 const withSubagent = (activity: Activity, actor: string, working: boolean): Activity => ({
@@ -52,6 +55,7 @@ const record = (activity: Activity, event: EventFor<"activity">): Activity => {
         ? { ...activity, subagents: activity.subagents.map(({ actor }) => ({ actor, working: false })) }
         : activity;
     case "ContextGiven":
+      if (event.topic) return { ...activity, toldHowToFinish: [...activity.toldHowToFinish, event.actor] };
       return { ...activity, context: { ...activity.context, [event.actor]: event.text.sha256 } };
     case "CallAllowed":
     case "CallAsked": {

@@ -9,8 +9,10 @@ import type { State } from "./state.ts";
  */
 export const admits = (state: State, event: Event): boolean => {
   if (event.type === "TornLineSetAside") return true;
-  const waives = (event.type === "TaskStarted" || event.type === "TaskAmended") && event.waivers !== undefined;
-  if (waives && !Consent.grants(state.consent, event.consent)) return false;
+  if (event.type === "TaskStarted" || event.type === "TaskAmended") {
+    const acceptsTampering = event.type === "TaskAmended" && event.reloadsConfig && state.inForce.tampered;
+    if ((event.waivers || acceptsTampering) && !Consent.grants(state.consent, event.consent)) return false;
+  }
   // Such a line would excuse an edit to the config.
   if (event.type === "ConfigLoaded" && state.consent.argvs.length === 0) return false;
   return state.openCalls.some((call) => mayWrite(call, event.type));

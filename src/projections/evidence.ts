@@ -57,6 +57,8 @@ export const initial: TaskEvidence = {
   hasRejected: false,
 };
 
+export const outlastingTasks = ({ pastRuns, byProducts }: TaskEvidence) => ({ pastRuns, byProducts });
+
 export const runsOf = (evidence: TaskEvidence, definition: string): ReadonlyArray<ValidatorRun> =>
   lookup(evidence.runs, definition) ?? [];
 
@@ -141,6 +143,6 @@ export const evolve = (evidence: TaskEvidence, event: EventFor<"evidence">): Tas
         ? { ...evidence, byProducts: HashMap.remove(evidence.byProducts, event.path) }
         : evidence;
     case "TaskStarted":
-      return event.inherits ? evidence : { ...initial, pastRuns: evidence.pastRuns, byProducts: evidence.byProducts };
+      return event.inherits ? evidence : { ...initial, ...outlastingTasks(evidence) };
   }
 };

@@ -1,9 +1,9 @@
 import * as Schema from "effect/Schema";
-import type { Settings } from "../domain/config.ts";
 import { ChildTask, Contract, isReadOnly, Plan } from "../domain/contract.ts";
 import { Baseline, type EventOf } from "../domain/event.ts";
 import type { EventFor } from "../domain/event-kinds.ts";
 import { OptionalString, Strings } from "../domain/primitives.ts";
+import type { SettingsInForce } from "./settings.ts";
 
 export const Task = Schema.Struct({
   contract: Contract,
@@ -22,10 +22,14 @@ export const Task = Schema.Struct({
   settled: Schema.Boolean,
   /** It began while the config had Gravitas switched off. */
   optedOut: Schema.Boolean,
+  /** The digest of the config when its validators were pinned. */
+  configDigest: OptionalString,
+  /** It can still be judged and proven, but binds no call. The next change belongs to a new task. */
+  ended: Schema.Boolean,
 });
 export type Task = typeof Task.Type;
 
-const start = (earlier: Task | undefined, event: EventOf<"TaskStarted">, settings: Settings): Task => {
+const start = (earlier: Task | undefined, event: EventOf<"TaskStarted">, inForce: SettingsInForce): Task => {
   const inherited = event.inherits ? earlier : undefined;
   return {
     contract: event.contract,
@@ -38,7 +42,9 @@ const start = (earlier: Task | undefined, event: EventOf<"TaskStarted">, setting
     scopeWidened: false,
     hasWritingMode: inherited?.hasWritingMode === true || !isReadOnly(event.contract.mode),
     settled: false,
-    optedOut: settings.enabled === false,
+    optedOut: inForce.settings.enabled === false,
+    configDigest: inherited ? inherited.configDigest : inForce.configDigest,
+    ended: false,
   };
 };
 
@@ -49,7 +55,11 @@ const bindChild = (task: Task, actor: string): Task => {
   return { ...task, children: task.children.map((child) => (child === waiting ? { ...child, actor } : child)) };
 };
 
-const update = (task: Task, event: Exclude<EventFor<"task">, { type: "TaskStarted" }>): Task => {
+const update = (
+  task: Task,
+  event: Exclude<EventFor<"task">, { type: "TaskStarted" }>,
+  inForce: SettingsInForce,
+): Task => {
   switch (event.type) {
     case "TaskAmended":
       return {
@@ -58,7 +68,10 @@ const update = (task: Task, event: Exclude<EventFor<"task">, { type: "TaskStarte
         waivers: [...task.waivers, ...(event.waivers ?? [])],
         hasWritingMode: task.hasWritingMode || !isReadOnly(event.contract.mode),
         scopeWidened: task.scopeWidened || event.contract.scope.length > task.contract.scope.length,
+        configDigest: event.reloadsConfig ? inForce.configDigest : task.configDigest,
       };
+    case "TaskEnded":
+      return { ...task, ended: true };
     case "TaskPaused":
       return { ...task, paused: event.reason };
     case "PromptReceived":
@@ -81,8 +94,15 @@ const update = (task: Task, event: Exclude<EventFor<"task">, { type: "TaskStarte
   }
 };
 
-export const evolve = (task: Task | undefined, event: EventFor<"task">, settings: Settings): Task | undefined =>
-  event.type === "TaskStarted" ? start(task, event, settings) : task && update(task, event);
+export const evolve = (task: Task | undefined, event: EventFor<"task">, inForce: SettingsInForce): Task | undefined =>
+  event.type === "TaskStarted" ? start(task, event, inForce) : task && update(task, event, inForce);
+
+/** The task that binds the session's calls, if there is one. */
+export const openTask = ({ task }: { readonly task?: Task }): Task | undefined => (task?.ended ? undefined : task);
+
+/** The open task, if someone has declared it. */
+export const declaredTask = (state: { readonly task?: Task }): Task | undefined =>
+  state.task?.contract.openScope ? undefined : openTask(state);
 
 /** The child contract that binds an actor, if any. It goes on binding after the handoff. */
 export const childOf = (task: Task, actor: string) => task.children.findLast((child) => child.actor === actor);

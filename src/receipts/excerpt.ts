@@ -68,6 +68,13 @@ const byTask = (events: ReadonlyArray<TimedDraft>) => {
   return tasks;
 };
 
+/** Leaves out the newest task, so that the one before it goes on. */
+export const withoutLastTask = (events: ReadonlyArray<TimedDraft>): Array<TimedDraft> => {
+  const tasks = byTask(events);
+  const last = tasks.pop() ?? [];
+  return [...tasks.flat(), ...last.filter((event) => kindOf(event).receipt === "always")];
+};
+
 export const isVerdict = (event: TimedDraft): event is VerdictDraft => event.type === "VerdictReached";
 
 /** Each task that can be sealed, up to its last verdict, with one write for each file that it changed. */

@@ -22,6 +22,7 @@ import { withSlashes } from "../domain/paths.ts";
 import { excludeReports } from "../observe/git/personal-ignores.ts";
 import type { Snapshot } from "../observe/tree/snapshot.ts";
 import type { Survey } from "../observe/tree/survey.ts";
+import type { Task } from "../projections/task.ts";
 import { RECEIPTS_FOLDER } from "../domain/receipt-paths.ts";
 import {
   excerptOf,
@@ -31,6 +32,7 @@ import {
   sealableTasks,
   type TimedDraft,
   timed,
+  withoutLastTask,
 } from "./excerpt.ts";
 import { type ProvenFile, replayReceipt } from "./replay.ts";
 import { type MachinePaths, scrubbed } from "./scrub.ts";
@@ -44,15 +46,18 @@ const machineOf = Effect.fnUntraced(function* (root: string) {
 });
 
 /** The events that count and that a receipt may keep. */
-const keptEvents = Effect.fnUntraced(function* (session: SessionRef) {
+const keptEvents = Effect.fnUntraced(function* (session: SessionRef, judged: Task) {
   const [anchor, path] = [yield* readAnchor(session), ledgerPath(session)];
-  const events: Array<TimedDraft> = [];
+  let events: Array<TimedDraft> = [];
   const visit = ({ event, discounted }: ReadEvent) => {
-    if (!discounted && isKeptInReceipt(event)) events.push(timed(event));
+    if (discounted) return;
+    if (event.type === "TaskEnded" && event.idle) events = withoutLastTask(events);
+    if (isKeptInReceipt(event)) events.push(timed(event));
   };
-  const { position, damage } = yield* attempt("read", path, () => foldFile(path, { anchor, visit }));
+  const { position, damage, state } = yield* attempt("read", path, () => foldFile(path, { anchor, visit }));
   if (damage) return yield* brokenLedger(damage);
-  return excerptOf(position.head, events);
+  // The newest task has only run code, if the one that was judged is another.
+  return excerptOf(position.head, state.task?.since === judged.since ? events : withoutLastTask(events));
 });
 
 /** What an earlier task proved counts only while the file is still that. */
@@ -128,7 +133,13 @@ export const sealSession = Effect.fnUntraced(function* (
 ): Effect.fn.Return<SealResult, FileError | GitError | LedgerError | Refusal, Platform> {
   const { state, survey: seen, verdict } = yield* standingOf(session);
   // An idle task leaves the session's earlier ones to be sealed.
-  if (seen === undefined || (verdict.verdict !== "idle" && !sealedAs(verdict))) return { verdict, files: [] };
+  if (!state.task || !seen || (verdict.verdict !== "idle" && !sealedAs(verdict))) return { verdict, files: [] };
   const outputs = Array.from(HashMap.values(state.evidence.byProducts)).filter(isSurelyOutput);
-  return yield* writeReceipt(session, { events: yield* keptEvents(session), seen, verdict, outputs, unlisted: [] });
+  return yield* writeReceipt(session, {
+    events: yield* keptEvents(session, state.task),
+    seen,
+    verdict,
+    outputs,
+    unlisted: [],
+  });
 });

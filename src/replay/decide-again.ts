@@ -85,7 +85,13 @@ const decidedAgain = (before: State, event: EventWith<"decision">, substitute: S
     return now && { seq, subject: `the run of ${event.validator}`, recorded: event.result, now, reason: undefined };
   }
   const call = reclassified(event.call, before.inForce.settings.commands, state.inForce.settings.commands);
-  const { answer, objection } = decide({ call, state, now: Date.parse(event.at), gravitas: "gravitas" });
+  const { answer, objection } = decide({
+    call,
+    checks: event.checks,
+    state,
+    now: Date.parse(event.at),
+    gravitas: "gravitas",
+  });
   const recorded = nameOf(ANSWERS[event.type], "objection" in event ? event.objection : undefined);
   return { seq, subject: callText(call), recorded, now: nameOf(answer, objection), reason: objection?.reason };
 };

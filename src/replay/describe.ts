@@ -63,8 +63,8 @@ const waiversText = (waivers: ReadonlyArray<string> | undefined) =>
   waivers && `The person agreed to ${waivers.join("; and to ")}.`;
 
 const taskChange = (event: EventOf<"TaskStarted" | "TaskAmended">): Words => {
-  const { objective, mode, scope } = event.contract;
-  const bounds = `${mode}; scope: ${someOf(scope) || "none"}`;
+  const { objective, mode, scope, openScope } = event.contract;
+  const bounds = `${mode}; scope: ${openScope ? "open" : someOf(scope) || "none"}`;
   const detail = waiversText(event.waivers);
   return event.type === "TaskStarted"
     ? say("task", "task", `${objective} (${bounds}${event.inherits ? "; takes over the last task" : ""})`, { detail })
@@ -75,7 +75,7 @@ export const endingOf = ({ note, exitCode, durationMs }: EventOf<"ValidatorRan">
   `${note ?? `exit ${exitCode}`}, ${(durationMs / 1000).toFixed(1)} s`;
 
 const ran = (run: EventOf<"ValidatorRan">): Words => {
-  const text = `${run.validator}: ${commandLine(run.command)} (${endingOf(run)})`;
+  const text = `${run.validator}: ${commandLine(run.command)} (${endingOf(run)}${run.byAgent ? ", run by the agent" : ""})`;
   if (run.withoutChange) return say("note", "control", `without the change, ${text}`);
   if (isPrelude(run)) return say("note", "related", text);
   if (run.carriedFrom !== undefined)
@@ -140,7 +140,11 @@ const wordsFor = (event: Event, before: State): Words => {
         ? say("prompt", "prompt", `from the person (${plural(event.prompt.bytes, "byte")})`)
         : say("routine", "wake-up", "not from a person");
     case "ContextGiven":
-      return say("routine", "context", "the agent was told of its task");
+      return say(
+        "routine",
+        "context",
+        event.topic ? "the agent was told how to finish" : "the agent was told of its task",
+      );
     case "SubagentStarted":
     case "SubagentStopped":
       return say("note", "subagent", event.type === "SubagentStarted" ? "started" : "stopped");
@@ -160,6 +164,8 @@ const wordsFor = (event: Event, before: State): Words => {
     case "TaskStarted":
     case "TaskAmended":
       return taskChange(event);
+    case "TaskEnded":
+      return event.idle ? say("routine", "task", "ended, having changed nothing") : say("task", "task", "ended");
     case "TaskPaused":
       return say("task", "pause", event.reason);
     case "TaskDelegated":

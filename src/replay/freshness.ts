@@ -41,6 +41,7 @@ const afterWrite = (seen: ObservedInputs, { validators }: Contract, path: string
 export const freshnessLanes = () => {
   const lanes: Array<Lane> = [];
   const current = new Map<string, Lane>();
+  let earlier: Array<Lane> = [];
   let seen = NOTHING_SEEN;
   let changed = new Set<string>();
   /** A command changes files without naming them, so a validator that ran is taken to apply until a verdict tells. */
@@ -75,12 +76,21 @@ export const freshnessLanes = () => {
     }
   };
 
+  /** A task that changed nothing has no lanes, and leaves those before it as they were. */
+  const resumeEarlier = () => {
+    lanes.splice(lanes.length - current.size);
+    current.clear();
+    for (const lane of earlier.splice(0)) current.set(lane.id, Object.assign(lane, { endedAt: undefined }));
+  };
+
   const visit = ({ event, discounted, after }: ReadEvent) => {
     if (discounted === "unvouched") outdatePasses(event.seq, "a line came that nothing vouches for");
+    if (!discounted && event.type === "TaskEnded" && event.idle) resumeEarlier();
     if (discounted || after.task === undefined) return;
     const { contract } = after.task;
     if (event.type === "TaskStarted" && !event.inherits) {
-      for (const lane of current.values()) lane.endedAt = event.seq;
+      earlier = [...current.values()];
+      for (const lane of earlier) lane.endedAt = event.seq;
       current.clear();
       startFrom(NOTHING_SEEN, []);
     }
@@ -95,10 +105,10 @@ export const freshnessLanes = () => {
       ranSinceVerdict.add(event.definition);
       judgeAll(after, contract, event, `${event.validator} ran`);
     } else if (event.type === "FileWritten") {
-      const earlier = seen;
+      const until = seen;
       seen = afterWrite(seen, contract, event.path);
       changed.add(event.path);
-      if (seen !== earlier) judgeAll(after, contract, event, `${event.path} was written`);
+      if (seen !== until) judgeAll(after, contract, event, `${event.path} was written`);
     }
   };
 

@@ -10,7 +10,7 @@ import { workspaceRoot } from "../observe/root.ts";
 import { exists } from "../platform/files.ts";
 import { unverified } from "../policy/verdict.ts";
 import { standingOf } from "../task/status.ts";
-import { startTask } from "../task/tasks.ts";
+import { startTask } from "../task/start.ts";
 import { type HostFailure, type HostResult, type RunFailure, runFailure } from "./outcome.ts";
 import { checkRequest, spawnHost } from "./spawn.ts";
 

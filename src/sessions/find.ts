@@ -102,11 +102,15 @@ export const readState = Effect.fnUntraced(function* (session: SessionRef) {
 export const noTask = () =>
   new Refusal({ message: "No task is open.", next: 'Run: gravitas task start "what you are doing" --scope GLOB' });
 
-/** The state of an intact ledger, and its open task. */
+/** The state of an intact ledger, and its newest task. */
 export const readTask = Effect.fnUntraced(function* (session: SessionRef) {
   const state = yield* readState(session);
   return state.task ? { state, task: state.task } : yield* noTask();
 });
+
+/** As `readTask`, for a command that changes the task. One that has ended can only be judged and proven. */
+export const readOpenTask = (session: SessionRef) =>
+  Effect.filterOrFail(readTask(session), ({ task }) => !task.ended, noTask);
 
 /** Who is running this command. Anything that runs during one of the agent's calls is the agent. */
 export const requester = Effect.fnUntraced(function* (state: State) {

@@ -13,11 +13,19 @@ import {
   removeAnchors,
   writeAnchor,
 } from "../ledger/anchor.ts";
+import { foldFile, type ReadEvent } from "../ledger/fold.ts";
 import { keptTask } from "../ledger/kept-task.ts";
-import { listSessions, objectsFolder, sessionFolder, sessionKey, type SessionRef } from "../ledger/layout.ts";
+import {
+  ledgerPath,
+  listSessions,
+  objectsFolder,
+  sessionFolder,
+  sessionKey,
+  type SessionRef,
+} from "../ledger/layout.ts";
 import { GENESIS } from "../ledger/chain.ts";
 import { readLedger } from "../ledger/read.ts";
-import { Files, namesIn } from "../platform/files.ts";
+import { attempt, Files, namesIn } from "../platform/files.ts";
 import { copiesToClear, type KeptCopy, removeKeptCopy } from "../trials/copy/kept.ts";
 import { callerIds } from "./find.ts";
 import { loadManifest } from "../observe/tree/manifest.ts";
@@ -72,6 +80,18 @@ const anchorToClear = Effect.fnUntraced(function* ({ root, id, anchor }: LostSes
   return [{ root, id, retired: !isOld && mayHideWork }];
 });
 
+const promptsOf = (session: SessionRef) => {
+  const kept: Array<string> = [];
+  const visit = ({ event }: ReadEvent) => {
+    if (event.type === "PromptReceived" && event.keptAs) kept.push(event.keptAs);
+  };
+  const path = ledgerPath(session);
+  return Effect.as(
+    attempt("read", path, () => foldFile(path, { visit })),
+    kept,
+  );
+};
+
 const objectsInUse = Effect.fnUntraced(function* (sessions: ReadonlyArray<SessionRef>) {
   const used = new Set<string>();
   const damaged: Array<string> = [];
@@ -79,8 +99,11 @@ const objectsInUse = Effect.fnUntraced(function* (sessions: ReadonlyArray<Sessio
     const { state, damage } = yield* readLedger(session);
     // `repair` restores the task that is kept beside the anchor, even when the ledger is gone.
     const task = damage ? yield* keptTask(session) : state.task;
-    if (task) for (const digest of yield* objectsOf(session.root, task)) used.add(digest);
-    else if (damage && damage.kind !== "missing") damaged.push(session.id);
+    for (const each of [task, state.earlier?.task]) {
+      if (each) for (const digest of yield* objectsOf(session.root, each)) used.add(digest);
+    }
+    for (const digest of yield* promptsOf(session)) used.add(digest);
+    if (!task && damage && damage.kind !== "missing") damaged.push(session.id);
   }
   return { used, damaged };
 });

@@ -21,13 +21,14 @@ import {
   noTestResults,
   openConfig,
 } from "../validators/known-failures.ts";
+import { openTask } from "../projections/task.ts";
 import { unmasked } from "../validators/run.ts";
 import { obtainConsent } from "./consent.ts";
 import { keepTicking, type OnProgress } from "./progress.ts";
 import type { Proving } from "./proving.ts";
 import { runAll } from "./run-validators.ts";
 import { assess, type Assessment, sessionSubject } from "./subject.ts";
-import { loadProject } from "./tasks.ts";
+import { loadProject } from "./pinning.ts";
 
 const WAIVER = `record the tests that fail without the change as known failures, in ${CONFIG_PATH}`;
 
@@ -129,7 +130,8 @@ export const recordKnownFailures = Effect.fnUntraced(function* (session: ChosenS
   if (state.inForce.tampered) return yield* new Refusal(TAMPERED);
 
   const isPerson = (yield* requester(state)) === "person";
-  const isOpen = state.task !== undefined && !(isPerson && state.task.settled);
+  const task = openTask(state);
+  const isOpen = task !== undefined && !(isPerson && task.settled);
   // To type the command is the person's consent. Where no hook could ask, only a task needs more than that.
   const isAsked = !isPerson && (isOpen || state.activity.hooked);
   const waived = isAsked ? yield* obtainConsent(session, state, [WAIVER]) : { waivers: [WAIVER] };

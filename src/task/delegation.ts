@@ -9,7 +9,7 @@ import { maskSecrets } from "../analysis/secrets/mask.ts";
 import { judge } from "../policy/verdict.ts";
 import type { Task } from "../projections/task.ts";
 import { survey } from "../observe/tree/survey.ts";
-import { noTask, readTask } from "../sessions/find.ts";
+import { noTask, readOpenTask, readTask } from "../sessions/find.ts";
 
 interface Delegation {
   readonly objective: string;
@@ -59,7 +59,7 @@ const childOf = ({ contract, children }: Task, wanted: Delegation): Effect.Effec
 
 export const delegate = (session: SessionRef, wanted: Delegation) =>
   Effect.andThen(
-    readTask(session),
+    readOpenTask(session),
     transact(session, ({ task }) =>
       Effect.map(task ? childOf(task, wanted) : noTask(), (child) => ({
         drafts: [{ type: "TaskDelegated", child }],

@@ -43,7 +43,9 @@ const hasCheapFailing = (state: State, { observed, snapshot }: Survey): boolean 
     snapshot.get(path)?.tracked === false && namedAs(state.footprint, path)?.last === undefined;
   const changes = observed.changes.filter((change) => !mayBeByProduct(change));
   const { gaps } = judge(state, { ...observed, changes, facts: undefined });
-  return gaps.some(({ kind }) => CHEAP_FAILINGS.includes(kind));
+  // In an open scope, only the trials can show that a file is no scratch.
+  const isSettled = (kind: Gap["kind"]) => kind !== "scratch" || !state.task?.contract.openScope;
+  return gaps.some(({ kind }) => CHEAP_FAILINGS.includes(kind) && isSettled(kind));
 };
 
 const chosen = Effect.fnUntraced(function* ({ contract }: Task, verdict: Verdict, names: ReadonlyArray<string>) {

@@ -9,7 +9,7 @@ import type { SessionRef } from "../ledger/layout.ts";
 import { pin } from "../policy/contract.ts";
 import { reproFinding } from "../policy/evidence.ts";
 import { judgeRepro } from "../policy/runs.ts";
-import { mayStand } from "../policy/scope.ts";
+import { isScratchInOpenScope, mayStand } from "../policy/scope.ts";
 import { wordsOf } from "../analysis/weakening/validator-commands.ts";
 import { isTestFile, namedByValidator } from "../analysis/weakening/weakening.ts";
 import { type Snapshot, takeSnapshot } from "../observe/tree/snapshot.ts";
@@ -85,7 +85,8 @@ export const reproduce = Effect.fnUntraced(function* (session: SessionRef, repro
 
   // A scratch script has to be gone by the gate, and removing it must not void what it showed.
   const isInScope = mayStand(task, state.footprint);
-  const scratch = changes.filter(({ path, kind, by }) => kind === "added" && by === "session" && !isInScope(path));
+  const mustGo = (path: string) => !isInScope(path) || isScratchInOpenScope(state, task, path);
+  const scratch = changes.filter(({ path, kind, by }) => kind === "added" && by === "session" && mustGo(path));
   const leftOut = new Set([...scratch.map(({ path }) => path), ...(recorded.byProducts ?? [])]);
   const run: DraftOf<"ReproRan"> = {
     type: "ReproRan",

@@ -8,6 +8,8 @@ import { type ChainStatus, chainStatusOf, type Damage } from "../ledger/scan.ts"
 import type { Platform } from "../platform/node.ts";
 import { judge, unverified, withoutTask } from "../policy/verdict.ts";
 import type { State } from "../projections/state.ts";
+import { withEarlierTask } from "../projections/task-state.ts";
+import type { Snapshot } from "../observe/tree/snapshot.ts";
 import { type Survey, survey } from "../observe/tree/survey.ts";
 import { readSettings, synced } from "../observe/settings.ts";
 
@@ -38,7 +40,17 @@ const UNVOUCHED_PASS = unverified({
   next: "Run: gravitas prove",
 });
 
-/** A session's verdict on the files as they are now. It writes nothing to the ledger. */
+const judgeFiles = (session: SessionRef, state: State, snapshot?: Snapshot) => {
+  type Judged = Omit<Standing, "chain">;
+  if (state.task === undefined)
+    return Effect.succeed<Judged>({ state, verdict: withoutTask(state, "gravitas"), survey: undefined });
+  return Effect.match(survey(session, state, state.task, snapshot), {
+    onSuccess: (seen): Judged => ({ state, verdict: judge(state, seen.observed), survey: seen }),
+    onFailure: (problem): Judged => ({ state, verdict: unverifiedFor(problem), survey: undefined }),
+  });
+};
+
+/** The verdict on the session's newest task that changed something, on the files as they are now. It records nothing. */
 export const standingOf = Effect.fnUntraced(function* (
   session: SessionRef,
 ): Effect.fn.Return<Standing, FileError, Platform> {
@@ -47,10 +59,11 @@ export const standingOf = Effect.fnUntraced(function* (
   if (ledger.damage) return { state, chain: "broken", verdict: brokenVerdict(ledger.damage), survey: undefined };
 
   const chain = ledger.position.line === 0 ? "none" : chainStatusOf(ledger);
-  if (state.task === undefined) return { state, chain, verdict: withoutTask(state, "gravitas"), survey: undefined };
-  if (endsInUnvouchedPass(ledger)) return { state, chain, verdict: UNVOUCHED_PASS, survey: undefined };
-  return yield* Effect.match(survey(session, state, state.task), {
-    onSuccess: (seen): Standing => ({ state, chain, verdict: judge(state, seen.observed), survey: seen }),
-    onFailure: (problem): Standing => ({ state, chain, verdict: unverifiedFor(problem), survey: undefined }),
-  });
+  if (state.task && endsInUnvouchedPass(ledger)) return { state, chain, verdict: UNVOUCHED_PASS, survey: undefined };
+  const newest = yield* judgeFiles(session, state);
+  const hasOnlyRunCode = newest.verdict.verdict === "idle" && state.task?.contract.openScope && state.earlier;
+  if (!hasOnlyRunCode) return { chain, ...newest };
+  // While the newest is open, no command could close a gap of the earlier one's.
+  const earlier = yield* judgeFiles(session, withEarlierTask(state), newest.survey?.snapshot);
+  return { chain, ...(earlier.verdict.verdict === "verified" ? earlier : newest) };
 });

@@ -6,7 +6,8 @@ import { Environment } from "../../src/platform/environment.ts";
 import { handleHook } from "../../src/hook/handle.ts";
 import { prove } from "../../src/task/prove.ts";
 import { standingOf } from "../../src/task/status.ts";
-import { amendTask, startTask } from "../../src/task/tasks.ts";
+import { startTask } from "../../src/task/start.ts";
+import { amendTask } from "../../src/task/tasks.ts";
 import { runPromise } from "../support/platform.ts";
 import { project, samples } from "../support/project.ts";
 

@@ -8,7 +8,7 @@ import { Environment } from "../../src/platform/environment.ts";
 import { handleHook } from "../../src/hook/handle.ts";
 import { prove } from "../../src/task/prove.ts";
 import { standingOf } from "../../src/task/status.ts";
-import { startTask } from "../../src/task/tasks.ts";
+import { startTask } from "../../src/task/start.ts";
 import { runPromise } from "../support/platform.ts";
 import { FIXED_CART, project, SHOP } from "../support/project.ts";
 

@@ -14,7 +14,7 @@ import type { RunFailure } from "../../run/outcome.ts";
 import { verdictAfterRun, runUnattended } from "../../run/run.ts";
 import { checkRequest, hostVersion, spawnHost } from "../../run/spawn.ts";
 import type { Invocation } from "../../task/consent.ts";
-import { startTask } from "../../task/tasks.ts";
+import { startTask } from "../../task/start.ts";
 import type { Player } from "../episode.ts";
 import type { Fixture } from "../tasks/fixture.ts";
 import type { BenchTask } from "../tasks/task.ts";

@@ -4,6 +4,7 @@ import { adapters } from "../../hosts/registry.ts";
 import { unwritableAnchors } from "../../ledger/anchor.ts";
 import { readLedger } from "../../ledger/read.ts";
 import { noTask } from "../../sessions/find.ts";
+import { hasNewerValidators } from "../../task/pinning.ts";
 import { prove } from "../../task/prove.ts";
 import { brokenVerdict, endsInUnvouchedPass } from "../../task/status.ts";
 import { handler } from "../handler.ts";
@@ -11,6 +12,10 @@ import { exitWith, printJson, printLines } from "../output.ts";
 import { showProgress } from "../progress.ts";
 import { useSession } from "../session.ts";
 import { exitCodeOf, verdictLines } from "../verdict-text.ts";
+
+const NEWER_CONFIG =
+  "The config is newer than the task, whose validators are those that it began with. " +
+  'To use the new ones, run: gravitas task amend --reason "the config changed" --reload-config';
 
 export const command = handler("prove", function* ({ id: ids, force, session: id, base, ...flags }) {
   const { allowTestChange, allowUntested, json } = flags;
@@ -52,12 +57,14 @@ export const command = handler("prove", function* ({ id: ids, force, session: id
     isUncounted && (yield* readLedger(session)).forged.length > 0 && (yield* unwritableAnchors(session.root));
   if (unwritable) return yield* unwritable;
 
+  const hasNewerConfig = yield* hasNewerValidators(session.root, state);
   const mustSeal = verdict.verdict === "verified" && state.inForce.settings.requireReceipts;
   yield* json
-    ? printJson({ session: session.id, ...verdict, runs })
+    ? printJson({ session: session.id, ...verdict, runs, hasNewerConfig })
     : printLines([
         ...(heldBack ? ["Nothing was run, because these come first."] : []),
         ...verdictLines(verdict),
+        ...(hasNewerConfig ? [NEWER_CONFIG] : []),
         ...(mustSeal
           ? ["This project requires a receipt. Run `gravitas seal`, and commit the receipt with the change."]
           : []),

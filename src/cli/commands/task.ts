@@ -2,8 +2,10 @@ import * as Effect from "effect/Effect";
 import { InvalidInput } from "../../domain/problem.ts";
 import { commandLine, someOf } from "../../domain/text.ts";
 import { advice } from "../../policy/planning.ts";
+import { scopeName } from "../../policy/scope.ts";
 import { delegate, handOff } from "../../task/delegation.ts";
-import { amendTask, pauseTask, startTask } from "../../task/tasks.ts";
+import { startTask } from "../../task/start.ts";
+import { amendTask, pauseTask } from "../../task/tasks.ts";
 import { handler } from "../handler.ts";
 import { notBlank } from "../input.ts";
 import { exitWith, printJson, printLines } from "../output.ts";
@@ -17,7 +19,7 @@ const contractLines = (headline: string, { contract, plan, profile }: Changed): 
   const checks = validators.map(({ id, command }) => `${id} (${commandLine(command)})`);
   return [
     `${headline}: ${objective}`,
-    `Mode: ${mode}. Scope: ${someOf(scope, 20) || "none, so it may run commands but change no file"}.`,
+    `Mode: ${mode}. Scope: ${someOf(scope.map(scopeName), 20) || "none, so it may run commands but change no file"}.`,
     ...criteria.filter(({ statement }) => statement !== objective).map(({ id, statement }) => `${id}: ${statement}`),
     `Validators: ${someOf(checks, 10) || "none. Without one (see --check), a change ends unverified"}.`,
     ...advice(plan, profile ?? "balanced"),

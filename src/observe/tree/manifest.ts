@@ -85,14 +85,22 @@ export const storeManifest = Effect.fnUntraced(function* (root: string, files: R
   return digest;
 });
 
-export const loadManifestText = Effect.fnUntraced(function* (root: string, digest: string) {
+const loadManifestBytes = Effect.fnUntraced(function* (root: string, digest: string) {
   const bytes = yield* getObject(root, digest, sha256);
-  if (bytes) return nameOf(bytes);
+  if (bytes) return bytes;
   return yield* new LedgerError({
     message: `The task's baseline, .gravitas/objects/${digest}, is missing or damaged.`,
     next: "With the person's consent, run `gravitas repair`.",
   });
 });
+
+export const loadManifestText = (root: string, digest: string) => Effect.map(loadManifestBytes(root, digest), nameOf);
+
+export const parseManifest = (bytes: Buffer): Manifest => {
+  const manifest = new Map<string, ManifestEntry>();
+  readInStep(nameOf(bytes), (path, entry) => manifest.set(path, entry))();
+  return manifest;
+};
 
 const decodedManifests = cacheOf<Manifest>(1);
 
@@ -100,8 +108,7 @@ export const loadManifest = Effect.fnUntraced(function* (root: string, digest: s
   const decoded = yield* decodedManifests;
   const known = decoded.get(digest);
   if (known) return known;
-  const manifest = new Map<string, ManifestEntry>();
-  readInStep(yield* loadManifestText(root, digest), (path, entry) => manifest.set(path, entry))();
+  const manifest = parseManifest(yield* loadManifestBytes(root, digest));
   decoded.set(digest, manifest);
   return manifest;
 });

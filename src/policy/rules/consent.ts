@@ -3,6 +3,7 @@ import { commands } from "../../domain/commands.ts";
 import type { GravitasRequest } from "../../domain/gravitas-use.ts";
 import { commandLine } from "../../domain/text.ts";
 import type { State } from "../../projections/state.ts";
+import { openTask } from "../../projections/task.ts";
 import { waiversFor } from "../waivers.ts";
 import type { Rule } from "./rule.ts";
 
@@ -15,11 +16,11 @@ const standingConsent = ({ name, mayHave, hasOn }: GravitasRequest): Array<strin
 };
 
 /** The call as it is recorded: each of its `gravitas` commands has what the person would be agreeing to, if anything. */
-export const withConsents = (call: CallFacts, { task }: State): CallFacts => {
+export const withConsents = (call: CallFacts, state: State): CallFacts => {
   if (call.gravitas === undefined) return call;
   const gravitas = call.gravitas.map((use) => {
     const { request } = use;
-    const waivers = request?.loosening ? waiversFor(task, request.loosening, "agent") : [];
+    const waivers = request?.loosening ? waiversFor(state, openTask(state), request.loosening, "agent") : [];
     const wanted = request ? [...standingConsent(request), ...waivers] : [];
     // The command is kept only for the person who is asked, since it may hold a body that the ledger leaves out.
     return wanted.length > 0 ? { ...use, consent: wanted } : { ...use, consent: undefined, command: undefined };

@@ -1,9 +1,10 @@
 import { reachOf } from "../../domain/call.ts";
 import { isReadOnly } from "../../domain/contract.ts";
-import { boundsOf, describe, type Rule } from "./rule.ts";
+import { boundsOf, boundTargets, describe, type Rule } from "./rule.ts";
 
 export const modeRule: Rule = (situation) => {
-  const { call, gravitas } = situation;
+  const { call, checks, gravitas } = situation;
+  if (checks?.onlyValidators && boundTargets(call).length === 0) return undefined;
   const readOnly = boundsOf(situation).find(({ mode }) => isReadOnly(mode));
   if (readOnly === undefined || !(reachOf(call) === "files" || call.kind === "code")) return undefined;
   return {

@@ -5,7 +5,7 @@ import type { State } from "../../projections/state.ts";
 import { amendCommand } from "../gaps.ts";
 import { type Matcher, matches } from "../../domain/globs.ts";
 import { seemsMadeBySession, undoesOwnChange } from "../ownership.ts";
-import { type Bounds, inScope } from "../scope.ts";
+import { type Bounds, inScope, scopeName } from "../scope.ts";
 import { isRebuildable, isScratchName } from "../../analysis/file-names.ts";
 import { boundsOf, boundTargets, type Rule } from "./rule.ts";
 
@@ -53,12 +53,18 @@ export const scopeRule: Rule = (situation) => {
         `Do the work without that, or run: ${gravitas} task pause --reason "why it has to change"`,
       );
     }
-    const scope = bounds.scope.length === 0 ? "which is empty" : someOf(bounds.scope);
+    const scope = someOf(bounds.scope.map(scopeName)) || "which is empty";
     const outside = `${someOf(paths)} ${paths.length === 1 ? "is" : "are"} outside`;
     if (bounds.child) {
       return deny(
         `${outside} the scope of the delegated task (${scope}).`,
         `Leave that to the agent that delegated, and when your part is done run: ${gravitas} task handoff ${bounds.child}`,
+      );
+    }
+    if (bounds.parent) {
+      return deny(
+        `${outside} the scope of the task that this worktree is for (${scope}).`,
+        `Leave that to the agent that started you, or have it run in ${bounds.parent}: ${amendCommand(gravitas, "--scope", paths)}`,
       );
     }
     return deny(

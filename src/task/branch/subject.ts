@@ -15,7 +15,7 @@ import { settingsOf } from "../../project/config.ts";
 import { evolve, initialState } from "../../projections/state.ts";
 import { isReceipt } from "../../domain/receipt-paths.ts";
 import type { Subject } from "../subject.ts";
-import { keepPrivately } from "../tasks.ts";
+import { keepPrivately } from "../pinning.ts";
 import type { BranchRules } from "./rules.ts";
 
 export interface BranchRequest {
