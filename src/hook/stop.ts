@@ -4,10 +4,19 @@ import type { Reply } from "../domain/hook.ts";
 import type { Problem } from "../domain/problem.ts";
 import type { Observation, Verdict } from "../domain/verdict.ts";
 import { brokenLedger } from "../ledger/append.ts";
+import type { Platform } from "../platform/node.ts";
 import { noticeOf } from "../policy/notice.ts";
-import { answerJudged, answerUnjudged, sendBack, type Stop, type StopAnswer } from "../policy/stop-gate.ts";
+import {
+  answerJudged,
+  answerUnjudged,
+  awaitsProof,
+  sendBack,
+  type Stop,
+  type StopAnswer,
+} from "../policy/stop-gate.ts";
 import { endingAtStop } from "../policy/task-life.ts";
 import { judge } from "../policy/verdict.ts";
+import { provesAtStop } from "../project/user-settings.ts";
 import type { State } from "../projections/state.ts";
 import { openTask } from "../projections/task.ts";
 import { survey } from "../observe/tree/survey.ts";
@@ -71,16 +80,27 @@ const recordAnswer = Effect.fnUntraced(function* (inSession: SessionHook, stop: 
   });
 });
 
+const look = ({ session, state }: SessionHook, moment: Stop): Effect.Effect<Seen, never, Platform> => {
+  const task = openTask(state);
+  if (task === undefined || answerUnjudged(state, moment) !== undefined) return Effect.undefined;
+  return Effect.catch(survey(session, state, task), (problem) => Effect.succeed({ problem }));
+};
+
+/** For a user who has chosen that, the proof is run here and now. */
+const lookAfterProof = Effect.fnUntraced(function* (inSession: SessionHook, moment: Stop) {
+  const { session, state } = inSession;
+  const seen = yield* look(inSession, moment);
+  const judgement = seen && (yield* provesAtStop(session.root)) ? judgementOf(state, seen, "gravitas") : undefined;
+  if (!judgement || !awaitsProof(state, { ...judgement, stop: moment, sendBacks: state.stops.sendBacks })) return seen;
+  const proven = yield* (yield* Effect.promise(() => import("./prove-at-stop.ts"))).proveAtStop(inSession);
+  return (yield* look(proven, moment)) ?? seen;
+});
+
 export const stop = Effect.fnUntraced(function* (inSession: SessionHook, moment: Stop) {
-  const { session, state, damage } = inSession;
+  const { state, damage } = inSession;
   const gravitas = yield* cliSpelling(inSession.site);
   if (damage) return yield* stopWithoutLedger(inSession, moment, brokenLedger(damage, gravitas));
-
-  const task = openTask(state);
-  const seen: Seen =
-    answerUnjudged(state, moment) === undefined && task
-      ? yield* Effect.catch(survey(session, state, task), (problem) => Effect.succeed({ problem }))
-      : undefined;
+  const seen = yield* lookAfterProof(inSession, moment);
 
   return yield* Effect.catch(recordAnswer(inSession, moment, seen, gravitas), (problem) => {
     const judgement = judgementOf(state, seen, gravitas);

@@ -88,6 +88,15 @@ export interface JudgedStop {
   readonly sendBacks: number;
 }
 
+/** Whether the turn's change has yet to be run and tried. A run that failed on these files would fail again. */
+export const awaitsProof = (state: State, { stop, verdict, observed, sendBacks }: JudgedStop): boolean =>
+  observed !== undefined &&
+  state.task?.paused === undefined &&
+  !isWaiting(state, stop, sendBacks) &&
+  verdict.gaps.some(({ kind }) => kind === "evidence") &&
+  !verdict.validators.some(({ needed, status }) => needed && status === "FAIL") &&
+  turnOf(state, observed, verdict).callsForProof;
+
 export const answerJudged = (state: State, { stop, verdict, observed, sendBacks }: JudgedStop): StopAnswer => {
   const { stops, task } = state;
   const turn = observed && turnOf(state, observed, verdict);
