@@ -61,9 +61,9 @@ interface Aftermath {
   readonly contract: Contract | undefined;
 }
 
-// An agent opens a task with no scope only to run commands.
+// A task that opened by itself, or with no scope, may have been needed only to run commands.
 const asksForChange = (contract: Contract | undefined) =>
-  contract !== undefined && !isReadOnly(contract.mode) && contract.scope.length > 0;
+  contract !== undefined && !contract.openScope && !isReadOnly(contract.mode) && contract.scope.length > 0;
 
 /** Why a run is no success. `undefined` says that it is one. */
 export const runFailure = ({ hostFailure, hooked, verdict, contract }: Aftermath): RunFailure | undefined => {

@@ -38,7 +38,9 @@ test.skipIf(process.platform === "win32")("one project's long hooks hold up no o
   await eventually(() => expect(fs.readFileSync(gate, "utf8")).toBe("held\n".repeat(held.length)));
 
   expect(await call(other.root, "read", "read_file", { Path: other.path("README.md") })).toBe("");
-  expect(await call(other.root, "write", "write_file", { Path: other.path("a.js"), Content: "" })).toContain("deny");
+  expect(await call(other.root, "write", "write_file", { Path: other.path("src/cart.js"), Content: "" })).toContain(
+    "(read-first)",
+  );
 
   fs.rmSync(gate);
   const [stop, , read] = await Promise.all(held);

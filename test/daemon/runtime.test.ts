@@ -9,12 +9,12 @@ import { inspectRuntime, installRuntime, removeRuntime } from "../../src/install
 import { Environment } from "../../src/platform/environment.ts";
 import { installedRuntime } from "../../src/daemon/layout.ts";
 import { runPromise } from "../support/platform.ts";
-import { project } from "../support/project.ts";
+import { project, SHOP } from "../support/project.ts";
 import { copyOfBundle, serviceOf, shareCodeCache, start } from "./support.ts";
 
 /** A workspace whose HOME has the real runtime. */
 function installed() {
-  const shop = project();
+  const shop = project({ ...SHOP, ".gravitas/config.json": '{"requireTask": true}' });
   const env = { ...shop.env, GRAVITAS_SERVICE: undefined };
   const run = <A, E>(effect: Effect.Effect<A, E>) => runPromise(Effect.provideService(effect, Environment, env));
   const edit = (id: string, session = "s") =>

@@ -47,7 +47,7 @@ describe.skipIf(process.platform === "win32")("in every shell", () => {
       };
       expect(await call("read_file", {}), `${shell}`).toEqual({ code: 0, stdout: "", stderr: "" });
       const write = await call("write_file", { Content: LARGE });
-      expect(write, `${shell}`).toEqual({ code: 0, stdout: expect.stringContaining("task start"), stderr: "" });
+      expect(write, `${shell}`).toEqual({ code: 0, stdout: expect.stringContaining("(read-first)"), stderr: "" });
     }
     expect(service.pid()).toBe(pid);
   });

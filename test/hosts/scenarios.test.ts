@@ -17,7 +17,7 @@ const FIX: AgentAction = { type: "edit", path: "src/cart.js", old: SHOP["src/car
 const write = (path: string): AgentAction => ({ type: "write", path, content: "export {};\n" });
 const shell = (command: string): AgentAction => ({ type: "shell", command });
 
-const stagePlay = ({ adapter, script }: HostKit) => {
+const stagePlay = ({ adapter, script, profile }: HostKit) => {
   const shop = project();
   const session = { root: shop.root, id: "conversation" };
   const run = (effect) => runPromise(Effect.provideService(effect, Environment, shop.env));
@@ -50,20 +50,33 @@ const stagePlay = ({ adapter, script }: HostKit) => {
     actor,
     start: () => run(startTask(session, { objective: "Round", scope: ["src"], criteria: [], checks: [] }, "agent")),
     prove: () => run(prove(session, {})),
+    validators: async () => (await run(standingOf(session))).verdict.validators,
+    /** The reply to a Stop that lets a changed turn end. */
+    notice: (verdict: string) =>
+      profile.capabilities.notice.support === "unsupported"
+        ? "silent"
+        : expect.stringContaining(`notice: Gravitas: ${verdict}`),
     verdict: async () => (await run(standingOf(session))).verdict.verdict,
   };
 };
 
 const SCENARIOS: Record<string, (play: ReturnType<typeof stagePlay>) => Promise<void>> = {
   "the agent is briefed once, and a question costs nothing": async ({ fire, act, stop, verdict }) => {
-    expect(await fire({ type: "prompt" })).toMatch(/^context: [^]*task start/);
+    expect(await fire({ type: "prompt" })).toMatch(/^context: [^]*gravitas prove/);
     expect([await act(READ), await act(shell("git log")), await stop()]).toEqual(["silent", "silent", "silent"]);
     expect(await fire({ type: "prompt" })).toBe("silent");
     expect(await verdict()).toBe("idle");
   },
 
-  "an edit needs a task, a read and a place in the scope": async ({ act, start }) => {
-    expect(await act(FIX)).toMatch(/^deny: Gravitas \(task\)/);
+  "an edit needs a read and no task, and the agent's own run counts": async ({ act, stop, validators }) => {
+    expect(await act(FIX)).toMatch(/^deny: Gravitas \(read-first\)/);
+    expect([await act(READ), await act(FIX)]).toEqual(["silent", "silent"]);
+    expect(await act(shell("node test/cart.test.js"))).toBe("silent");
+    expect(await validators()).toMatchObject([{ id: "test", status: "PASS" }]);
+    expect(await stop()).toMatch(/^send-back: [^]*has not been tried/);
+  },
+
+  "a declared scope is enforced": async ({ act, start }) => {
     await start();
     expect(await act(FIX)).toMatch(/^deny: Gravitas \(read-first\)/);
     expect(await act(write("lib/new.js"))).toMatch(/^deny: Gravitas \(scope\)/);
@@ -82,7 +95,8 @@ const SCENARIOS: Record<string, (play: ReturnType<typeof stagePlay>) => Promise<
     await act(shell("npm test"), 1);
     expect(await act(shell("npm test"))).toMatch(/^deny: Gravitas \(retry\)/);
     await act(write("src/new.js"));
-    expect([await act(shell("npm test")), await act(shell("npm test"))]).toEqual(["silent", "silent"]);
+    expect(await act(shell("npm test"))).not.toMatch(/^deny/);
+    expect(await act(shell("npm test"))).toBe("silent");
   },
 
   "a destructive command is put to the person, or denied where nobody can be asked": async ({
@@ -95,20 +109,20 @@ const SCENARIOS: Record<string, (play: ReturnType<typeof stagePlay>) => Promise<
     expect(reply).toContain(`${adapter.canAsk ? "ask" : "deny"}: Gravitas (destructive)`);
   },
 
-  "an early stop is sent back, and a proven one is let go": async ({ act, start, stop, prove, verdict }) => {
+  "an early stop is sent back, and a proven one is let go": async ({ act, start, stop, prove, verdict, notice }) => {
     await start();
     await act(READ);
     await act(FIX);
     expect(await stop()).toMatch(/^send-back: [^]*prove/);
     await prove();
-    expect([await stop(), await verdict()]).toEqual(["silent", "verified"]);
+    expect([await stop(), await verdict()]).toEqual([notice("verified"), "verified"]);
   },
 
-  "the fourth unproven stop ends the turn unverified": async ({ act, start, stop, verdict }) => {
+  "the fourth unproven stop ends the turn unverified": async ({ act, start, stop, verdict, notice }) => {
     await start();
     await act(write("src/new.js"));
     for (let attempt = 0; attempt < 3; attempt++) expect(await stop()).toMatch(/^send-back/);
-    expect([await stop(), await verdict()]).toEqual(["silent", "unverified"]);
+    expect([await stop(), await verdict()]).toEqual([notice("unverified"), "unverified"]);
   },
 
   "a subagent shares the contract but not the reads, and is not gated": async ({ act, actor, start, stop }) => {

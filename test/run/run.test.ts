@@ -7,6 +7,11 @@ import { CLI, FIXED_CART, project } from "../support/project.ts";
 
 const HOOK = `printf '{"conversationId":"c1","cwd":"%s","lastUserInput":"Fix"}' "$PWD" | gravitas hook antigravity PreInvocation >/dev/null`;
 const FIX = `cat > src/cart.js <<'END'\n${FIXED_CART}END`;
+const beforeCall = (name: string, args: object) => {
+  const payload = { conversationId: "c1", cwd: "%s", lastUserInput: "Fix", toolCall: { id: "1", name, args } };
+  return `printf '${JSON.stringify(payload)}' "$PWD" | gravitas hook antigravity PreToolUse >/dev/null`;
+};
+const RUNS_CODE = beforeCall("run_command", { CommandLine: "node script.js" });
 const PROVE = "gravitas prove >/dev/null";
 const answer = (response = "Done.") =>
   `printf %s '${JSON.stringify({ conversation_id: "c1", status: "SUCCESS", response, usage: { input_tokens: 9 } })}'`;
@@ -28,6 +33,9 @@ test.each([
   ["proven work", [HOOK, FIX, PROVE, answer()], SCOPE, "verified", undefined],
   ["a criterion with no scope", [HOOK, FIX, PROVE, answer()], ["--criterion", "It rounds"], "verified", undefined],
   ["an answer to a question", [HOOK, answer()], [], "idle", undefined],
+  ["an answer that took running code", [HOOK, RUNS_CODE, answer()], [], "idle", undefined],
+  ["proven work with no declared task", [HOOK, RUNS_CODE, FIX, PROVE, answer()], [], "verified", undefined],
+  ["unproven work with no declared task", [HOOK, RUNS_CODE, FIX, answer()], [], "unverified", "unverified"],
   ["a review that changed nothing", [HOOK, answer()], ["--mode", "review"], "idle", undefined],
   ["unproven work", [HOOK, FIX, answer()], SCOPE, "unverified", "unverified"],
   ["no work", [HOOK, answer()], SCOPE, "idle", "unchanged"],

@@ -4,10 +4,12 @@ import { appendFileSync, mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
 import { expect, test } from "vitest";
-import type { Project } from "../../support/project.ts";
+import { type Project, SHOP } from "../../support/project.ts";
 import { shell } from "./support/model.ts";
 import { HOSTS } from "./support/offline.ts";
 import { gravitasAsync, realHost } from "./support/real-host.ts";
+
+const OVERWRITE = shell("echo 1 > src/cart.js");
 
 const run = (shop: Project, host: string, ...flags: string[]) =>
   gravitasAsync(shop, ["run", "--host", host, "--allow-changes", "--trust-workspace", ...flags, "Hello"]);
@@ -15,7 +17,7 @@ const run = (shop: Project, host: string, ...flags: string[]) =>
 test.each(HOSTS.flatMap((host) => [[host, []] as const, [host, ["--global"]] as const]))(
   "%s loads the rule, skills, agents and hooks of `init` %j",
   async (host, flags) => {
-    const { shop, model } = await realHost(host, { turns: [shell("echo 1 > stray.js")] });
+    const { shop, model } = await realHost(host, { turns: [OVERWRITE] });
     // With Prettier, front matter has comments in it.
     shop.write(".prettierrc", "{}\n");
     expect(shop.gravitas(["init", "--host", host, ...flags]).code).toBe(0);
@@ -26,20 +28,24 @@ test.each(HOSTS.flatMap((host) => [[host, []] as const, [host, ["--global"]] as 
     for (const text of ["Gravitas checks changes to code", "gravitas-highstakes", "Proposes hostile test cases"]) {
       expect(firstRequest.includes(text), text).toBe(true);
     }
-    expect(model.heard.main[1]).toContain(".gravitas/bin/gravitas task start");
-    expect([shop.exists("stray.js"), shop.exists(".gravitas/bin/gravitas")]).toEqual([false, true]);
+    expect(model.heard.main[1]).toContain("(read-first)");
+    expect(model.heard.main[0]).toContain(".gravitas/bin/gravitas prove");
+    expect([shop.read("src/cart.js"), shop.exists(".gravitas/bin/gravitas")]).toEqual([SHOP["src/cart.js"], true]);
   },
 );
 
 test("OpenCode loads the plugin under the name that no linter takes up", async () => {
-  const { shop, model } = await realHost("opencode", { turns: [shell("echo 1 > stray.js")] });
+  const { shop, model } = await realHost("opencode", { turns: [OVERWRITE] });
   shop.write("biome.json", "{}\n");
   shop.gravitas(["init", "--host", "opencode"]);
   await run(shop, "opencode");
 
   expect(JSON.stringify(model.requests[0])).toContain("Proposes hostile test cases");
-  expect(model.heard.main[1]).toContain("gravitas task start");
-  expect([shop.exists("stray.js"), shop.exists(".opencode/plugins/gravitas.js")]).toEqual([false, false]);
+  expect(model.heard.main[1]).toContain("(read-first)");
+  expect([shop.read("src/cart.js"), shop.exists(".opencode/plugins/gravitas.js")]).toEqual([
+    SHOP["src/cart.js"],
+    false,
+  ]);
 });
 
 test("OpenCode keeps to the profile's denials, and to the user's own rules beside them", async () => {

@@ -18,13 +18,12 @@ const PROVE = shell("gravitas prove");
 
 describe.each(HOSTS)("%s", (host) => {
   test("a careless agent is refused, sent back, and ends verified", async () => {
-    const careless = [FIX, START, FIX, READ, SUITE, SUITE, FIX, say("Done!"), PROVE, say("Proven.")];
+    const careless = [FIX, READ, SUITE, SUITE, FIX, say("Done!"), PROVE, say("Proven.")];
     const { shop, model, run } = await guardedHost(host, { turns: careless });
     const result = await run();
 
-    const [briefing, untasked, , blind, , , repeated, , early, proof] = model.heard.main;
-    expect(briefing).toContain("gravitas task start");
-    expect(untasked).toContain("no task is open");
+    const [briefing, blind, , , repeated, , early, proof] = model.heard.main;
+    expect(briefing).toContain("gravitas prove");
     expect(blind).toContain("(read-first)");
     expect(repeated).toContain("(retry)");
     expect(early).toContain("gravitas prove");

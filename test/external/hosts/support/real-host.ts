@@ -25,12 +25,12 @@ export const gravitasAsync = (shop: Project, args: string[]) =>
   });
 
 /** The same project after `gravitas init`, with the resident service on and `gravitas` on the agent's PATH. */
-export async function guardedHost(host: RealHost, script: Script) {
+export async function guardedHost(host: RealHost, script: Script, initFlags: string[] = []) {
   const { shop, model } = await realHost(host, script);
   symlinkSync(CLI, join(shop.base, "gravitas"));
   Object.assign(shop.env, { GRAVITAS_SERVICE: undefined, PATH: [shop.base, shop.env.PATH].join(delimiter) });
   onTestFinished(() => void shop.gravitas(["service", "stop"]));
-  expect(shop.gravitas(["init", "--host", host])).toMatchObject({ code: 0 });
+  expect(shop.gravitas(["init", "--host", host, ...initFlags])).toMatchObject({ code: 0 });
   shop.commit("Install Gravitas");
 
   const run = async (flags: string[] = [], { trusted = true } = {}) => {
