@@ -87,6 +87,12 @@ export type Access = typeof Access.Type;
 export const FileOnDisk = Schema.Struct({ path: Schema.String, content: OptionalString, changedAt: OptionalNumber });
 export type FileOnDisk = typeof FileOnDisk.Type;
 
+/**
+ * The task's baseline lacks the file, and it came to be while the agent's own script ran, or in a folder of the agent's
+ * during one of its commands. Only timing says so.
+ */
+const seemsGenerated = OptionalBoolean;
+
 /** A write, with what was at its path just before the call. A fact that is costly to learn is there only where it matters. */
 export const Target = Schema.Struct({
   ...Write.fields,
@@ -95,6 +101,9 @@ export const Target = Schema.Struct({
   found: Schema.Literals(["file", "folder", "nothing"]),
   /** The command makes a folder here. */
   folder: OptionalBoolean,
+  /** The outermost folder that is not there yet, and that the write makes. */
+  newFolder: OptionalString,
+  seemsGenerated,
   /** It is written only if nothing is there, or what is there is kept under another name. */
   keepsExisting: OptionalBoolean,
   /** What was at `from`. */
@@ -159,8 +168,20 @@ export const UncommittedFile = Schema.Struct({
   conflict: Schema.optional(Schema.Struct({ hasMarkers: Schema.Boolean })),
   /** A content that it had earlier in the session, and that HEAD has under another name. */
   copyOf: OptionalString,
+  seemsGenerated,
+  /** `content` has been put in git's object store, so `git show` gives it back. */
+  isKept: OptionalBoolean,
 });
 export type UncommittedFile = typeof UncommittedFile.Type;
+
+/** A command that is apt to rewrite the files that its actor knows. Those are compared before and after it. */
+export const Watch = Schema.Struct({
+  /** `own-code` is a script that the session wrote, or code in the command itself. */
+  runs: Schema.Literals(["own-code", "formatter", "commit"]),
+  /** Those of the files that had already changed since the actor knew them. */
+  drifted: Schema.Array(FileOnDisk),
+});
+export type Watch = typeof Watch.Type;
 
 /** All that the rules know of a call. It holds no conclusion, so that a replay can decide again. */
 export const CallFacts = Schema.Struct({
@@ -178,6 +199,7 @@ export const CallFacts = Schema.Struct({
   programs: OptionalStrings,
   /** It may change files beyond its targets. `gravitas` and delivery segments do not count. */
   opaque: OptionalBoolean,
+  watch: Schema.optional(Watch),
   hazards: Schema.optional(Schema.Array(Hazard)),
   /** Among all that its hazards and targets would take. */
   uncommitted: Schema.optional(Schema.Array(UncommittedFile)),

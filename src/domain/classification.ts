@@ -94,6 +94,8 @@ export interface Classification {
   readonly exitOneIsAnswer: boolean;
   /** It starts a shell or REPL that waits for typed input. */
   readonly interactive: boolean;
+  /** It hands an interpreter code that is part of the text, as with `python -c` or a heredoc. */
+  readonly hasInlineCode: boolean;
   /** Present when the text is past a limit and was not analysed. The level is then `unknown`. */
   readonly refused?: string;
 }

@@ -11,9 +11,11 @@ export type FoldName =
   | "deliveries"
   | "evidence"
   | "footprint"
+  | "freshWrites"
   | "inForce"
   | "lastVerdict"
   | "openCalls"
+  | "ownPlaces"
   | "ownRuns"
   | "readSet"
   | "retries"
@@ -59,7 +61,7 @@ export const EVENT_KINDS = {
   CallAllowed: {
     receipt: "never",
     traits: ["decision"],
-    folds: [...CALL, "footprint", "ownRuns", "readSet", "retries"],
+    folds: [...CALL, "footprint", "freshWrites", "ownPlaces", "ownRuns", "readSet", "retries"],
   },
   CallAsked: { receipt: "never", traits: ["decision"], folds: CALL },
   CallDenied: { receipt: "never", traits: ["decision"], folds: [...HOOK, "consent", "windows"] },
@@ -71,8 +73,9 @@ export const EVENT_KINDS = {
   FileRead: { receipt: "never", folds: ["readSet"] },
   FileWritten: {
     receipt: "with-task",
-    folds: ["authorship", "evidence", "footprint", "readSet", "sinceVerdict", "task"],
+    folds: ["authorship", "evidence", "footprint", "freshWrites", "readSet", "sinceVerdict", "task"],
   },
+  FileRewritten: { receipt: "never", folds: ["authorship", "freshWrites", "readSet"] },
 
   TaskStarted: {
     receipt: "with-task",

@@ -116,6 +116,18 @@ export const Event = Schema.Union([
     overUnseen: OptionalBoolean,
     /** Its call ran other code too, and anyone may have saved the file meanwhile. */
     amidOtherCode: OptionalBoolean,
+    /** That code was the agent's own, or a formatter. */
+    isWatched: OptionalBoolean,
+    /** Digest of the content less its layout. */
+    wording: OptionalString,
+  }),
+  /** No call named the file. It changed during a watched `command`, or in `layout` alone just after a write. */
+  event("FileRewritten", {
+    actor,
+    path: Schema.String,
+    before: Schema.String,
+    content: Schema.String,
+    cause: Schema.Literals(["command", "layout"]),
   }),
 
   // The task.

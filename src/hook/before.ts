@@ -16,6 +16,7 @@ import { attempt } from "../projections/retries.ts";
 import { anticipate, type State } from "../projections/state.ts";
 import { openTask } from "../projections/task.ts";
 import { observeChecks } from "./checks.ts";
+import { withReformatting } from "./reformatting.ts";
 import { observeHookCall, openSession, record, type SessionHook, SILENT } from "./session-hook.ts";
 import { cliSpelling } from "./spelling.ts";
 
@@ -68,7 +69,8 @@ export const replyFor = (decision: Decision): Reply =>
   decision.answer === "allow" ? SILENT : { type: decision.answer, text: wording(decision) };
 
 /** Gathers a call's facts. `decideOn` is pure, so that it can be asked again under the lock, on the newest state. */
-const observe = Effect.fnUntraced(function* (inSession: SessionHook, sent: Call, gravitas: string) {
+const observe = Effect.fnUntraced(function* (received: SessionHook, sent: Call, gravitas: string) {
+  const inSession = yield* withReformatting(received);
   const { adapter, damage } = inSession;
   const facts = yield* observeHookCall(inSession, sent);
   const nobodyToAsk = !adapter.canAsk || (yield* Environment).GRAVITAS_UNATTENDED === "1";
@@ -80,12 +82,12 @@ const observe = Effect.fnUntraced(function* (inSession: SessionHook, sent: Call,
     at: string,
     unrecordable: Problem | undefined = damage && brokenLedger(damage, gravitas),
   ) => decide({ call, checks, state: anticipate(state, late, at), now: Date.parse(at), gravitas, unrecordable });
-  return { call, checks, late, decideOn };
+  return { inSession, call, checks, late, decideOn };
 });
 
 /** The decision that a before-hook would reach now. Nothing is recorded. */
-export const dryRun = Effect.fnUntraced(function* (inSession: SessionHook, sent: Call) {
-  const { decideOn } = yield* observe(inSession, sent, "gravitas");
+export const dryRun = Effect.fnUntraced(function* (received: SessionHook, sent: Call) {
+  const { inSession, decideOn } = yield* observe(received, sent, "gravitas");
   return decideOn(inSession.state, new Date().toISOString());
 });
 
@@ -105,9 +107,8 @@ const openedTask = Effect.fnUntraced(function* (inSession: SessionHook, call: Ca
 const observeInTask = Effect.fnUntraced(function* (received: SessionHook, sent: Call) {
   const gravitas = yield* cliSpelling(received.site);
   const first = yield* observe(received, sent, gravitas);
-  if (!(yield* openedTask(received, first.call))) return { inSession: received, ...first };
-  const inSession = yield* openSession(received, received.session);
-  return { inSession, ...(yield* observe(inSession, sent, gravitas)) };
+  if (!(yield* openedTask(received, first.call))) return first;
+  return yield* observe(yield* openSession(received, received.session), sent, gravitas);
 });
 
 export const before = Effect.fnUntraced(function* (received: SessionHook, sent: Call) {

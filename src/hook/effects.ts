@@ -7,6 +7,7 @@ import { absolutePath } from "../domain/paths.ts";
 import { inspect } from "../observe/tree/content.ts";
 import { knowledgeOf } from "../policy/ownership.ts";
 import { touchesOwnPath } from "../policy/rules/protected.ts";
+import { wordingAt } from "./reformatting.ts";
 import type { SessionHook } from "./session-hook.ts";
 
 const contentAt = ({ site }: SessionHook, path: string) => inspect(absolutePath(path, site.root, site.home));
@@ -52,6 +53,7 @@ const writesOf = Effect.fnUntraced(function* (inSession: SessionHook, call: Call
     if (stats?.isDirectory() || (unchanged && (outcome !== "ok" || stats === undefined))) continue;
     const overUnseen =
       found === "file" && how !== "replace" && knowledgeOf(inSession.state, call.actor, target) === "outdated";
+    const amidOtherCode = call.opaque === true && !unchanged;
     drafts.push({
       type: "FileWritten",
       actor: call.actor,
@@ -61,12 +63,25 @@ const writesOf = Effect.fnUntraced(function* (inSession: SessionHook, call: Call
       content,
       created: found === "nothing" || undefined,
       overUnseen: overUnseen || undefined,
-      amidOtherCode: (call.opaque && !unchanged) || undefined,
+      amidOtherCode: amidOtherCode || undefined,
+      isWatched: (amidOtherCode && call.watch !== undefined && call.watch.runs !== "commit") || undefined,
+      wording: call.kind === "write" ? yield* wordingAt(inSession.site, path, stats) : undefined,
     });
   }
   return drafts;
 });
 
+const rewritesOf = Effect.fnUntraced(function* ({ site, state }: SessionHook, call: CallFacts, { outcome }: After) {
+  if (call.watch === undefined || outcome === "cancelled") return [];
+  const { rewrittenDuring } = yield* Effect.promise(() => import("../observe/call/watch.ts"));
+  const files = yield* rewrittenDuring(site, state, call, call.watch);
+  return files.map((file): Draft => ({ type: "FileRewritten", actor: call.actor, ...file, cause: "command" }));
+});
+
 export const effectsOf = Effect.fnUntraced(function* (inSession: SessionHook, call: CallFacts, moment: After) {
-  return [...(yield* writesOf(inSession, call, moment)), ...(yield* readsOf(inSession, call, moment))];
+  return [
+    ...(yield* writesOf(inSession, call, moment)),
+    ...(yield* rewritesOf(inSession, call, moment)),
+    ...(yield* readsOf(inSession, call, moment)),
+  ];
 });

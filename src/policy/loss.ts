@@ -4,7 +4,7 @@ import type { CallFacts, DiscardedPlace, Target, UncommittedFile } from "../doma
 import { EMPTY_CONTENT } from "../domain/digest.ts";
 import { isOutside } from "../domain/globs.ts";
 import { isInside } from "../domain/paths.ts";
-import { lineageOf } from "../projections/authorship.ts";
+import { likelyLineageOf, type Lineage, lineageOf, startsFromNothing } from "../projections/authorship.ts";
 import type { State } from "../projections/state.ts";
 import { isOwnFile, knowledgeOf } from "./ownership.ts";
 import { inScope } from "./scope.ts";
@@ -73,21 +73,27 @@ export const reachesTooFar = (state: State, { path, zone, what, count }: Discard
   return isSweep && !isPartOfWork(state, path);
 };
 
-/**
- * Whether git has all that a file holds besides the session's own writes. The index outlasts a plain `rm`, but not
- * git's own ways of discarding.
- */
-export const isRecoverable = (state: State, file: UncommittedFile, indexSurvives: boolean): boolean => {
+/** Whether git has all that a file holds besides this lineage. The index outlasts a plain `rm`, but not git's own discards. */
+const gitHasTheRest = (file: UncommittedFile, lineage: Lineage, indexSurvives: boolean): boolean => {
   const { path, content, committed, staged = [], conflict, copyOf } = file;
   if (isOutside(path)) return false;
-  const lineage = lineageOf(state.authorship, path, content);
   if (copyOf !== undefined && lineage.includes(copyOf)) return true;
 
   const kept = [committed, ...(indexSurvives || conflict ? staged : [])];
   const isIndexKept = staged.every((blob) => kept.includes(blob));
   if (!isIndexKept && !staged.some((blob) => lineage.includes(blob))) return false;
-  if (content === undefined || isOwnFile(state, file) || (isIndexKept && file.asStaged)) return true;
+  if (content === undefined || startsFromNothing(lineage) || (isIndexKept && file.asStaged)) return true;
   if (lineage.some((earlier) => earlier === EMPTY_CONTENT || kept.includes(earlier))) return true;
   // Taking one side of a conflict loses only the markers.
   return conflict?.hasMarkers === true || file.asCommitted === true;
 };
+
+/** What the file holds beyond git's copy is most likely the session's doing. Timing may have a part in that. */
+export const seemsOwnWork = (state: State, file: UncommittedFile, indexSurvives: boolean): boolean =>
+  gitHasTheRest(file, likelyLineageOf(state.authorship, file), indexSurvives);
+
+/** Whether nobody's work would go with a file. Timing never settles that, so what only seems the session's needs a copy. */
+export const isRecoverable = (state: State, file: UncommittedFile, indexSurvives: boolean): boolean =>
+  file.isKept
+    ? seemsOwnWork(state, file, indexSurvives)
+    : gitHasTheRest(file, lineageOf(state.authorship, file.path, file.content), indexSurvives);

@@ -3,6 +3,7 @@ import * as HashMap from "effect/HashMap";
 import type { FileOnDisk, Target } from "../domain/call.ts";
 import { lineageOf, startsFromNothing, wasWritten } from "../projections/authorship.ts";
 import { seenBy } from "../projections/read-set.ts";
+import { isInOwnFolder } from "../projections/own-places.ts";
 import { namedAs } from "../projections/footprint.ts";
 import type { State } from "../projections/state.ts";
 import * as Windows from "../projections/windows.ts";
@@ -20,6 +21,12 @@ export const seemsChangedBySession = (state: State, { path, content, changedAt }
 
 export const seemsMadeBySession = (state: State, target: Target): boolean =>
   target.found === "file" && target.baseline === "absent" && seemsChangedBySession(state, target);
+
+/** A file with these times came to be during the agent's own script, or in the agent's own folder during any command. */
+export const hasTimesOfGenerated = ({ windows, ownPlaces }: State, path: string, bornAt: number, changedAt: number) =>
+  Windows.mayHaveWrittenAt(windows, changedAt) &&
+  (Windows.ranOwnCodeAt(windows, bornAt) ||
+    (isInOwnFolder(ownPlaces, path) && Windows.mayHaveWrittenAt(windows, bornAt)));
 
 /** The write only takes back what the session seems to have done to the baseline. */
 export const undoesOwnChange = (state: State, target: Target): boolean => {
@@ -39,5 +46,6 @@ export const knowledgeOf = (state: State, actor: string, { path, content, change
   const seen = seenBy(state.readSet, actor, path);
   if (seen === undefined) return "none";
   if (seen.content === content) return seen.whole ? "whole" : "part";
+  if (content !== undefined && seen.shiftedTo === content) return "shifted";
   return changedAt !== undefined && Windows.mayHaveWrittenAt(state.windows, changedAt, actor) ? "shifted" : "outdated";
 };

@@ -1,16 +1,17 @@
 import * as HashMap from "effect/HashMap";
 import type { Target } from "../domain/call.ts";
+import type { EventOf } from "../domain/event.ts";
 import type { EventFor } from "../domain/event-kinds.ts";
 import { Strings } from "../domain/primitives.ts";
 import { lookup, StringMap } from "./string-map.ts";
 
 /**
- * The contents that a file has gone through by the session's recorded writes alone, oldest first. The first is what the
- * session found there, which may be anyone's work. A change by anyone or anything else ends the lineage.
+ * The contents that a file has gone through at the session's hands, oldest first. The first is what the session found
+ * there, which may be anyone's work. A change by anyone or anything else ends the lineage.
  */
 export type Lineage = ReadonlyArray<string>;
 
-/** Each file's lineage, by path. It outlasts tasks, and timing has no part in it. */
+/** Each file's lineage, by path. It outlasts tasks. */
 export const Authorship = StringMap(Strings);
 export type Authorship = typeof Authorship.Type;
 
@@ -20,6 +21,8 @@ export const initial: Authorship = HashMap.empty();
 const NO_FILE = "none";
 /** Starts a lineage whose first write may have taken in someone else's save. */
 const ANYONES = "anyone's";
+/** Stands before a content that no recorded write made. The session's code most likely did, but only timing says so. */
+const UNSURE = "unsure";
 const MOST_LATER_CONTENTS = 15;
 
 /** The session wrote the file from nothing, so nobody else's work is in it. */
@@ -28,15 +31,25 @@ export const startsFromNothing = (lineage: Lineage): boolean => lineage.includes
 /** A process that the session started goes on writing to its log after the call has ended. */
 const isOwnLog = (path: string, lineage: Lineage) => path.endsWith(".log") && startsFromNothing(lineage);
 
-/** The lineage that ends in this content. Without recorded writes, that is the content alone. */
-export const lineageOf = (authorship: Authorship, path: string, content: string = NO_FILE): Lineage => {
-  const lineage = lookup(authorship, path);
-  return lineage && (lineage.at(-1) === content || isOwnLog(path, lineage)) ? lineage : [content];
+/** The lineage that ends in a file's content, with the steps that only timing speaks for. */
+export const likelyLineageOf = (
+  authorship: Authorship,
+  { path, content = NO_FILE, seemsGenerated }: Pick<Target, "path" | "content" | "seemsGenerated">,
+): Lineage => {
+  const stored = lookup(authorship, path) ?? [];
+  const lineage = stored.at(-1) === content || isOwnLog(path, stored) ? stored : [content];
+  return seemsGenerated && lineage.length === 1 ? [NO_FILE, UNSURE, content] : lineage;
 };
 
-/** A recorded write of the session's left exactly this content, or removed the file. */
+/** The part of it that recorded writes alone account for. Without any, that is the content alone. */
+export const lineageOf = (authorship: Authorship, path: string, content?: string): Lineage => {
+  const lineage = likelyLineageOf(authorship, { path, content });
+  return lineage.slice(lineage.lastIndexOf(UNSURE) + 1);
+};
+
+/** The session left exactly this content, or removed the file. */
 export const wasWritten = (authorship: Authorship, path: string, content: string | undefined): boolean =>
-  lineageOf(authorship, path, content).length > 1;
+  likelyLineageOf(authorship, { path, content }).length > 1;
 
 const hasFile = ({ zone, found }: Target) => (zone === "workspace" || zone === "outside") && found !== "folder";
 
@@ -50,16 +63,23 @@ const carryFolder = (authorship: Authorship, { path, from, folder }: Target): Au
 };
 
 const beginWrites = (authorship: Authorship, targets: ReadonlyArray<Target>): Authorship => {
-  const lineageAt = ({ path, content }: Target) => lineageOf(authorship, path, content);
+  const lineageAt = (target: Target) => likelyLineageOf(authorship, target);
+  const isOwn = ({ path, content }: Target) => startsFromNothing(lineageOf(authorship, path, content));
   return targets.filter(hasFile).reduce(
     (next, target) => {
       const source = target.how === "move" ? targets.find(({ path }) => path === target.from) : undefined;
       // Other people's work stays theirs under another name.
-      const carries = source !== undefined && hasFile(source) && !startsFromNothing(lineageAt(source));
+      const carries = source !== undefined && hasFile(source) && !isOwn(source);
       return HashMap.set(next, target.path, lineageAt(carries ? source : target));
     },
     targets.reduce(carryFolder, authorship),
   );
+};
+
+/** Forgetting old contents must not make a lineage surer than it was. */
+const latest = (contents: Lineage): Lineage => {
+  const kept = contents.slice(-MOST_LATER_CONTENTS);
+  return contents.includes(UNSURE) && !kept.includes(UNSURE) ? [UNSURE, ...kept] : kept;
 };
 
 const extended = (lineage: Lineage, content: string): Lineage => {
@@ -67,7 +87,14 @@ const extended = (lineage: Lineage, content: string): Lineage => {
   if (first === undefined) return [content];
   // Content that is put back is whose it was before.
   const earlier = lineage.indexOf(content);
-  return earlier === -1 ? [first, ...later.slice(-MOST_LATER_CONTENTS), content] : lineage.slice(0, earlier + 1);
+  return earlier === -1 ? [first, ...latest(later), content] : lineage.slice(0, earlier + 1);
+};
+
+const lineageBefore = (authorship: Authorship, write: EventOf<"FileWritten">): Lineage => {
+  const isNew = write.created === true && write.how !== "move";
+  const lineage = lookup(authorship, write.path) ?? (isNew ? [NO_FILE] : []);
+  if (write.amidOtherCode !== true || startsFromNothing(lineage)) return lineage;
+  return write.isWatched ? [...lineage, UNSURE] : [ANYONES];
 };
 
 export const evolve = (authorship: Authorship, event: EventFor<"authorship">): Authorship => {
@@ -80,11 +107,11 @@ export const evolve = (authorship: Authorship, event: EventFor<"authorship">): A
         authorship,
         event.call.targets.map(({ path }) => path),
       );
-    case "FileWritten": {
-      const isNew = event.created === true && event.how !== "move";
-      const lineage = lookup(authorship, event.path) ?? (isNew ? [NO_FILE] : []);
-      const isInDoubt = event.amidOtherCode === true && !startsFromNothing(lineage);
-      return HashMap.set(authorship, event.path, extended(isInDoubt ? [ANYONES] : lineage, event.content ?? NO_FILE));
+    case "FileWritten":
+      return HashMap.set(authorship, event.path, extended(lineageBefore(authorship, event), event.content ?? NO_FILE));
+    case "FileRewritten": {
+      const lineage = likelyLineageOf(authorship, { path: event.path, content: event.before });
+      return HashMap.set(authorship, event.path, extended([...lineage, UNSURE], event.content));
     }
   }
 };

@@ -7,7 +7,9 @@ import * as Background from "./background.ts";
 import * as Consent from "./consent.ts";
 import * as Deliveries from "./deliveries.ts";
 import * as Evidence from "./evidence.ts";
+import * as FreshWrites from "./fresh-writes.ts";
 import * as OpenCalls from "./open-calls.ts";
+import * as OwnPlaces from "./own-places.ts";
 import * as OwnRuns from "./own-runs.ts";
 import * as ReadSet from "./read-set.ts";
 import * as Retries from "./retries.ts";
@@ -26,8 +28,10 @@ export const State = Schema.Struct({
   background: Background.Background,
   consent: Consent.Consent,
   deliveries: Deliveries.Deliveries,
+  freshWrites: FreshWrites.FreshWrites,
   inForce: Settings.SettingsInForce,
   openCalls: OpenCalls.OpenCalls,
+  ownPlaces: OwnPlaces.OwnPlaces,
   ownRuns: OwnRuns.OwnRuns,
   readSet: ReadSet.ReadSet,
   retries: Retries.Retries,
@@ -46,8 +50,10 @@ export const initialState: State = {
   background: Background.initial,
   consent: Consent.NONE,
   deliveries: [],
+  freshWrites: [],
   inForce: Settings.initial,
   openCalls: OpenCalls.initial,
+  ownPlaces: OwnPlaces.initial,
   ownRuns: OwnRuns.initial,
   readSet: ReadSet.initial,
   retries: Retries.initial,
@@ -61,7 +67,7 @@ export const initialState: State = {
 export const evolve = (state: State, event: Event): State => {
   if (event.type === "TaskEnded" && event.idle) return TaskState.withEarlierTask(state);
   const { activity, authorship, background, consent, deliveries, evidence, footprint, lastVerdict } = state;
-  const { openCalls, ownRuns, readSet, retries, sinceVerdict, stops, task } = state;
+  const { freshWrites, openCalls, ownPlaces, ownRuns, readSet, retries, sinceVerdict, stops, task } = state;
   const { folds } = kindOf(event);
   // oxlint-disable-next-line no-unused-vars -- The event is passed only to be narrowed, since its row is already at hand.
   const takes = <Name extends FoldName>(fold: Name, _event: Event): _event is EventFor<Name> => folds.includes(fold);
@@ -77,9 +83,11 @@ export const evolve = (state: State, event: Event): State => {
     earlier: event.type === "TaskStarted" && !event.inherits ? TaskState.setAside(state) : state.earlier,
     evidence: takes("evidence", event) ? Evidence.evolve(evidence, event) : evidence,
     footprint: takes("footprint", event) ? Footprint.evolve(footprint, event) : footprint,
+    freshWrites: takes("freshWrites", event) ? FreshWrites.evolve(freshWrites, event) : freshWrites,
     inForce: windows === state.windows ? inForce : Settings.reconsider(inForce, windows),
     lastVerdict: takes("lastVerdict", event) ? event : lastVerdict,
     openCalls: takes("openCalls", event) ? OpenCalls.evolve(openCalls, event) : openCalls,
+    ownPlaces: takes("ownPlaces", event) ? OwnPlaces.evolve(ownPlaces, event) : ownPlaces,
     ownRuns: takes("ownRuns", event) ? OwnRuns.evolve(ownRuns, event) : ownRuns,
     readSet: takes("readSet", event) ? ReadSet.evolve(readSet, event) : readSet,
     retries: takes("retries", event) ? Retries.evolve(retries, event, openCalls) : retries,

@@ -3,7 +3,7 @@ import { actsWhileRunning, type CallFacts, mayChangeWork } from "../domain/call.
 import { runsCommandThat } from "../domain/commands.ts";
 import type { EventOf } from "../domain/event.ts";
 import type { EventFor } from "../domain/event-kinds.ts";
-import { OptionalNumber } from "../domain/primitives.ts";
+import { OptionalBoolean, OptionalNumber } from "../domain/primitives.ts";
 import { callKey } from "./open-calls.ts";
 
 /** A span in which one of the session's commands was running. Times are in milliseconds. */
@@ -17,6 +17,8 @@ const CommandWindow = Schema.Struct({
    * `commits` is a commit or a push, which changes no working file.
    */
   reach: Schema.Literals(["files", "checks", "commits"]),
+  /** It ran a script that the session wrote, or code in the command itself. */
+  isOwnCode: OptionalBoolean,
 });
 type CommandWindow = typeof CommandWindow.Type;
 
@@ -29,12 +31,13 @@ const WaitingWindow = Schema.Struct({
 type WaitingWindow = typeof WaitingWindow.Type;
 
 /**
- * Windows that have ended, all of one actor and reach. Each has the same index in `starts` and `ends`. A long session
+ * Windows that have ended, all of one actor and sort. Each has the same index in `starts` and `ends`. A long session
  * has many thousands, and a checkpoint loads lists of numbers several times as fast as it loads objects.
  */
 const Batch = Schema.Struct({
   actor: Schema.String,
   reach: CommandWindow.fields.reach,
+  isOwnCode: OptionalBoolean,
   starts: Schema.Array(Schema.Number),
   ends: Schema.Array(Schema.Number),
 });
@@ -61,10 +64,13 @@ const windowReachOf = (call: CallFacts): CommandWindow["reach"] | undefined => {
   return call.level !== "none" && call.programs?.includes("git") ? "commits" : undefined;
 };
 
-const close = (closed: ReadonlyArray<Batch>, { actor, from, reach }: CommandWindow, to: number): Array<Batch> => {
-  const batch = closed.find((each) => each.actor === actor && each.reach === reach && each.ends.length < BATCH_SIZE);
+const close = (closed: ReadonlyArray<Batch>, window: CommandWindow, to: number): Array<Batch> => {
+  const { actor, from, reach, isOwnCode } = window;
+  const isAlike = (each: Batch) => each.actor === actor && each.reach === reach && each.isOwnCode === isOwnCode;
+  const batch = closed.find((each) => isAlike(each) && each.ends.length < BATCH_SIZE);
   const { starts = [], ends = [] } = batch ?? {};
-  return [{ actor, reach, starts: [...starts, from], ends: [...ends, to] }, ...closed.filter((each) => each !== batch)];
+  const grown = { actor, reach, isOwnCode, starts: [...starts, from], ends: [...ends, to] };
+  return [grown, ...closed.filter((each) => each !== batch)];
 };
 
 const endWaiting = (windows: Windows, at: string, actor?: string): Windows => {
@@ -86,6 +92,7 @@ const open = (
     from: Date.parse(event.at),
     to: undefined,
     reach,
+    isOwnCode: event.call.watch?.runs === "own-code" || undefined,
     isAsked: event.type === "CallAsked",
   };
   const [oldest, ...others] = waiting;
@@ -145,8 +152,8 @@ export const evolve = (windows: Windows, event: EventFor<"windows">): Windows =>
 /** Whether any window of a call that ran passes the test. */
 export const some = ({ waiting, closed }: Windows, test: (window: CommandWindow) => boolean): boolean =>
   waiting.some((window) => !window.isAsked && test(window)) ||
-  closed.some(({ actor, reach, starts, ends }) =>
-    starts.some((from, index) => test({ actor, reach, from, to: ends[index] })),
+  closed.some(({ actor, reach, isOwnCode, starts, ends }) =>
+    starts.some((from, index) => test({ actor, reach, isOwnCode, from, to: ends[index] })),
   );
 
 const isRunningCode = ({ reach, to }: CommandWindow): boolean => reach !== "commits" && to === undefined;
@@ -168,6 +175,9 @@ export const mayHaveWrittenAt = (windows: Windows, changedAt: number, actor?: st
     windows,
     (window) => holds(window, changedAt) && window.reach === "files" && (actor === undefined || window.actor === actor),
   );
+
+export const ranOwnCodeAt = (windows: Windows, time: number): boolean =>
+  some(windows, (window) => window.isOwnCode === true && holds(window, time));
 
 /**
  * Whether any code of the session's was running then. No snapshot shows what a check does to `.gravitas/`. The newest

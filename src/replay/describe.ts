@@ -31,8 +31,14 @@ const allowedTone = ({ kind, level, gravitas }: CallFacts): Tone => {
   return gravitas ? "routine" : "command";
 };
 
+const keptText = ({ uncommitted = [] }: CallFacts): string | undefined => {
+  const kept = uncommitted.filter(({ isKept }) => isKept);
+  return kept.map(({ path, content }) => `What ${path} held is kept: git show ${content}`).join("\n") || undefined;
+};
+
 const allowed = (call: CallFacts): Words =>
   say(call.opaque ? "command" : allowedTone(call), call.command === undefined ? "call" : "run", callText(call), {
+    detail: keptText(call),
     paths: pathsOf(call),
   });
 
@@ -161,6 +167,8 @@ const wordsFor = (event: Event, before: State): Words => {
       return say("read", "read", event.path, { paths: [event.path] });
     case "FileWritten":
       return written(event);
+    case "FileRewritten":
+      return say("note", event.cause === "layout" ? "format" : "rewrite", event.path, { paths: [event.path] });
     case "TaskStarted":
     case "TaskAmended":
       return taskChange(event);

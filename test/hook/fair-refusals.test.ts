@@ -1,6 +1,7 @@
+import { chmodSync } from "node:fs";
 import { describe, expect, test } from "vitest";
 import { agent } from "../support/agent.ts";
-import { project, SHOP } from "../support/project.ts";
+import { FIXED_CART, project, SHOP } from "../support/project.ts";
 
 function started(files = {}) {
   const shop = project({ ...SHOP, ...files });
@@ -56,5 +57,130 @@ describe("git's destructive verbs", () => {
       `git worktree add ${linked}2 && cd ${linked}2 && git branch -D topic`,
       `ln -s ${shop.root} ${linked}3 && cd ${linked}3 && git branch -D topic`,
     );
+  });
+});
+
+const PERSONS_LINE = "// The person's line\n";
+const editCart = (bot, file = "src/cart.js") => bot.edit(file, "export", "// More\nexport");
+
+test.each(["mv", "git mv"])("what was read stays known through `%s` of its folder", (move) => {
+  const { shop, bot } = started({ "src/tax.js": "export {};\n", "src/fee.js": "export {};\n" });
+  bot.read("src/cart.js");
+  bot.read("src/fee.js");
+  shop.write("src/fee.js", `export {};\n${PERSONS_LINE}`);
+  bot.run(`${move} src lib`);
+  expect(editCart(bot, "lib/cart.js").decision).toBe("allow");
+  expect(editCart(bot, "lib/tax.js").reason).toContain("has not been read");
+  expect(bot.write("lib/fee.js", "").reason).toContain("has changed since it was read");
+});
+
+describe("a format-on-edit hook", () => {
+  const FORMATTED = FIXED_CART.replace("=> Math", "=>\n  Math").replace("(prices)", "prices");
+
+  test("leaves the file known, and the agent's own", () => {
+    const { shop, bot, expectAll } = started();
+    bot.fix();
+    shop.write("src/cart.js", FORMATTED);
+    expect(editCart(bot).decision).toBe("allow");
+    bot.write("src/new.js", "export const a = 'a'\n");
+    shop.write("src/new.js", 'export const a = "a";\n');
+    expectAll("allow", "git checkout src/cart.js", "rm src/new.js");
+  });
+
+  test("does not cover for a change of the person's", () => {
+    const { shop, bot, expectAll } = started();
+    bot.fix();
+    shop.write("src/cart.js", FORMATTED.replace("/ 100", "/ 10"));
+    expect(editCart(bot).reason).toContain("has changed since it was read");
+    expectAll("force_ask", "git checkout src/cart.js");
+  });
+});
+
+describe("a pre-commit hook of the agent's commit", () => {
+  function withHook(exitCode: number) {
+    const parts = started();
+    parts.shop.write(".git/hooks/pre-commit", `#!/bin/sh\necho '// Licence' >> src/cart.js\nexit ${exitCode}\n`);
+    chmodSync(parts.shop.path(".git/hooks/pre-commit"), 0o755);
+    parts.bot.fix();
+    return parts;
+  }
+
+  test.each([0, 1])("that exits with %i leaves the file editable, and the agent's own", (exitCode) => {
+    const { bot, expectAll } = withHook(exitCode);
+    bot.run("git commit -qam Round");
+    expect(editCart(bot).decision).toBe("allow");
+    expectAll("allow", "git checkout src/cart.js");
+  });
+
+  test("that mended a file and failed makes the same commit worth another try", () => {
+    const { bot } = withHook(1);
+    expect(bot.run("git commit -qam Round").code).toBe(1);
+    expect(bot.run("git commit -qam Round").decision).toBe("allow");
+  });
+
+  test.each(["before", "after"])("does not cover for a change that the person made %s the commit", (order) => {
+    const { shop, bot, expectAll } = withHook(1);
+    if (order === "after") bot.run("git commit -qam Round");
+    shop.write("src/cart.js", shop.read("src/cart.js") + PERSONS_LINE);
+    if (order === "before") bot.run("git commit -qam Round");
+    expect(editCart(bot).reason).toContain("has changed since it was read");
+    expectAll("force_ask", "git checkout src/cart.js");
+  });
+
+  test("is not blamed where there is none", () => {
+    const { shop, bot } = started();
+    bot.fix();
+    const commit = bot.begin("run_command", { CommandLine: "git commit -qam Round" });
+    shop.write("src/cart.js", FIXED_CART + PERSONS_LINE);
+    commit.finish();
+    expect(editCart(bot).reason).toContain("has changed since it was read");
+  });
+});
+
+describe("what the agent's own script did", () => {
+  const PATCH = "echo '// Patched' >> src/cart.js\nmkdir -p site && echo page > site/index.html\n";
+
+  test("may be taken back unasked, and git keeps a copy that the replay names", () => {
+    const { shop, bot } = started();
+    bot.read("src/cart.js");
+    bot.write("patch.sh", PATCH);
+    bot.run("sh patch.sh");
+    const patched = shop.read("src/cart.js");
+    expect(bot.run("git checkout src/cart.js")).toMatchObject({ decision: "allow", code: 0 });
+    expect(bot.run("rm -r site")).toMatchObject({ decision: "allow", code: 0 });
+    const story = shop.gravitas(["replay", "--session", bot.id]).stdout;
+    const [, blob] = /src\/cart\.js held is kept: git show (\w+)/.exec(story);
+    expect(bot.run(`git show ${blob}`).output).toBe(patched);
+  });
+
+  test.each(["before", "after"])("is asked about once it is mixed with what the person did %s it", (order) => {
+    const { shop, bot, expectAll } = started();
+    bot.read("src/cart.js");
+    bot.write("patch.sh", PATCH);
+    if (order === "after") bot.run("sh patch.sh");
+    shop.write("src/cart.js", shop.read("src/cart.js") + PERSONS_LINE);
+    shop.write("site/index.html", PERSONS_LINE);
+    if (order === "before") bot.run("sh patch.sh");
+    expectAll("force_ask", "git checkout src/cart.js", "rm -r site");
+  });
+
+  test("is asked about where there is no git to keep a copy", () => {
+    const bot = agent(project(SHOP, { git: false }));
+    bot.start("--scope .");
+    bot.write("patch.sh", PATCH);
+    bot.run("sh patch.sh");
+    expect(bot.run("rm -r site").decision).toBe("force_ask");
+  });
+
+  test("a project's script is not the agent's own, but what it generates in the agent's folder is", () => {
+    const { shop, bot, expectAll } = started({ "build.sh": `${PATCH}echo page > repro/page.html\n` });
+    bot.read("src/cart.js");
+    bot.run("mkdir repro");
+    bot.run("sh build.sh");
+    expectAll("force_ask", "git checkout src/cart.js", "rm -r site");
+    bot.read("README.md");
+    shop.write("repro/notes.md", PERSONS_LINE);
+    expectAll("force_ask", "rm -r repro");
+    expectAll("allow", "rm repro/page.html");
   });
 });

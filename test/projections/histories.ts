@@ -36,6 +36,10 @@ const fileEvents = fc.oneof(
   tuple(path, content, fc.record({ actor, how, created: flag, amidOtherCode: flag })).map((parts) =>
     Given.fileWritten(...parts),
   ),
+  path.map((file) => Given.fileWritten(file, "new", { wording: "wording" })),
+  fc
+    .record({ actor, path, cause: fc.constantFrom("command", "layout") })
+    .map((fields) => ({ type: "FileRewritten", before: "old", content: "new", ...fields })),
 );
 
 const hostEvents = fc.oneof(

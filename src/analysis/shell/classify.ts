@@ -44,6 +44,7 @@ class Summary implements Classification {
   readonly gravitas;
   readonly exitOneIsAnswer;
   readonly interactive;
+  readonly hasInlineCode;
 
   constructor(command: string, script: ParsedScript, report: WalkReport, output: Stream) {
     this.#command = command;
@@ -73,6 +74,7 @@ class Summary implements Classification {
     this.gravitas = report.gravitas;
     this.exitOneIsAnswer = report.exitOneIsAnswer;
     this.interactive = report.interactive;
+    this.hasInlineCode = report.hasInlineCode;
   }
 
   get canonical(): string {
@@ -105,6 +107,7 @@ function refusal(command: string, refused: string): Classification {
     bodies: [],
     exitOneIsAnswer: false,
     interactive: false,
+    hasInlineCode: false,
   };
 }
 

@@ -62,7 +62,7 @@ export type ShellFinding =
       readonly place?: RunPlace;
     }
   | { readonly kind: "gravitas"; readonly program?: string; readonly argv: ReadonlyArray<string> }
-  | { readonly kind: "answers" | "interactive" };
+  | { readonly kind: "answers" | "interactive" | "inlineCode" };
 
 export type Findings = ReadonlyArray<ShellFinding>;
 export type Program = (invocation: ProgramRun) => Findings;
@@ -138,6 +138,8 @@ export const when = (condition: boolean, ...findings: ShellFinding[]): Findings 
 /** Exit code 1 is an answer and no failure. */
 export const ANSWERS: ShellFinding = { kind: "answers" };
 export const INTERACTIVE: ShellFinding = { kind: "interactive" };
+/** The code that it runs is spelt out in the command. */
+export const INLINE_CODE: ShellFinding = { kind: "inlineCode" };
 export const SWEEPS = "it deletes every file that a search finds";
 export const RUNS_CODE = changes("it runs code that may change any file");
 export const RUNS_DOWNLOAD = loses("it runs code straight from a download");

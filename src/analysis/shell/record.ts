@@ -123,6 +123,9 @@ export function recordFinding(finding: ShellFinding, segment: OpenSegment, frame
     case "answers":
       report.exitOneIsAnswer = true;
       return;
+    case "inlineCode":
+      report.hasInlineCode = true;
+      return;
     case "interactive":
       report.interactive = true;
       return;

@@ -35,6 +35,7 @@ export class WalkReport {
   readonly gravitas: Array<Classification["gravitas"][number]> = [];
   opaque = false;
   interactive = false;
+  hasInlineCode = false;
   exitOneIsAnswer = false;
 
   open(text: string): OpenSegment {

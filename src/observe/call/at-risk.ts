@@ -123,7 +123,9 @@ const MOST_RECORDED = 1000;
 /** A long list would swell the ledger, so it leaves out the files that cannot be the reason for a question. */
 const shortened = (state: State, losses: ReadonlyArray<Loss>, files: ReadonlyArray<UncommittedFile>) => {
   const indexSurvives = losses.every(({ discards = [] }) => discards.every(({ what }) => what !== "changes"));
-  return files.length <= MOST_RECORDED ? files : files.filter((file) => !isRecoverable(state, file, indexSurvives));
+  return files.length <= MOST_RECORDED
+    ? files
+    : files.filter((file) => file.isKept || !isRecoverable(state, file, indexSurvives));
 };
 
 type AtRisk = Pick<CallFacts, "hazards" | "uncommitted" | "unexamined">;

@@ -106,6 +106,17 @@ const usesOf = Effect.fnUntraced(function* (site: CallSite, invoked: Classificat
   return yield* gravitasUses(site, invoked, mask);
 });
 
+const watchOf = Effect.fnUntraced(function* (
+  site: CallSite,
+  state: State,
+  call: Pick<CallFacts, "actor" | "accesses" | "targets">,
+  command: Classification,
+) {
+  if (command.level === "none" || command.level === "write") return undefined;
+  const { beginWatch } = yield* Effect.promise(() => import("./watch.ts"));
+  return yield* beginWatch(site, state, call, command);
+});
+
 /** Who makes a call, and what their host can do. */
 interface Caller {
   readonly actor: string;
@@ -165,8 +176,12 @@ const shellFacts = Effect.fnUntraced(function* (
   const writer = { actor, kind: call.kind };
   const targets = yield* observeTargets(site, state, writer, classified.writes);
   const checkTargets = yield* observeTargets(site, state, writer, checkWrites);
+  const accesses = yield* accessesOf(site, [...reads.map(readAccess), ...all.flatMap((each) => each.uses)]);
+  const { watch, contents } = (yield* watchOf(site, state, { actor, accesses, targets }, classified)) ?? {};
+  // A commit that failed because its hook mended the files is worth another try.
+  const committed = watch?.runs === "commit" ? contents : undefined;
   return {
-    fingerprint: fingerprintOf(call, actor, classified.canonical, site.cwd),
+    fingerprint: fingerprintOf(call, actor, classified.canonical, site.cwd, committed),
     command: recorded,
     cwd: site.cwd === site.root ? undefined : recordedPath(site.cwd, site),
     level: classified.level,
@@ -175,7 +190,8 @@ const shellFacts = Effect.fnUntraced(function* (
     unhookedInput: (classified.interactive && !hooksTypedInput) || undefined,
     exitOneIsAnswer: classified.exitOneIsAnswer || undefined,
     showsMatches: classified.searches.length > 0 || undefined,
-    accesses: yield* accessesOf(site, [...reads.map(readAccess), ...all.flatMap((each) => each.uses)]),
+    watch,
+    accesses,
     targets,
     requests: yield* masked(all.flatMap(({ requests }) => requests)),
     gravitas: unlessEmpty(gravitas),

@@ -3,8 +3,8 @@ import type { Stats } from "node:fs";
 import { posix } from "node:path";
 import { isLockFile, isRebuildable, isUnwatched } from "../../analysis/file-names.ts";
 import type { CallFacts, FileOnDisk, Target, Write } from "../../domain/call.ts";
-import { isInside } from "../../domain/paths.ts";
-import { Files } from "../../platform/files.ts";
+import { ancestors, isInside } from "../../domain/paths.ts";
+import { exists, Files } from "../../platform/files.ts";
 import { Git } from "../../platform/git.ts";
 import { isRewrite } from "../../policy/loss.ts";
 import { isOwnFile, seemsChangedBySession } from "../../policy/ownership.ts";
@@ -16,6 +16,7 @@ import { hasGit } from "../git/repository.ts";
 import { hasConflictMarkers, inspect } from "../tree/content.ts";
 import { manifestBehind } from "../tree/lock-files.ts";
 import { loadManifest, type Manifest } from "../tree/manifest.ts";
+import { seemsGenerated } from "./generated.ts";
 import { type CallSite, expanded, filesUnder, locate, ownPathsAround } from "./site.ts";
 
 type NamedWrite = Write & Pick<Target, "folder" | "keepsExisting"> & { readonly glob?: boolean };
@@ -34,14 +35,26 @@ const observeSource = Effect.fnUntraced(function* (site: CallSite, from: string,
   return { real, path, zone, isFolder: stats?.isDirectory() === true };
 });
 
+/** A copy or a move brings someone's files with it, so the folder that it makes is not the agent's own. */
+const newFolderOf = Effect.fnUntraced(function* (root: string, path: string, { how, from, folder }: NamedWrite) {
+  if (how === "delete" || how === "restore" || from !== undefined) return undefined;
+  let outermost = folder ? path : undefined;
+  for (const above of ancestors(path).slice(1)) {
+    if (yield* exists(`${root}/${above}`)) break;
+    outermost = above;
+  }
+  return outermost;
+});
+
 /** What every write is asked: where it really goes, and what is there. */
-const observeWrite = Effect.fnUntraced(function* (site: CallSite, write: NamedWrite) {
+const observeWrite = Effect.fnUntraced(function* (site: CallSite, state: State, write: NamedWrite) {
   const at = yield* locate(site, write.path, { removes: write.how === "delete" });
   const { path, zone, alias } = at;
   const ownPaths = yield* ownPathsAround(site, at);
   const source = write.from === undefined ? undefined : yield* observeSource(site, write.from, write.how);
   const there = zone === "free" || ownPaths.partOf ? undefined : yield* inspect(at.real);
   const covers = source !== undefined && there?.content !== undefined;
+  const inWorkspace = zone === "workspace" && there !== undefined;
   const target: Target = {
     path,
     how: write.how,
@@ -51,6 +64,8 @@ const observeWrite = Effect.fnUntraced(function* (site: CallSite, write: NamedWr
     found: foundAt(there?.stats),
     content: there?.content,
     changedAt: there?.stats?.ctimeMs,
+    newFolder: inWorkspace && there.stats === undefined ? yield* newFolderOf(site.root, path, write) : undefined,
+    seemsGenerated: (inWorkspace && (yield* seemsGenerated(site.root, state, path, there.stats))) || undefined,
     keepsExisting: write.keepsExisting,
     folder: write.folder || source?.isFolder || undefined,
     source: covers ? { zone: source.zone, content: (yield* inspect(source.real)).content } : undefined,
@@ -144,7 +159,7 @@ export const observeTargets = Effect.fnUntraced(function* (
   const targets: Array<Target> = [];
   for (const write of yield* expanded(writes)) {
     for (const arrival of yield* arrivals(write, site)) {
-      const target = yield* observeWrite(site, arrival);
+      const target = yield* observeWrite(site, state, arrival);
       const task = target.zone === "workspace" ? state.task : undefined;
       const inTask = task ? yield* withinTask(site.root, state, task, target) : target;
       targets.push(yield* withIgnoreRules(site.root, state, writer, inTask));

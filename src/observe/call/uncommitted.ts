@@ -10,10 +10,13 @@ import { hasGit } from "../git/repository.ts";
 import { isAsStaged, isCheckoutOf, type Staged, stagedFiles } from "../git/staged.ts";
 import { hasConflictMarkers, inspect } from "../tree/content.ts";
 import { rebuildableAmong } from "../tree/rebuildable.ts";
+import { seemsGenerated } from "./generated.ts";
+import { withCopiesKept } from "./kept-copies.ts";
 
 /** `undefined` for a file that is missing or as HEAD has it, while the index holds nothing else. */
 const comparedWithGit = Effect.fnUntraced(function* (
   root: string,
+  state: State,
   path: string,
   committed: string | undefined,
   staged: Staged | undefined,
@@ -23,7 +26,7 @@ const comparedWithGit = Effect.fnUntraced(function* (
   const asStaged = yield* isAsStaged(absolute, staged);
   if (isIndexClean && asStaged) return undefined;
 
-  const { content } = yield* inspect(absolute);
+  const { stats, content } = yield* inspect(absolute);
   const asCommitted = yield* isCheckoutOf(committed, { path: absolute, content, staged });
   if (isIndexClean && (asCommitted || content === undefined)) return undefined;
   const file: UncommittedFile = {
@@ -34,6 +37,7 @@ const comparedWithGit = Effect.fnUntraced(function* (
     asStaged: asStaged || undefined,
     asCommitted: asCommitted || undefined,
     conflict: staged?.isConflicted ? { hasMarkers: yield* hasConflictMarkers(absolute) } : undefined,
+    seemsGenerated: (yield* seemsGenerated(root, state, path, stats)) || undefined,
   };
   return file;
 });
@@ -62,10 +66,10 @@ export const uncommittedAmong = Effect.fnUntraced(function* (root: string, state
   );
   const files: Array<UncommittedFile> = [];
   for (const path of paths.filter((each) => !outputs.has(each))) {
-    const file = yield* comparedWithGit(root, path, committed?.get(path)?.content, index?.get(path));
+    const file = yield* comparedWithGit(root, state, path, committed?.get(path)?.content, index?.get(path));
     if (file) files.push(file);
   }
-  return usesGit ? yield* withOriginals(root, state, files) : files;
+  return usesGit ? yield* withCopiesKept(root, state, yield* withOriginals(root, state, files)) : files;
 });
 
 /** Whether a path is untracked, and lies where a tool can make it again. */

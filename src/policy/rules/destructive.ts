@@ -1,4 +1,4 @@
-// Content may go unasked only if git has it, the session's recorded writes made it, or a tool can make it again.
+// Content may go unasked only if git has it or a kept copy, the session's recorded writes made it, or a tool can make it again.
 import type { DiscardedPlace, Hazard, UncommittedFile } from "../../domain/call.ts";
 import { isOutside } from "../../domain/globs.ts";
 import { isInside } from "../../domain/paths.ts";

@@ -1,5 +1,5 @@
 import type { Findings, Program, ProgramRun, ProgramTable } from "../findings.ts";
-import { executes, INTERACTIVE, outputs, runs, RUNS_CODE, shows, writes } from "../findings.ts";
+import { executes, INLINE_CODE, INTERACTIVE, outputs, runs, RUNS_CODE, shows, writes } from "../findings.ts";
 import { type Arguments, isOneOf, parseArguments } from "../flags.ts";
 import { mentions } from "../mentions.ts";
 import { baseName } from "../paths.ts";
@@ -13,10 +13,10 @@ const WELL_KNOWN_SCRIPT = /^(manage\.py|artisan|console|rails|rake)$/;
 /** Code comes from a flag, a script or standard input, in that order. */
 function runsProgramText(args: Arguments, codeFlags: string, { stdin }: ProgramRun): Findings {
   const inline = args.values(codeFlags);
-  if (inline.length > 0) return [RUNS_CODE, ...inlineCodeEffects(inline.join("\n"), stdin)];
+  if (inline.length > 0) return [RUNS_CODE, INLINE_CODE, ...inlineCodeEffects(inline.join("\n"), stdin)];
   const [script, ...rest] = args.operands;
   if (script === undefined || script === "-") {
-    if (stdin !== undefined) return [RUNS_CODE, ...inlineCodeEffects(stdin)];
+    if (stdin !== undefined) return [RUNS_CODE, INLINE_CODE, ...inlineCodeEffects(stdin)];
     return args.flags.length === 0 || args.has("-i") ? [RUNS_CODE, INTERACTIVE] : [RUNS_CODE];
   }
   if (isGravitas(script)) return gravitasCall(rest, script);
