@@ -3,6 +3,7 @@ import assert from "node:assert/strict";
 import { readFileSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { nodeModules } from "../../test/external/runners/programs.js";
+import { HOSTS } from "./harness/agent.js";
 import { scratch, sourceTree } from "./harness/scratch.js";
 import { CHANGED_SOURCE, CHANGED_TEST, CHANGES, RELATED_TESTS, RUNNERS, shopFiles } from "./harness/shop.js";
 
@@ -39,8 +40,21 @@ const openShop = (runner, areas, otherFiles) => {
     shop.write(CHANGED_TEST, editTests(files[CHANGED_TEST]));
   };
 
+  /** One shell call of the agent's, between its two hooks. */
+  const hooked = (command, act) => {
+    const host = HOSTS["claude-code"];
+    const deliver = (event, stdout) => {
+      const payload = host.payload(event, { ...shop, session: session() }, command, host.shell(command));
+      const input = JSON.stringify({ ...payload, tool_response: { stdout } });
+      shop.gravitas(["hook", "claude-code", event], { input, env: { GRAVITAS_SERVICE: "off" } });
+    };
+    deliver("PreToolUse");
+    deliver("PostToolUse", act());
+  };
+
   return {
     ...shop,
+    hooked,
     undo,
     apply,
     /** In a new session, so that no evidence is left from an earlier round. */
@@ -72,6 +86,18 @@ const proving = (shop, change, trialTimes = []) => ({
     const { backing, untested } = shop.prove(0);
     assert.deepEqual([backing, untested.length > 0], ["shown", change === CHANGES.unreached]);
     trialTimes.push(shop.trialsMs());
+  },
+});
+
+const provingAfterOwnRun = (shop, change) => ({
+  name: "prove",
+  before: () => {
+    shop.work(change);
+    shop.hooked("npm test", () => shop.test([]));
+  },
+  run: () => {
+    const { backing, runs } = shop.prove(0);
+    assert.deepEqual([backing, runs], ["shown", []]);
   },
 });
 
@@ -141,13 +167,14 @@ const wholeProofRows = async (bench, runner, shop) => {
   const hasPeer = runner === "Vitest";
   const trialTimes = [];
   const last = hasPeer ? mutating(shop, fix) : proving(shop, unreached);
-  const sides = [bareSuite(shop), proving(shop, fix, trialTimes), proving(shop, feature), last];
-  const [bare, ofFix, ofFeature, ofLast] = await bench.time(sides, ONE_ROUND);
+  const sides = [bareSuite(shop), proving(shop, fix, trialTimes), proving(shop, feature), last, provingAfterOwnRun(shop, fix)];
+  const [bare, ofFix, ofFeature, ofLast, afterOwnRun] = await bench.time(sides, ONE_ROUND);
 
   const row = ({ title }, proof, atMost) =>
     ratioRow(bench, `${runner}, large, ${title}: proof against suite`, [proof, bare], atMost);
   row(fix, ofFix, 1.25);
   row(feature, ofFeature, 1.25);
+  row({ title: "after the agent's own run" }, afterOwnRun, 0.25);
   if (hasPeer) trialsRow(bench, `${runner}, large, ${fix.title}`, trialTimes, ofLast);
   else row(unreached, ofLast);
 };

@@ -1,3 +1,4 @@
+import { quote } from "shell-quote";
 import { faultsIn } from "./faults.js";
 import { SESSION, workspaceFor } from "./workspace.js";
 
@@ -48,6 +49,17 @@ const WAYS = {
     return played.expect.consent && result.faults.length === 0 ? afterConsent(workspace, played, proof) : result;
   },
 
+  // The task opens by itself, and the agent has just run the validators, so `prove` has only their exit codes.
+  "own-run": async (workspace, played) => {
+    await workspace.hooked("./edit", () => workspace.take(played.agent));
+    const { task } = JSON.parse((await workspace.gravitas(["status", "--json"])).stdout);
+    for (const { command, cwd = "." } of task.validators) {
+      const line = `cd ${quote([cwd])} && ${quote(command)}`;
+      await workspace.hooked(line, () => workspace.shell(line, played.env), played.env);
+    }
+    return judged(workspace, played, await workspace.hooked("gravitas prove", () => proofOf(workspace, played)));
+  },
+
   base: async (workspace, played) => {
     workspace.git("checkout", "-qb", "work");
     await workspace.take(played.agent);
@@ -76,7 +88,7 @@ const playOneWay = async (way, played) => {
 export const play = async (played, ways) => {
   const failures = [];
   for (const way of ways) {
-    if (way === "base" && needsSession(played)) continue;
+    if (["own-run", "base"].includes(way) && needsSession(played)) continue;
     const { faults, output } = await playOneWay(way, played);
     if (faults.length === 0) continue;
     failures.push({ way, faults, output });

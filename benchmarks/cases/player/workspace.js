@@ -33,19 +33,39 @@ export const workspaceFor = async ({ project, baseline }) => {
   const shell = (command, variables) => run(["sh", "-c", command], variables);
   const gravitas = (args, variables, input) => run([process.execPath, CLI, ...args], variables, input);
 
+  let calls = 0;
+  /** The two hooks of one shell call of the agent's. `finish` reports how it ended, as the host would. */
+  const begin = async (command, variables) => {
+    const id = `call-${(calls += 1)}`;
+    const hook = (event, fields) => {
+      const payload = HOSTS[HOST].payload(event, { session: SESSION, root, home }, id, HOSTS[HOST].shell(command));
+      const input = JSON.stringify({ ...payload, ...fields });
+      return gravitas(["hook", HOST, event], { ...variables, GRAVITAS_SERVICE: "off" }, input);
+    };
+    const finish = ({ status, output }) =>
+      status === 0
+        ? hook("PostToolUse", { tool_response: { stdout: output, stderr: "", interrupted: false } })
+        : hook("PostToolUseFailure", { error: `Exit code ${status}\n${output}` });
+    return { answer: (await hook("PreToolUse")).stdout, finish };
+  };
+
+  /** The agent makes a shell call that no rule objects to. `act` is what it does. */
+  const hooked = async (command, act, variables) => {
+    const { answer, finish } = await begin(command, variables);
+    if (answer !== "") throw new Error(`\`${command}\` was refused. ${answer}`);
+    const ending = await act();
+    await finish(ending ?? { status: 0, output: "" });
+    return ending;
+  };
+
   /** The agent runs this `gravitas` command, the hook asks the person about it, and the person agrees. */
   const withConsent = async (command) => {
     const args = wordsOf(command).filter((word) => typeof word === "string");
-    const hook = (event) => {
-      const call = HOSTS[HOST].shell(quote(["gravitas", ...args]));
-      const payload = HOSTS[HOST].payload(event, { session: SESSION, root, home }, command, call);
-      return gravitas(["hook", HOST, event], { GRAVITAS_SERVICE: "off" }, JSON.stringify(payload));
-    };
-    const { stdout } = await hook("PreToolUse");
-    if (!stdout.includes('"ask"')) throw new Error(`The person was not asked about \`${command}\`.\n${stdout}`);
-    const { status, output } = await gravitas(args);
-    if (status !== 0) throw new Error(`\`${command}\` exited ${status}.\n${output}`);
-    await hook("PostToolUse");
+    const { answer, finish } = await begin(quote(["gravitas", ...args]));
+    if (!answer.includes('"ask"')) throw new Error(`The person was not asked about \`${command}\`.\n${answer}`);
+    const ending = await gravitas(args);
+    if (ending.status !== 0) throw new Error(`\`${command}\` exited ${ending.status}.\n${ending.output}`);
+    await finish(ending);
   };
 
   const verbs = {
@@ -76,5 +96,5 @@ export const workspaceFor = async ({ project, baseline }) => {
   commit();
 
   const remove = () => rmSync(base, { recursive: true, force: true, maxRetries: 5 });
-  return { read, shell, gravitas, withConsent, git, commit, take, remove };
+  return { read, shell, gravitas, hooked, withConsent, git, commit, take, remove };
 };
