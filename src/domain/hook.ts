@@ -34,6 +34,8 @@ export type Moment =
       readonly finished: boolean;
       /** `subagent`: one is known to be working. `some`: the host reports background work of any kind. */
       readonly pending: "none" | "some" | "subagent";
+      /** Nobody will read a notice, and the verdict is the run's exit code. So even prose has to be proven. */
+      readonly isUnattended?: boolean;
     }
   | { readonly type: "subagent-start" }
   | { readonly type: "subagent-stop" }

@@ -4,6 +4,7 @@ import type { Reply } from "../domain/hook.ts";
 import type { Problem } from "../domain/problem.ts";
 import type { Observation, Verdict } from "../domain/verdict.ts";
 import { brokenLedger } from "../ledger/append.ts";
+import { Environment } from "../platform/environment.ts";
 import type { Platform } from "../platform/node.ts";
 import { noticeOf } from "../policy/notice.ts";
 import {
@@ -96,7 +97,8 @@ const lookAfterProof = Effect.fnUntraced(function* (inSession: SessionHook, mome
   return (yield* look(proven, moment)) ?? seen;
 });
 
-export const stop = Effect.fnUntraced(function* (inSession: SessionHook, moment: Stop) {
+export const stop = Effect.fnUntraced(function* (inSession: SessionHook, sent: Stop) {
+  const moment = { ...sent, isUnattended: (yield* Environment).GRAVITAS_UNATTENDED === "1" };
   const { state, damage } = inSession;
   const gravitas = yield* cliSpelling(inSession.site);
   if (damage) return yield* stopWithoutLedger(inSession, moment, brokenLedger(damage, gravitas));

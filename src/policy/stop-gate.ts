@@ -95,12 +95,12 @@ export const awaitsProof = (state: State, { stop, verdict, observed, sendBacks }
   !isWaiting(state, stop, sendBacks) &&
   verdict.gaps.some(({ kind }) => kind === "evidence") &&
   !verdict.validators.some(({ needed, status }) => needed && status === "FAIL") &&
-  turnOf(state, observed, verdict).callsForProof;
+  (stop.isUnattended === true || turnOf(state, observed, verdict).callsForProof);
 
 export const answerJudged = (state: State, { stop, verdict, observed, sendBacks }: JudgedStop): StopAnswer => {
   const { stops, task } = state;
   const turn = observed && turnOf(state, observed, verdict);
-  const due = { ...verdict, gaps: gapsOfTurn(state, verdict, turn) };
+  const due = stop.isUnattended ? verdict : { ...verdict, gaps: gapsOfTurn(state, verdict, turn) };
   const message = task?.paused === undefined ? sendBack(due, sendBacks, stops.remindedOf) : undefined;
   const unlessSaid = (notice: string) => (notice === stops.notice ? undefined : notice);
   if (message !== undefined && isWaiting(state, stop, sendBacks)) {

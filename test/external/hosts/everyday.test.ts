@@ -19,6 +19,15 @@ const HINT = "does not count as proof";
 
 const ofType = (events, wanted: string) => events.filter(({ type }) => type === wanted);
 
+test("an unattended change of prose is sent back to be proven, since the exit code needs a verdict", async () => {
+  const notes: Turn = { type: "write", path: "NOTES.md", content: "# Notes\n" };
+  const { shop, model, run } = await guardedHost("claude-code", { turns: [notes, say("Done!"), PROVE] });
+  shop.write("src/cart.js", FIXED_CART);
+  shop.commit();
+  expect(await run()).toMatchObject({ code: 0, verdict: "verified", changed: ["NOTES.md"] });
+  expect(model.heard.main[2]).toContain("reminder 1 of 3");
+});
+
 describe.each(HOSTS)("%s", (host) => {
   test("the agent's own run counts, so that `prove` does not repeat it", async () => {
     const { model, run, events } = await guardedHost(host, { turns: [READ, FIX, shell(SUITE), PROVE] });
