@@ -215,6 +215,8 @@ export const CallFacts = Schema.Struct({
   showsMatches: OptionalBoolean,
   accesses: Schema.Array(Access),
   targets: Schema.Array(Target),
+  /** Where in the workspace the command is told to put its output, and nothing is yet. */
+  newDestinations: OptionalStrings,
   requests: Schema.optional(Schema.Array(Request)),
   gravitas: Schema.optional(Schema.Array(GravitasUse)),
   /** Other people's changes, noted before a `git stash` writes them again and gives them the session's ctime. */

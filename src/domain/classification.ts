@@ -75,6 +75,8 @@ export interface Classification {
   readonly uses: ReadonlyArray<Named & { readonly op: "read" | "list" | "execute" }>;
   /** Files and folders alike. */
   readonly writes: ReadonlyArray<ShellWrite & Named>;
+  /** Where the code that it runs is told to put its output, as with `go build -o app`. */
+  readonly destinations: ReadonlyArray<string>;
   readonly requests: ReadonlyArray<Request>;
   /** One for each destructive segment. */
   readonly losses: ReadonlyArray<Loss>;

@@ -3,7 +3,7 @@ import * as HashMap from "effect/HashMap";
 import type { FileOnDisk, Target } from "../domain/call.ts";
 import { lineageOf, startsFromNothing, wasWritten } from "../projections/authorship.ts";
 import { seenBy } from "../projections/read-set.ts";
-import { isInOwnFolder } from "../projections/own-places.ts";
+import { isInOwnPlace } from "../projections/own-places.ts";
 import { namedAs } from "../projections/footprint.ts";
 import type { State } from "../projections/state.ts";
 import * as Windows from "../projections/windows.ts";
@@ -22,11 +22,11 @@ export const seemsChangedBySession = (state: State, { path, content, changedAt }
 export const seemsMadeBySession = (state: State, target: Target): boolean =>
   target.found === "file" && target.baseline === "absent" && seemsChangedBySession(state, target);
 
-/** A file with these times came to be during the agent's own script, or in the agent's own folder during any command. */
+/** A file with these times came to be during the agent's own script, or in a place that it made during any command. */
 export const hasTimesOfGenerated = ({ windows, ownPlaces }: State, path: string, bornAt: number, changedAt: number) =>
   Windows.mayHaveWrittenAt(windows, changedAt) &&
   (Windows.ranOwnCodeAt(windows, bornAt) ||
-    (isInOwnFolder(ownPlaces, path) && Windows.mayHaveWrittenAt(windows, bornAt)));
+    (isInOwnPlace(ownPlaces, path) && Windows.mayHaveWrittenAt(windows, bornAt)));
 
 /** The write only takes back what the session seems to have done to the baseline. */
 export const undoesOwnChange = (state: State, target: Target): boolean => {

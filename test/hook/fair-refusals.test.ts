@@ -1,3 +1,4 @@
+import { spawnSync } from "node:child_process";
 import { chmodSync } from "node:fs";
 import { describe, expect, test } from "vitest";
 import { agent } from "../support/agent.ts";
@@ -13,6 +14,14 @@ function started(files = {}) {
   };
   bot.start("--scope .");
   return { shop, bot, expectAll };
+}
+
+/** Plays a command that this machine may lack. A file's times come from a coarser clock than the ledger's. */
+function during(bot, command: string, act: () => void) {
+  const { finish } = bot.begin("run_command", { CommandLine: command });
+  spawnSync("sleep", ["0.02"]);
+  act();
+  finish();
 }
 
 test("a failed call is banned for the agent that made it, and not for another", () => {
@@ -45,6 +54,12 @@ describe("git's destructive verbs", () => {
       `cd ${clone}-missing; git branch -D topic`,
       `git -C ${clone} branch -D topic; git branch -D topic`,
     );
+  });
+
+  test("pass in the workspace as a dry run", () => {
+    const { expectAll } = started();
+    expectAll("allow", "git reflog expire --dry-run --all", "git reflog expire -n --expire=now HEAD | head -5");
+    expectAll("force_ask", "git reflog expire --expire=now --all");
   });
 
   test("are asked about in a temp folder that shares the workspace's repository", () => {
@@ -164,6 +179,16 @@ describe("what the agent's own script did", () => {
     expectAll("force_ask", "git checkout src/cart.js", "rm -r site");
   });
 
+  test.each(["uv run gen.py", "bun gen.ts", "bun run gen.ts", "deno run -A gen.ts", "go run gen.go"])(
+    "may be removed unasked when `%s` ran it",
+    (command) => {
+      const { shop, bot, expectAll } = started();
+      bot.write(command.slice(command.lastIndexOf(" ") + 1), "// Writes table.csv\n");
+      during(bot, command, () => shop.write("table.csv", "1,2\n"));
+      expectAll("allow", "rm table.csv");
+    },
+  );
+
   test("is asked about where there is no git to keep a copy", () => {
     const bot = agent(project(SHOP, { git: false }));
     bot.start("--scope .");
@@ -183,4 +208,45 @@ describe("what the agent's own script did", () => {
     expectAll("force_ask", "rm -r repro");
     expectAll("allow", "rm repro/page.html");
   });
+});
+
+describe("the output that a tool was told to make", () => {
+  test.each([
+    ["go build -o app ./cmd/app", "app", "rm app"],
+    ["dot -Tsvg graph.dot -o graph.svg", "graph.svg", "rm graph.svg"],
+    ["npx tsc --outDir=emitted", "emitted/cart.js", "rm -r emitted"],
+    ["python -m sphinx -b html docs pages", "pages/index.html", "rm -r pages"],
+  ])("by `%s` may be removed unasked, and nothing beside it", (command, output, removal) => {
+    const { shop, bot, expectAll } = started();
+    during(bot, command, () => {
+      shop.write(output, "Made\n");
+      shop.write("notes.md", PERSONS_LINE);
+    });
+    expectAll("allow", removal);
+    expectAll("force_ask", "rm notes.md");
+  });
+
+  test("may be cleared and made again any number of times", () => {
+    const { shop, bot, expectAll } = started();
+    during(bot, "tsc --outDir emitted", () => shop.write("emitted/cart.js", "Made\n"));
+    during(bot, "rm -r emitted && tsc --outDir emitted", () => shop.write("emitted/tax.js", "Made\n"));
+    expectAll("allow", "rm -r emitted");
+  });
+
+  test("is asked about if the place was there before, or the person has since saved in it", () => {
+    const { shop, bot, expectAll } = started();
+    shop.write("site/notes.md", PERSONS_LINE);
+    during(bot, "tsc --outDir site", () => shop.write("site/cart.js", "Made\n"));
+    during(bot, "tsc --outDir emitted", () => shop.write("emitted/cart.js", "Made\n"));
+    bot.read("README.md");
+    shop.write("emitted/cart.js", PERSONS_LINE);
+    expectAll("force_ask", "rm site/cart.js", "rm -r emitted");
+  });
+});
+
+test("a revert is asked about when the edit shared its call with a test run, during which anyone may have saved", () => {
+  const { bot, expectAll } = started({ "check.sh": "true\n" });
+  bot.read("src/cart.js");
+  bot.run("echo '// Debug' >> src/cart.js && sh check.sh");
+  expectAll("force_ask", "git checkout src/cart.js");
 });

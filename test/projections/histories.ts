@@ -66,6 +66,7 @@ const taskEvents = fc.oneof(
     Events.delegated("child"),
     { type: "TaskHandedOff", child: "child" },
     { type: "TaskPaused", reason: "Why?" },
+    { type: "TaskEnded" },
     { type: "PlanRecorded", plan },
     { type: "FailureResolved", fingerprints: ["make"], reason: "Mended" },
   ),

@@ -38,6 +38,7 @@ class Summary implements Classification {
   readonly searches;
   readonly uses;
   readonly writes;
+  readonly destinations;
   readonly requests;
   readonly losses;
   readonly opaque;
@@ -68,6 +69,7 @@ class Summary implements Classification {
       report.writes,
       ({ path, how, from, keepsExisting }) => `${how}${path}\0${from}\0${keepsExisting}`,
     );
+    this.destinations = distinct(report.destinations, (path) => path);
     this.requests = report.requests;
     this.losses = report.losses;
     this.opaque = report.opaque;
@@ -99,6 +101,7 @@ function refusal(command: string, refused: string): Classification {
     searches: [],
     uses: [],
     writes: [],
+    destinations: [],
     requests: [],
     losses: [],
     opaque: true,

@@ -31,6 +31,7 @@ export type ShellFinding =
   | { readonly kind: "searches"; readonly path: string; readonly inFolder: boolean }
   | { readonly kind: "uses"; readonly path: string; readonly op: "read" | "list" | "execute" }
   | ({ readonly kind: "writes" } & ShellWrite)
+  | { readonly kind: "generates"; readonly path: string }
   | { readonly kind: "changes"; readonly reason: string; readonly opaque: boolean }
   | { readonly kind: "unknown"; readonly reason: string }
   | {
@@ -96,6 +97,9 @@ export const keeping = (keeps: boolean, findings: Findings): Findings =>
 
 /** The value of an output flag, where `-` is standard output. */
 export const outputs = (paths: Paths): Findings => writes(paths.filter((path) => path !== "-"));
+
+/** Where a tool is told to put what it makes. That is a guess at a file or a folder, so it is no evident write. */
+export const generates = (paths: Paths): Findings => paths.map((path) => ({ kind: "generates", path }));
 
 /** It may change files that the text does not name. Every reason is a clause that starts with "it". */
 export const changes = (reason: string): ShellFinding => ({ kind: "changes", reason, opaque: true });

@@ -2,7 +2,7 @@ import type { ShellContext } from "../../domain/classification.ts";
 import { executes, type Findings, loses, RUNS_CODE, type ShellFinding, unknown } from "./findings.ts";
 import { isOneOf, isSoleArgument } from "./flags.ts";
 import { displayed, isKnown, UNKNOWN } from "./holes.ts";
-import { mentions, possibleCommand } from "./mentions.ts";
+import { mentionedDestinations, mentions, possibleCommand } from "./mentions.ts";
 import { isGravitas } from "./programs/gravitas.ts";
 import { programNamed } from "./programs/index.ts";
 
@@ -53,6 +53,9 @@ function fromTables(argv: ReadonlyArray<string>, stdin: string | undefined, orEl
   return [unknown("it runs a program whose name only a run would show"), ...lossesIfWrapper(args)];
 }
 
+const isOpaque = (finding: ShellFinding): boolean =>
+  finding.kind === "unknown" || (finding.kind === "changes" && finding.opaque);
+
 /** What one program does, by the project's own lists and the built-in tables. */
 export function judge(
   argv: ReadonlyArray<string>,
@@ -60,7 +63,8 @@ export function judge(
   context: ShellContext,
   orElse?: ShellFinding,
 ): Findings {
-  const findings = fromTables(argv, stdin, orElse);
+  const listed = fromTables(argv, stdin, orElse);
+  const findings = listed.some(isOpaque) ? [...listed, ...mentionedDestinations(argv)] : listed;
   if (startsWithAny(argv, context.destructive)) {
     return [loses("it is listed as destructive in the project's config"), ...findings];
   }

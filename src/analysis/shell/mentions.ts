@@ -1,4 +1,4 @@
-import { type Findings, reads, type ShellFinding } from "./findings.ts";
+import { type Findings, generates, reads, type ShellFinding } from "./findings.ts";
 import { isOneOf } from "./flags.ts";
 import { baseName } from "./paths.ts";
 
@@ -19,6 +19,16 @@ export function mentions(args: ReadonlyArray<string>): Findings {
   const paths = valuesIn(args).filter((value) => !value.includes("://") && /\/|\.[A-Za-z]\w*$/.test(value));
   return [...reads(paths), ...mentionedUrls(args)];
 }
+
+const OUTPUT_FLAG = /^(?:-o|--?out(?:put)?(?:-?(?:dir|file|path))?|--(?:dest|destination|site-dir|target-dir))$/i;
+
+/** Most tools spell the flag that names their output in one of a few ways. */
+export const mentionedDestinations = (args: ReadonlyArray<string>): Findings =>
+  args.flatMap((word, at) => {
+    if (!word.startsWith("-")) return [];
+    const [flag = "", value = args[at + 1]] = word.split("=", 2);
+    return OUTPUT_FLAG.test(flag) && value && !value.startsWith("-") ? generates([value]) : [];
+  });
 
 /** Names that mean a program wherever they stand, unlike `truncate` or `format`, which may be anyone's subcommand. */
 const UNMISTAKABLE = `git rm rimraf shred dd find xargs rsync sudo sh bash zsh npx terraform tofu pulumi kubectl helm docker

@@ -103,6 +103,11 @@ export function recordFinding(finding: ShellFinding, segment: OpenSegment, frame
       segment.raise("mutation", finding.reason);
       report.opaque ||= finding.opaque;
       return;
+    case "generates": {
+      const path = resolvePath(frame.scope.cwd, finding.path);
+      if (!frame.remote && isKnown(path) && !isGlob(path)) report.destinations.push(path);
+      return;
+    }
     case "unknown":
       return report.giveUp(segment, finding.reason);
     case "loses": {

@@ -29,6 +29,7 @@ export class WalkReport {
   readonly segments: OpenSegment[] = [];
   readonly uses: Array<Classification["uses"][number]> = [];
   readonly writes: Array<Classification["writes"][number]> = [];
+  readonly destinations: string[] = [];
   readonly programs: string[] = [];
   readonly requests: Request[] = [];
   readonly losses: Loss[] = [];

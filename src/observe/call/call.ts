@@ -9,6 +9,7 @@ import { unlessEmpty } from "../../domain/primitives.ts";
 import { InvalidInput } from "../../domain/problem.ts";
 import { cacheOf } from "../../platform/caches.ts";
 import { Environment } from "../../platform/environment.ts";
+import { exists, orIfUnreadable } from "../../platform/files.ts";
 import { takesContent } from "../../policy/loss.ts";
 import type { State } from "../../projections/state.ts";
 import { inspect } from "../tree/content.ts";
@@ -84,6 +85,16 @@ const masked = Effect.fnUntraced(function* (requests: ReadonlyArray<Request> = [
   const { maskSecrets } = yield* Effect.promise(() => import("../../analysis/secrets/mask.ts"));
   return requests.map(({ url, method }) => ({ url: maskSecrets(url), method }));
 });
+
+const newDestinationsOf = Effect.fnUntraced(function* (site: CallSite, { destinations }: Classification, mask: Masker) {
+  const fresh: Array<string> = [];
+  for (const destination of destinations) {
+    const { real, path, zone } = yield* locate(site, destination);
+    // A flag's value that names nothing may be a secret.
+    if (zone === "workspace" && mask(path) === path && !(yield* exists(real))) fresh.push(path);
+  }
+  return unlessEmpty(fresh);
+}, orIfUnreadable(undefined));
 
 // Few calls can lose something or are Gravitas's own, so a hook loads the code for those only when it meets one.
 
@@ -193,6 +204,7 @@ const shellFacts = Effect.fnUntraced(function* (
     watch,
     accesses,
     targets,
+    newDestinations: yield* newDestinationsOf(site, classified, mask),
     requests: yield* masked(all.flatMap(({ requests }) => requests)),
     gravitas: unlessEmpty(gravitas),
     checkTargets: unlessEmpty(checkTargets),

@@ -1,4 +1,14 @@
-import { changes, outputs, type Program, type ProgramTable, RUNS_CODE, when, writes } from "../findings.ts";
+import {
+  changes,
+  executes,
+  generates,
+  outputs,
+  type Program,
+  type ProgramTable,
+  RUNS_CODE,
+  when,
+  writes,
+} from "../findings.ts";
 import { hasWord } from "../flags.ts";
 import { WILDCARD } from "../holes.ts";
 import { projectScripts, WIPES_DATABASE } from "./packages.ts";
@@ -33,9 +43,12 @@ export const development: ProgramTable = {
     changes("it runs a checker, which may write caches or fixes"),
   ),
   [`cmake ninja meson bazel gradle gradlew mvnw ant sbt xcodebuild swift zig vite webpack rollup esbuild tsup parcel
-    next nuxt astro ng turbo nx lerna sphinx-build mkdocs hugo jekyll protoc buf goreleaser kotlinc scala
+    next nuxt astro ng turbo nx lerna mkdocs hugo jekyll protoc buf goreleaser kotlinc scala
     dart flutter elixir cabal stack msbuild configure autoreconf cython venv virtualenv jupyter uvicorn gunicorn
     nodemon pm2 gopls dlv gdb lldb pandoc ffmpeg convert magick twine`]: always(RUNS_CODE),
+  "sphinx-build sphinx sphinx.cmd.build": program("-b -M -c -d -D -A -t -j -w", (args, invocation) =>
+    asksForVersion(invocation.args) ? [] : [RUNS_CODE, ...generates(args.operands.slice(1, 2))],
+  ),
   "java javac mvn tsc": ({ args }) => when(!asksForVersion(args), RUNS_CODE),
   "make gmake just task": ({ args }) => projectScripts(args),
   "gcc g++ cc c++ clang clang++ rustc ld": compiler,
@@ -52,6 +65,7 @@ export const development: ProgramTable = {
     valued: "-C",
     reads: "version, doc, help, mod graph, mod why",
     verbs: {
+      run: ({ args }) => [RUNS_CODE, ...executes(args.filter((word) => word.endsWith(".go")).slice(0, 1))],
       env: ({ args }) => when(hasWord(args, "-w -u"), changes("it changes Go's settings")),
       list: ({ args }) => when(hasWord(args, /^--?(mod=mod|toolexec|export)/), RUNS_CODE),
     },

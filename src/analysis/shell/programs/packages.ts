@@ -1,5 +1,5 @@
 import type { Findings, Program, ProgramTable } from "../findings.ts";
-import { changes, loses, runs, RUNS_CODE, runsScript, when } from "../findings.ts";
+import { changes, executes, loses, runs, RUNS_CODE, runsScript, when } from "../findings.ts";
 import { hasWord, isOneOf, parseArguments } from "../flags.ts";
 import { mentionedUrls } from "../mentions.ts";
 import { gravitasCall, isGravitas } from "./gravitas.ts";
@@ -15,6 +15,9 @@ const binaryOf = (spec: string): string => spec.replace(/^@[^/]+\//, "").replace
 
 const withoutSeparator = (args: ReadonlyArray<string>) => (args[0] === "--" ? args.slice(1) : args);
 
+/** `uv run`, Bun and Deno take a script where they take a program's or a task's name. */
+const scriptFile = (word = ""): Findings => (/\.(?:py|[cm]?[jt]sx?)$/.test(word) ? executes([word]) : []);
+
 /** Runs a package's program, and may install it first. */
 const launcher = (valued = ""): Program =>
   ordered(`${valued} --call`, (args): Findings => {
@@ -25,7 +28,8 @@ const launcher = (valued = ""): Program =>
     const inner = withoutSeparator(rest);
     if (isGravitas(spec)) return gravitasCall(inner, spec.includes("/") ? spec : "gravitas");
     const cwd = args.value("--directory --cwd");
-    return [RUNS_CODE, runs([binaryOf(spec), ...inner], { cwd, orElse: RUNS_CODE })];
+    const run = runs([binaryOf(spec), ...inner], { cwd, orElse: RUNS_CODE });
+    return [RUNS_CODE, ...(cwd === undefined ? scriptFile(spec) : []), run];
   });
 
 const npx = launcher("-p -c -w --package --workspace --prefix --registry");
@@ -90,6 +94,12 @@ const npmLike: Program = (invocation) => {
   return [...runScript({ ...invocation, args: [verb] }), runs(operands, { orElse: RUNS_CODE })];
 };
 
+const bun: Program = (invocation) => {
+  const [first, second] = invocation.args;
+  if (isOneOf(first, "-e -p --eval --print")) return javascript(invocation);
+  return [...npmLike(invocation), ...scriptFile(first === "run" ? second : first)];
+};
+
 const pip = manager({
   reads:
     "list, show, freeze, check, index versions, config list, config get, cache dir, cache list, inspect, debug, help",
@@ -103,10 +113,13 @@ const systemPackages = manager({
 export const packages: ProgramTable = {
   npm,
   "pnpm yarn": npmLike,
-  bun: (invocation) => (isOneOf(invocation.args[0], "-e -p --eval --print") ? javascript : npmLike)(invocation),
+  bun,
   "npx bunx pnpx corepack": npx,
   deno: tool({
-    verbs: { eval: ({ args }) => [RUNS_CODE, ...inlineCodeEffects(args.at(-1) ?? "")] },
+    verbs: {
+      eval: ({ args }) => [RUNS_CODE, ...inlineCodeEffects(args.at(-1) ?? "")],
+      run: program("-c --config", ({ operands: [script] }) => [RUNS_CODE, ...scriptFile(script)]),
+    },
     otherwise: RUNS_CODE,
   }),
   pip: (invocation) => (hasWord(invocation.args, /^--log/) ? [INSTALLS] : pip(invocation)),
