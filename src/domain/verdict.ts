@@ -2,6 +2,17 @@ import * as Schema from "effect/Schema";
 import * as Struct from "effect/Struct";
 import { OptionalBoolean, OptionalNumber, OptionalString, OptionalStrings, Strings } from "./primitives.ts";
 
+/** Why no validator looks at a file. */
+export const Unseen = Schema.Struct({
+  /** A validator that would, but for its `inputs`. */
+  outsideInputsOf: OptionalString,
+  /** That of the file's own project, such as `tools/go.mod`. */
+  manifest: OptionalString,
+  /** Nothing that a validator runs can load it either. */
+  isCertain: OptionalBoolean,
+});
+export type Unseen = typeof Unseen.Type;
+
 /** A file that differs from the task's baseline. */
 export const Change = Schema.Struct({
   path: Schema.String,
@@ -12,6 +23,7 @@ export const Change = Schema.Struct({
   conflicted: OptionalBoolean,
   /** For a workspace's lock file: a package's manifest that is in scope. */
   follows: OptionalString,
+  unseen: Schema.optional(Unseen),
 });
 export type Change = typeof Change.Type;
 
@@ -97,6 +109,8 @@ export const Gap = Schema.Struct({
   next: Schema.String,
   /** The files that a waiver would have to name. */
   paths: OptionalStrings,
+  /** What to do to the config, where no check can see those files. */
+  remedy: OptionalString,
   /** The agent is not sent back for it. */
   isQuiet: OptionalBoolean,
 });

@@ -10,6 +10,7 @@ import type { State } from "../projections/state.ts";
 import { isWitness, judgeBacking, untestedLines } from "./backing.ts";
 import { changedBehaviour, isClearedBy, weakenedByEffect } from "./bent-tests.ts";
 import { amendCommand, type GateCase } from "./gaps.ts";
+import { unseenGaps } from "./unseen.ts";
 
 /** The task's own changes, and the validators that they need. */
 export interface Work {
@@ -98,6 +99,10 @@ export const judgeProof = (judged: GateCase, work: Work): JudgedProof => {
   const [inConfig, byConsent] = [state.inForce.settings.untested, task.contract.allowedUntested];
   const isExcused = (path: string) => matches(inConfig ?? [])(path) || matches(byConsent ?? [])(path);
   const { backing, because, blocking } = judgeBacking(facts, isExcused);
+  const own = new Set(work.changed);
+  const unseen = unseenGaps(judged, facts, (path) => own.has(path) && !isExcused(path));
+  // A new test would not help a file that no check can see.
+  const unreached = blocking.filter(({ path }) => !unseen.some(({ paths }) => paths?.includes(path)));
   const reasons = because.map(({ path, unseen }) => `${path}: ${unseen}`);
   const witnesses = facts.redTests.filter(isWitness).map(witnessOf);
   return {
@@ -110,7 +115,7 @@ export const judgeProof = (judged: GateCase, work: Work): JudgedProof => {
       doubts: distinct([...changedBehaviour(facts.oldTests), ...facts.doubts]),
     },
     weakenings: [...observed.weakenings.filter((each) => !isClearedBy(facts, each)), ...weakenedByEffect(facts)],
-    gaps: untestedGap(judged, blocking),
+    gaps: [...unseen, ...untestedGap(judged, unreached)],
     isDue: false,
   };
 };

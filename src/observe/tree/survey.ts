@@ -24,6 +24,7 @@ import { privateRuleFiles, privateRulesDigest } from "../git/personal-ignores.ts
 import { type Snapshot, takeSnapshot } from "./snapshot.ts";
 import { withTheirScripts } from "../../project/validator-scripts.ts";
 import { type ChangeSince, changesSince } from "./changes.ts";
+import { withUnseen } from "./unseen.ts";
 
 /** Tells the files whose change can weaken a contract's checks. */
 export const bearsOnChecks = Effect.fnUntraced(function* (root: string, { validators }: Contract) {
@@ -130,10 +131,11 @@ export const surveyChanges = Effect.fnUntraced(function* (
   changes: ReadonlyArray<ChangeSince>,
   facts?: ChangeFacts,
 ) {
+  const recorded = changes.map(({ before: _before, ...change }) => change);
   const observed: Observation = {
     ...digestsOf(snapshot, task.contract.validators, state.evidence.byProducts),
     checkFiles: checkFilesOf(task.contract, changes),
-    changes: changes.map(({ before: _before, ...change }) => change),
+    changes: yield* withUnseen(root, task.contract.validators, snapshot, recorded),
     ignoredWrites: yield* ignoredWritesOf(root, state, snapshot, changes),
     ...(yield* weakeningOf(root, task, changes, snapshot)),
     policyBreaches: facts ? policyBreaches(state, changes, facts) : [],

@@ -56,7 +56,8 @@ const advised = (proof: BranchProof, gap: Gap, failings: ReadonlyArray<Failing>,
     return { ...gap, next: `Restore the check. If the change is meant, run: ${allowing("--allow-test-change")}` };
   if (gap.kind === "untested") {
     const orExcuse = `Code that the project does not test belongs under "untested" in ${CONFIG_PATH}.`;
-    const next = `Add a test that runs it and fails without it. ${orExcuse} To accept it this once, run: ${allowing("--allow-untested")}`;
+    const first = gap.remedy ? `To verify it, ${gap.remedy}.` : "Add a test that runs it and fails without it.";
+    const next = `${first} ${orExcuse} To accept it this once, run: ${allowing("--allow-untested")}`;
     return { ...gap, next };
   }
   const failing = failings.find(({ id }) => gap.message.startsWith(`${id} (`));

@@ -54,6 +54,9 @@ const variablesIn = (lines: ReadonlyArray<string>): Map<string, string> => {
 
 const REFERENCE = /(?<!\$)\$[({](\w+)[)}]/g;
 
+/** Make's own functions, which leave the shell nothing to run. */
+const ONLY_PRINTS = /^@?\$\((?:info|warning) [^()]*\)$/;
+
 const read = (text: string) => {
   const targets = targetsIn(text);
   const lines = joinedLines(text).split("\n");
@@ -68,7 +71,7 @@ const read = (text: string) => {
       / -\w*e|^-\w*e/.test(options) ? "set -e; " : "",
       options.includes("pipefail") ? "set -o pipefail; " : "",
     ];
-    const commands = target.lines.map((line) => withoutPrefix(fill(line)));
+    const commands = target.lines.filter((line) => !ONLY_PRINTS.test(line)).map((line) => withoutPrefix(fill(line)));
     const recipe = targets.has(".ONESHELL") ? [commands.join("\n")] : commands;
     const needs = fill(target.needs.join(" "))
       .split(" ")
