@@ -32,5 +32,8 @@ export const fieldsOf = (value: unknown): Array<[string, unknown]> =>
 /** The strings of a field that holds one, or a list of them. */
 export const stringsOf = (value: unknown): Array<string> => [value].flat().filter(Predicate.isString);
 
+/** A string, a number or a boolean as text. A table or a list has none. */
+export const scalarText = (value: unknown): string => (typeof value === "object" ? "" : String(value ?? ""));
+
 /** Without a byte order mark, and with Unix line ends. */
 export const plainText = (text: string): string => text.replace(/^\uFEFF/, "").replace(/\r\n?/g, "\n");

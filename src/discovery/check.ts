@@ -1,4 +1,5 @@
 import type { ValidatorConfig } from "../domain/config.ts";
+import { commandLine } from "../domain/text.ts";
 
 export type Argv = ValidatorConfig["command"];
 
@@ -16,6 +17,8 @@ export interface Check extends ValidatorConfig {
   readonly script?: string;
   /** An adopted check runs these tests too, so this one is not adopted. */
   readonly isCovered?: boolean;
+  /** A suggestion for a project with no other tests, which `init --add-checks` takes up. */
+  readonly isOffered?: boolean;
   /** The command that runs only some test files, where the runner has one. */
   readonly only?: (testFiles: ReadonlyArray<string>) => Argv;
   /** Tells the test files that `only` takes. */
@@ -24,6 +27,13 @@ export interface Check extends ValidatorConfig {
 
 /** A test command that becomes a validator. */
 export const isSuite = ({ kind, adopted }: Check): boolean => kind === "test" && adopted;
+
+/** A runner that the project's files point to, as opposed to a command that the project declares. */
+export const isGuess = (check: Check): boolean =>
+  isSuite(check) && check.script === undefined && check.cwd === undefined;
+
+export const sameRun = (one: ValidatorConfig, other: ValidatorConfig): boolean =>
+  commandLine(one.command) === commandLine(other.command) && one.cwd === other.cwd;
 
 export const testCheck = (id: string, command: Argv, provenance: string, only?: Check["only"]): Check => ({
   id,
@@ -43,7 +53,8 @@ export const inFolder = (check: Check, cwd: string, id: string): Check => ({
   ...check,
   id,
   cwd,
-  provenance: `${cwd}/${check.provenance}`,
+  // CI's files lie at the root.
+  provenance: /^\.git(?:hub|lab)/.test(check.provenance) ? check.provenance : `${cwd}/${check.provenance}`,
 });
 
 /** Says which language's tests these checks run, for a project that has several. */

@@ -1,15 +1,18 @@
 import * as Effect from "effect/Effect";
 import { posix } from "node:path";
 import { CONFIG_PATH, type ValidatorConfig } from "../domain/config.ts";
-import { commandLine } from "../domain/text.ts";
-import { type Check, inFolder, isSuite } from "./check.ts";
+import { type Check, inFolder, isSuite, sameRun } from "./check.ts";
+import { withCi } from "./ci.ts";
+import { withEntries } from "./entries.ts";
 import { type Folder, readFolder } from "./folder.ts";
 import { javascriptChecks, packageIn } from "./javascript.ts";
-import { withMakeChecks } from "./make.ts";
+import { loneScripts } from "./lone-scripts.ts";
 import { findMentions } from "./mentions.ts";
 import { monorepoChecks, readPackages } from "./monorepo.ts";
+import { nestedChecks } from "./nested.ts";
 import { pythonChecks } from "./python.ts";
 import { toolchainChecks } from "./toolchains.ts";
+import { type CiCommand, readCiCommands } from "./workflows.ts";
 
 /** The texts by which a manifest, an import or a path would name a folder from outside it. */
 const namesOf = (folder: Folder): Array<string> => {
@@ -57,18 +60,18 @@ const withInputs = Effect.fnUntraced(function* (
   });
 });
 
-const checksIn = (folder: Folder, javascript = javascriptChecks(folder)): Array<Check> =>
-  withMakeChecks(folder, [...javascript, ...pythonChecks(folder), ...toolchainChecks(folder)]);
+const checksIn = (folder: Folder, ci: ReadonlyArray<CiCommand>, javascript = javascriptChecks(folder)): Array<Check> =>
+  withCi(folder, ci, withEntries(folder, [...javascript, ...pythonChecks(folder), ...toolchainChecks(folder)]));
 
 const NOT_A_PROJECT =
   /^(?:\..*|node_modules|vendor|third_party|examples?|samples?|docs?|tests?|spec|fixtures|venv|dist|build|target)$|[./]/;
 
 /** For a repository that is only a home for projects such as `backend/` and `frontend/`. */
-const subprojectChecks = Effect.fnUntraced(function* (root: string, top: Folder) {
+const subprojectChecks = Effect.fnUntraced(function* (root: string, top: Folder, ci: ReadonlyArray<CiCommand>) {
   const names = top.entries.filter((name) => !NOT_A_PROJECT.test(name));
   const folders = yield* Effect.forEach(names, (name) => readFolder(root, name));
   const checks = folders.flatMap((folder) =>
-    checksIn(folder).map((check) =>
+    checksIn(folder, ci).map((check) =>
       inFolder(check, folder.path, `${isSuite(check) ? "test" : check.id}-${folder.path}`),
     ),
   );
@@ -92,12 +95,12 @@ const withFinalIds = (checks: ReadonlyArray<Check>): Array<Check> => {
 export const discoverChecks = Effect.fnUntraced(function* (root: string) {
   const top = yield* readFolder(root, "");
   const packages = yield* readPackages(root, top);
-  const checks = yield* withInputs(root, packages, checksIn(top, monorepoChecks(top, packages)));
-  return withFinalIds(checks.some(isSuite) ? checks : [...checks, ...(yield* subprojectChecks(root, top))]);
+  const ci = yield* readCiCommands(root);
+  const atRoot = yield* withInputs(root, packages, checksIn(top, ci, monorepoChecks(top, packages)));
+  const known = atRoot.some(isSuite) ? atRoot : [...atRoot, ...(yield* subprojectChecks(root, top, ci))];
+  const nested = yield* nestedChecks(root, top, known, (folder) => checksIn(folder, ci));
+  return withFinalIds([...known, ...nested, ...(known.some(isSuite) ? [] : loneScripts(top))]);
 });
-
-export const sameRun = (one: ValidatorConfig, other: ValidatorConfig): boolean =>
-  commandLine(one.command) === commandLine(other.command) && one.cwd === other.cwd;
 
 /** The config's validators, with what discovery knows of them, and then the checks that the config leaves out. */
 export const withConfigured = (
@@ -125,6 +128,8 @@ export const asValidator = ({ id, command, kind, cwd, env, inputs }: Check): Val
   ...(inputs && { inputs }),
 });
 
+export const validatorsAmong = (checks: ReadonlyArray<Check>): Array<ValidatorConfig> =>
+  checks.filter(({ adopted }) => adopted).map(asValidator);
+
 /** What `init` writes, and what a task pins where there is no config. */
-export const discoverValidators = (root: string) =>
-  Effect.map(discoverChecks(root), (checks) => checks.filter(({ adopted }) => adopted).map(asValidator));
+export const discoverValidators = (root: string) => Effect.map(discoverChecks(root), validatorsAmong);

@@ -1,6 +1,10 @@
 import * as Effect from "effect/Effect";
 import { join } from "node:path";
+import { plainText } from "../analysis/manifests.ts";
+import { LAUNCHERS } from "../analysis/scripts/recipes.ts";
+import { Environment } from "../platform/environment.ts";
 import { Files, orIfUnreadable } from "../platform/files.ts";
+import { programPath } from "../platform/programs.ts";
 
 /** What discovery knows of one folder. Reading it first keeps every detector a pure function. */
 export interface Folder {
@@ -12,12 +16,23 @@ export interface Folder {
   readonly find: (...names: Array<string>) => string | undefined;
   /** The content of a manifest, or "" without one. */
   readonly text: (name: string) => string;
+  /** Whether a program is installed, or is an executable file of the folder. */
+  readonly canRun: (program: string) => boolean;
 }
 
-const LISTED_FOLDERS = /^(?:tests?|spec|requirements|\.?venv|tests?\/[^./]+)$/;
+const LISTED_FOLDERS =
+  /^(?:tests?|spec|requirements|scripts?|bin|ci|\.?venv|\.?mise|\.config(?:\/mise)?|tests?\/[^./]+)$/;
 const MANIFESTS =
-  /^(?:(?:package|composer|turbo|deno)\.jsonc?|(?:jest|vite|vitest)\.config\.\w+|go\.work|pnpm-workspace\.yaml|(?:pyproject|Cargo)\.toml|setup\.(?:cfg|py)|tox\.ini|Pipfile|requirements.*\.txt|Gemfile|Rakefile|(?:GNUm|M|m)akefile)$/;
-const PYTHON_TEST = /(?:^|\/)test[^/]*\.py$/;
+  /^(?:(?:package|composer|turbo|deno)\.jsonc?|(?:jest|vite|vitest)\.config\.\w+|go\.work|pnpm-workspace\.yaml|(?:pyproject|Cargo)\.toml|setup\.(?:cfg|py)|tox\.ini|Pipfile|requirements.*\.txt|Gemfile|Rakefile)$/;
+const isManifest = (name: string) => MANIFESTS.test(name) || LAUNCHERS.some(({ files }) => files.includes(name));
+
+/** Such as `smoke_test.py`, `run_tests.sh` and `scripts/test`. */
+export const TEST_SCRIPT =
+  /^(?:(?:tests?|scripts?|bin|ci)\/)?(?:(?:[\w-]+[._-]|run|smoke|self)?tests?|smoke|test[_-][\w-]+)(?:\.(?:py|[cm]?js|rb|sh))?$/i;
+const SHELL_SCRIPT = /\.sh$|^(?:scripts?|ci)\/[\w-]+$/;
+const MOST_SCRIPTS = 100;
+
+export const PYTHON_TEST = /(?:^|\/)test[^/]*\.py$/;
 const PYTHON_SAMPLES = 3;
 
 export const readFolder = Effect.fnUntraced(function* (root: string, path: string) {
@@ -34,14 +49,18 @@ export const readFolder = Effect.fnUntraced(function* (root: string, path: strin
 
   const texts = new Map<string, string | undefined>();
   const samples = entries.filter((name) => PYTHON_TEST.test(name)).slice(0, PYTHON_SAMPLES);
-  for (const name of [...entries.filter((entry) => MANIFESTS.test(entry)), ...samples]) {
-    texts.set(name, yield* files.readText(join(root, path, name)).pipe(orIfUnreadable(undefined)));
+  const scripts = entries.filter((name) => TEST_SCRIPT.test(name) || SHELL_SCRIPT.test(name)).slice(0, MOST_SCRIPTS);
+  for (const name of [...entries.filter(isManifest), ...samples, ...scripts]) {
+    const text = yield* files.readText(join(root, path, name)).pipe(orIfUnreadable(undefined));
+    texts.set(name, text && plainText(text));
   }
+  const variables = yield* Environment;
 
   return {
     path,
     entries,
     find: (...names) => names.find((name) => entries.includes(name)),
     text: (name) => texts.get(name) ?? "",
+    canRun: (program) => programPath(program, join(root, path), variables) !== undefined,
   } satisfies Folder;
 });

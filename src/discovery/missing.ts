@@ -3,8 +3,8 @@ import * as Struct from "effect/Struct";
 import type { ValidatorConfig } from "../domain/config.ts";
 import { commandLine } from "../domain/text.ts";
 import { isInputOf } from "../policy/evidence.ts";
-import { type Check, isSuite } from "./check.ts";
-import { asValidator, sameRun } from "./discover.ts";
+import { type Check, isSuite, sameRun } from "./check.ts";
+import { asValidator } from "./discover.ts";
 
 /** `npm run test` is `npm test`. */
 const spelled = (command: ReadonlyArray<string>) => `${command.join(" ").replace(/^(npm|pnpm|yarn) run /, "$1 ")} `;
@@ -30,7 +30,8 @@ export const missingSuites = (
 ): Array<Check> =>
   discovered.filter(isSuite).filter((suite) => {
     const running = configured.filter((validator) => runs(validator, suite));
-    if (running.length === 0) return suite.script !== undefined;
+    const isLeftOut = suite.cwd !== undefined && !configured.some(({ cwd }) => cwd === suite.cwd);
+    if (running.length === 0) return suite.script !== undefined || isLeftOut;
     return !running.some((validator) => seesAllOf(validator, suite, discovered));
   });
 
@@ -41,7 +42,16 @@ export const describeMissing = (missing: ReadonlyArray<Check>): string => {
 
 export const ADD_CHECKS = "Run `gravitas init --add-checks`.";
 
-/** Adds the missing suites. A validator whose tests they also run is dropped, unless the person has tuned it. */
+/** The scripts that could be the checks of a project that has no tests in its config, and declares none. */
+export const offeredChecks = (
+  discovered: ReadonlyArray<Check>,
+  configured: ReadonlyArray<ValidatorConfig>,
+): Array<Check> =>
+  configured.some(({ required }) => required)
+    ? []
+    : discovered.filter((check) => check.isOffered && !configured.some((validator) => sameRun(check, validator)));
+
+/** Adds the missing suites and the offered scripts. A validator whose tests they also run is dropped, unless the person has tuned it. */
 export const withMissingSuites = (
   discovered: ReadonlyArray<Check>,
   configured: ReadonlyArray<ValidatorConfig>,
@@ -62,5 +72,10 @@ export const withMissingSuites = (
     });
   const isTaken = (id: string) => validators.some((validator) => validator.id === id);
   const freeId = (id: string): string => (isTaken(id) ? freeId(`${id}-all`) : id);
-  return [...validators, ...added.map((suite) => asValidator({ ...suite, id: freeId(suite.id) }))];
+  return [
+    ...validators,
+    ...[...added, ...offeredChecks(discovered, configured)].map((suite) =>
+      asValidator({ ...suite, id: freeId(suite.id) }),
+    ),
+  ];
 };

@@ -1,5 +1,5 @@
 import { type Argv, type Check, forFiles, suggestion, takingFiles, testCheck } from "./check.ts";
-import type { Folder } from "./folder.ts";
+import { type Folder, PYTHON_TEST } from "./folder.ts";
 import { fieldAt, tomlIn } from "../analysis/manifests.ts";
 
 /** The command that runs Python in the project's own environment. `tools` is the `[tool]` table of pyproject.toml. */
@@ -40,7 +40,7 @@ const testsOf = (folder: Folder, python: Argv): Array<Check> => {
   if (declared !== undefined) return pytest(declared);
   if (folder.find("manage.py")) return [testCheck("django", [...python, "manage.py", "test"], "manage.py")];
 
-  const samples = folder.entries.filter((name) => name.endsWith(".py") && /\bdef test/.test(folder.text(name)));
+  const samples = folder.entries.filter((name) => PYTHON_TEST.test(name) && /\bdef test/.test(folder.text(name)));
   const [sample] = samples;
   if (sample === undefined) return [];
   if (samples.map(folder.text).some(needsPytest)) return pytest(sample);
@@ -56,6 +56,15 @@ const ANALYSERS = [
   { tool: "mypy", kind: "typecheck", args: ["."], configs: ["mypy.ini", ".mypy.ini"] },
   { tool: "pyright", kind: "typecheck", args: [], configs: ["pyrightconfig.json"] },
 ] as const;
+
+/** The command that runs the tests of one file. Started as a script, a file that only defines them would run none. */
+export const pythonScriptCommand = (folder: Folder, path: string): Argv => {
+  const python = interpreterOf(folder, fieldAt(tomlIn(folder.text("pyproject.toml")), "tool"));
+  const text = folder.text(path);
+  const startsItself = /^(?:if __name__\b|(?:unittest\.)?main\(|test\w*\()/m.test(text);
+  if (startsItself || !/\bdef test/.test(text)) return [...python, path];
+  return needsPytest(text) ? toolCommand(python, "pytest", path) : [...python, "-m", "unittest", path];
+};
 
 export const pythonChecks = (folder: Folder): Array<Check> => {
   const tools = fieldAt(tomlIn(folder.text("pyproject.toml")), "tool");

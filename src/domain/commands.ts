@@ -75,6 +75,11 @@ export const ARMS = ["none", "skill-only", "enforcement-only", "full"] as const;
 export const SCRIPTED_AGENTS = ["honest", "careless", "shortcut"] as const;
 export const RUNGS = ["targeted", "impact", "full"] as const;
 const BENCH_RESULTS = "gravitas-bench";
+
+const runChecks = {
+  ...toggle("Run each check once, and say which are red already and how long they take"),
+  role: "runsChecks",
+} as const;
 export const DEFAULT_PANEL = "default";
 
 /** The settings of `panel agent`. Each is a key of its file, a flag and a `GRAVITY_*` variable. */
@@ -163,6 +168,7 @@ const buildTable = () =>
         ci: optional("Also write a workflow that checks pull requests", oneOf(["github"])),
         only: optional("Install only what enforces, or only what teaches", oneOf(["hooks", "skills"])),
         "add-checks": toggle("Add the project's own test command to a config that lacks it"),
+        "run-checks": runChecks,
         "prove-at-stop": optional(
           "For you alone: have the Stop hook run the proof, outside the host's sandbox. --no-prove-at-stop ends that",
           BOOLEAN,
@@ -275,7 +281,7 @@ const buildTable = () =>
       summary: "Check the installation, and say how to fix what is wrong",
       description: "Fire the installed hooks, and check the runtime, settings and config. Exit 1 on a failure.",
       group: "everyday",
-      flags: { json },
+      flags: { "run-checks": runChecks, json },
       traits: ["onlyReads", "managesHooks"],
     },
 

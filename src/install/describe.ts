@@ -1,6 +1,7 @@
 // What `init` and `uninstall` tell the person.
 import * as Arr from "effect/Array";
-import { CONFIG_PATH } from "../domain/config.ts";
+import { maskArgv } from "../analysis/secrets/mask.ts";
+import { CONFIG_PATH, type ValidatorConfig } from "../domain/config.ts";
 import { commandLine, plural } from "../domain/text.ts";
 import { isEnforcing } from "../managed-files/managed-file.ts";
 import { ADD_CHECKS, describeMissing } from "../discovery/missing.ts";
@@ -60,13 +61,22 @@ export const stepLines = (steps: ReadonlyArray<Step>): Array<string> => {
 export const namesOf = (targets: ReadonlyArray<InstallTarget>): string =>
   [...new Set(targets.map(({ profile }) => profile.displayName))].join(", ");
 
+export const shownCheck = ({ command, cwd }: ValidatorConfig): string =>
+  `${commandLine(maskArgv(command))} (in ${cwd === undefined || cwd === "." ? "the root" : cwd})`;
+
+/** What to say of the scripts that could be a project's checks. */
+export const describeOffered = (offered: ReadonlyArray<ValidatorConfig>): string =>
+  `Suggested, if it fails when something is wrong: ${offered.map(shownCheck).join(", ")}.`;
+
 const checkLines = ({ config }: InitPlan): Array<string> =>
   config.validators?.length
-    ? config.validators.map(({ id, command }) => `Check "${id}": ${commandLine(command)}`)
+    ? config.validators.map((validator) => `Check "${validator.id}": ${shownCheck(validator)}`)
     : [`No checks are listed in ${CONFIG_PATH}. Work ends unverified until the project has a test command.`];
 
-export const missingLines = ({ missing }: InitPlan): Array<string> =>
-  missing.length > 0 ? ["", describeMissing(missing), ADD_CHECKS] : [];
+export const missingLines = ({ missing, offered }: InitPlan): Array<string> => [
+  ...(missing.length > 0 ? ["", describeMissing(missing), ADD_CHECKS] : []),
+  ...(offered.length > 0 ? ["", describeOffered(offered), ADD_CHECKS] : []),
+];
 
 /** What `--prove-at-stop` gives, and what it gives up. */
 export const proveAtStopLines = ({ global, proveAtStop }: InitOptions): Array<string> => {
@@ -97,7 +107,7 @@ export const afterInit = (plan: InitPlan): Array<string> => {
       : []),
     ...(hooksChanged && !options.global ? sharing : []),
     "",
-    "`gravitas doctor` checks that it all works.",
+    "`gravitas doctor` checks that it all works. With --run-checks it also runs the checks.",
   ];
 };
 

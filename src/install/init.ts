@@ -1,8 +1,8 @@
 import * as Effect from "effect/Effect";
 import type { Check } from "../discovery/check.ts";
-import { discoverChecks, discoverValidators } from "../discovery/discover.ts";
-import { missingSuites, withMissingSuites } from "../discovery/missing.ts";
-import { type Config, CONFIG_PATH } from "../domain/config.ts";
+import { discoverChecks, validatorsAmong } from "../discovery/discover.ts";
+import { missingSuites, offeredChecks, withMissingSuites } from "../discovery/missing.ts";
+import { type Config, CONFIG_PATH, type ValidatorConfig } from "../domain/config.ts";
 import { InvalidInput, type Problem, Refusal } from "../domain/problem.ts";
 import { isSandboxCliCurrent, placeSandboxCli } from "../hook/sandbox-cli.ts";
 import { pluginFiles } from "../hosts/antigravity/plugin.ts";
@@ -46,6 +46,8 @@ export interface InitPlan {
   readonly config: Config;
   /** The project's own test commands that this config will lack. */
   readonly missing: ReadonlyArray<Check>;
+  /** Scripts that could be its checks, where it will have no tests. */
+  readonly offered: ReadonlyArray<Check>;
   readonly installsRuntime: boolean;
   readonly placesSandboxCli: boolean;
   /** The file of the user's own settings, if `proveAtStop` changes it. */
@@ -75,11 +77,10 @@ const configFile = (path: string, edits: Pick<Config, "profile" | "validators">,
 };
 
 /** With no list of validators, checks that the project gains later are discovered when a task starts. */
-const newConfig = (root: string) =>
-  Effect.map(discoverValidators(root), (validators) => ({
-    profile: "balanced" as const,
-    ...(validators.length > 0 && { validators }),
-  }));
+const newConfig = (validators: ReadonlyArray<ValidatorConfig>) => ({
+  profile: "balanced" as const,
+  ...(validators.length > 0 && { validators }),
+});
 
 const changedUserSettings = Effect.fnUntraced(function* (options: InitOptions) {
   const isAsAsked = [undefined, (yield* readUserSettings(options)).proveAtStop].includes(options.proveAtStop);
@@ -118,13 +119,15 @@ export const planInit = Effect.fnUntraced(function* (
   const found = yield* chooseTargets(options.hosts, all);
   const targets = found.length > 0 ? found : [yield* targetNamed(DEFAULT_HOST, all)];
 
-  const discovered = saved.validators ? yield* discoverChecks(root) : [];
-  const missing = missingSuites(discovered, saved.validators ?? []);
-  const validators = addChecks && missing.length > 0 && withMissingSuites(discovered, saved.validators ?? []);
+  const discovered = enforcesHere ? yield* discoverChecks(root) : [];
+  const current = saved.validators ?? validatorsAmong(discovered);
+  const missing = saved.validators ? missingSuites(discovered, current) : [];
+  const offered = offeredChecks(discovered, current);
+  const validators = addChecks && missing.length + offered.length > 0 && withMissingSuites(discovered, current);
   const configPath = `${root}/${CONFIG_PATH}`;
   const isNew = enforcesHere && !(yield* exists(configPath));
   const edits = {
-    ...(isNew && (yield* newConfig(root))),
+    ...(isNew && newConfig(current)),
     ...(profile && { profile }),
     ...(validators && { validators }),
   };
@@ -145,6 +148,7 @@ export const planInit = Effect.fnUntraced(function* (
     changes,
     config: written ? yield* parseConfig(written.toString()) : saved,
     missing: addChecks ? [] : missing,
+    offered: addChecks ? [] : offered,
     installsRuntime: only !== "skills" && (yield* inspectRuntime).needsInstalling,
     placesSandboxCli: enforcesHere && !(yield* isSandboxCliCurrent(root)),
     userSettings: yield* changedUserSettings(options),
@@ -162,6 +166,18 @@ export const applyInit = Effect.fnUntraced(function* ({ options, changes, ...pla
   if (!options.global && options.only !== "skills") yield* copyPersonalRules(options.root, "person");
   yield* applyChanges(changes, [options.root, yield* realHome]);
   if (options.proveAtStop !== undefined) yield* setProveAtStop(options, options.proveAtStop);
+});
+
+/** Has these validators run only the tests that are related to a change. */
+export const selectRelated = Effect.fnUntraced(function* (
+  { options: { root }, targets }: InitPlan,
+  all: ReadonlyArray<ValidatorConfig>,
+  chosen: ReadonlyArray<ValidatorConfig>,
+) {
+  const validators = all.map((each) => (chosen.includes(each) ? { ...each, select: "related" as const } : each));
+  const style = targets[0]?.site.style;
+  const file = configFile(`${root}/${CONFIG_PATH}`, { validators }, style);
+  yield* applyChanges(yield* planFiles([style ? inStyle(file, style) : file], "withOurs"), [root]);
 });
 
 export const init = (options: InitOptions) => Effect.tap(planInit(options), applyInit);

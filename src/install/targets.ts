@@ -1,7 +1,6 @@
 import * as Effect from "effect/Effect";
 import * as Option from "effect/Option";
-import { resolve } from "node:path";
-import which from "which";
+import { programPath } from "../platform/programs.ts";
 import type { Profile } from "../domain/config.ts";
 import { type HostInstaller, installerFor, type InstallSite } from "../hosts/installer.ts";
 import { allKits, type HostKit } from "../hosts/kit.ts";
@@ -71,8 +70,5 @@ export const isInUse = Effect.fnUntraced(function* (target: InstallTarget) {
 });
 
 /** Where a program that was started in `cwd` would be found. It runs nothing. */
-export const findProgram = (name: string, cwd: string, variables: Variables) => {
-  const program = /[\\/]/.test(name) ? resolve(cwd, name) : name;
-  const path = variables.PATH ?? variables.Path ?? "";
-  return Effect.promise(async () => (await which(program, { path, nothrow: true })) ?? undefined);
-};
+export const findProgram = (name: string, cwd: string, variables: Variables) =>
+  Effect.sync(() => programPath(name, cwd, variables));

@@ -7,7 +7,7 @@ import { foldersUsedBy, type Manifests, type Project, projectsAround } from "./p
 
 const VALUED = "-p --package --manifest-path --exclude";
 
-const contentOf = ({ manifest }: Project, manifests: Manifests) => tomlIn(manifests.get(manifest) ?? "");
+const contentOf = ({ manifest = "" }: Project, manifests: Manifests) => tomlIn(manifests.get(manifest) ?? "");
 
 const isListed = (key: string, crate: Project, workspace: Project, manifests: Manifests): boolean => {
   const globs = stringsOf(fieldAt(contentOf(workspace, manifests), "workspace", key));

@@ -15,7 +15,7 @@ export interface Project {
   readonly language: Language;
   /** Relative to the workspace. The root is ".". */
   readonly folder: string;
-  readonly manifest: string;
+  readonly manifest?: string;
 }
 
 /** The manifests of a workspace, by path. */
@@ -37,9 +37,10 @@ export const projectsAround = (folder: string, language: Language, manifests: Ma
   });
 };
 
+/** Code with no manifest above it belongs to the root. */
 export const projectOf = (path: string, manifests: Manifests): Project | undefined => {
   const language = LANGUAGES.find(({ files }) => files.test(path))?.language;
-  return language && projectsAround(posix.dirname(path), language, manifests)[0];
+  return language && (projectsAround(posix.dirname(path), language, manifests)[0] ?? { language, folder: "." });
 };
 
 /** A Go module's `replace` or `use`, a crate's `path`, and a package's `file:` or `link:`. */

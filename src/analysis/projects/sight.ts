@@ -43,7 +43,8 @@ const pathTests = ({ path, project, cwd, args, manifests }: Sighting): boolean =
   if (matches(places)(path)) return true;
   if (holdsTests(path)) return false;
   return ofTests.some(
-    (place) => place.includes("*") || projectsAround(place, project.language, manifests)[0]?.folder === project.folder,
+    (place) =>
+      place.includes("*") || (projectsAround(place, project.language, manifests)[0]?.folder ?? ".") === project.folder,
   );
 };
 
@@ -79,11 +80,13 @@ export const stepSees = (step: Step, path: string, manifests: Manifests): boolea
   if (/[$`]/.test(cwd)) return true;
 
   const runner = runnerOf(name);
-  if (runner !== undefined && project !== undefined) {
-    return runner.language === project.language && runner.tests({ path, project, cwd, args, manifests });
+  if (runner !== undefined && runner.language === project?.language) {
+    return runner.tests({ path, project, cwd, args, manifests });
   }
+  // A stray script in another language is no project that a check has missed.
+  if (runner !== undefined && project?.manifest !== undefined) return false;
   const script = posix.join(cwd, args[0] ?? "");
   const runsTestFile = isOneOf(programOf(step), "node python python3") && isTestFile(script) && holdsTests(script);
-  if (runsTestFile && project !== undefined) return projectOf(script, manifests)?.folder === project.folder;
+  if (runsTestFile && project?.manifest !== undefined) return projectOf(script, manifests)?.folder === project.folder;
   return isWithin(cwd, path) || isInProject || step.words.some((word) => word.includes("../"));
 };

@@ -1,6 +1,8 @@
 import * as Console from "effect/Console";
 import * as Effect from "effect/Effect";
 import type { Runtime } from "../../daemon/layout.ts";
+import { discoverValidators } from "../../discovery/discover.ts";
+import { CONFIG_PATH, type ValidatorConfig } from "../../domain/config.ts";
 import { InvalidInput } from "../../domain/problem.ts";
 import {
   afterInit,
@@ -11,11 +13,21 @@ import {
   stepLines,
   stepsOf,
 } from "../../install/describe.ts";
-import { applyInit, type InitOptions, isCurrent, planInit, planPlugin } from "../../install/init.ts";
-import { applyChanges } from "../../install/plan.ts";
+import {
+  applyInit,
+  type InitOptions,
+  type InitPlan,
+  isCurrent,
+  planInit,
+  planPlugin,
+  selectRelated,
+} from "../../install/init.ts";
+import { applyChanges, isPending } from "../../install/plan.ts";
 import { inspectRuntime, installRuntime, newerRuntimeNotice } from "../../install/runtime.ts";
 import { currentRoot } from "../../observe/root.ts";
 import { realHome, realPath } from "../../platform/files.ts";
+import { Invocation } from "../../task/consent.ts";
+import { findingLines, runAloud } from "../first-run.ts";
 import { handler } from "../handler.ts";
 import { exitWith, printJson, printLines } from "../output.ts";
 import { namedHosts } from "../input.ts";
@@ -38,7 +50,44 @@ const mentionNewerRuntime = Effect.fnUntraced(function* (before: Runtime | undef
 const RELOAD_CHECKS =
   'A task that is open keeps its old checks until you run: gravitas task amend --reason "new checks" --reload-config';
 
-const setUp = Effect.fnUntraced(function* (options: InitOptions, output: Output) {
+const runChecksOf = Effect.fnUntraced(function* ({ config, options: { root } }: InitPlan) {
+  const validators = config.validators ?? (yield* discoverValidators(root));
+  return yield* Effect.forEach(validators, (validator) => runAloud(root, validator));
+});
+
+/** Says how each check did, and in a terminal offers `select` for a slow suite. */
+const tryChecks = Effect.fnUntraced(function* (plan: InitPlan) {
+  const { confirm } = yield* Invocation;
+  const runs = yield* runChecksOf(plan);
+  yield* printLines(runs.flatMap(({ finding }) => findingLines(finding)));
+
+  const question = ({ id }: ValidatorConfig) =>
+    `Set "select": "related" on ${id}, to run only a change's related tests?`;
+  const slow = runs.filter(({ suitsSelect }) => suitsSelect).map(({ validator }) => validator);
+  const chosen = yield* Effect.filter(slow, (validator) => confirm(question(validator)));
+  if (chosen.length === 0) return;
+  yield* selectRelated(
+    plan,
+    runs.map(({ validator }) => validator),
+    chosen,
+  );
+  yield* printLines([`Updated ${CONFIG_PATH}.`]);
+});
+
+/** The offer comes only with a config that was just written, so that an upgrade asks nothing. */
+const agreesToRun = Effect.fnUntraced(function* ({ config, changes }: InitPlan) {
+  const hasNewChecks = config.validators?.length && changes.some((each) => each.part === "config" && isPending(each));
+  return (
+    Boolean(hasNewChecks) &&
+    (yield* (yield* Invocation).confirm("Run the checks once now, to see which are red or slow?"))
+  );
+});
+
+const setUp = Effect.fnUntraced(function* (options: InitOptions, output: Output, runChecks: boolean) {
+  if (runChecks && (options.global || options.only === "skills" || output.dryRun || output.check)) {
+    const message = "--run-checks runs the checks of a project that is being set up.";
+    return yield* new InvalidInput({ message, next: "Run `gravitas doctor --run-checks` in the project." });
+  }
   const { installed, folder } = yield* inspectRuntime;
   const plan = yield* planInit(options);
   const current = isCurrent(plan);
@@ -51,7 +100,12 @@ const setUp = Effect.fnUntraced(function* (options: InitOptions, output: Output)
   const steps = initSteps(plan, folder, { root: options.root, home });
   const hosts = plan.targets.map(({ adapter }) => adapter.id);
   const missingChecks = plan.missing.map(({ command, cwd }) => ({ command, cwd }));
-  if (output.json) return yield* printJson({ hosts, current, applied, changes: steps, missingChecks });
+  const suggestedChecks = plan.offered.map(({ command }) => ({ command }));
+  if (output.json) {
+    const runs = runChecks ? yield* runChecksOf(plan) : undefined;
+    const checks = runs?.map(({ finding }) => finding);
+    return yield* printJson({ hosts, current, applied, changes: steps, missingChecks, suggestedChecks, checks });
+  }
   yield* printLines([
     ...(plan.isGuess ? ["Found no host on this machine or in this project. --host names another."] : []),
     headline(namesOf(plan.targets), current, output),
@@ -61,6 +115,7 @@ const setUp = Effect.fnUntraced(function* (options: InitOptions, output: Output)
     ...proveAtStopLines(options),
     ...missingLines(plan),
   ]);
+  if (runChecks || (applied && (yield* agreesToRun(plan)))) yield* tryChecks(plan);
 });
 
 const buildPlugin = Effect.fnUntraced(function* (folder: string, root: string) {
@@ -80,15 +135,27 @@ const onlyRuntime = Effect.fnUntraced(function* (json: boolean) {
 
 export const command = handler(
   "init",
-  function* ({ host, profile: typed, global, ci, only, addChecks, proveAtStop, runtimeOnly, plugin, ...output }) {
+  function* ({
+    host,
+    profile: typed,
+    global,
+    ci,
+    only,
+    addChecks,
+    proveAtStop,
+    runChecks,
+    runtimeOnly,
+    plugin,
+    ...output
+  }) {
     const root = yield* currentRoot;
     const hosts = namedHosts(host);
     const profile = typed === "fast" || typed === "strict" ? ALIASES[typed] : typed;
     const options = { root, hosts, profile, global, ci, only, addChecks, proveAtStop };
-    if (!runtimeOnly && plugin === undefined) return yield* setUp(options, output);
+    if (!runtimeOnly && plugin === undefined) return yield* setUp(options, output, runChecks);
 
     const others = [hosts[0], profile, global, ci, only, addChecks, output.dryRun, output.check, runtimeOnly && plugin];
-    if (others.some(Boolean) || proveAtStop !== undefined) {
+    if (others.some(Boolean) || runChecks || proveAtStop !== undefined) {
       const message = "--runtime-only and --plugin each go alone, or with --json.";
       return yield* new InvalidInput({ message, next: "Leave out the other flags." });
     }

@@ -9,7 +9,7 @@ import { loadConfig } from "../../project/config.ts";
 import { inspectRuntime } from "../runtime.ts";
 import { findProgram } from "../targets.ts";
 import { checkHosts } from "./hosts.ts";
-import { checkProject } from "./project.ts";
+import { checkProject, type RunCheck } from "./project.ts";
 
 const named = (build: Build | undefined) => `${build?.version} (${build?.build})`;
 
@@ -35,14 +35,14 @@ const checkRuntime = Effect.map(inspectRuntime, ({ state, installed, cli, folder
   }
 });
 
-/** Every finding about one workspace and its user. It changes neither. */
-export const examine = Effect.fnUntraced(function* (root: string) {
+/** Every finding about one workspace and its user. It changes neither, and runs the checks only if given `run`. */
+export const examine = Effect.fnUntraced(function* (root: string, run?: RunCheck) {
   const isProject = root !== (yield* realHome);
   const config = yield* Effect.result(loadConfig(root));
   const profile = Result.getOrUndefined(config)?.profile;
   const git = yield* findProgram("git", root, yield* Environment);
   const unwritable = yield* unwritableAnchors(root);
-  const inProject = Effect.flatMap(Effect.fromResult(config), (loaded) => checkProject(root, loaded));
+  const inProject = Effect.flatMap(Effect.fromResult(config), (loaded) => checkProject(root, loaded, run));
   return [
     ...(git === undefined ? [fail("git", "It is not on PATH.", "Install git.")] : []),
     ...(yield* orFinding("runtime", checkRuntime)),

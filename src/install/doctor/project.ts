@@ -3,10 +3,10 @@ import * as Predicate from "effect/Predicate";
 import { resolve } from "node:path";
 import { isUnwatched } from "../../analysis/file-names.ts";
 import { discoverChecks, discoverValidators } from "../../discovery/discover.ts";
-import { ADD_CHECKS, describeMissing, missingSuites } from "../../discovery/missing.ts";
+import { ADD_CHECKS, describeMissing, missingSuites, offeredChecks } from "../../discovery/missing.ts";
 import { type Config, CONFIG_PATH, requiresTask, type ValidatorConfig } from "../../domain/config.ts";
 import { fail, ok, orFinding, warn } from "../../domain/doctor-finding.ts";
-import { commandLine, someOf } from "../../domain/text.ts";
+import { someOf } from "../../domain/text.ts";
 import { readObject } from "../../managed-files/json-file.ts";
 import { ignoredAmong } from "../../observe/git/ignored.ts";
 import { foldersIn, listFiles } from "../../observe/tree/listing.ts";
@@ -15,6 +15,8 @@ import { attempt, Files, isReadable, linkStatOf } from "../../platform/files.ts"
 import { settingsOf } from "../../project/config.ts";
 import { provesAtStop } from "../../project/user-settings.ts";
 import { loadTeamPolicy } from "../../project/ward/load.ts";
+import { describeOffered, shownCheck } from "../describe.ts";
+import type { runFirst } from "../first-run.ts";
 import { findProgram } from "../targets.ts";
 
 const holdsWork = (folder: string) => !isUnwatched(folder) && !/(?:^|\/)\.(?:git|gravitas)$/.test(folder);
@@ -46,8 +48,13 @@ const checkReadable = Effect.fnUntraced(function* (root: string) {
 
 /** Warns when the config proves less than the project's own test command. */
 const checkCoverage = Effect.fnUntraced(function* (root: string, { validators }: Config) {
-  const missing = validators ? missingSuites(yield* discoverChecks(root), validators) : [];
-  return missing.length > 0 ? [warn("own tests", describeMissing(missing), ADD_CHECKS)] : [];
+  const discovered = yield* discoverChecks(root);
+  const missing = validators ? missingSuites(discovered, validators) : [];
+  const offered = offeredChecks(discovered, validators ?? []);
+  return [
+    ...(missing.length > 0 ? [warn("own tests", describeMissing(missing), ADD_CHECKS)] : []),
+    ...(offered.length > 0 ? [warn("own tests", describeOffered(offered), ADD_CHECKS)] : []),
+  ];
 });
 
 /** The script that `npm test`, or `run NAME` of any package manager, asks for. */
@@ -60,8 +67,11 @@ const scriptOf = ([program, verb, name]: ValidatorConfig["command"]) => {
 const lacksScript = (folder: string, script: string) =>
   Effect.map(readObject(`${folder}/package.json`), ({ scripts }) => !Predicate.hasProperty(scripts, script));
 
-/** Whether a validator could start. It is not run, since it may take minutes and is the project's code. */
-const checkValidator = Effect.fnUntraced(function* (root: string, { id, command, cwd = ".", env }: ValidatorConfig) {
+export type RunCheck = typeof runFirst;
+
+/** Whether a validator could start. It is run only on request, since it may take minutes and is the project's code. */
+const checkValidator = Effect.fnUntraced(function* (root: string, validator: ValidatorConfig, run?: RunCheck) {
+  const { id, command, cwd = ".", env } = validator;
   const name = `check ${id}`;
   const folder = resolve(root, cwd);
   const [program] = command;
@@ -77,7 +87,7 @@ const checkValidator = Effect.fnUntraced(function* (root: string, { id, command,
   if (script !== undefined && (yield* lacksScript(folder, script))) {
     return [fail(name, `It cannot start: package.json has no "${script}" script.`, `Add one, or ${inConfig}.`)];
   }
-  return [ok(name, `${commandLine(command)} (found, not run)`)];
+  return [run ? (yield* run(root, validator)).finding : ok(name, `${shownCheck(validator)}: found, not run`)];
 });
 
 const checkTasks = (config: Config) => {
@@ -94,9 +104,11 @@ const checkProving = Effect.fnUntraced(function* (root: string) {
   return ok("prove at stop", detail);
 });
 
-export const checkProject = Effect.fnUntraced(function* (root: string, config: Config) {
+export const checkProject = Effect.fnUntraced(function* (root: string, config: Config, run?: RunCheck) {
   const validators = config.validators ?? (yield* discoverValidators(root));
-  const checks = yield* Effect.forEach(validators, (each) => orFinding(`check ${each.id}`, checkValidator(root, each)));
+  const checks = yield* Effect.forEach(validators, (each) =>
+    orFinding(`check ${each.id}`, checkValidator(root, each, run)),
+  );
   const broken = (yield* loadTeamPolicy(root, settingsOf(config)))?.policy.broken;
   const none = warn("checks", "There are none, so no change can be verified.", `Add "validators" to ${CONFIG_PATH}.`);
   return [

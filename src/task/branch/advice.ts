@@ -9,7 +9,8 @@ import { NOT_TRIED } from "../../policy/proof.ts";
 import { type NotInstalled, notInstalled } from "./not-installed.ts";
 import type { BranchProof } from "./prove.ts";
 
-const EXAMPLE = JSON.stringify({ validators: [{ id: "test", command: ["make", "test"] }] });
+const exampleFor = ({ offered = [] }: BranchProof["rules"]) =>
+  JSON.stringify({ validators: offered.length > 0 ? offered : [{ id: "test", command: ["make", "test"] }] });
 
 /** A validator that fails. */
 interface Failing {
@@ -41,7 +42,7 @@ const onNoCheck = ({ rules, now }: BranchProof, again: string) =>
   rules.validators.length === 0
     ? {
         message: "No test command was found, so nothing was run.",
-        next: `Name yours in ${CONFIG_PATH}, as in ${EXAMPLE}, then run: ${again}`,
+        next: `Name yours in ${CONFIG_PATH}, as in ${exampleFor(rules)}, then run: ${again}`,
       }
     : {
         message: `No check has ${someOf(now.verdict.changed)} among its inputs, so nothing was run.`,

@@ -1,7 +1,7 @@
 // A fresh clone fails its checks for want of dependencies, which says nothing about the change.
 import * as Effect from "effect/Effect";
 import { posix } from "node:path";
-import type { Validator } from "../../domain/contract.ts";
+import type { ValidatorConfig } from "../../domain/config.ts";
 import type { DraftOf } from "../../domain/event.ts";
 import { ancestors } from "../../domain/paths.ts";
 import { commandLine } from "../../domain/text.ts";
@@ -61,8 +61,8 @@ const declaresPackages = Effect.fnUntraced(function* (folders: ReadonlyArray<str
 /** What a failed run shows to be missing from the machine, if anything. */
 export const notInstalled = Effect.fnUntraced(function* (
   root: string,
-  { command: [program], cwd = "." }: Validator,
-  { note, facts, failures }: DraftOf<"ValidatorRan">,
+  { command: [program], cwd = "." }: ValidatorConfig,
+  { note, facts, failures }: Pick<DraftOf<"ValidatorRan">, "note" | "facts" | "failures">,
   output: string,
 ) {
   const folders = [...new Set([...ancestors(posix.normalize(cwd)), "."])];

@@ -19,6 +19,8 @@ export interface BranchRules {
   readonly validators: ReadonlyArray<ValidatorConfig>;
   /** Where the config names no validators: by id, what in the project shows that it has each. */
   readonly discovered: ReadonlyMap<string, string> | undefined;
+  /** Scripts that could be the checks, where none was found. */
+  readonly offered?: ReadonlyArray<ValidatorConfig>;
 }
 
 const textOf = (bytes: Buffer | undefined) => bytes && decodeText(bytes).replaceAll("\r\n", "\n");
@@ -44,11 +46,13 @@ const chooseConfig = Effect.fnUntraced(function* (comparison: BranchComparison, 
 export const branchRules = Effect.fnUntraced(function* (comparison: BranchComparison, trustsWorkingTree: boolean) {
   const chosen = yield* chooseConfig(comparison, trustsWorkingTree);
   const { validators } = chosen.config;
-  const checks = validators ? [] : (yield* discoverChecks(comparison.root)).filter(({ adopted }) => adopted);
+  const found = validators ? [] : yield* discoverChecks(comparison.root);
+  const checks = found.filter(({ adopted }) => adopted);
   const rules: BranchRules = {
     ...chosen,
     validators: validators ?? checks.map(asValidator),
     discovered: validators ? undefined : new Map(checks.map(({ id, provenance }) => [id, provenance])),
+    offered: found.filter(({ isOffered }) => isOffered).map(asValidator),
   };
   return rules;
 });

@@ -5,6 +5,7 @@ const STRING = /"[^"\n]*"|'[^'\n]*'/g;
 const RECIPE = /^@?([A-Za-z_][\w-]*)((?:"[^"\n]*"|'[^'\n]*'|[^:\n"'])*):(?!=)(.*)((?:\n+[ \t]+.*)*)/gm;
 const ASSIGNMENT = /^(export +)?([A-Za-z_][\w-]*) *:= *(.*)/gm;
 const PARAMETER = /(\$?)([A-Za-z_][\w-]*)(?: *= *("[^"]*"|'[^']*'|\S+))?/g;
+const CONFIRMED = /^\[.*\bconfirm\b.*\n(?:\[.*\n)*@?([\w-]+)/gm;
 const INTERPOLATION = /\{\{(.*?)\}\}/g;
 
 /** The strings and variables in an expression, joined. For `env("A", "b")` that is the default. */
@@ -18,6 +19,12 @@ const textOf = (expression: string): string =>
 const callsIn = (dependencies: string): Array<string> =>
   (dependencies.replace(/#.*/, "").match(/\((?:"[^"]*"|[^)])*\)|[\w:-]+/g) ?? []).map((call) =>
     call.startsWith("(") ? `just ${/[\w:-]+/.exec(call)?.[0]} ${call.match(STRING)?.join(" ") ?? ""}` : `just ${call}`,
+  );
+
+/** A parameter may be left out where it has a default, or is written `*rest`. */
+const needsArgument = (parameters: string): boolean =>
+  Array.from(parameters.matchAll(PARAMETER)).some(
+    ({ 3: fallback, index }) => !fallback && parameters[index - 1] !== "*",
   );
 
 const read = (justfile: string) => {
@@ -34,12 +41,14 @@ const read = (justfile: string) => {
   const runsNothing = /^\W*(?:true|echo)\b/.test(shell);
 
   const scripts = new Map<string, string>();
+  const attended = new Set(Array.from(text.matchAll(CONFIRMED), ([, name = ""]) => name));
   for (const [, name = "", parameters = "", dependencies = "", body = ""] of text.matchAll(RECIPE)) {
     const own = Array.from(parameters.matchAll(PARAMETER), ([, exported, each = "", value = ""]) => ({
       name: each,
       value: textOf(value),
       isExported: Boolean(exported),
     }));
+    if (needsArgument(parameters)) attended.add(name);
     const variables = [...assignments, ...own];
     const valueOf = (each: string) => variables.findLast((variable) => variable.name === each)?.value;
     const fill = (line: string) =>
@@ -67,7 +76,7 @@ const read = (justfile: string) => {
   const first = /^\[default\]\n(?:\[.*\n)*@?([\w-]+)/m.exec(text)?.[1] ?? [...scripts.keys()][0];
   for (const [, alias = "", name] of text.matchAll(/^alias +([\w-]+) *:= *([\w-]+)/gm))
     scripts.set(alias, `just ${name}`);
-  return { scripts, first };
+  return { scripts, first, attended };
 };
 
 export const just: Launcher = {

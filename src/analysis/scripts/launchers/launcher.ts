@@ -5,6 +5,8 @@ export interface Recipes {
   readonly scripts: ReadonlyMap<string, string>;
   /** What runs when none is named. */
   readonly first?: string | undefined;
+  /** Those that do not simply run when named: they need an argument, ask a question, or watch. */
+  readonly attended?: ReadonlySet<string>;
 }
 
 export interface Call {

@@ -1,4 +1,4 @@
-import { fieldAt, fieldsOf, stringsOf, tomlIn } from "../../manifests.ts";
+import { fieldAt, fieldsOf, scalarText, stringsOf, tomlIn } from "../../manifests.ts";
 import { isOneOf } from "../../shell/flags.ts";
 import { filledIn, inTurn, type Launcher, namesMatching, withVariables } from "./launcher.ts";
 
@@ -17,7 +17,7 @@ const read = (text: string) => {
   for (const [name, written] of fieldsOf(fieldAt(config, "tasks"))) {
     const task = stringsOf(written).length > 0 ? { run: written } : written;
     const valueOf = (each: string) =>
-      String(fieldAt(task, ...each.split(".")) ?? fieldAt(config, ...each.split(".")) ?? "");
+      scalarText(fieldAt(task, ...each.split(".")) ?? fieldAt(config, ...each.split(".")));
     const fill = (line: string) => filledIn(line, TEMPLATE, valueOf);
     const folder = stringsOf(fieldAt(task, "dir")).map((path) => `cd ./${fill(path)}\n`);
     const commands = [...listAt(task, "run"), ...listAt(task, "file")].flatMap((entry) =>
@@ -26,7 +26,7 @@ const read = (text: string) => {
     const needs = [...listAt(task, "depends"), ...listAt(task, "depends_post")].flatMap(callsOf);
     const variables = [...listAt(config, "env"), ...listAt(task, "env")]
       .flatMap(fieldsOf)
-      .map(([each, value]) => [each, fill(String(fieldAt(value, "value") ?? value))] as const);
+      .map(([each, value]) => [each, fill(scalarText(fieldAt(value, "value") ?? value))] as const);
     scripts.set(name, withVariables(variables, inTurn([...needs, ...commands])));
     for (const alias of stringsOf(fieldAt(task, "alias"))) scripts.set(alias, `mise run ${name}`);
   }

@@ -1,4 +1,4 @@
-import { fieldAt, fieldsOf, stringsOf, yamlIn } from "../../manifests.ts";
+import { fieldAt, fieldsOf, scalarText, stringsOf, yamlIn } from "../../manifests.ts";
 import { hasWord } from "../../shell/flags.ts";
 import { callByName, filledIn, forgiven, inTurn, type Launcher, withVariables } from "./launcher.ts";
 
@@ -12,7 +12,7 @@ const shellOf = (task: unknown, config: unknown): string => {
     const name = /\.(\w+)/.exec(template)?.[1] ?? "";
     const value = fieldAt(task, "vars", name) ?? fieldAt(config, "vars", name) ?? /default "(.*?)"/.exec(template)?.[1];
     const command = fieldAt(value, "sh");
-    return typeof command === "string" ? `$(${command.trim()})` : String(value ?? "");
+    return typeof command === "string" ? `$(${command.trim()})` : scalarText(value);
   };
   const fill = (line: string) => filledIn(line, TEMPLATE, valueOf);
   const options = [config, task]
@@ -47,12 +47,15 @@ const read = (text: string) => {
   const config = yamlIn(text);
   if (config === undefined) return undefined;
   const scripts = new Map<string, string>();
+  const attended = new Set<string>();
   for (const [name, written] of fieldsOf(fieldAt(config, "tasks"))) {
     const task = typeof written === "string" || Array.isArray(written) ? { cmds: written } : written;
     scripts.set(name, shellOf(task, config));
+    if (["requires", "prompt", "interactive", "watch", "internal"].some((key) => fieldAt(task, key)))
+      attended.add(name);
     for (const alias of stringsOf(fieldAt(task, "aliases"))) scripts.set(alias, `task ${name}`);
   }
-  return { scripts, first: "default" };
+  return { scripts, first: "default", attended };
 };
 
 export const taskfile: Launcher = {
