@@ -19,6 +19,8 @@ export interface Check extends ValidatorConfig {
   readonly isCovered?: boolean;
   /** A suggestion for a project with no other tests, which `init --add-checks` takes up. */
   readonly isOffered?: boolean;
+  /** It is the project's own entry, and would be adopted if this machine had the program that starts it. */
+  readonly lacksLauncher?: boolean;
   /** The command that runs only some test files, where the runner has one. */
   readonly only?: (testFiles: ReadonlyArray<string>) => Argv;
   /** Tells the test files that `only` takes. */

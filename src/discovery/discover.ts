@@ -60,18 +60,24 @@ const withInputs = Effect.fnUntraced(function* (
   });
 });
 
-const checksIn = (folder: Folder, ci: ReadonlyArray<CiCommand>, javascript = javascriptChecks(folder)): Array<Check> =>
-  withCi(folder, ci, withEntries(folder, [...javascript, ...pythonChecks(folder), ...toolchainChecks(folder)]));
+/** What the root holds for every folder's checks. */
+interface Repository {
+  readonly top: Folder;
+  readonly ci: ReadonlyArray<CiCommand>;
+}
+
+const checksIn = (folder: Folder, { top, ci }: Repository, javascript = javascriptChecks(folder)): Array<Check> =>
+  withCi(folder, ci, withEntries(folder, [...javascript, ...pythonChecks(folder, top), ...toolchainChecks(folder)]));
 
 const NOT_A_PROJECT =
   /^(?:\..*|node_modules|vendor|third_party|examples?|samples?|docs?|tests?|spec|fixtures|venv|dist|build|target)$|[./]/;
 
 /** For a repository that is only a home for projects such as `backend/` and `frontend/`. */
-const subprojectChecks = Effect.fnUntraced(function* (root: string, top: Folder, ci: ReadonlyArray<CiCommand>) {
-  const names = top.entries.filter((name) => !NOT_A_PROJECT.test(name));
+const subprojectChecks = Effect.fnUntraced(function* (root: string, repository: Repository) {
+  const names = repository.top.entries.filter((name) => !NOT_A_PROJECT.test(name));
   const folders = yield* Effect.forEach(names, (name) => readFolder(root, name));
   const checks = folders.flatMap((folder) =>
-    checksIn(folder, ci).map((check) =>
+    checksIn(folder, repository).map((check) =>
       inFolder(check, folder.path, `${isSuite(check) ? "test" : check.id}-${folder.path}`),
     ),
   );
@@ -95,10 +101,10 @@ const withFinalIds = (checks: ReadonlyArray<Check>): Array<Check> => {
 export const discoverChecks = Effect.fnUntraced(function* (root: string) {
   const top = yield* readFolder(root, "");
   const packages = yield* readPackages(root, top);
-  const ci = yield* readCiCommands(root);
-  const atRoot = yield* withInputs(root, packages, checksIn(top, ci, monorepoChecks(top, packages)));
-  const known = atRoot.some(isSuite) ? atRoot : [...atRoot, ...(yield* subprojectChecks(root, top, ci))];
-  const nested = yield* nestedChecks(root, top, known, (folder) => checksIn(folder, ci));
+  const repository = { top, ci: yield* readCiCommands(root) };
+  const atRoot = yield* withInputs(root, packages, checksIn(top, repository, monorepoChecks(top, packages)));
+  const known = atRoot.some(isSuite) ? atRoot : [...atRoot, ...(yield* subprojectChecks(root, repository))];
+  const nested = yield* nestedChecks(root, top, known, (folder) => checksIn(folder, repository));
   return withFinalIds([...known, ...nested, ...(known.some(isSuite) ? [] : loneScripts(top))]);
 });
 

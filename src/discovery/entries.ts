@@ -1,4 +1,5 @@
 // The checks that a project names itself, in a Makefile, a justfile, a Taskfile or mise's config.
+import * as Arr from "effect/Array";
 import { just } from "../analysis/scripts/launchers/just.ts";
 import type { Launcher } from "../analysis/scripts/launchers/launcher.ts";
 import { make } from "../analysis/scripts/launchers/make.ts";
@@ -8,7 +9,7 @@ import type { RecipeStep } from "../analysis/scripts/recipes.ts";
 import { stepsIn } from "../analysis/scripts/steps.ts";
 import { toolOf } from "../analysis/scripts/tools.ts";
 import { makeRules } from "../analysis/weakening/scripts.ts";
-import { type Argv, type Check, isSuite, suggestion } from "./check.ts";
+import { type Argv, type Check, isSuite, sameRun, suggestion, testCheck } from "./check.ts";
 import { isFit, scriptOf } from "./fitness.ts";
 import type { Folder } from "./folder.ts";
 import { inPlaceOfSuites, runsSuite } from "./same-tests.ts";
@@ -97,16 +98,30 @@ const addsNothing = ({ check, fileText }: Entry, suites: ReadonlyArray<Check>): 
   return isPlainWrapper || suites.some(({ script = "" }) => stepsOf(script).includes(check.command.join(" ")));
 };
 
+/** Such as `python -m doctest README.md`, which no guessed runner takes in. */
+const isDoctest = ({ words }: RecipeStep) => words[0] === "doctest";
+
 /** The runs of tests in an entry that cannot be used, as checks of their own, where they are written out in full. */
-const liftedFrom = (folder: Folder, { check, recipe, fileText }: Entry): Array<Check> =>
+const liftedFrom = (folder: Folder, { check, recipe, fileText }: Entry, isWanted = runsTests): Array<Check> =>
   stepsIn(recipe).flatMap(({ words: [program, ...args], variables, folder: elsewhere }) => {
     if (program === undefined || elsewhere !== undefined || Object.keys(variables).length > 0) return [];
     const command: Argv = [program, ...args];
     const steps = stepsOfCommand(folder, command);
     const isPlain = fileText.includes(command.join(" ")) && !/[$*]/.test(command.join(" "));
-    const isTestRun = steps.some(runsTests) && isFit(steps) && folder.canRun(program);
-    return isPlain && isTestRun ? [{ ...suggestion("test", "test", command, check.provenance), adopted: true }] : [];
+    const isTestRun = steps.some(isWanted) && isFit(steps) && folder.canRun(program);
+    const id = steps.some(isDoctest) ? "doctests" : "test";
+    return isPlain && isTestRun ? [testCheck(id, command, check.provenance)] : [];
   });
+
+/** What stands in for a test entry that cannot be used here: the guesses, or else the entry's own runs of tests. */
+const withoutEntry = (folder: Folder, entry: Entry, others: ReadonlyArray<Check>): Array<Check> => {
+  const doctests = liftedFrom(folder, entry, isDoctest);
+  const suites = others.some(isSuite) ? widenedBy(folder, [entry], others) : [...liftedFrom(folder, entry), ...others];
+  const checks = [...suites, ...doctests];
+  if (!isFit(entry.steps) || folder.canRun(entry.check.command[0])) return checks;
+  // With nothing to stand in for it, a check that says what to install is better than none.
+  return [...checks, checks.some(isSuite) ? { ...entry.check, lacksLauncher: true } : { ...entry.check, adopted: true }];
+};
 
 /**
  * Adds the entries to the `others` of their folder. The test entry is the project's own command, so it is adopted in
@@ -123,15 +138,14 @@ export const withEntries = (folder: Folder, others: ReadonlyArray<Check>): Array
       entry.check.kind === "test" &&
       (entry.name === "test" || suites.length === 0 || suites.some((suite) => runsSuiteOf(entry, suite))),
   );
-  const own = forTests.find((entry) => isUsable(folder, entry, suites));
-  const suggested = entries.filter(({ steps }) => isFit(steps)).map(({ check }) => check);
-  if (own !== undefined && !addsNothing(own, suites)) {
-    const adopted = inPlaceOfSuites(own.check, `${own.check.script} && ${scriptOf(own.steps)}`, others);
-    return [...adopted, ...suggested.filter((check) => check !== own.check)];
-  }
+  const isLinter = (entry: Entry) => entry.check.kind === "test" && !forTests.includes(entry);
+  const suggested = entries
+    .filter(({ steps }) => isFit(steps))
+    .map((entry): Check => (isLinter(entry) ? { ...entry.check, kind: "lint" } : entry.check));
+  const andSuggested = (checks: ReadonlyArray<Check>) => Arr.dedupeWith([...checks, ...suggested], sameRun);
 
-  const [unusable] = own === undefined ? forTests : [];
-  if (unusable === undefined) return [...others, ...suggested];
-  if (suites.length === 0) return [...liftedFrom(folder, unusable), ...others, ...suggested];
-  return [...widenedBy(folder, [unusable], others), ...suggested];
+  const own = forTests.find((entry) => isUsable(folder, entry, suites));
+  if (own === undefined) return andSuggested(forTests[0] ? withoutEntry(folder, forTests[0], others) : others);
+  if (addsNothing(own, suites)) return andSuggested(others);
+  return andSuggested(inPlaceOfSuites(own.check, `${own.check.script} && ${scriptOf(own.steps)}`, others));
 };

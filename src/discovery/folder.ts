@@ -28,7 +28,7 @@ const isManifest = (name: string) => MANIFESTS.test(name) || LAUNCHERS.some(({ f
 
 /** Such as `smoke_test.py`, `run_tests.sh` and `scripts/test`. */
 export const TEST_SCRIPT =
-  /^(?:(?:tests?|scripts?|bin|ci)\/)?(?:(?:[\w-]+[._-]|run|smoke|self)?tests?|smoke|test[_-][\w-]+)(?:\.(?:py|[cm]?js|rb|sh))?$/i;
+  /^(?:(?:tests?|scripts?|bin|ci)\/)?(?:(?:[\w-]+[._-]|run|smoke|self)?tests?|smoke|test[_-][\w-]+|(?<=^tests?\/)run)(?:\.(?:py|[cm]?js|rb|sh))?$/i;
 const SHELL_SCRIPT = /\.sh$|^(?:scripts?|ci)\/[\w-]+$/;
 const MOST_SCRIPTS = 100;
 

@@ -4,6 +4,9 @@ import { posix } from "node:path";
 import { plainText } from "../analysis/manifests.ts";
 import { foldersUsedBy, isFixture, isManifest, isWithin, projectOf } from "../analysis/projects/projects.ts";
 import { holdsTests, stepSees } from "../analysis/projects/sight.ts";
+import type { Step } from "../analysis/scripts/steps.ts";
+import { programOf } from "../analysis/scripts/wrappers.ts";
+import { isOneOf } from "../analysis/shell/flags.ts";
 import { isAside } from "../analysis/sides.ts";
 import { isRebuildable } from "../analysis/file-names.ts";
 import { namesIn, orIfUnreadable, textAt } from "../platform/files.ts";
@@ -31,16 +34,21 @@ const upperEntries = Effect.fnUntraced(function* (root: string, top: Folder) {
   return entries;
 });
 
-const SAMPLES: Readonly<Record<string, string>> = {
-  "go.mod": "any_test.go",
-  "Cargo.toml": "tests/any.rs",
-  "package.json": "any.test.js",
-  "pyproject.toml": "test_any.py",
+/** By manifest: a test file, and all that such a project can take from the rest of the repository, short of data. */
+const KINDS: Readonly<Record<string, { sample: string; code: ReadonlyArray<string> }>> = {
+  "go.mod": { sample: "any_test.go", code: ["**/*.go", "**/go.{mod,sum,work}"] },
+  "Cargo.toml": { sample: "tests/any.rs", code: ["**/*.rs", "**/Cargo.{toml,lock}"] },
+  "package.json": { sample: "any.test.js", code: ["**/*.{js,jsx,mjs,cjs,ts,tsx,mts,cts}", "**/package.json", "*lock*"] },
+  "pyproject.toml": { sample: "test_any.py", code: ["**/*.py", "**/pyproject.toml", "*.lock"] },
 };
+
+/** Such a step starts the scripts of other packages, which are not followed here. */
+const startsPackages = (step: Step) => isOneOf(programOf(step), "npm pnpm yarn bun turbo nx lerna");
 
 /**
  * The suites of the nested projects that the `known` checks leave out. One that takes no code from outside its folder
- * is adopted for that folder alone. Any other would have to run for every change, so beside a known suite it is only suggested.
+ * is adopted for that folder alone, and one in a language of its own for that language. Any other would have to run
+ * for every change, so beside a known suite it is only suggested.
  */
 export const nestedChecks = Effect.fnUntraced(function* (
   root: string,
@@ -57,13 +65,17 @@ export const nestedChecks = Effect.fnUntraced(function* (
     .filter((check) => isSuite(check) && !check.cwd)
     .flatMap(({ command }) => stepsOfCommand(top, command));
 
+  // An entry such as `make test` names no language, but the guess that it replaced does.
+  const isLanguageKnown = (sample: string) => known.some(({ testFiles }) => testFiles?.test(sample));
+
   const checks: Array<Check> = [];
   for (const [manifest, text] of manifests) {
     const { dir: path, base } = posix.parse(manifest);
-    const sample = SAMPLES[base];
+    const kind = KINDS[base];
     const isKnown = [...known, ...checks].some(({ cwd }) => cwd !== undefined && isWithin(cwd, path));
-    if (path === "" || sample === undefined || isKnown) continue;
-    if (steps.some((step) => stepSees(step, `${path}/${sample}`, manifests))) continue;
+    if (path === "" || kind === undefined || isKnown) continue;
+    const mayReach = (step: Step) => !startsPackages(step) || manifests.has(`${path}/package.json`);
+    if (steps.some((step) => mayReach(step) && stepSees(step, `${path}/${kind.sample}`, manifests))) continue;
 
     // A runner that finds no tests fails the check.
     const hasTests = entries.some((each) => holdsTests(each) && projectOf(each, manifests)?.manifest === manifest);
@@ -71,9 +83,11 @@ export const nestedChecks = Effect.fnUntraced(function* (
     // Only Go and Cargo have to name in the manifest all that they take from outside.
     const standsAlone =
       /^(?:go|Cargo)\./.test(base) && foldersUsedBy(manifest, text).every((used) => isWithin(path, used));
+    const isOwnLanguage = !known.some(isSuite) || !isLanguageKnown(kind.sample);
+    const shared = isOwnLanguage && known.some(isSuite) ? [path, ...kind.code] : undefined;
+    const inputs = standsAlone ? [path] : shared;
     for (const suite of checksIn(yield* readFolder(root, path)).filter(isSuite)) {
-      const adopted = (hasTests || suite.script !== undefined) && (standsAlone || !known.some(isSuite));
-      const inputs = standsAlone ? [path] : undefined;
+      const adopted = (hasTests || suite.script !== undefined) && (standsAlone || isOwnLanguage);
       checks.push({ ...inFolder(suite, path, `test-${posix.basename(path)}`), adopted, inputs });
     }
   }

@@ -1,9 +1,13 @@
 import { type Argv, type Check, forFiles, suggestion, takingFiles, testCheck } from "./check.ts";
 import { type Folder, PYTHON_TEST } from "./folder.ts";
-import { fieldAt, tomlIn } from "../analysis/manifests.ts";
+import { fieldAt, stringsOf, tomlIn } from "../analysis/manifests.ts";
+import { matches } from "../domain/globs.ts";
 
-/** The command that runs Python in the project's own environment. `tools` is the `[tool]` table of pyproject.toml. */
-const interpreterOf = (folder: Folder, tools: unknown): Argv => {
+const toolsOf = (folder: Folder): unknown => fieldAt(tomlIn(folder.text("pyproject.toml")), "tool");
+
+/** The command that runs Python in the project's own environment. */
+const interpreterOf = (folder: Folder): Argv => {
+  const tools = toolsOf(folder);
   // Without the flag, uv installs only the root, and the other members' tests cannot import their packages.
   if (fieldAt(tools, "uv", "workspace")) return ["uv", "run", "--all-packages", "python"];
   if (folder.find("uv.lock") || fieldAt(tools, "uv")) return ["uv", "run", "python"];
@@ -59,16 +63,18 @@ const ANALYSERS = [
 
 /** The command that runs the tests of one file. Started as a script, a file that only defines them would run none. */
 export const pythonScriptCommand = (folder: Folder, path: string): Argv => {
-  const python = interpreterOf(folder, fieldAt(tomlIn(folder.text("pyproject.toml")), "tool"));
+  const python = interpreterOf(folder);
   const text = folder.text(path);
   const startsItself = /^(?:if __name__\b|(?:unittest\.)?main\(|test\w*\()/m.test(text);
   if (startsItself || !/\bdef test/.test(text)) return [...python, path];
   return needsPytest(text) ? toolCommand(python, "pytest", path) : [...python, "-m", "unittest", path];
 };
 
-export const pythonChecks = (folder: Folder): Array<Check> => {
-  const tools = fieldAt(tomlIn(folder.text("pyproject.toml")), "tool");
-  const python = interpreterOf(folder, tools);
+export const pythonChecks = (folder: Folder, top: Folder): Array<Check> => {
+  const tools = toolsOf(folder);
+  // A member of a uv workspace has no lock or environment of its own.
+  const isMember = matches(stringsOf(fieldAt(toolsOf(top), "uv", "workspace", "members")))(folder.path);
+  const python = interpreterOf(isMember ? top : folder);
   const analysers = ANALYSERS.flatMap(({ tool, kind, args, configs }) => {
     const section = new RegExp(`^\\[(?:tool\\.)?${tool}\\b`, "m");
     const inIniFile = ["setup.cfg", "tox.ini"].find((name) => section.test(folder.text(name)));

@@ -98,7 +98,7 @@ const deno = markedBy(["deno.json", "deno.jsonc"], (marker, folder) => {
 
 export const toolchainChecks: Detector = (folder) => [
   ...forFiles(/\.go$/, go(folder)),
-  ...cargo(folder),
+  ...forFiles(/\.rs$/, cargo(folder)),
   ...forFiles(/\.(?:java|kt)$/, [...maven(folder), ...gradle(folder)]),
   ...forFiles(/\.rb$/, ruby(folder)),
   ...forFiles(/\.php$/, [...php(folder), ...phpstan(folder)]),

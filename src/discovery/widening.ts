@@ -3,7 +3,7 @@ import { type Step, stepsIn } from "../analysis/scripts/steps.ts";
 import { toolOf } from "../analysis/scripts/tools.ts";
 import { unwrapped } from "../analysis/scripts/wrappers.ts";
 import { parseArguments } from "../analysis/shell/flags.ts";
-import { type Check, isGuess } from "./check.ts";
+import { type Argv, type Check, isGuess } from "./check.ts";
 import type { Folder } from "./folder.ts";
 import { stepsOfCommand } from "./steps.ts";
 
@@ -38,9 +38,13 @@ const widened = (folder: Folder, suite: Check, runs: ReadonlyArray<OwnRun>): Arr
     .filter(({ name }) => widening.includes(name))
     .map(({ name, value }) => (value === undefined ? name : `${name}=${value}`));
   const paths = run.operands.filter((path) => folder.find(path.replace(/^\.\//, "").replace(/\/.*/, "")));
-  const check: Check = { ...suite, command: [...suite.command, ...flags, ...paths], provenance: run.provenance };
-  // A run of some paths alone may leave out tests that the guess has.
-  return paths.length === 0 ? [check] : [suite, { ...check, id: "doctests", only: undefined }];
+  const check: Check = { ...suite, command: [...suite.command, ...flags], provenance: run.provenance };
+  if (paths.length === 0) return [check];
+
+  // A run of some paths alone may leave out tests that the guess has. So the guess stays, and keeps the test folder.
+  const sources = paths.filter((path) => !/^(?:\.\/)?tests?(?:\/|$)/.test(path));
+  const command: Argv = [...check.command, ...(sources.length > 0 ? sources : paths)];
+  return [suite, { ...check, id: "doctests", command, only: undefined }];
 };
 
 /** Gives each guessed suite the flags with which these runs reach more of its tests. */

@@ -68,10 +68,15 @@ export const shownCheck = ({ command, cwd }: ValidatorConfig): string =>
 export const describeOffered = (offered: ReadonlyArray<ValidatorConfig>): string =>
   `Suggested, if it fails when something is wrong: ${offered.map(shownCheck).join(", ")}.`;
 
-const checkLines = ({ config }: InitPlan): Array<string> =>
-  config.validators?.length
-    ? config.validators.map((validator) => `Check "${validator.id}": ${shownCheck(validator)}`)
-    : [`No checks are listed in ${CONFIG_PATH}. Work ends unverified until the project has a test command.`];
+const describePassedOver = (entry: ValidatorConfig): string =>
+  `The project's own entry is ${shownCheck(entry)}, but ${entry.command[0]} is not installed. Once it is, run \`gravitas init --add-checks\`.`;
+
+export const checkLines = ({ options, config: { validators = [] }, passedOver }: InitPlan): Array<string> => {
+  if (options.global || options.only === "skills") return [];
+  const none = `No checks are listed in ${CONFIG_PATH}. Work ends unverified until the project has a test command.`;
+  const listed = validators.map((validator) => `Check "${validator.id}": ${shownCheck(validator)}`);
+  return ["", ...(listed.length > 0 ? listed : [none]), ...passedOver.map(describePassedOver)];
+};
 
 export const missingLines = ({ missing, offered }: InitPlan): Array<string> => [
   ...(missing.length > 0 ? ["", describeMissing(missing), ADD_CHECKS] : []),
@@ -101,7 +106,6 @@ export const afterInit = (plan: InitPlan): Array<string> => {
     "To use it only yourself, run `gravitas uninstall` and then `gravitas init --global`.",
   ];
   return [
-    ...(options.global ? [] : ["", ...checkLines(plan)]),
     ...(hooksChanged
       ? ["", ...targets.map(({ profile, installer }) => `${profile.displayName}: ${installer.nextStep}`)]
       : []),

@@ -15,12 +15,13 @@ const SLOW_MS = 10_000;
 export interface FirstRun {
   readonly validator: ValidatorConfig;
   readonly finding: DoctorFinding;
-  readonly durationMs: number;
   /** The end of what it printed, if it failed. */
   readonly tail: string;
   /** It is slow, and its runner can be told to run only the related tests. */
   readonly suitsSelect: boolean;
 }
+
+const ADVICE_ON_SLOW = `That is slow. Give it "select": "related" in ${CONFIG_PATH}, and a change runs only the tests that can load it.`;
 
 const adviceOnRed = (id: string, failedTests: ReadonlyArray<string>): string =>
   failedTests.length > 0
@@ -37,20 +38,18 @@ export const runFirst = Effect.fnUntraced(function* (root: string, validator: Va
   const result = (finding: DoctorFinding): FirstRun => ({
     validator,
     finding,
-    durationMs,
     tail: passed ? "" : run.tail,
     suitsSelect,
   });
 
   if (passed) {
     const detail = `${shownCheck(validator)} passes in ${time}${report ? `, with ${plural(report.ran, "test")}` : ""}.`;
-    const fix = `That is slow. Give it "select": "related" in ${CONFIG_PATH}, and a change runs only the tests that can load it.`;
-    return result(suitsSelect ? warn(name, detail, fix) : ok(name, detail));
+    return result(suitsSelect ? warn(name, detail, ADVICE_ON_SLOW) : ok(name, detail));
   }
   const failedTests = (report?.failed ?? []).map((test) => maskSecrets(test));
   const cause = note ?? (someOf(failedTests, 3) || `exit ${run.exitCode}`);
   const detail = `${shownCheck(validator)} is red already (${cause}; ${time}), so no change that needs it can be verified.`;
   const missing = yield* notInstalled(root, validator, { note }, run.tail);
   const advice = missing?.isCertain ? [missing.advice] : [missing?.advice, adviceOnRed(validator.id, failedTests)];
-  return result(fail(name, detail, advice.filter(Boolean).join(" ")));
+  return result(fail(name, detail, [...advice, suitsSelect && ADVICE_ON_SLOW].filter(Boolean).join(" ")));
 });

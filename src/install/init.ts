@@ -1,5 +1,5 @@
 import * as Effect from "effect/Effect";
-import type { Check } from "../discovery/check.ts";
+import { type Check, sameRun } from "../discovery/check.ts";
 import { discoverChecks, validatorsAmong } from "../discovery/discover.ts";
 import { missingSuites, offeredChecks, withMissingSuites } from "../discovery/missing.ts";
 import { type Config, CONFIG_PATH, type ValidatorConfig } from "../domain/config.ts";
@@ -11,7 +11,7 @@ import { inStyle } from "../managed-files/in-style.ts";
 import { rewriteJson } from "../managed-files/json-file.ts";
 import type { JsonLayout } from "../managed-files/json-layout.ts";
 import type { ManagedFile } from "../managed-files/managed-file.ts";
-import { hasFormatter } from "../managed-files/style.ts";
+import { hasFormatter, readStyle } from "../managed-files/style.ts";
 import { copyPersonalRules } from "../observe/git/personal-ignores.ts";
 import { exists, realHome } from "../platform/files.ts";
 import type { Platform } from "../platform/node.ts";
@@ -48,6 +48,8 @@ export interface InitPlan {
   readonly missing: ReadonlyArray<Check>;
   /** Scripts that could be its checks, where it will have no tests. */
   readonly offered: ReadonlyArray<Check>;
+  /** The project's own test entries that this machine has no program to start. */
+  readonly passedOver: ReadonlyArray<Check>;
   readonly installsRuntime: boolean;
   readonly placesSandboxCli: boolean;
   /** The file of the user's own settings, if `proveAtStop` changes it. */
@@ -149,6 +151,7 @@ export const planInit = Effect.fnUntraced(function* (
     config: written ? yield* parseConfig(written.toString()) : saved,
     missing: addChecks ? [] : missing,
     offered: addChecks ? [] : offered,
+    passedOver: discovered.filter((check) => check.lacksLauncher && !current.some((each) => sameRun(check, each))),
     installsRuntime: only !== "skills" && (yield* inspectRuntime).needsInstalling,
     placesSandboxCli: enforcesHere && !(yield* isSandboxCliCurrent(root)),
     userSettings: yield* changedUserSettings(options),
@@ -168,16 +171,16 @@ export const applyInit = Effect.fnUntraced(function* ({ options, changes, ...pla
   if (options.proveAtStop !== undefined) yield* setProveAtStop(options, options.proveAtStop);
 });
 
-/** Has these validators run only the tests that are related to a change. */
+/** Has the validators with these ids run only the tests that are related to a change. */
 export const selectRelated = Effect.fnUntraced(function* (
-  { options: { root }, targets }: InitPlan,
+  root: string,
   all: ReadonlyArray<ValidatorConfig>,
-  chosen: ReadonlyArray<ValidatorConfig>,
+  ids: ReadonlyArray<string>,
 ) {
-  const validators = all.map((each) => (chosen.includes(each) ? { ...each, select: "related" as const } : each));
-  const style = targets[0]?.site.style;
+  const validators = all.map((each) => (ids.includes(each.id) ? { ...each, select: "related" as const } : each));
+  const style = yield* readStyle(root);
   const file = configFile(`${root}/${CONFIG_PATH}`, { validators }, style);
-  yield* applyChanges(yield* planFiles([style ? inStyle(file, style) : file], "withOurs"), [root]);
+  yield* applyChanges(yield* planFiles([inStyle(file, style)], "withOurs"), [root]);
 });
 
 export const init = (options: InitOptions) => Effect.tap(planInit(options), applyInit);

@@ -62,7 +62,12 @@ test("where an entry cannot start, the guess stays, and takes the entry's doctes
 test("with no launcher and no guess, the recipe's own run of the tests is the check", () => {
   const files = { justfile: "test:\n  node --test checks\n" };
   expect(adopted(files, "node")).toEqual(["node --test checks"]);
-  expect(adopted(files, "git")).toEqual([]);
+  expect(adopted(files, "git")).toEqual(["just test"]);
+});
+
+test("with no launcher, the recipe's run of the doctests goes beside the guess", () => {
+  const files = { ...PYTHON, justfile: "test:\n  pytest\n  python3 -m doctest README.md\n" };
+  expect(adopted(files, "python3 pytest")).toEqual([GUESS, "python3 -m doctest README.md"]);
 });
 
 const workflow = (steps: string, job = "", on = "[push]") => ({
@@ -77,6 +82,7 @@ test.each([
   [["scripts/test"], { "scripts/test": "#!/bin/sh\ncoverage run -m pytest\n", ...workflow("run: scripts/test") }],
   [[`${GUESS} --doctest-modules`], workflow("run: pytest --cov src --doctest-modules")],
   [[GUESS, `${GUESS} --doctest-modules src`], workflow("run: pytest --doctest-modules src")],
+  [[GUESS, `${GUESS} --doctest-modules src`], workflow("run: pytest --doctest-modules src tests")],
   [
     [`${GUESS} --doctest-modules`],
     { "tox.ini": "[testenv]\ndeps = pytest\ncommands = pytest --doctest-modules {posargs}\n" },
@@ -110,4 +116,15 @@ test("a nested module with tests gets a check of its own, unless it takes code f
     "examples/a_test.go": "",
   };
   expect(adopted(files)).toEqual(["go test ./...", "go test ./... in tools/gen"]);
+});
+
+test("a project in another language than the root's tests gets a check, in its workspace's environment", () => {
+  const files = {
+    "package.json": JSON.stringify({ workspaces: ["web"], scripts: { test: "npm test -w web" } }),
+    "web/package.json": JSON.stringify({ scripts: { test: "vitest run" } }),
+    "pyproject.toml": '[tool.uv.workspace]\nmembers = ["api"]\n',
+    "api/pyproject.toml": "[tool.pytest.ini_options]\n",
+    "api/tests/test_a.py": "",
+  };
+  expect(adopted(files)).toEqual(["npm test", "uv run --all-packages pytest in api"]);
 });

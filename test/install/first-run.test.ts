@@ -26,12 +26,21 @@ test("init and doctor run no check unless they are told to", () => {
   expect(shop.exists("ran")).toBe(true);
 });
 
+test("a dry run shows the checks, and the project's own entry that this machine cannot start", () => {
+  const shop = project({ ...MARKING, "mise.toml": '[tasks]\ntest = "npm test && node more.js"\n' });
+  const { stdout } = shop.gravitas([...INIT, "--dry-run"], { env: { PATH: "/usr/bin:/bin" } });
+  expect(stdout).toContain('Check "test": npm test (in the root)');
+  expect(stdout).toContain("mise run test (in the root), but mise is not installed");
+});
+
 onLinux.each([
-  ["y\n", true],
-  ["\n", false],
-])("in a terminal, init offers to run them (%j)", (answer, runs) => {
+  [INIT, "y\n", true],
+  [INIT, "\n", false],
+  [["doctor"], "y\n", true],
+  [["doctor"], "\n", false],
+])("in a terminal, %j offers to run them (%j)", (args, answer, runs) => {
   const shop = project(MARKING);
-  expect(inTerminal(shop, INIT, answer)).toContain("Run the checks once now");
+  expect(inTerminal(shop, args, answer)).toContain("Run the checks once now");
   expect(shop.exists("ran")).toBe(runs);
 });
 
@@ -44,10 +53,10 @@ test("doctor names the tests that are red already, and how to accept them", () =
   });
 });
 
-onLinux("a slow suite is offered `select`, and a yes writes it", { timeout: 60_000 }, () => {
+onLinux.each([[INIT], [["doctor"]]])("%j offers `select` for a slow suite, and a yes writes it", (args) => {
   const slow = `${SHOP["test/cart.test.js"]}test("waits", () => new Promise((done) => setTimeout(done, 10_000)));\n`;
   const shop = project({ ...SHOP, "src/cart.js": FIXED_CART, "test/cart.test.js": slow });
-  expect(inTerminal(shop, [...INIT, "--run-checks"], "y\n")).toContain("That is slow.");
+  expect(inTerminal(shop, [...args, "--run-checks"], "y\n")).toContain("That is slow.");
   expect(validatorsOf(shop)).toMatchObject([{ id: "test", select: "related" }]);
 });
 
@@ -55,6 +64,7 @@ test.each([
   ["smoke_test.py", "assert 1 + 1 == 2\n", "python3 smoke_test.py"],
   ["Smoke_Test.py", "\uFEFFdef test_sum():\r\n    assert True\r\n", "python3 -m pytest Smoke_Test.py"],
   ["scripts/run-tests.sh", "cmp a b\n", "bash scripts/run-tests.sh"],
+  ["test/run.sh", "bats test\n", "bash test/run.sh"],
   ["test.js", "require('./index.js');\n", "node test.js"],
 ])("a lone %s is suggested, and --add-checks adopts it", (file, text, command) => {
   const shop = project({ [file]: text });

@@ -6,7 +6,7 @@ import { BUNDLE_FILES } from "../../src/platform/bundle.ts";
 import { parse as parseYaml } from "yaml";
 import { script } from "../../src/hosts/antigravity/kit.ts";
 import type { ScriptStep } from "../../src/hosts/script.ts";
-import { CLI, type Project, project } from "../support/project.ts";
+import { CLI, type Project, project, SHOP } from "../support/project.ts";
 import { tree } from "./support.ts";
 
 const BUNDLE = join(dirname(CLI), "gravitas-native");
@@ -71,11 +71,13 @@ function withPlugin(shop: Project, ...others: string[]) {
   };
 }
 
+/** A write is then refused, where it would otherwise open a task. */
+const STRICT = { ...SHOP, ".gravitas/config.json": '{ "requireTask": true }' };
 const write = { type: "write", path: "src/new.js", content: "" } as const;
 const read = { type: "read", path: "src/cart.js" } as const;
 
 test("the plugin works with nothing else installed, and its refusal names a command that runs", () => {
-  const shop = project();
+  const shop = project(STRICT);
   const fire = withPlugin(shop);
   const [unable] = fire({ type: "before", call: 1, action: read }, { XDG_DATA_HOME: "/dev/null/data" });
   expect(unable).toEqual({ type: "deny", text: expect.stringContaining("cannot run") });
@@ -94,7 +96,7 @@ test("the plugin's runtime has every byte of the bundle, whose grammars are no t
 
 test("beside a project's own init, it records nothing twice", () => {
   const eventsWith = (own: boolean) => {
-    const shop = project();
+    const shop = project(STRICT);
     if (own) shop.gravitas(["init", "--host", "antigravity"]);
     const fire = withPlugin(shop, ...(own ? [shop.path(".agents")] : []));
     fire({ type: "prompt" });

@@ -47,7 +47,8 @@ const importedHelpers = ({ imports, tree }: Outline): Set<string> => {
 export const checkerOf = (outline: Outline, assertions: ReadonlyArray<Assertion>) => {
   const { dialect, functions, declared } = outline;
   const helpers = importedHelpers(outline);
-  const imported = new Set(outline.imports.map(({ name }) => name));
+  // An import for its side effects binds no name.
+  const imported = new Set(outline.imports.map(({ name }) => name).filter((name) => name !== ""));
   const written = new Set(assertions.filter(({ isBare }) => !isBare).map(({ node }) => node));
   const known = new Map<SyntaxNode, boolean>();
 

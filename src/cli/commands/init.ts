@@ -1,11 +1,10 @@
 import * as Console from "effect/Console";
 import * as Effect from "effect/Effect";
 import type { Runtime } from "../../daemon/layout.ts";
-import { discoverValidators } from "../../discovery/discover.ts";
-import { CONFIG_PATH, type ValidatorConfig } from "../../domain/config.ts";
 import { InvalidInput } from "../../domain/problem.ts";
 import {
   afterInit,
+  checkLines,
   initSteps,
   missingLines,
   namesOf,
@@ -20,14 +19,12 @@ import {
   isCurrent,
   planInit,
   planPlugin,
-  selectRelated,
 } from "../../install/init.ts";
 import { applyChanges, isPending } from "../../install/plan.ts";
 import { inspectRuntime, installRuntime, newerRuntimeNotice } from "../../install/runtime.ts";
 import { currentRoot } from "../../observe/root.ts";
 import { realHome, realPath } from "../../platform/files.ts";
-import { Invocation } from "../../task/consent.ts";
-import { findingLines, runAloud } from "../first-run.ts";
+import { agreesToRun, runAll, tryChecks } from "../first-run.ts";
 import { handler } from "../handler.ts";
 import { exitWith, printJson, printLines } from "../output.ts";
 import { namedHosts } from "../input.ts";
@@ -50,38 +47,9 @@ const mentionNewerRuntime = Effect.fnUntraced(function* (before: Runtime | undef
 const RELOAD_CHECKS =
   'A task that is open keeps its old checks until you run: gravitas task amend --reason "new checks" --reload-config';
 
-const runChecksOf = Effect.fnUntraced(function* ({ config, options: { root } }: InitPlan) {
-  const validators = config.validators ?? (yield* discoverValidators(root));
-  return yield* Effect.forEach(validators, (validator) => runAloud(root, validator));
-});
-
-/** Says how each check did, and in a terminal offers `select` for a slow suite. */
-const tryChecks = Effect.fnUntraced(function* (plan: InitPlan) {
-  const { confirm } = yield* Invocation;
-  const runs = yield* runChecksOf(plan);
-  yield* printLines(runs.flatMap(({ finding }) => findingLines(finding)));
-
-  const question = ({ id }: ValidatorConfig) =>
-    `Set "select": "related" on ${id}, to run only a change's related tests?`;
-  const slow = runs.filter(({ suitsSelect }) => suitsSelect).map(({ validator }) => validator);
-  const chosen = yield* Effect.filter(slow, (validator) => confirm(question(validator)));
-  if (chosen.length === 0) return;
-  yield* selectRelated(
-    plan,
-    runs.map(({ validator }) => validator),
-    chosen,
-  );
-  yield* printLines([`Updated ${CONFIG_PATH}.`]);
-});
-
 /** The offer comes only with a config that was just written, so that an upgrade asks nothing. */
-const agreesToRun = Effect.fnUntraced(function* ({ config, changes }: InitPlan) {
-  const hasNewChecks = config.validators?.length && changes.some((each) => each.part === "config" && isPending(each));
-  return (
-    Boolean(hasNewChecks) &&
-    (yield* (yield* Invocation).confirm("Run the checks once now, to see which are red or slow?"))
-  );
-});
+const hasNewChecks = ({ config, changes }: InitPlan): boolean =>
+  Boolean(config.validators?.length) && changes.some((each) => each.part === "config" && isPending(each));
 
 const setUp = Effect.fnUntraced(function* (options: InitOptions, output: Output, runChecks: boolean) {
   if (runChecks && (options.global || options.only === "skills" || output.dryRun || output.check)) {
@@ -102,7 +70,7 @@ const setUp = Effect.fnUntraced(function* (options: InitOptions, output: Output,
   const missingChecks = plan.missing.map(({ command, cwd }) => ({ command, cwd }));
   const suggestedChecks = plan.offered.map(({ command }) => ({ command }));
   if (output.json) {
-    const runs = runChecks ? yield* runChecksOf(plan) : undefined;
+    const runs = runChecks ? yield* runAll(options.root) : undefined;
     const checks = runs?.map(({ finding }) => finding);
     return yield* printJson({ hosts, current, applied, changes: steps, missingChecks, suggestedChecks, checks });
   }
@@ -110,12 +78,13 @@ const setUp = Effect.fnUntraced(function* (options: InitOptions, output: Output,
     ...(plan.isGuess ? ["Found no host on this machine or in this project. --host names another."] : []),
     headline(namesOf(plan.targets), current, output),
     ...stepLines(steps),
+    ...(output.check ? [] : checkLines(plan)),
     ...(applied ? afterInit(plan) : []),
     ...(applied && options.addChecks ? [RELOAD_CHECKS] : []),
     ...proveAtStopLines(options),
     ...missingLines(plan),
   ]);
-  if (runChecks || (applied && (yield* agreesToRun(plan)))) yield* tryChecks(plan);
+  if (runChecks || (applied && hasNewChecks(plan) && (yield* agreesToRun))) yield* tryChecks(options.root);
 });
 
 const buildPlugin = Effect.fnUntraced(function* (folder: string, root: string) {

@@ -5,7 +5,7 @@ import { isUnwatched } from "../../analysis/file-names.ts";
 import { discoverChecks, discoverValidators } from "../../discovery/discover.ts";
 import { ADD_CHECKS, describeMissing, missingSuites, offeredChecks } from "../../discovery/missing.ts";
 import { type Config, CONFIG_PATH, requiresTask, type ValidatorConfig } from "../../domain/config.ts";
-import { fail, ok, orFinding, warn } from "../../domain/doctor-finding.ts";
+import { type DoctorFinding, fail, ok, orFinding, warn } from "../../domain/doctor-finding.ts";
 import { someOf } from "../../domain/text.ts";
 import { readObject } from "../../managed-files/json-file.ts";
 import { ignoredAmong } from "../../observe/git/ignored.ts";
@@ -69,6 +69,11 @@ const lacksScript = (folder: string, script: string) =>
 
 export type RunCheck = typeof runFirst;
 
+const NOT_RUN = "found, not run";
+
+/** The finding is of a check that could start, and was not asked to. */
+export const isUntried = ({ detail }: DoctorFinding): boolean => detail.endsWith(NOT_RUN);
+
 /** Whether a validator could start. It is run only on request, since it may take minutes and is the project's code. */
 const checkValidator = Effect.fnUntraced(function* (root: string, validator: ValidatorConfig, run?: RunCheck) {
   const { id, command, cwd = ".", env } = validator;
@@ -87,7 +92,7 @@ const checkValidator = Effect.fnUntraced(function* (root: string, validator: Val
   if (script !== undefined && (yield* lacksScript(folder, script))) {
     return [fail(name, `It cannot start: package.json has no "${script}" script.`, `Add one, or ${inConfig}.`)];
   }
-  return [run ? (yield* run(root, validator)).finding : ok(name, `${shownCheck(validator)}: found, not run`)];
+  return [run ? (yield* run(root, validator)).finding : ok(name, `${shownCheck(validator)}: ${NOT_RUN}`)];
 });
 
 const checkTasks = (config: Config) => {
