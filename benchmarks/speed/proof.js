@@ -167,7 +167,13 @@ const wholeProofRows = async (bench, runner, shop) => {
   const hasPeer = runner === "Vitest";
   const trialTimes = [];
   const last = hasPeer ? mutating(shop, fix) : proving(shop, unreached);
-  const sides = [bareSuite(shop), proving(shop, fix, trialTimes), proving(shop, feature), last, provingAfterOwnRun(shop, fix)];
+  const sides = [
+    bareSuite(shop),
+    proving(shop, fix, trialTimes),
+    proving(shop, feature),
+    last,
+    provingAfterOwnRun(shop, fix),
+  ];
   const [bare, ofFix, ofFeature, ofLast, afterOwnRun] = await bench.time(sides, ONE_ROUND);
 
   const row = ({ title }, proof, atMost) =>

@@ -120,7 +120,10 @@ const withoutEntry = (folder: Folder, entry: Entry, others: ReadonlyArray<Check>
   const checks = [...suites, ...doctests];
   if (!isFit(entry.steps) || folder.canRun(entry.check.command[0])) return checks;
   // With nothing to stand in for it, a check that says what to install is better than none.
-  return [...checks, checks.some(isSuite) ? { ...entry.check, lacksLauncher: true } : { ...entry.check, adopted: true }];
+  return [
+    ...checks,
+    checks.some(isSuite) ? { ...entry.check, lacksLauncher: true } : { ...entry.check, adopted: true },
+  ];
 };
 
 /**

@@ -38,7 +38,10 @@ const upperEntries = Effect.fnUntraced(function* (root: string, top: Folder) {
 const KINDS: Readonly<Record<string, { sample: string; code: ReadonlyArray<string> }>> = {
   "go.mod": { sample: "any_test.go", code: ["**/*.go", "**/go.{mod,sum,work}"] },
   "Cargo.toml": { sample: "tests/any.rs", code: ["**/*.rs", "**/Cargo.{toml,lock}"] },
-  "package.json": { sample: "any.test.js", code: ["**/*.{js,jsx,mjs,cjs,ts,tsx,mts,cts}", "**/package.json", "*lock*"] },
+  "package.json": {
+    sample: "any.test.js",
+    code: ["**/*.{js,jsx,mjs,cjs,ts,tsx,mts,cts}", "**/package.json", "*lock*"],
+  },
   "pyproject.toml": { sample: "test_any.py", code: ["**/*.py", "**/pyproject.toml", "*.lock"] },
 };
 

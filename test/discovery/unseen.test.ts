@@ -9,7 +9,9 @@ const WITH_WEB = {
   "web/package.json": '{"type": "module"}',
   "web/label.js": 'export const label = () => "Total";\n',
 };
+const IMPORTING = { "test/cart.test.js": `import "../web/label.js";\n${SHOP["test/cart.test.js"]}` };
 const NEW_LABEL = 'export const label = () => "Sum";\n';
+const TESTS_LABEL = 'import { label } from "../web/label.js";\ntest("has a label", () => assert.ok(label()));\n';
 
 const changed = (files: Record<string, string>, label = NEW_LABEL) => {
   const shop = project(files);
@@ -42,7 +44,8 @@ test("a file outside a check's inputs is named with that check", () => {
 });
 
 test.each([
-  ["the tests load it", { "test/cart.test.js": `import "../web/label.js";\n${SHOP["test/cart.test.js"]}` }, NEW_LABEL],
+  ["no file there changed, and a test imports one for its effects", IMPORTING, WITH_WEB["web/label.js"]],
+  ["the tests run it", { "test/cart.test.js": `${SHOP["test/cart.test.js"]}${TESTS_LABEL}` }, NEW_LABEL],
   ["the config excuses it", config({ untested: ["web"] }), NEW_LABEL],
   ["only a comment changed", {}, `// Shown in the cart.\n${WITH_WEB["web/label.js"]}`],
 ])("a nested package holds nothing up when %s", (_why, files, label) => {

@@ -12,14 +12,7 @@ import {
   stepLines,
   stepsOf,
 } from "../../install/describe.ts";
-import {
-  applyInit,
-  type InitOptions,
-  type InitPlan,
-  isCurrent,
-  planInit,
-  planPlugin,
-} from "../../install/init.ts";
+import { applyInit, type InitOptions, type InitPlan, isCurrent, planInit, planPlugin } from "../../install/init.ts";
 import { applyChanges, isPending } from "../../install/plan.ts";
 import { inspectRuntime, installRuntime, newerRuntimeNotice } from "../../install/runtime.ts";
 import { currentRoot } from "../../observe/root.ts";
