@@ -8,7 +8,8 @@
 
 host=$1 event=$2
 unset payload sender
-# Node would load whatever this names, and a project may have set it.
+# Node would load whatever this names, and a project may have set it. The handler only reads it, by another name.
+[ -z "${NODE_OPTIONS-}" ] || export GRAVITAS_HOST_NODE_OPTIONS="$NODE_OPTIONS"
 unset NODE_OPTIONS
 
 # Enters the folder of this build's service. From here on, a service that replaces it cannot be mistaken for it.

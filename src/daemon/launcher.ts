@@ -1,3 +1,4 @@
+import { NARROWING_VARIABLES } from "../analysis/weakening/configs/variables.ts";
 import { teamPolicyVariables } from "../project/ward/places.ts";
 import { limits } from "../domain/limits.ts";
 import { commandLine } from "../domain/text.ts";
@@ -21,6 +22,9 @@ export const hookVariables: ReadonlyArray<string> = [
   "CLAUDE_CODE_TMPDIR",
   "CODEX_HOME",
   ...teamPolicyVariables,
+  // The agent's shell inherits these, so they decide whether its own run counts.
+  ...NARROWING_VARIABLES,
+  "GRAVITAS_HOST_NODE_OPTIONS",
 ];
 
 /** The `sh` launcher of one installation. It hands the service the variables that `forwarded` names. */

@@ -30,7 +30,10 @@ const manifestPath = ({ session }: SessionHook) => `${sessionFolder(session)}/tr
 /** Notes the files as they are just before the run. Without that, it does not count. */
 export const withTreeBefore = Effect.fnUntraced(
   function* (inSession: SessionHook, checks: ChecksInCall) {
-    const isNarrowed = withoutNarrowing(yield* Environment).dropped.length > 0;
+    const variables = yield* Environment;
+    // The launcher keeps NODE_OPTIONS from Node, and hands it on under this name.
+    const inherited = { NODE_OPTIONS: variables.GRAVITAS_HOST_NODE_OPTIONS, ...variables };
+    const isNarrowed = withoutNarrowing(inherited).dropped.length > 0;
     if (isNarrowed || inSession.state.ownRuns.isShellAltered) return checks;
     const bytes = manifestBytes(yield* takeSnapshot(inSession.session.root));
     yield* (yield* Files).write(manifestPath(inSession), bytes, { mode: PRIVATE_FILE, fsync: false });

@@ -6,27 +6,32 @@ import { type Argument, argumentsFor } from "./flags.ts";
 import type { Effect, Setting } from "./settings.ts";
 
 /** Variables that hold more flags for a tool. */
-const toolOf = lookupIn<string>([
-  {
-    PYTEST_ADDOPTS: "pytest",
-    GOFLAGS: "go:test",
-    NODE_OPTIONS: "node:test",
-    MOCHA_OPTIONS: "mocha",
-    "MAVEN_ARGS MAVEN_OPTS MAVEN_CONFIG JAVA_TOOL_OPTIONS JDK_JAVA_OPTIONS _JAVA_OPTIONS": "mvn",
-    "MAKEFLAGS GNUMAKEFLAGS": "make",
-    SPEC_OPTS: "rspec",
-  },
-]);
+const TOOLS = {
+  PYTEST_ADDOPTS: "pytest",
+  GOFLAGS: "go:test",
+  NODE_OPTIONS: "node:test",
+  MOCHA_OPTIONS: "mocha",
+  "MAVEN_ARGS MAVEN_OPTS MAVEN_CONFIG JAVA_TOOL_OPTIONS JDK_JAVA_OPTIONS _JAVA_OPTIONS": "mvn",
+  "MAKEFLAGS GNUMAKEFLAGS": "make",
+  SPEC_OPTS: "rspec",
+};
+const toolOf = lookupIn<string>([TOOLS]);
 
 /** Variables that do harm with any value that does not mean "off". */
-const effectOf = lookupIn<Effect>([
-  {
-    "TOXENV TOX_SKIP_ENV NOXSESSION TESTOPTS TAP_GREP TAP_ONLY TESTBRIDGE_TEST_ONLY": "excludes",
-    "UPDATE_SNAPSHOT UPDATE_SNAPSHOTS UPDATE_SNAPS UPDATE_GOLDEN UPDATE_EXPECT SNAPSHOT_UPDATE TAP_SNAPSHOT":
-      "forgives",
-    "INSTA_UPDATE INSTA_FORCE_PASS TRYBUILD SNAPSHOTS NEXTEST_RETRIES PYTHONOPTIMIZE": "forgives",
-  },
-]);
+const EFFECTS: Record<string, Effect> = {
+  "TOXENV TOX_SKIP_ENV NOXSESSION TESTOPTS TAP_GREP TAP_ONLY TESTBRIDGE_TEST_ONLY": "excludes",
+  "UPDATE_SNAPSHOT UPDATE_SNAPSHOTS UPDATE_SNAPS UPDATE_GOLDEN UPDATE_EXPECT SNAPSHOT_UPDATE TAP_SNAPSHOT": "forgives",
+  "INSTA_UPDATE INSTA_FORCE_PASS TRYBUILD SNAPSHOTS NEXTEST_RETRIES PYTHONOPTIMIZE": "forgives",
+};
+const effectOf = lookupIn([EFFECTS]);
+
+const NPM_SETTINGS = ["npm_config_script_shell", "npm_config_if_present", "npm_config_node_options"];
+
+/** The variables that this file knows, in their usual spellings. Cargo's runner has a name for each target, and is left out. */
+export const NARROWING_VARIABLES: ReadonlyArray<string> = [
+  ...Object.keys({ ...TOOLS, ...EFFECTS }).flatMap((names) => names.split(" ")),
+  ...NPM_SETTINGS.flatMap((name) => [name, name.toUpperCase()]),
+];
 
 const IS_OFF = /^(?:0|false|no|never|auto|new|verify|)$/i;
 const IS_SHELL = /(?:sh|pwsh|powershell|cmd)(?:\.exe)?$/i;
