@@ -29,6 +29,17 @@ test("an unattended change of prose is sent back to be proven, since the exit co
 });
 
 describe.each(HOSTS)("%s", (host) => {
+  test("a task opens by itself at the first change, and not for a read", async () => {
+    const { run, events } = await guardedHost(host, { turns: [READ, FIX, PROVE] });
+    const result = await run();
+
+    const steps = events(result.session).filter(({ type }) =>
+      /^(Task(Started|Amended)|Call(Allowed|Denied))$/.test(type),
+    );
+    expect(steps.map(({ type }) => type)).toEqual(["CallAllowed", "TaskStarted", "CallAllowed", "CallAllowed"]);
+    expect(result).toMatchObject({ code: 0, verdict: "verified", changed: ["src/cart.js"] });
+  });
+
   test("the agent's own run counts, so that `prove` does not repeat it", async () => {
     const { model, run, events } = await guardedHost(host, { turns: [READ, FIX, shell(SUITE), PROVE] });
     const result = await run();

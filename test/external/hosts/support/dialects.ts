@@ -17,16 +17,24 @@ interface Dialect {
 
 const named = (...events): [string, unknown][] => events.map((event) => [event.type, event]);
 
-const anthropicBlock = (turn: Turn, id: string) => {
-  if (turn.type === "say") return { start: { type: "text", text: "" }, delta: { type: "text_delta", text: turn.text } };
+const anthropicToolUse = (turn: Turn) => {
+  if (turn.type === "background") {
+    return { tool_name: "Bash", tool_input: { command: turn.command, run_in_background: true } };
+  }
+  if (turn.type !== "delegate") return claudeToolUse(turn);
   const subtask = {
     description: "Help",
     prompt: SUBTASK,
     subagent_type: "general-purpose",
     run_in_background: turn.background ?? false,
+    isolation: turn.isolation,
   };
-  const { tool_name, tool_input } =
-    turn.type === "delegate" ? { tool_name: "Agent", tool_input: subtask } : claudeToolUse(turn);
+  return { tool_name: "Agent", tool_input: subtask };
+};
+
+const anthropicBlock = (turn: Turn, id: string) => {
+  if (turn.type === "say") return { start: { type: "text", text: "" }, delta: { type: "text_delta", text: turn.text } };
+  const { tool_name, tool_input } = anthropicToolUse(turn);
   return {
     start: { type: "tool_use", id: `toolu_${id}`, name: tool_name, input: {} },
     delta: { type: "input_json_delta", partial_json: JSON.stringify(tool_input) },

@@ -9,7 +9,9 @@ export type Turn =
   | AgentAction
   | { type: "say"; text: string }
   /** Starts a subagent, which plays `subagent`. Codex must then `wait` for it, which is added by itself. */
-  | { type: "delegate" | "wait"; background?: boolean }
+  | { type: "delegate" | "wait"; background?: boolean; isolation?: "worktree" }
+  /** A command that Claude Code leaves running, and that wakes the agent when it ends. */
+  | { type: "background"; command: string }
   /** JavaScript for Codex's code mode. */
   | { type: "code"; source: string };
 
