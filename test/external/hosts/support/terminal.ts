@@ -26,17 +26,19 @@ function interactive(host: RealHost, { home, root }: Project, prompt: string) {
   }
 }
 
-/** Starts the host as a person would, under a tmux server of the test's own. It gives a way to read the screen. */
+/** Starts the host as a person would, under a tmux server of the test's own. */
 export function inTerminal(host: RealHost, shop: Project, prompt: string) {
   const options = { cwd: shop.root, env: { ...shop.env, LANG: "C.UTF-8" }, encoding: "utf8" } as const;
   const server = ["-S", join(shop.base, "tmux"), "-f", "/dev/null"];
   const tmux = (...args: string[]) => execFileSync("tmux", [...server, ...args], options);
   tmux("new-session", "-d", "-x", "200", "-y", "60", ...interactive(host, shop, prompt));
   onTestFinished(() => void spawnSync("tmux", [...server, "kill-server"], options));
-  return () => {
-    const screen = tmux("capture-pane", "-p");
+  const press = (key: string) => void tmux("send-keys", key);
+  const screen = () => {
+    const shown = tmux("capture-pane", "-p");
     // Codex first offers a newer model, whose tools the script does not speak.
-    if (screen.includes("2. Use existing model")) tmux("send-keys", "2");
-    return screen;
+    if (shown.includes("2. Use existing model")) press("2");
+    return shown;
   };
+  return { screen, press };
 }
