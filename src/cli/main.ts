@@ -29,9 +29,12 @@ const handlerOf = async (name: string) => {
 
 const confirm = (question: string) =>
   Effect.promise(async () => {
+    if (process.stdin.readableEnded) return false;
     const { createInterface } = await import("node:readline/promises");
-    const terminal = createInterface({ input: process.stdin, output: process.stderr });
-    const answer = await terminal.question(`${printable(question)} [y/N] `).catch(() => "");
+    // Raw mode would lose an end of input that came early, and the answers to later questions.
+    const terminal = createInterface({ input: process.stdin, output: process.stderr, terminal: false });
+    const ended = new Promise<string>((resolve) => terminal.once("close", () => resolve("")));
+    const answer = await Promise.race([terminal.question(`${printable(question)} [y/N] `), ended]);
     terminal.close();
     return /^y(?:es)?$/i.test(answer.trim());
   });

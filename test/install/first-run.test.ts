@@ -11,8 +11,14 @@ const MARKING = {
 const validatorsOf = (shop: Project) => JSON.parse(shop.read(".gravitas/config.json")).validators;
 
 const inTerminal = (shop: Project, args: string[], input: string) => {
-  const options = { cwd: shop.root, env: shop.env, input, encoding: "utf8" } as const;
-  return spawnSync("script", ["-qec", quote([process.execPath, CLI, ...args]), "/dev/null"], options).stdout;
+  const options = { cwd: shop.root, env: shop.env, input, encoding: "utf8", timeout: 100_000 } as const;
+  const { stdout, error } = spawnSync(
+    "script",
+    ["-qec", quote([process.execPath, CLI, ...args]), "/dev/null"],
+    options,
+  );
+  expect(error).toBeUndefined();
+  return stdout;
 };
 const onLinux = test.runIf(process.platform === "linux");
 
@@ -37,7 +43,7 @@ onLinux.each([
   [INIT, "y\n", true],
   [INIT, "\n", false],
   [["doctor"], "y\n", true],
-  [["doctor"], "\n", false],
+  [["doctor"], "", false],
 ])("in a terminal, %j offers to run them (%j)", (args, answer, runs) => {
   const shop = project(MARKING);
   expect(inTerminal(shop, args, answer)).toContain("Run the checks once now");
@@ -53,10 +59,13 @@ test("doctor names the tests that are red already, and how to accept them", () =
   });
 });
 
-onLinux.each([[INIT], [["doctor"]]])("%j offers `select` for a slow suite, and a yes writes it", (args) => {
+onLinux.each([
+  [["doctor"], "y\ny\n"],
+  [[...INIT, "--run-checks"], "y\n"],
+])("%j offers `select` for a slow suite, and a yes writes it", (args, answers) => {
   const slow = `${SHOP["test/cart.test.js"]}test("waits", () => new Promise((done) => setTimeout(done, 10_000)));\n`;
   const shop = project({ ...SHOP, "src/cart.js": FIXED_CART, "test/cart.test.js": slow });
-  expect(inTerminal(shop, [...args, "--run-checks"], "y\n")).toContain("That is slow.");
+  expect(inTerminal(shop, args, answers)).toContain("That is slow.");
   expect(validatorsOf(shop)).toMatchObject([{ id: "test", select: "related" }]);
 });
 
