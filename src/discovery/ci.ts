@@ -10,7 +10,7 @@ import { entryNamed } from "./entries.ts";
 import { isFit, scriptOf } from "./fitness.ts";
 import type { Folder } from "./folder.ts";
 import { inPlaceOfSuites, runsSuite } from "./same-tests.ts";
-import { mayRunTests, runsTests, stepsOfCommand } from "./steps.ts";
+import { isDoctest, mayRunTests, runsTests, stepsOfCommand } from "./steps.ts";
 import { toxRun, widenedBy } from "./widening.ts";
 import type { CiCommand } from "./workflows.ts";
 
@@ -21,7 +21,7 @@ interface CiRun {
   readonly isOwn: boolean;
 }
 
-const NAMES_TESTS = /(?<![a-z])(?:(?:doc|unit|smoke|run)?tests?|specs?|smoke)(?![a-z])/i;
+const NAMES_TESTS = /(?<![a-z])(?:(?:doc|unit|smoke|run)?tests?|specs?|smoke|checks?|verify)(?![a-z])/i;
 
 const commandOf = (folder: Folder, step: CiCommand): Argv | undefined => {
   const [program, ...args] = step.words;
@@ -44,7 +44,8 @@ const testRunOf = (folder: Folder, step: CiCommand): Array<CiRun> => {
   const isRecipe = launcherOf(step) !== undefined && steps.every(({ through }) => through.length > 0);
   const name = isScript ? file : (steps[0]?.through[0] ?? "");
   const isOwn = isScript || isRecipe;
-  const tests = steps.some(runsTests) || (isOwn && NAMES_TESTS.test(name) && mayRunTests(steps));
+  const tests =
+    steps.some(runsTests) || steps.some(isDoctest) || (isOwn && NAMES_TESTS.test(name) && mayRunTests(steps));
   if (!tests || !isFit(steps)) return [];
   const check = suggestion(isOwn ? `ci-${posix.parse(name).name}` : "ci", "test", command, step.file);
   const env = Object.keys(step.variables).length > 0 ? step.variables : undefined;
@@ -85,7 +86,8 @@ const adopting = (folder: Folder, runs: ReadonlyArray<CiRun>, others: ReadonlyAr
     : widenedBy(folder, [...runs, toxRun(folder)], others);
 
   const hasDoctests = checks.filter(isSuite).some((check) => runsDoctests(folder, check));
-  const doctests = hasDoctests ? [] : usable.filter((run) => run.isOwn && runsDoctests(folder, run.check));
+  const addsDoctests = (run: CiRun) => run.steps.every(isDoctest) || (run.isOwn && runsDoctests(folder, run.check));
+  const doctests = hasDoctests ? [] : usable.filter(addsDoctests);
   return [...checks, ...doctests.map(({ check }) => ({ ...check, adopted: true }))];
 };
 

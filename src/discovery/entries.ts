@@ -14,7 +14,7 @@ import { isFit, scriptOf } from "./fitness.ts";
 import type { Folder } from "./folder.ts";
 import { inPlaceOfSuites, runsSuite } from "./same-tests.ts";
 import { stepsOf, wholeScript } from "./script-text.ts";
-import { runsTests, stepsOfCommand } from "./steps.ts";
+import { isDoctest, runsTests, stepsOfCommand } from "./steps.ts";
 import { widenedBy } from "./widening.ts";
 
 const KINDS = {
@@ -97,9 +97,6 @@ const addsNothing = ({ check, fileText }: Entry, suites: ReadonlyArray<Check>): 
     suites.some(({ command }) => bare(command.join(" ")) === bare(check.script));
   return isPlainWrapper || suites.some(({ script = "" }) => stepsOf(script).includes(check.command.join(" ")));
 };
-
-/** Such as `python -m doctest README.md`, which no guessed runner takes in. */
-const isDoctest = ({ words }: RecipeStep) => words[0] === "doctest";
 
 /** The runs of tests in an entry that cannot be used, as checks of their own, where they are written out in full. */
 const liftedFrom = (folder: Folder, { check, recipe, fileText }: Entry, isWanted = runsTests): Array<Check> =>

@@ -21,7 +21,7 @@ export interface Folder {
 }
 
 const LISTED_FOLDERS =
-  /^(?:tests?|spec|requirements|scripts?|bin|ci|\.?venv|\.?mise|\.config(?:\/mise)?|tests?\/[^./]+)$/;
+  /^(?:tests?|spec|checks?|requirements|scripts?|bin|ci|\.?venv|\.?mise|\.config(?:\/mise)?|tests?\/[^./]+)$/;
 const MANIFESTS =
   /^(?:(?:package|composer|turbo|deno)\.jsonc?|(?:jest|vite|vitest)\.config\.\w+|go\.work|pnpm-workspace\.yaml|(?:pyproject|Cargo)\.toml|setup\.(?:cfg|py)|tox\.ini|Pipfile|requirements.*\.txt|Gemfile|Rakefile)$/;
 const isManifest = (name: string) => MANIFESTS.test(name) || LAUNCHERS.some(({ files }) => files.includes(name));

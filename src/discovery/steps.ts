@@ -48,3 +48,6 @@ export const runsTests = (step: RecipeStep): boolean =>
 /** Whether the steps start a known runner or a program that may be one. */
 export const mayRunTests = (steps: ReadonlyArray<RecipeStep>): boolean =>
   steps.some((step) => step.weight !== FORGIVEN && isOneOf(toolOf(step).role, "tests script"));
+
+/** Such as `python -m doctest README.md`, which no guessed runner takes in. */
+export const isDoctest = ({ words }: RecipeStep): boolean => words[0] === "doctest";

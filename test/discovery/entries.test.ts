@@ -88,6 +88,7 @@ test.each([
     { "tox.ini": "[testenv]\ndeps = pytest\ncommands = pytest --doctest-modules {posargs}\n" },
   ],
   [[GUESS], { "ci/test.sh": "#!/bin/sh\nnot-installed && pytest\n", ...workflow("run: ci/test.sh") }],
+  [[GUESS, "python3 -m doctest README.md"], workflow("run: pytest && python -m doctest README.md")],
   [[GUESS], workflow("run: pytest -k fast tests/test_a.py")],
   [[GUESS], { ...UNIT, ...workflow("run: make unit || true") }],
   [[GUESS], { ...UNIT, ...workflow("run: make unit V=${{ matrix.v }}") }],
@@ -102,6 +103,7 @@ test.each([
 test("CI names the tests of a project that shows none, in their folder", () => {
   const files = { "api/check_test.py": "", ...workflow("{ run: python check_test.py, working-directory: api }") };
   expect(adopted(files)).toEqual(["python3 check_test.py in api"]);
+  expect(adopted({ "checks/all.js": "", ...workflow("run: node checks/all.js") })).toEqual(["node checks/all.js"]);
 });
 
 test("a nested module with tests gets a check of its own, unless it takes code from outside", () => {
