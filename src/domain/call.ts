@@ -192,7 +192,7 @@ export const CallFacts = Schema.Struct({
   fingerprint: Schema.String,
   /** Masked, and without heredoc bodies. */
   command: OptionalString,
-  /** Where the command runs, when that is not the workspace's root. */
+  /** Where the call is made, when that is not the workspace's root. */
   cwd: OptionalString,
   level: Schema.optional(Level),
   /** The programs that the command runs. */

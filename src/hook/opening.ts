@@ -11,7 +11,7 @@ import { readLedger } from "../ledger/read.ts";
 import { copyPersonalRules } from "../observe/git/personal-ignores.ts";
 import { excludeFile, isLinkedWorktree } from "../observe/git/repository.ts";
 import { takeSnapshot } from "../observe/tree/snapshot.ts";
-import { extend, ownContract, type ParentBounds } from "../policy/contract.ts";
+import { extend, following, ownContract, type ParentBounds } from "../policy/contract.ts";
 import { childOf, declaredTask, openTask } from "../projections/task.ts";
 import { keepPrivately, loadProject, newBaseline } from "../task/pinning.ts";
 import { record, type SessionHook } from "./session-hook.ts";
@@ -41,7 +41,7 @@ const open = Effect.fnUntraced(function* (inSession: SessionHook, ofParent: Pare
   // Later commands may run in a sandbox, where they cannot see the person's global ignore file.
   yield* Effect.ignore(copyPersonalRules(root, "person"));
   const snapshot = yield* takeSnapshot(root);
-  const contract = ownContract(project, ofParent);
+  const contract = following(inSession.state.task?.contract, ownContract(project, ofParent));
   yield* keepPrivately(root, contract, snapshot, project.validators);
   const started: Draft = { type: "TaskStarted", contract, baseline: yield* newBaseline(root, snapshot, project) };
   // Of two calls at once, the first to come has the baseline from before both.

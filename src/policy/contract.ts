@@ -1,6 +1,7 @@
 import type { ValidatorConfig } from "../domain/config.ts";
 import type { Contract, Criterion, TaskRequest, Validator } from "../domain/contract.ts";
 import { sha256 } from "../domain/digest.ts";
+import { isOutside } from "../domain/globs.ts";
 import { commandLine } from "../domain/text.ts";
 import type { Task } from "../projections/task.ts";
 import { OPEN_BOUNDS } from "./scope.ts";
@@ -136,6 +137,13 @@ export const ownContract = (project: Project, ofParent?: ParentBounds): Contract
     "agent",
   );
   return ofParent ? { ...contract, ...ofParent } : { ...contract, openScope: true };
+};
+
+/** A follow-up goes on in the same places, so an open scope keeps what the last one took in outside the workspace. */
+export const following = (earlier: Contract | undefined, contract: Contract): Contract => {
+  if (!earlier?.openScope || !contract.openScope) return contract;
+  const outside = earlier.scope.filter((entry) => isOutside(entry.replace(/^!/, "")));
+  return { ...contract, scope: union(contract.scope, outside) };
 };
 
 export type ParentBounds = Pick<Contract, "scope" | "forbidden" | "mode" | "setBy" | "parent">;

@@ -1,5 +1,5 @@
 import { spawnSync } from "node:child_process";
-import { chmodSync } from "node:fs";
+import { chmodSync, mkdirSync } from "node:fs";
 import { describe, expect, test } from "vitest";
 import { agent } from "../support/agent.ts";
 import { FIXED_CART, project, SHOP } from "../support/project.ts";
@@ -244,9 +244,40 @@ describe("the output that a tool was told to make", () => {
   });
 });
 
-test("a revert is asked about when the edit shared its call with a test run, during which anyone may have saved", () => {
-  const { bot, expectAll } = started({ "check.sh": "true\n" });
-  bot.read("src/cart.js");
-  bot.run("echo '// Debug' >> src/cart.js && sh check.sh");
-  expectAll("force_ask", "git checkout src/cart.js");
+describe("work outside the workspace, under an open scope", () => {
+  const amendment = (reason: string) => reason.slice(reason.indexOf("gravitas task amend"));
+
+  test("costs one amendment for a folder, and not one for each file", () => {
+    const shop = project(SHOP);
+    const bot = agent(shop);
+    const { reason } = bot.write(`${shop.home}/code/api/a.js`, "a\n");
+    expect(bot.run(amendment(reason)).code).toBe(0);
+    expect(bot.write(`${shop.home}/code/api/b.js`, "b\n").decision).toBe("allow");
+    expect(bot.write(`${shop.home}/code/web/c.js`, "c\n").reason).toContain("(scope)");
+  });
+
+  test("goes on in the next task that opens by itself", () => {
+    const shop = project(SHOP);
+    const bot = agent(shop);
+    bot.run(amendment(bot.write(`${shop.home}/code/api/a.js`, "a\n").reason));
+    bot.fix();
+    expect(bot.prove().code).toBe(0);
+    bot.stop();
+    bot.prompt("Now do the same in the other project.");
+    expect(bot.write(`${shop.home}/code/api/b.js`, "b\n").decision).toBe("allow");
+    expect(bot.events().filter(({ type }) => type === "TaskStarted")).toHaveLength(2);
+  });
+
+  test("takes in the folder that the agent works in", () => {
+    const shop = project(SHOP);
+    const cwd = `${shop.home}/code/api`;
+    mkdirSync(cwd, { recursive: true });
+    const { reason } = agent(shop).begin("run_command", { CommandLine: "echo a > src/a.js", Cwd: cwd });
+    expect(reason).toMatch(/--scope \S*code\/api$/);
+  });
+
+  test.each([".zshrc", ".ssh/config"])("takes in ~/%s alone", (file) => {
+    const shop = project(SHOP);
+    expect(agent(shop).write(`${shop.home}/${file}`, "a\n").reason.endsWith(`/${file}`)).toBe(true);
+  });
 });

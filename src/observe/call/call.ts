@@ -194,7 +194,6 @@ const shellFacts = Effect.fnUntraced(function* (
   return {
     fingerprint: fingerprintOf(call, actor, classified.canonical, site.cwd, committed),
     command: recorded,
-    cwd: site.cwd === site.root ? undefined : recordedPath(site.cwd, site),
     level: classified.level,
     programs: classified.programs,
     opaque: classified.opaque || !allGenuine || runsCommandThat("startsAgents", { gravitas }) || undefined,
@@ -219,6 +218,7 @@ export const observeCall = Effect.fnUntraced(function* (site: CallSite, state: S
     command === undefined
       ? yield* toolFacts(site, state, call, caller)
       : yield* shellFacts(site, state, call, command, caller);
-  const observed: CallFacts = { id, actor: caller.actor, tool, kind, ...facts };
+  const cwd = site.cwd === site.root ? undefined : recordedPath(site.cwd, site);
+  const observed: CallFacts = { id, actor: caller.actor, tool, kind, cwd, ...facts };
   return observed;
 });

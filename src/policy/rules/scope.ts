@@ -1,9 +1,11 @@
-import type { Target } from "../../domain/call.ts";
+import { posix } from "node:path";
+import type { CallFacts, Target } from "../../domain/call.ts";
+import { isInside } from "../../domain/paths.ts";
 import { someOf } from "../../domain/text.ts";
 import { namedAs } from "../../projections/footprint.ts";
 import type { State } from "../../projections/state.ts";
 import { amendCommand } from "../gaps.ts";
-import { type Matcher, matches } from "../../domain/globs.ts";
+import { isOutside, type Matcher, matches } from "../../domain/globs.ts";
 import { seemsMadeBySession, undoesOwnChange } from "../ownership.ts";
 import { type Bounds, inScope, scopeName } from "../scope.ts";
 import { isRebuildable, isScratchName } from "../../analysis/file-names.ts";
@@ -40,6 +42,18 @@ const strays = (targets: ReadonlyArray<Target>, bounds: Bounds, state: State): A
   return targets.filter((target) => !isAllowed(target)).map(({ path }) => path);
 };
 
+/** The home folder, `~/.ssh` and `/etc` hold too much to be taken in for the sake of one file. */
+const isDeepEnough = (folder: string): boolean => folder.split("/").length > (folder.startsWith("~") ? 2 : 3);
+
+/**
+ * Work in another place seldom ends with one file. An open scope has no finer grain to keep, so one amendment takes in
+ * the folder that the agent works in, or else the file's.
+ */
+const placeAround = (path: string, { cwd = "." }: CallFacts): string => {
+  if (!isOutside(path)) return path;
+  return [cwd, posix.dirname(path)].find((folder) => isInside(folder, path) && isDeepEnough(folder)) ?? path;
+};
+
 export const scopeRule: Rule = (situation) => {
   const { call, state, gravitas } = situation;
   for (const bounds of boundsOf(situation)) {
@@ -67,9 +81,10 @@ export const scopeRule: Rule = (situation) => {
         `Leave that to the agent that started you, or have it run in ${bounds.parent}: ${amendCommand(gravitas, "--scope", paths)}`,
       );
     }
+    const wanted = state.task?.contract.openScope ? [...new Set(paths.map((path) => placeAround(path, call)))] : paths;
     return deny(
       `${outside} the task's scope (${scope}).`,
-      `If the task needs it, run: ${amendCommand(gravitas, "--scope", paths)}`,
+      `If the task needs it, run: ${amendCommand(gravitas, "--scope", wanted)}`,
     );
   }
   return undefined;
