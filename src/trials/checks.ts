@@ -109,11 +109,22 @@ export const openCheck = Effect.fnUntraced(function* (
     return result;
   });
 
+  const suiteTests = suite?.narrowed ? undefined : suite?.tests;
+
+  /** Each test's result as the files are. Where the suite's run has none, as the agent's own has not, `only` is run for them. */
+  const resultsOf = Effect.fnUntraced(function* (only: Way["only"]) {
+    if (suiteTests !== undefined || launches?.length === 0 || only?.length === 0) return suiteTests;
+    const plain = yield* runOne(runnable, NO_EDITS, only, false);
+    launches ??= plain.launches;
+    return plain.passed ? plain.tests : undefined;
+  });
+
   return {
     validator,
     kind: yield* checkKind(root, runnable),
     /** Every test's result in the working tree, where that is known. */
-    suiteTests: suite?.narrowed ? undefined : suite?.tests,
+    suiteTests,
+    resultsOf,
     /** Its tests are compiled first, or may be, so their files are not the ones that people edit. */
     runsBuiltTests: suite?.tests?.some(({ path }) => path !== undefined && !snapshot.has(path)) ?? true,
     failsAnyway: (test: TestResult) => failsAnyway.has(testId(test)),

@@ -5,12 +5,13 @@ import type { LineNote } from "../domain/verdict.ts";
 import type { Setting } from "./setting.ts";
 
 /** New files of tests for which no validator has a result. Only a runner that lists every test's file can tell. */
-const uncollectedFiles = ({ change, checks }: Setting): Array<LineNote> => {
-  const results = checks.flatMap(({ suiteTests = [] }) => suiteTests);
-  const listsAll = checks.every(({ suiteTests, runsBuiltTests }) => suiteTests !== undefined && !runsBuiltTests);
-  if (results.length === 0 || !listsAll || results.some(({ path }) => path === undefined)) return [];
+const uncollectedFiles = ({ change, snapshot, near, results: ofEachCheck }: Setting): Array<LineNote> => {
+  const results = ofEachCheck.flatMap((tests) => tests ?? []);
+  // Tests that are compiled first are reported from files that nobody edits.
+  const namesEachFile = results.every(({ path }) => path !== undefined && snapshot.has(path));
+  if (results.length === 0 || ofEachCheck.includes(undefined) || !namesEachFile) return [];
   return change.tests.flatMap(({ path, kind, after }) => {
-    const [first] = kind === "added" && after ? testsIn(after) : [];
+    const [first] = kind === "added" && after && near.includes(path) ? testsIn(after) : [];
     const isRun = results.some((result) => result.path === path || result.name.endsWith(first?.name ?? ""));
     return first && !isRun ? { path, line: first.line, message: "holds new tests that no validator runs" } : [];
   });

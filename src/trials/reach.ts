@@ -36,17 +36,19 @@ const sentinelsOf = (file: SourceFile): Array<Probe> => {
 };
 
 /** Whether a run got to the end of its tests, whatever failed after them, such as a linter or a coverage threshold. */
-const listsAllTests = ({ suiteTests }: Check, { tests = [] }: CheckResult): boolean =>
-  tests.length > 0 && tests.length >= (suiteTests?.length ?? 0);
+const listsAllTests = (check: Check, { tests = [] }: CheckResult) =>
+  tests.length === 0
+    ? Effect.succeed(false)
+    : Effect.map(check.resultsOf(undefined), (all = []) => tests.length >= all.length);
 
 /** Whether a run failed in a way that may have kept tests from reaching the change. */
-const wasCutShort = ({ near }: Setting, check: Check, result: CheckResult): boolean => {
+const wasCutShort = Effect.fnUntraced(function* ({ near }: Setting, check: Check, result: CheckResult) {
   if (result.passed) return false;
   const red = result.tests?.filter((test) => isRed(test) && !check.failsAnyway(test)) ?? [];
   const mayMatter = ({ path, outcome }: TestResult) =>
     outcome === "unloaded" || path === undefined || near.includes(path);
-  return red.some(mayMatter) || !listsAllTests(check, result);
-};
+  return red.some(mayMatter) || !(yield* listsAllTests(check, result));
+});
 
 export const tryReach = Effect.fnUntraced(function* (setting: Setting) {
   const { lab, change, checks, near, idleTests, announce } = setting;
@@ -83,9 +85,9 @@ export const tryReach = Effect.fnUntraced(function* (setting: Setting) {
     if (isAllReached()) break;
     yield* announce(`which changed lines the whole of ${check.validator.id} runs`);
     const whole = yield* run(check, WHOLE);
-    const stoppedAtAnotherStep = !whole.passed && !listsAllTests(check, whole) && (yield* check.canGoDirect);
+    const stoppedAtAnotherStep = !whole.passed && !(yield* listsAllTests(check, whole)) && (yield* check.canGoDirect);
     const result = stoppedAtAnotherStep ? yield* run(check, { isDirect: true }) : whole;
-    if (wasCutShort(setting, check, result))
+    if (yield* wasCutShort(setting, check, result))
       trouble ??= `${check.validator.id} does not pass in a copy of the tree with markers in it`;
   }
 

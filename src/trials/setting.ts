@@ -1,4 +1,5 @@
 import type * as Effect from "effect/Effect";
+import type { TestResult } from "../domain/run.ts";
 import type { Snapshot } from "../observe/tree/snapshot.ts";
 import type { TriedChange } from "./change.ts";
 import type { Check } from "./checks.ts";
@@ -17,6 +18,8 @@ export interface Setting {
   readonly near: ReadonlyArray<string>;
   /** The first of them, parsed, if any source changed. */
   readonly nearFiles: ReadonlyArray<TestFile>;
+  /** For each check that can tell, the results of those tests at least, as the files are. */
+  readonly results: ReadonlyArray<ReadonlyArray<TestResult> | undefined>;
   readonly testFiles: TestFileReader;
   /** Empties the tests that back no code. */
   readonly idleTests: Edits;

@@ -51,11 +51,28 @@ const settingFor = Effect.fnUntraced(function* (
     root,
     change.files.flatMap(({ after }) => after ?? []),
   );
-  const results = checks.flatMap(({ suiteTests = [] }) => suiteTests);
+  const needsResults = change.source.length > 0 || change.tests.some(({ kind }) => kind === "added");
+  const results = yield* Effect.forEach(checks, (check) => check.resultsOf(needsResults ? near : []));
   const read = change.source.length === 0 ? [] : near.slice(0, MOST_NEAR_FILES_READ);
-  const idleTests = yield* emptyingIdleTests(testFiles, read, results);
+  const idleTests = yield* emptyingIdleTests(
+    testFiles,
+    read,
+    results.flatMap((tests) => tests ?? []),
+  );
   const nearFiles = (yield* Effect.forEach(read, testFiles.fileAt)).filter((file) => file !== undefined);
-  const setting: Setting = { root, snapshot, lab, change, checks, near, nearFiles, testFiles, idleTests, announce };
+  const setting: Setting = {
+    root,
+    snapshot,
+    lab,
+    change,
+    checks,
+    near,
+    nearFiles,
+    results,
+    testFiles,
+    idleTests,
+    announce,
+  };
   return setting;
 });
 
