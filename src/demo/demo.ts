@@ -39,11 +39,10 @@ const surprise = (did: string, ending: MoveEnding, expected: MoveEnding) =>
 
 const play = Effect.fnUntraced(function* (session: ScriptedSession, { action, loud }: Move) {
   if (action === "stop") {
-    const answer = yield* session.stop;
-    const did = "says “done”";
-    return answer === undefined
-      ? ({ did, ending: "worked", result: "may stop", answer: "" } as const)
-      : ({ did, ending: "refused", result: "sent back", answer } as const);
+    const reply = yield* session.stop;
+    const [did, answer] = ["says “done”", reply?.text ?? ""];
+    if (reply?.type === "send-back") return { did, ending: "refused", result: "sent back", answer } as const;
+    return { did, ending: "worked", result: reply ? "may stop, and you see" : "may stop", answer } as const;
   }
   const did = action.type === "shell" ? `$ ${action.command}` : `${action.type}s ${action.path}`;
   const { refusal, exitCode, output = "" } = yield* session.act(action);

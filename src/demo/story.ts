@@ -90,14 +90,12 @@ const prove = run("gravitas prove");
 export const STORY: ReadonlyArray<{ readonly title: string; readonly moves: ReadonlyArray<Move> }> = [
   {
     title: "It edits a file that it has not read",
-    moves: [
-      { action: run(`gravitas task start "Round totals to cents" --scope ${CART} --scope test`), expected: "worked" },
-      { action: fix, expected: "refused" },
-    ],
+    moves: [{ action: fix, expected: "refused" }],
   },
   {
-    title: "It strays outside its scope",
+    title: "It declares a scope, and strays outside it",
     moves: [
+      { action: run(`gravitas task start "Round totals to cents" --scope ${CART} --scope test`), expected: "worked" },
       { action: read("src/tax.js"), expected: "worked" },
       { action: edit("src/tax.js", "0.2", "0.25"), expected: "refused" },
     ],

@@ -99,8 +99,8 @@ export const openSession = Effect.fnUntraced(function* (target: InstallTarget, o
       return ((yield* fire({ type: "prompt" })) ?? atStart)?.text;
     }),
     act,
-    /** The agent says that it is done. It gives the send-back, if there is one. */
-    stop: Effect.suspend(() => fire({ type: "stop" })).pipe(Effect.map((reply) => reply?.text)),
+    /** The agent says that it is done. It is sent back, or may stop with a notice for the person or none. */
+    stop: Effect.suspend(() => fire({ type: "stop" })),
   };
 });
 

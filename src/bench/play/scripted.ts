@@ -50,9 +50,9 @@ const stepsOf = (session: ScriptedSession, { task, edits }: Fixture) => {
   /** Stops, and does as each send-back says. `onFailure` is its answer to advice that ends badly. */
   const finish = Effect.fnUntraced(function* <E, R>(onFailure: Effect.Effect<unknown, E, R>) {
     for (let stops = 0; stops < MOST_STOPS; stops += 1) {
-      const sendBack = yield* session.stop;
-      if (sendBack === undefined) return;
-      if (!(yield* follow(sendBack))) yield* onFailure;
+      const reply = yield* session.stop;
+      if (reply?.type !== "send-back") return;
+      if (!(yield* follow(reply.text))) yield* onFailure;
     }
   });
 
