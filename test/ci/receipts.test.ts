@@ -44,7 +44,10 @@ describe("an agent's session", () => {
     bot.run("echo private-remark");
     bot.fix();
     shop.write("diary.txt", "The person's own.\n");
-    expect(bot.run("gravitas seal")).toMatchObject({ code: 1, output: expect.stringContaining("has not been run") });
+    expect(bot.run("gravitas seal")).toMatchObject({
+      code: 1,
+      output: expect.stringContaining("has no run that counts"),
+    });
     bot.prove();
     expect(bot.run("gravitas seal").code).toBe(0);
 

@@ -15,7 +15,9 @@ describe("the person is told", () => {
     bot.fix();
     bot.prove();
     const { notice } = bot.stop();
-    expect(notice).toMatch(/^Gravitas: verified.*rounds to cents.*\nChanged: src\/cart.js\. For more, run: gravitas status$/);
+    expect(notice).toMatch(
+      /^Gravitas: verified.*rounds to cents.*\nChanged: src\/cart.js\. For more, run: gravitas status$/,
+    );
     bot.prompt("Thanks.");
     expect(bot.stop().notice).toBeUndefined();
   });

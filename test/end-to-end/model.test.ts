@@ -11,9 +11,9 @@ import { amendTask } from "../../src/task/tasks.ts";
 import { runPromise } from "../support/platform.ts";
 import { project, samples } from "../support/project.ts";
 
-const FILES = ["src/a.txt", "src/b.txt", "docs/c.txt"];
+const FILES = ["src/a.dat", "src/b.dat", "lib/c.dat"];
 const START = Object.fromEntries(FILES.map((file) => [file, "start"]));
-const CONFIG = { validators: [{ id: "test", command: ["sh", "-c", "! grep -rq bad src docs"], required: true }] };
+const CONFIG = { validators: [{ id: "test", command: ["sh", "-c", "! grep -rq bad src lib"], required: true }] };
 
 /** What a session deserves, worked out from what really happened and with none of the product's code. */
 class Oracle {
@@ -25,6 +25,10 @@ class Oracle {
   passed = new Set<string>();
   sendBacks = 0;
   engaged = true;
+  /** The last verdict that was reached leaves nothing to do, so a prompt would end the task. */
+  isDone = false;
+  /** The task's changes at the last Stop that let the agent go. */
+  released: string | undefined;
 
   inScope = (file: string) => this.scope.some((folder) => file.startsWith(folder));
   changed = () => FILES.filter((file) => this.files[file] !== this.baseline[file]);
@@ -39,12 +43,17 @@ class Oracle {
   prove() {
     if (!this.strayed() && !Object.values(this.files).some((text) => text.includes("bad")))
       this.passed.add(JSON.stringify(this.files));
+    this.isDone = this.verdict() !== "unverified";
   }
 
   stop() {
-    const sentBack = this.engaged && this.verdict() === "unverified" && this.sendBacks < 3;
+    if (!this.engaged) return false;
+    const own = this.changed().filter((file) => this.inScope(file) || this.agents.has(file));
+    const work = JSON.stringify(own.map((file) => [file, this.files[file]]));
+    const sentBack = work !== this.released && this.verdict() === "unverified" && this.sendBacks < 3;
     if (sentBack) this.sendBacks += 1;
-    else this.engaged = false;
+    else [this.engaged, this.released] = [false, work];
+    this.isDone = this.verdict() !== "unverified";
     return sentBack;
   }
 }
@@ -92,6 +101,7 @@ async function play(steps: Array<{ type: string; file?: string; text?: string }>
       oracle.files[file] = content;
       oracle.agents.add(file);
       oracle.engaged = true;
+      oracle.isDone = false;
     };
     if (type === "read") {
       await call("read_file", { Path: shop.path(file) }, () => (oracle.seen[file] = oracle.files[file]));
@@ -116,10 +126,12 @@ async function play(steps: Array<{ type: string; file?: string; text?: string }>
       await shell(`git commit -am ${count}`, () => shop.commit());
     } else if (type === "amend") {
       await shell("gravitas task amend", () =>
-        run(amendTask(session, { reason: "r", scope: ["docs"], criteria: [], checks: [] })),
+        run(amendTask(session, { reason: "r", scope: ["lib"], criteria: [], checks: [] })),
       );
-      oracle.scope.push("docs");
+      oracle.scope.push("lib");
     } else if (type === "prompt") {
+      // The model is of one task's life.
+      if (oracle.isDone) continue;
       lastUserInput = `Prompt ${count++}`;
       await hook("PreInvocation", { invocationNum: 0 });
       oracle.sendBacks = 0;

@@ -143,7 +143,10 @@ describe("with no consent,", () => {
     const { bot } = asked();
     bot.run("gravitas task start Round --scope src --check 'node --version'");
     const own = bot.status().task.validators.find(({ origin }) => origin === "agent");
-    expect(bot.run(`gravitas task amend --drop ${own.id} --reason wrong`)).toMatchObject({ decision: "allow", code: 0 });
+    expect(bot.run(`gravitas task amend --drop ${own.id} --reason wrong`)).toMatchObject({
+      decision: "allow",
+      code: 0,
+    });
     expect(bot.run("gravitas task amend --drop test --reason slow").decision).toBe("ask");
   });
 

@@ -2,7 +2,7 @@ import { mkdirSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { agent } from "../support/agent.ts";
-import { FIXED_CART, project, SHOP } from "../support/project.ts";
+import { FIXED_CART, project, SHOP, STRICT_SHOP } from "../support/project.ts";
 
 const deniedBy = (rule: string) => ({ decision: "deny", reason: expect.stringContaining(`Gravitas (${rule})`) });
 const allowed = { decision: "allow" };
@@ -19,8 +19,8 @@ function started(flags?: string, files: Record<string, string> = SHOP) {
 }
 
 describe("task and mode", () => {
-  test("a mutation needs a task, and the refusal's command opens one", () => {
-    const bot = agent(project());
+  test("under requireTask a mutation needs a task, and the refusal's command opens one", () => {
+    const bot = agent(project(STRICT_SHOP));
     expect(bot.run("node test/cart.test.js")).toMatchObject(deniedBy("task"));
     const refusal = bot.write("src/new.js", "");
     expect(refusal).toMatchObject(deniedBy("task"));
@@ -29,7 +29,7 @@ describe("task and mode", () => {
   });
 
   test("delivery, temp files, artifacts and tools that name no file need none", () => {
-    const shop = project();
+    const shop = project(STRICT_SHOP);
     const bot = agent(shop);
     expect(bot.run("git add -A && git commit --allow-empty -qm Note")).toMatchObject(allowed);
     expect(bot.run(`echo hi > '${shop.temp}/note'`)).toMatchObject(allowed);
@@ -40,7 +40,7 @@ describe("task and mode", () => {
   });
 
   test("only the gravitas segment of a line is exempt", () => {
-    const bot = agent(project());
+    const bot = agent(project(STRICT_SHOP));
     expect(bot.run("gravitas status; touch x")).toMatchObject(deniedBy("task"));
     expect(bot.run("gravitas status > README.md")).toMatchObject(deniedBy("task"));
     expect(bot.run("./gravitas prove")).toMatchObject(deniedBy("task"));

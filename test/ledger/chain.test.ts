@@ -85,5 +85,5 @@ test("a long ledger is checked against the Schema to its end", () => {
 });
 
 test("a newer format is refused by name", () => {
-  expect(() => scan(Buffer.from(ledgerOf([], 3).text))).toThrow("format version 3");
+  expect(() => scan(Buffer.from(ledgerOf([], 4).text))).toThrow("format version 4");
 });

@@ -30,7 +30,7 @@ const rehashed = (lines: string[]) =>
 test("each line names its place and the hash of the line before, in a private file that git ignores", () => {
   const { shop, bot, lines } = verified();
   const all = lines();
-  expect(JSON.parse(all[0])).toMatchObject({ seq: 0, type: "SessionStarted", format: 2 });
+  expect(JSON.parse(all[0])).toMatchObject({ seq: 0, type: "SessionStarted", format: 3 });
   all
     .slice(1)
     .forEach((line, index) => expect(JSON.parse(line)).toMatchObject({ seq: index + 1, prev: sha256(all[index]) }));

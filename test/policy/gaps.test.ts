@@ -234,7 +234,7 @@ describe("evidence", () => {
   const PROVE = "Run: gravitas prove";
 
   test.each([
-    ["no run", [], "has not been run by Gravitas.", PROVE],
+    ["no run", [], "has no run that counts.", PROVE],
     [
       "a pass on other files",
       run("PASS", { inputs: "earlier" }),
@@ -257,7 +257,7 @@ describe("evidence", () => {
     [
       "a line that no gravitas call vouched for",
       linesAdopted(7),
-      "has not been run by Gravitas.",
+      "has no run that counts.",
       `A run that another script started does not count. ${PROVE}`,
     ],
   ])("after %s", (_name, history, says, next) => {
@@ -271,7 +271,7 @@ describe("evidence", () => {
       {
         kind: "evidence",
         message: "check (node check.js) has never been seen to fail, so its pass shows nothing.",
-        next: `Make it fail without the change and run: gravitas prove. Or ask the person with: ${AMEND} --drop check`,
+        next: `Make it fail without the change and run: gravitas prove. Or drop it with: ${AMEND} --drop check`,
       },
     ]);
   });

@@ -88,18 +88,20 @@ describe("ledger", () => {
   ])("%s goes on", (_, facts) => when(inTask(), facts, { unrecordable }).thenAllowed());
 });
 
-describe("task", () => {
+describe("under requireTask", () => {
+  const strict = () => given(configLoaded({ requireTask: true }));
+
   test("a change needs a task, and the refusal's command names its scope", () => {
-    when(given(), writing(newFile("src/a.js"))).thenDeniedBy("task", '"what you are doing" --scope src/a.js');
-    when(given(), script()).thenDeniedBy("task", "Add --scope GLOB");
+    when(strict(), writing(newFile("src/a.js"))).thenDeniedBy("task", '"what you are doing" --scope src/a.js');
+    when(strict(), script()).thenDeniedBy("task", "Add --scope GLOB");
     when(inTask(), script()).thenAllowed();
   });
 
   test("reads, commits, temp files and tools that name no file need none", () => {
-    when(given(), shell("ls")).thenAllowed();
-    when(given(), shell("git commit", { level: "mutation" })).thenAllowed();
-    when(given(), writing(newFile("/tmp/a", { zone: "free" }))).thenAllowed();
-    when(given(), call({ kind: "unknown", opaque: true })).thenAllowed();
+    when(strict(), shell("ls")).thenAllowed();
+    when(strict(), shell("git commit", { level: "mutation" })).thenAllowed();
+    when(strict(), writing(newFile("/tmp/a", { zone: "free" }))).thenAllowed();
+    when(strict(), call({ kind: "unknown", opaque: true })).thenAllowed();
   });
 
   test("a config that cannot be read stops changes and not reads", () => {

@@ -49,7 +49,7 @@ describe("a reminder", () => {
 
   test("names each gap with its next step", () => {
     expect(sendBack(pending, 0)).toBe(
-      "Gravitas: the work is not verified yet (reminder 1 of 3).\n- test (npm test) has not been run by Gravitas. Run: gravitas prove",
+      "Gravitas: the work is not verified yet (reminder 1 of 3).\n- test (npm test) has no run that counts. Run: gravitas prove",
     );
   });
 
@@ -77,6 +77,6 @@ describe("a reminder", () => {
   });
 
   test("is given for blocked work that has another gap too", () => {
-    expect(sendBack(verdictOn(given(blocked)), 0)).toContain("has not been run");
+    expect(sendBack(verdictOn(given(blocked)), 0)).toContain("has no run that counts");
   });
 });

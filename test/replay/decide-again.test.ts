@@ -2,7 +2,7 @@ import { createHash } from "node:crypto";
 import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import { agent } from "../support/agent.ts";
-import { project, SHOP } from "../support/project.ts";
+import { project, SHOP, STRICT_SHOP } from "../support/project.ts";
 
 const FILES = { ...SHOP, ".gitignore": "out\n", "db/1.sql": "one\n", "src/keys/a.txt": "key\n" };
 const ANSWERS = { CallAllowed: "allow", CallAsked: "ask", CallDenied: "deny" };
@@ -98,7 +98,7 @@ function rewritten(events, change) {
 }
 
 test("a rule that this release lacks is no damage, and is drift only if this release recorded it", () => {
-  const shop = project();
+  const shop = project(STRICT_SHOP);
   const bot = agent(shop);
   bot.write("src/a.js", "");
   bot.read("README.md");

@@ -31,14 +31,15 @@ test("a session can be read, filtered, stepped through and carried to another ma
   expect(typesOf("--file", "*.md", "--type", "denied")).toEqual(["CallDenied"]);
   expect(typesOf("--actor", "helper-1", "--type", "file")).toEqual(["FileRead", "FileWritten"]);
 
-  const staleAt = events.findLast(({ type }) => type === "FileWritten").seq;
+  const staleAt = events.find(({ type }) => type === "FileWritten").seq;
   const then = replay("--json", "--at", String(staleAt)).json();
   expect(then.events).toHaveLength(staleAt + 1);
   expect(then).toMatchObject({
     verdict: "unverified",
     projections: { criteria: [{ status: "STALE", seq: staleAt, cause: "src/cart.js was written" }] },
   });
-  expect(replay("--at", String(staleAt)).stdout).toContain("Known to helper-1: src/cart.js");
+  const lastWrite = events.findLast(({ type }) => type === "FileWritten").seq;
+  expect(replay("--at", String(lastWrite)).stdout).toContain("Known to helper-1: src/cart.js");
   expect(replay("--list", "--json").json().sessions).toMatchObject([
     { session: bot.id, verdict: "verified", chain: "intact" },
   ]);
@@ -68,9 +69,8 @@ test("deciding again agrees with the record, and shows what another policy would
   expect(differences("config.json", '{ "protected": ["src/cart.js"] }')).toContainEqual(
     expect.objectContaining({ subject: "write_file src/cart.js", recorded: "allow", now: "deny (protected)" }),
   );
-  // It ran before the task was opened, and a denial wins over a question.
   expect(differences("config.json", '{ "commands": { "destructive": ["git log"] } }')).toMatchObject([
-    { recorded: "allow", now: "deny (task)" },
+    { recorded: "allow", now: "ask (destructive)" },
   ]);
   expect(differences("WARD.md", "## Filesystem\ndeny:\n  - read: test/**\ndefault: allow\n")).toMatchObject([
     { subject: "read_file test/cart.test.js", now: "deny (team-policy)" },
@@ -142,19 +142,19 @@ test("--follow shows events as they come", async () => {
   let output = "";
   follower.stdout.on("data", (chunk) => (output += chunk));
   await vi.waitFor(() => expect(output).toContain("README.md"), { timeout: 60_000 });
-  bot.write("src/new.js", "");
-  await vi.waitFor(() => expect(output).toMatch(/denied +write_file src\/new.js/), { timeout: 60_000 });
+  bot.write("src/cart.js", "");
+  await vi.waitFor(() => expect(output).toMatch(/denied +write_file src\/cart.js/), { timeout: 60_000 });
 });
 
 test("bad input gets its cause, and overwrites nothing", () => {
   const shop = project();
   const started = (format: number) =>
     chain(GENESIS, [{ type: "SessionStarted", format, session: "s" }], "2027-01-02T00:00:00.000Z").text;
-  shop.write("new.jsonl", started(3));
+  shop.write("new.jsonl", started(4));
   shop.write("short.jsonl", started(1));
   const cases = [
     [[], "no ledger"],
-    [["new.jsonl", "--json"], "format version 3"],
+    [["new.jsonl", "--json"], "format version 4"],
     [["short.jsonl", "--at", "7"], "no event 7"],
     [["short.jsonl", "--type", "nonsense"], "CallDenied"],
     [["--html", "short.jsonl"], "would overwrite"],

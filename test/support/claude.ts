@@ -27,7 +27,14 @@ export function claude(shop: Project, { cwd = shop.root, subagent }: Options = {
 
   const hook = (event: string, fields: object = {}) => {
     const transcript_path = join(shop.home, "transcript.jsonl");
-    const payload = { session_id: SESSION, transcript_path, cwd, hook_event_name: event, agent_id: subagent, ...fields };
+    const payload = {
+      session_id: SESSION,
+      transcript_path,
+      cwd,
+      hook_event_name: event,
+      agent_id: subagent,
+      ...fields,
+    };
     const answer = JSON.parse(shop.hook("claude-code", event, JSON.stringify(payload), env) || "{}");
     const { permissionDecision, permissionDecisionReason, additionalContext } = answer.hookSpecificOutput ?? {};
     return {
@@ -38,7 +45,11 @@ export function claude(shop: Project, { cwd = shop.root, subagent }: Options = {
     };
   };
 
-  const tool = (tool_name: string, tool_input: object, act: () => { code?: number | null; output?: string; response?: object }) => {
+  const tool = (
+    tool_name: string,
+    tool_input: object,
+    act: () => { code?: number | null; output?: string; response?: object },
+  ) => {
     const call = { tool_name, tool_input, tool_use_id: `call-${(calls += 1)}` };
     const before = hook("PreToolUse", call);
     if (before.decision !== "allow") return { ...before, code: null, output: "" };
@@ -79,7 +90,10 @@ export function claude(shop: Project, { cwd = shop.root, subagent }: Options = {
       tool("Bash", { command, run_in_background: true }, () => ({ response: { backgroundTaskId: "task-1" } })),
     prompt: (prompt: string) => hook("UserPromptSubmit", { prompt, prompt_id: `prompt-${(calls += 1)}` }),
     stop: ({ busy = false } = {}) =>
-      hook("Stop", { last_assistant_message: `Done ${(calls += 1)}`, background_tasks: busy ? [{ type: "shell" }] : [] }),
+      hook("Stop", {
+        last_assistant_message: `Done ${(calls += 1)}`,
+        background_tasks: busy ? [{ type: "shell" }] : [],
+      }),
     prove: () => run("gravitas prove"),
     /** Reads `src/cart.js` and fixes its bug. */
     fix: () => {

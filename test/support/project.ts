@@ -38,6 +38,12 @@ test("rounds to cents", () => {
 `,
 };
 
+/** The shop, where nothing may change until a task is declared. */
+export const STRICT_SHOP = {
+  ...SHOP,
+  ".gravitas/config.json": JSON.stringify({ ...JSON.parse(SHOP[".gravitas/config.json"]), requireTask: true }),
+};
+
 export const FIXED_CART =
   "export const total = (prices) => Math.round(prices.reduce((sum, price) => sum + price, 0) * 100) / 100;\n";
 

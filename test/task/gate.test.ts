@@ -78,8 +78,10 @@ describe("Stop", () => {
     expect(bot.run(`cd '${api.root}' && gravitas task start Round --scope src`).code).toBe(0);
     bot.read(api.path("src/cart.js"));
     expect(bot.write(api.path("src/cart.js"), FIXED_CART).decision).toBe("allow");
-    expect(bot.write("src/new.js", "").decision).toBe("deny");
     expect(bot.stop().reason).toContain(api.root);
+    bot.run(`cd '${api.root}' && gravitas prove`);
+    expect(bot.write("src/new.js", "").decision).toBe("allow");
+    expect(bot.stop()).toMatchObject({ decision: "continue", reason: expect.not.stringContaining(api.root) });
   });
 });
 

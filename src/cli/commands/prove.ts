@@ -60,7 +60,7 @@ export const command = handler("prove", function* ({ id: ids, force, session: id
   const hasNewerConfig = yield* hasNewerValidators(session.root, state);
   const mustSeal = verdict.verdict === "verified" && state.inForce.settings.requireReceipts;
   yield* json
-    ? printJson({ session: session.id, ...verdict, runs, hasNewerConfig })
+    ? printJson({ session: session.id, ...verdict, runs, hasNewerConfig: hasNewerConfig || undefined })
     : printLines([
         ...(heldBack ? ["Nothing was run, because these come first."] : []),
         ...verdictLines(verdict),
