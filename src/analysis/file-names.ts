@@ -91,6 +91,11 @@ const TEST_DATA = /(?:^|\/)(?:_*fixtures?_*|testdata|golden|__snapshots__|resour
 export const isReport = (path: string): boolean =>
   (REPORT_FILE.test(path) || REPORT_PAGE.test(path)) && !TEST_DATA.test(path);
 
+const EXHIBIT = /^[^/]+\.(?:csv|tsv|parquet|xlsx|png|svg|pdf|out|prof|cpuprofile)$/;
+
+/** A table, chart or profile at the top of the project, where one is dropped to be looked at. */
+export const isExhibit = (path: string): boolean => EXHIBIT.test(path);
+
 /** A file of a kind that tools make. Where git ignores it too, it is nobody's work. */
 export const isOutputFile = (path: string): boolean => COMPILED_FILE.test(path) || isReport(path) || isLockFile(path);
 

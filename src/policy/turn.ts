@@ -1,5 +1,5 @@
 // What a turn has done, which decides whether the agent is sent back for proof and whether the person is told.
-import { isCode, isReport } from "../analysis/file-names.ts";
+import { isCode, isExhibit, isReport } from "../analysis/file-names.ts";
 import { sideOf } from "../analysis/sides.ts";
 import { sha256 } from "../domain/digest.ts";
 import { isOutside } from "../domain/globs.ts";
@@ -18,9 +18,12 @@ export interface Turn {
 
 const mayAffectChecks = (path: string): boolean => !isOutside(path) && !isReport(path) && sideOf(path) !== "prose";
 
-/** A new file that no call named and that is no code, such as the table that a script wrote to answer a question. */
-const isOutput = (state: State, change: Change): boolean =>
-  change.kind === "added" && !isCode(change.path) && sideOf(change.path) === "source" && !isNamed(state, change);
+/** A new file that is no code, such as the table that a script wrote to answer a question. */
+const isOutput = (state: State, change: Change): boolean => {
+  const { kind, path } = change;
+  if (kind !== "added" || isCode(path) || sideOf(path) !== "source") return false;
+  return isExhibit(path) || !isNamed(state, change);
+};
 
 /** Whether one of the task's calls, from that event on, has named a file whose change would need proof. */
 export const hasNamedWorkToProve = ({ footprint }: State, from = 0): boolean =>

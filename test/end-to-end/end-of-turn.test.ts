@@ -16,7 +16,7 @@ describe("the person is told", () => {
     bot.prove();
     const { notice } = bot.stop();
     expect(notice).toMatch(
-      /^Gravitas: verified.*rounds to cents.*\nChanged: src\/cart.js\. For more, run: gravitas status$/,
+      /^Gravitas: verified: shown by 1 test .*\nChanged: src\/cart.js\. For more, run: gravitas status$/,
     );
     bot.prompt("Thanks.");
     expect(bot.stop().notice).toBeUndefined();

@@ -29,6 +29,9 @@ class Oracle {
   isDone = false;
   /** The task's changes at the last Stop that let the agent go. */
   released: string | undefined;
+  /** What has been written, by anyone, since the agent took up work again. An edit counts even if it was undone. */
+  recent = new Set<string>();
+  hasEdited = false;
 
   inScope = (file: string) => this.scope.some((folder) => file.startsWith(folder));
   changed = () => FILES.filter((file) => this.files[file] !== this.baseline[file]);
@@ -41,6 +44,7 @@ class Oracle {
   }
 
   prove() {
+    this.engaged = true;
     if (!this.strayed() && !Object.values(this.files).some((text) => text.includes("bad")))
       this.passed.add(JSON.stringify(this.files));
     this.isDone = this.verdict() !== "unverified";
@@ -50,9 +54,11 @@ class Oracle {
     if (!this.engaged) return false;
     const own = this.changed().filter((file) => this.inScope(file) || this.agents.has(file));
     const work = JSON.stringify(own.map((file) => [file, this.files[file]]));
-    const sentBack = work !== this.released && this.verdict() === "unverified" && this.sendBacks < 3;
+    const hasActed = this.hasEdited || own.some((file) => this.recent.has(file));
+    const isNewWork = this.released === undefined || (work !== this.released && hasActed);
+    const sentBack = isNewWork && this.verdict() === "unverified" && this.sendBacks < 3;
     if (sentBack) this.sendBacks += 1;
-    else [this.engaged, this.released] = [false, work];
+    else [this.engaged, this.released, this.recent, this.hasEdited] = [false, work, new Set(), false];
     this.isDone = this.verdict() !== "unverified";
     return sentBack;
   }
@@ -100,6 +106,7 @@ async function play(steps: Array<{ type: string; file?: string; text?: string }>
       shop.write(file, content);
       oracle.files[file] = content;
       oracle.agents.add(file);
+      oracle.recent.add(file);
       oracle.engaged = true;
       oracle.isDone = false;
     };
@@ -108,7 +115,7 @@ async function play(steps: Array<{ type: string; file?: string; text?: string }>
     } else if (type === "edit") {
       const deserved = oracle.mayEdit(file);
       expect(await call("write_file", { Path: shop.path(file), Content: content }, writeByAgent)).toBe(deserved);
-      if (deserved) oracle.seen[file] = content;
+      if (deserved) [oracle.seen[file], oracle.hasEdited] = [content, true];
     } else if (type === "script") {
       // It looks at the file first, which leaves no doubt about what it knows afterwards.
       await shell(`cat ${file}; ./script-${count}`, writeByAgent);
@@ -119,6 +126,7 @@ async function play(steps: Array<{ type: string; file?: string; text?: string }>
       await aMoment();
       oracle.files[file] = content;
       oracle.agents.delete(file);
+      if (oracle.engaged) oracle.recent.add(file);
     } else if (type === "prove") {
       await shell("gravitas prove", () => run(prove(session)));
       oracle.prove();

@@ -1,4 +1,5 @@
 import { readdirSync } from "node:fs";
+import { setTimeout as sleep } from "node:timers/promises";
 import { describe, expect, test } from "vitest";
 import { claude } from "../support/claude.ts";
 import { FIXED_CART, project, SHOP } from "../support/project.ts";
@@ -86,6 +87,12 @@ describe("running code to answer a question", () => {
     expect(bot.stop().decision).toBe("allow");
   });
 
+  test("a table that the agent puts among the source is a change like any other", () => {
+    const { bot } = asked();
+    bot.write("src/rates.csv", "a,b");
+    expect(bot.stop().decision).toBe("block");
+  });
+
   test("shows the person nothing, and leaves the last real work as what `status` and `seal` judge", () => {
     const { shop, bot } = verified();
     bot.prompt("What is 1 + 1?");
@@ -150,10 +157,12 @@ describe("with no consent,", () => {
     expect(bot.run("gravitas task amend --drop test --reason slow").decision).toBe("ask");
   });
 
-  test("the person's newer config is taken up, as `prove` says", () => {
+  test("the person's newer config is taken up, as `prove` says", async () => {
     const { shop, bot } = asked();
     bot.fix();
     shop.write(CONFIG, JSON.stringify({ validators: [{ id: "unit", command: ["node", "--test"] }] }));
+    // Longer than a tick of the file system's clock, so that the edit falls in no call of the agent's.
+    await sleep(20);
     const [reload] = /gravitas task amend --reload-config.*/.exec(bot.prove().output);
     expect(bot.run(reload)).toMatchObject({ decision: "allow", code: 0 });
     expect(bot.status().validators).toMatchObject([{ id: "unit" }]);
@@ -203,8 +212,8 @@ test("a prompt is kept, masked, outside the ledger, for as long as its session",
   expect(kept).not.toContain(secret);
   expect(JSON.stringify(bot.events())).not.toContain("Push the rounding");
 
-  shop.gravitas(["gc", "--apply", "--older-than", "0"], { env: { GRAVITAS_SESSION: bot.id } });
+  shop.gravitas(["gc", "--apply", "--older-than-days", "0"], { env: { GRAVITAS_SESSION: bot.id } });
   expect(readdirSync(shop.path(".gravitas/objects"))).toContain(keptAs);
-  shop.gravitas(["gc", "--apply", "--older-than", "0"]);
+  shop.gravitas(["gc", "--apply", "--older-than-days", "0"]);
   expect(readdirSync(shop.path(".gravitas/objects"))).not.toContain(keptAs);
 });
