@@ -1,5 +1,4 @@
 import { readdirSync } from "node:fs";
-import { setTimeout as sleep } from "node:timers/promises";
 import { describe, expect, test } from "vitest";
 import { claude } from "../support/claude.ts";
 import { FIXED_CART, project, SHOP } from "../support/project.ts";
@@ -157,13 +156,11 @@ describe("with no consent,", () => {
     expect(bot.run("gravitas task amend --drop test --reason slow").decision).toBe("ask");
   });
 
-  test("the person's newer config is taken up, as `prove` says", async () => {
+  test("the person's newer config is taken up, as `prove` says", () => {
     const { shop, bot } = asked();
     bot.fix();
     shop.write(CONFIG, JSON.stringify({ validators: [{ id: "unit", command: ["node", "--test"] }] }));
-    // Longer than a tick of the file system's clock, so that the edit falls in no call of the agent's.
-    await sleep(20);
-    const [reload] = /gravitas task amend --reload-config.*/.exec(bot.prove().output);
+    const [reload] = /gravitas task amend .*--reload-config/.exec(bot.prove().output);
     expect(bot.run(reload)).toMatchObject({ decision: "allow", code: 0 });
     expect(bot.status().validators).toMatchObject([{ id: "unit" }]);
   });

@@ -81,7 +81,10 @@ describe("Stop", () => {
     expect(bot.stop().reason).toContain(api.root);
     bot.run(`cd '${api.root}' && gravitas prove`);
     expect(bot.write("src/new.js", "").decision).toBe("allow");
-    expect(bot.stop()).toMatchObject({ decision: "continue", reason: expect.not.stringContaining(api.root) });
+    const { decision, reason } = bot.stop();
+    expect(decision).toBe("continue");
+    expect(reason).toContain(`In ${shop.root}:\nGravitas: the work is not verified`);
+    expect(reason).toContain(`In ${api.root}:\nGravitas: verified`);
   });
 });
 
