@@ -1,6 +1,6 @@
 import { build, type Plugin } from "esbuild";
 import { createHash } from "node:crypto";
-import { copyFile, mkdir, readFile, rm, writeFile } from "node:fs/promises";
+import { mkdir, readFile, rm, writeFile } from "node:fs/promises";
 import { basename, relative, resolve } from "node:path";
 import { brotliCompressSync, constants } from "node:zlib";
 import { defineConfig, type Options } from "tsup";
@@ -94,11 +94,18 @@ const writeManifest = async () => {
   await writeFile("dist/package.json", `${JSON.stringify(manifest, undefined, 2)}\n`);
 };
 
+/**
+ * Each workspace keeps a copy of the build, where `grep -r` would pour its long lines into an agent's context. A file
+ * that holds a NUL is taken for binary, and is only named.
+ */
+const BINARY_MARK = "/*\0*/";
+
 /** Gives a bundle the form that `src/cli/code-cache.ts` loads. */
 const finish = async (name: string) => {
   if (name !== "gravitas") {
     const code = inAscii(await readFile(`dist/${name}.js`, "utf8"));
-    await writeFile(`dist/${name}.js`, `(function (exports, require, module, __filename, __dirname) {${code}\n})`);
+    const wrapped = `(function (exports, require, module, __filename, __dirname) {${BINARY_MARK}${code}\n})`;
+    await writeFile(`dist/${name}.js`, wrapped);
   }
   if (finished.add(name).size === Object.keys(entries).length) await writeManifest();
 };
@@ -135,7 +142,8 @@ const optionsFor = ([name, source]: [string, string]): Options => ({
 const packGrammars = async () => {
   await mkdir("dist/wasm", { recursive: true });
   // It stays a file of its own, so that no hook carries it.
-  await copyFile("node_modules/@vscode/tree-sitter-wasm/wasm/tree-sitter.js", "dist/tree-sitter.js");
+  const parser = await readFile("node_modules/@vscode/tree-sitter-wasm/wasm/tree-sitter.js", "utf8");
+  await writeFile("dist/tree-sitter.js", BINARY_MARK + parser);
   const files = [["tree-sitter", "tree-sitter"], ...GRAMMARS.map(({ name }) => [name, `tree-sitter-${name}`])];
   for (const [name = "", file] of files) {
     const wasm = await readFile(`node_modules/@vscode/tree-sitter-wasm/wasm/${file}.wasm`);

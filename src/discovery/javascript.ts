@@ -4,7 +4,15 @@ import { type Scripts, scriptsIn } from "../analysis/weakening/scripts.ts";
 import { OptionalString, shaped, Strings } from "../domain/primitives.ts";
 import { type Argv, type Check, forFiles, suggestion, takingFiles, testCheck } from "./check.ts";
 import type { Folder } from "./folder.ts";
-import { doesNothing, flagsToRunOnce, neverEnds, rewritesFiles, updatesSnapshots, wholeScript } from "./script-text.ts";
+import {
+  doesNothing,
+  failsWith,
+  flagsToRunOnce,
+  neverEnds,
+  rewritesFiles,
+  updatesSnapshots,
+  wholeScript,
+} from "./script-text.ts";
 
 const Dependencies = Schema.optional(Schema.Record(Schema.String, Schema.Unknown));
 
@@ -107,7 +115,7 @@ const testsOf = (folder: Folder, manager: Manager): Array<Check> => {
 const ALL_BUT_PROSE = ["**", "!**/*.md"];
 const READS_PROSE = /prettier|markdown|remark|textlint|spell|dprint|fmt|\bmdx?\b/;
 
-const analysersOf = (folder: Folder, manager: Manager): Array<Check> => {
+const analysersOf = (folder: Folder, manager: Manager, tests: ReadonlyArray<Check>): Array<Check> => {
   const { scripts, uses } = packageIn(folder);
   const eslintConfig = folder.entries.find((entry) => /^(?:eslint\.config\.|\.eslintrc)/.test(entry));
   const undeclared = {
@@ -124,6 +132,7 @@ const analysersOf = (folder: Folder, manager: Manager): Array<Check> => {
       const { needs, config, words } = undeclared[kind];
       return config && uses.includes(needs) ? suggestion(kind, kind, runProgram(manager, ...words), config) : [];
     }
+    if (tests.some(({ script = "" }) => failsWith(script, name))) return [];
     const plugins = uses.filter((dependency) => dependency.includes("eslint"));
     const readsProse = READS_PROSE.test([wholeScript(scripts, name), ...plugins].join(" "));
     const inputs = readsProse ? undefined : ALL_BUT_PROSE;
@@ -132,7 +141,7 @@ const analysersOf = (folder: Folder, manager: Manager): Array<Check> => {
   });
 };
 
-export const javascriptChecks = (folder: Folder, manager = managerOf(folder)): Array<Check> => [
-  ...forFiles(/\.[cm]?[jt]sx?$/, testsOf(folder, manager)),
-  ...analysersOf(folder, manager),
-];
+export const javascriptChecks = (folder: Folder, manager = managerOf(folder)): Array<Check> => {
+  const tests = forFiles(/\.[cm]?[jt]sx?$/, testsOf(folder, manager));
+  return [...tests, ...analysersOf(folder, manager, tests)];
+};

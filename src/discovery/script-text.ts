@@ -12,6 +12,11 @@ export const stepsOf = (script: string): Array<string> =>
     .split(/&&|\|\||[;()]/)
     .map((step) => step.trim());
 
+/** Whether a script runs the script `name` as it stands, and fails with it. */
+export const failsWith = (script: string, name: string): boolean =>
+  !/[|;]|(?<!&)&(?!&)/.test(script) &&
+  stepsOf(script).some((step) => /^(?:npm run|(?:pnpm|yarn|bun)(?: run)?) (\S+)$/.exec(step)?.[1] === name);
+
 const ONLY_TALKS = /^(?:(?:echo\b[^&;|]*|true|exit \d|:)(?:\s*(?:&&|;)\s*|$))*$/;
 
 /** Whether a script is missing, is npm's placeholder, or runs nothing that could fail. */

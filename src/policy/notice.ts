@@ -36,8 +36,8 @@ export const verdictInBrief = (verdict: Verdict): string => {
 };
 
 /** What stands against a verdict without blocking it, in a word each. */
-export const reservations = ({ doubts, waivers, knownFailures }: Verdict): Array<string> => {
-  const counts = { doubt: doubts, waiver: waivers, "known failure": knownFailures };
+export const reservations = ({ doubts, waivers, knownFailures, untested }: Verdict): Array<string> => {
+  const counts = { doubt: doubts, waiver: waivers, "known failure": knownFailures, "never-run line": untested };
   return Object.entries(counts).flatMap(([noun, { length }]) => (length > 0 ? [plural(length, noun)] : []));
 };
 

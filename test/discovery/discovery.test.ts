@@ -93,6 +93,16 @@ test("a declared linter is a validator for code, and one that is only configured
   expect(checks.filter(({ adopted }) => !adopted).map(({ id }) => id)).toEqual(["typecheck"]);
 });
 
+test.each([
+  ["pnpm lint && vitest run", ["test"]],
+  ["npm run lint && jest", ["test"]],
+  ["npm run lint || true && jest", ["test", "lint"]],
+  ["npm run lint; jest", ["test", "lint"]],
+  ["jest lint", ["test", "lint"]],
+])("a linter is no check of its own where the tests fail with it: %s", (script, ids) => {
+  expect(validatorsOf(manifest({ test: script, lint: "eslint ." })).map(({ id }) => id)).toEqual(ids);
+});
+
 test("a linter that reads prose applies to every file", () => {
   expect(validatorsOf(manifest({ lint: "prettier --check ." }))).toEqual([
     { id: "lint", command: ["npm", "run", "lint"] },

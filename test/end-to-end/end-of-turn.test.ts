@@ -99,3 +99,25 @@ test("`status --line` is one line, exits 0, and follows the files", () => {
   shop.write("src/cart.js", SHOP["src/cart.js"].replace("0)", "1)"));
   expect(line().stdout).toMatch(/^Gravitas: unverified/);
 });
+
+describe("`prove` says what `verified` leaves open", () => {
+  test("where no test fails without the change", () => {
+    const bot = claude(project({ ...SHOP, "src/cart.js": FIXED_CART }));
+    bot.read("src/cart.js");
+    bot.write("src/cart.js", FIXED_CART.replace("Math.round", "globalThis.Math.round"));
+    expect(bot.prove().output).toContain("a fix or a feature needs one");
+  });
+
+  test("where a later turn changes only a test", () => {
+    const bot = claude(project());
+    bot.prompt("Fix the cart total.");
+    bot.fix();
+    bot.prove();
+    bot.stop();
+    bot.prompt("Add a test.");
+    const { output } = bot.read("test/cart.test.js");
+    bot.write("test/cart.test.js", `${output}\ntest("is zero when empty", () => assert.equal(total([]), 0));\n`);
+    const [command] = /gravitas prove --base HEAD/.exec(bot.prove().output);
+    expect(bot.run(command).output).toContain("verified: shown by");
+  });
+});

@@ -158,6 +158,19 @@ describe("init and uninstall", () => {
   });
 });
 
+test("init names its files that git ignores", () => {
+  const init = (files) => project(files).gravitas(["init", "--host", "claude-code"]).stdout;
+  expect(init({ ...SHOP, ".gitignore": ".claude\n" })).toContain("git add --force .claude/settings.json\n");
+  expect(init(SHOP)).not.toContain("Git ignores");
+});
+
+test("a search of the project shows no lines of the agent's copy of the CLI", () => {
+  const shop = project();
+  shop.gravitas(["init", "--host", "codex"]);
+  const search = ["grep", "--no-index", "--no-exclude-standard", "function", ".gravitas/bin"];
+  expect(shop.git(...search).length).toBeLessThan(10_000);
+});
+
 test("the agent's copy of the CLI runs with no home or PATH to Node, and is never written through a link", () => {
   const shop = project(SHOP, { name: "my shop" });
   const outside = join(shop.base, "outside");

@@ -15,6 +15,7 @@ import {
 import { applyInit, type InitOptions, type InitPlan, isCurrent, planInit, planPlugin } from "../../install/init.ts";
 import { applyChanges, isPending } from "../../install/plan.ts";
 import { inspectRuntime, installRuntime, newerRuntimeNotice } from "../../install/runtime.ts";
+import { unsharedLines } from "../../install/unshared.ts";
 import { currentRoot } from "../../observe/root.ts";
 import { realHome, realPath } from "../../platform/files.ts";
 import { agreesToRun, runAll, tryChecks } from "../first-run.ts";
@@ -73,6 +74,7 @@ const setUp = Effect.fnUntraced(function* (options: InitOptions, output: Output,
     ...stepLines(steps),
     ...(output.check ? [] : checkLines(plan)),
     ...(applied ? afterInit(plan) : []),
+    ...(applied ? yield* unsharedLines(plan) : []),
     ...(applied && options.addChecks ? [RELOAD_CHECKS] : []),
     ...proveAtStopLines(options),
     ...missingLines(plan),

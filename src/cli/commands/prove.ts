@@ -1,8 +1,11 @@
 import * as Effect from "effect/Effect";
+import { sideOf } from "../../analysis/sides.ts";
 import { InvalidInput, Refusal } from "../../domain/problem.ts";
+import type { Verdict } from "../../domain/verdict.ts";
 import { adapters } from "../../hosts/registry.ts";
 import { unwritableAnchors } from "../../ledger/anchor.ts";
 import { readLedger } from "../../ledger/read.ts";
+import type { State } from "../../projections/state.ts";
 import { noTask } from "../../sessions/find.ts";
 import { hasNewerValidators } from "../../task/pinning.ts";
 import { prove } from "../../task/prove.ts";
@@ -16,6 +19,18 @@ import { exitCodeOf, verdictLines } from "../verdict-text.ts";
 const NEWER_CONFIG =
   "The config is newer than the task, whose validators are those that it began with. " +
   'To use the new ones, run: gravitas task amend --reason "the config changed" --reload-config';
+
+/** What the backing leaves open, where an agent would take `verified` for more than it is. */
+const caveatsOf = ({ verdict, backing, changed }: Verdict, { earlier }: State): Array<string> => {
+  if (verdict !== "verified") return [];
+  if (backing === "exercised") {
+    return ["No test fails without the change. That suits a refactor, but a fix or a feature needs one that does."];
+  }
+  const mayTestEarlierWork = earlier !== undefined && changed.some((path) => sideOf(path) === "test");
+  return backing === "no-code" && mayTestEarlierWork
+    ? ["To see whether these tests show earlier work that is not committed, run: gravitas prove --base HEAD"]
+    : [];
+};
 
 export const command = handler("prove", function* ({ id: ids, force, session: id, base, ...flags }) {
   const { allowTestChange, allowUntested, json } = flags;
@@ -64,6 +79,7 @@ export const command = handler("prove", function* ({ id: ids, force, session: id
     : printLines([
         ...(heldBack ? ["Nothing was run, because these come first."] : []),
         ...verdictLines(verdict),
+        ...caveatsOf(verdict, state),
         ...(hasNewerConfig ? [NEWER_CONFIG] : []),
         ...(mustSeal
           ? ["This project requires a receipt. Run `gravitas seal`, and commit the receipt with the change."]

@@ -14,7 +14,7 @@ import { taskRequest, typedAdditions, typedScope } from "../task-request.ts";
 
 type Changed = Effect.Success<ReturnType<typeof amendTask>>;
 
-const contractLines = (headline: string, { contract, plan, profile }: Changed): Array<string> => {
+const contractLines = (headline: string, { contract }: Changed): Array<string> => {
   const { objective, mode, scope, criteria, validators } = contract;
   const checks = validators.map(({ id, command }) => `${id} (${commandLine(command)})`);
   return [
@@ -22,9 +22,10 @@ const contractLines = (headline: string, { contract, plan, profile }: Changed): 
     `Mode: ${mode}. Scope: ${someOf(scope.map(scopeName), 20) || "none, so it may run commands but change no file"}.`,
     ...criteria.filter(({ statement }) => statement !== objective).map(({ id, statement }) => `${id}: ${statement}`),
     `Validators: ${someOf(checks, 10) || "none. Without one (see --check), a change ends unverified"}.`,
-    ...advice(plan, profile ?? "balanced"),
   ];
 };
+
+const adviceFor = ({ plan, profile }: Changed) => advice(plan, profile ?? "balanced");
 
 export const start = handler("task start", function* (flags) {
   const session = yield* useSession({ id: flags.session, writes: true, purpose: "open" }, flags.json);
@@ -37,6 +38,7 @@ export const start = handler("task start", function* (flags) {
     : [];
   yield* printLines([
     ...contractLines("Task started", started),
+    ...adviceFor(started),
     ...inherited,
     ...(session.how === "new" ? [`Its session is new: ${session.id}`] : []),
     "When the work is done, run: gravitas prove",
@@ -63,9 +65,11 @@ export const amend = handler("task amend", function* (flags) {
     allowTestChange,
     allowUntested: yield* typedScope(flags.allowUntested, session.root),
   });
+  // A waiver comes when the work is done, which is too late for advice on planning it.
+  const addsWork = flags.mode !== undefined || flags.scope.length + flags.criterion.length > 0;
   yield* flags.json
     ? printJson({ session: session.id, ...amended })
-    : printLines(contractLines("Task amended", amended));
+    : printLines([...contractLines("Task amended", amended), ...(addsWork ? adviceFor(amended) : [])]);
 });
 
 export const pause = handler("task pause", function* ({ reason, session }) {
