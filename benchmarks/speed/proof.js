@@ -148,7 +148,7 @@ const breakingRow = (bench, title, shop) => {
 /** How many areas make a long suite on this machine. */
 const areasOfLongSuite = async (bench, small) => {
   const oneArea = { name: "one area", before: small.undo, run: () => small.test(RELATED_TESTS) };
-  const [one, all] = await bench.time([oneArea, bareSuite(small)], ONE_ROUND);
+  const [one, all] = await bench.time([oneArea, bareSuite(small)], { runs: 3, warmUp: 1 });
   const eachMs = Math.max(all.median - one.median, one.median) / (SMALL_AREAS - 1);
   return 1 + Math.ceil((LONG_SUITE_MS - one.median) / eachMs);
 };

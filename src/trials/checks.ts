@@ -10,6 +10,7 @@ import { stillKnown } from "../policy/failures.ts";
 import { judgeRun } from "../policy/runs.ts";
 import { checkKind } from "../validators/check-kind.ts";
 import { unmasked } from "../validators/run.ts";
+import { toolsOf } from "../validators/steps.ts";
 import { type Edits, type Lab, NO_EDITS, together, type TrialRun } from "./lab.ts";
 import { launchAfter } from "./launches.ts";
 import { withoutLinters } from "./linters.ts";
@@ -55,7 +56,11 @@ export const openCheck = Effect.fnUntraced(function* (
   const failsAnyway = new Set([...runnable.knownFailures, ...(suite?.tests?.filter(isRed).map(testId) ?? [])]);
   const limits = timeLimits(suite?.narrowed ? undefined : suite?.durationMs);
   const quietLinters = yield* withoutLinters(root, runnable);
+  const tools = yield* toolsOf(root, runnable);
   let launches = suite?.launches;
+  /** A command that is nothing but its runner needs no run of its own to show how that starts, and how each test ends. */
+  const learnsInPassing = () => launches === undefined && tools.length === 1 && tools[0]?.role === "tests";
+  let learnt: { readonly only: Way["only"]; readonly tests: TrialRun["tests"] } | undefined;
 
   const runOne = Effect.fnUntraced(function* (config: ValidatorConfig, edits: Edits, only: Way["only"], anew: boolean) {
     const key = JSON.stringify([config.command, config.cwd, only]);
@@ -93,10 +98,13 @@ export const openCheck = Effect.fnUntraced(function* (
 
   /** With `anew`, it runs even if it has run on these files before. */
   const run = Effect.fnUntraced(function* (edits: Edits, way: Way, { anew = false } = {}) {
-    const configs = yield* configsFor(edits, way);
+    const isLearning = way.isDirect && learnsInPassing();
+    const configs = isLearning ? [runnable] : yield* configsFor(edits, way);
     const only = launches?.length === 0 ? undefined : way.only;
     const applied = way.isDirect && launches?.length === 0 ? together(edits, quietLinters) : edits;
     const runs = yield* Effect.forEach(configs, (config) => runOne(config, applied, only, anew));
+    const [first] = runs;
+    if (isLearning && first?.passed) [launches, learnt] = [first.launches, { only, tests: first.tests }];
     const result: CheckResult = {
       passed: runs.every(({ passed }) => passed),
       tests:
@@ -114,6 +122,7 @@ export const openCheck = Effect.fnUntraced(function* (
   /** Each test's result as the files are. Where the suite's run has none, as the agent's own has not, `only` is run for them. */
   const resultsOf = Effect.fnUntraced(function* (only: Way["only"]) {
     if (suiteTests !== undefined || launches?.length === 0 || only?.length === 0) return suiteTests;
+    if (learnt !== undefined && learnt.only === only) return learnt.tests;
     const plain = yield* runOne(runnable, NO_EDITS, only, false);
     launches ??= plain.launches;
     return plain.passed ? plain.tests : undefined;
@@ -125,6 +134,7 @@ export const openCheck = Effect.fnUntraced(function* (
     /** Every test's result in the working tree, where that is known. */
     suiteTests,
     resultsOf,
+    learnsInPassing,
     /** Its tests are compiled first, or may be, so their files are not the ones that people edit. */
     runsBuiltTests: suite?.tests?.some(({ path }) => path !== undefined && !snapshot.has(path)) ?? true,
     failsAnyway: (test: TestResult) => failsAnyway.has(testId(test)),

@@ -35,6 +35,10 @@ const VALIDATOR_START = "100 millis";
 
 const digestOf = ({ bytes, mode }: Version): string => (bytes ? `${mode} ${sha256(bytes)}` : "absent");
 
+/** The same text for the same edits. */
+export const keyOfEdits = (edits: Edits): string =>
+  JSON.stringify(Array.from(edits, ([path, version]) => `${digestOf(version)} ${path}`).sort());
+
 /**
  * Runs checks in one copy of the working tree, each with its own edits. Every command that asks "what if" does it here.
  * The copy is made when it is first needed, and lasts until the scope closes.
@@ -89,8 +93,7 @@ export const openLab = Effect.fnUntraced(function* (root: string, first: Snapsho
     /** `only` names test files. The same question is not asked twice, unless it is asked `anew`. */
     run: Effect.fnUntraced(function* (validator: ValidatorConfig, edits: Edits, { only, anew }: RunOptions = {}) {
       const { command, cwd, env } = validator;
-      const versions = Array.from(edits, ([path, version]) => `${digestOf(version)} ${path}`).sort();
-      const question = JSON.stringify([command, cwd, env, only, versions]);
+      const question = JSON.stringify([command, cwd, env, only, keyOfEdits(edits)]);
       const result =
         (anew ? undefined : results.get(question)) ??
         (yield* (yield* apply(edits)).run(validator, { only, isTrial: true }));

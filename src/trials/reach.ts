@@ -76,7 +76,7 @@ export const tryReach = Effect.fnUntraced(function* (setting: Setting) {
   });
 
   for (const check of near.length > 0 ? checks : []) {
-    if (isAllReached() || !(yield* check.hasKnownRunner(near))) continue;
+    if (isAllReached() || !(check.learnsInPassing() || (yield* check.hasKnownRunner(near)))) continue;
     yield* announce(`which changed lines the related tests of ${check.validator.id} run`);
     yield* run(check, { isDirect: true, only: near });
   }

@@ -13,7 +13,7 @@ import { readChange, type TriedChange } from "./change.ts";
 import { type Check, openCheck } from "./checks.ts";
 import { doubtsOf } from "./doubts.ts";
 import { tryEarlyExits } from "./early-exits.ts";
-import type { Lab, TrialRun } from "./lab.ts";
+import { keyOfEdits, type Lab, type TrialRun } from "./lab.ts";
 import { tryOldTests, untriedEdits } from "./old-tests.ts";
 import { tryReach } from "./reach.ts";
 import { goesUnchecked, tryWithoutChange } from "./without-change.ts";
@@ -38,7 +38,8 @@ interface TrialRequest {
 /** Each is parsed, to find the tests that assert nothing. */
 const MOST_NEAR_FILES_READ = 50;
 
-const settingFor = Effect.fnUntraced(function* (
+/** Runs the reach trial, and gives the setting for the others. */
+const firstTrial = Effect.fnUntraced(function* (
   request: TrialRequest,
   change: TriedChange,
   checks: ReadonlyArray<Check>,
@@ -52,28 +53,26 @@ const settingFor = Effect.fnUntraced(function* (
     change.files.flatMap(({ after }) => after ?? []),
   );
   const needsResults = change.source.length > 0 || change.tests.some(({ kind }) => kind === "added");
-  const results = yield* Effect.forEach(checks, (check) => check.resultsOf(needsResults ? near : []));
   const read = change.source.length === 0 ? [] : near.slice(0, MOST_NEAR_FILES_READ);
-  const idleTests = yield* emptyingIdleTests(
-    testFiles,
-    read,
-    results.flatMap((tests) => tests ?? []),
-  );
   const nearFiles = (yield* Effect.forEach(read, testFiles.fileAt)).filter((file) => file !== undefined);
-  const setting: Setting = {
-    root,
-    snapshot,
-    lab,
-    change,
-    checks,
-    near,
-    nearFiles,
-    results,
-    testFiles,
-    idleTests,
-    announce,
-  };
-  return setting;
+
+  const settingWithout = Effect.fnUntraced(function* (unheard: ReadonlyArray<Check>) {
+    const results = yield* Effect.forEach(checks, (check) =>
+      check.resultsOf(needsResults && !unheard.includes(check) ? near : []),
+    );
+    const known = results.flatMap((tests) => tests ?? []);
+    const idleTests = yield* emptyingIdleTests(testFiles, read, known);
+    const parts = { change, checks, near, nearFiles, results, testFiles, idleTests };
+    return { root, snapshot, lab, announce, ...parts } satisfies Setting;
+  });
+
+  // The agent's own run left no results. The trial gives them, and stands unless they show another test to back no code.
+  const unheard = checks.filter((check) => check.learnsInPassing());
+  const assumed = yield* settingWithout(unheard);
+  const reach = yield* tryReach(assumed);
+  const setting = unheard.length === 0 ? assumed : yield* settingWithout([]);
+  const stands = keyOfEdits(setting.idleTests) === keyOfEdits(assumed.idleTests);
+  return { setting, reach: stands ? reach : yield* tryReach(setting) };
 });
 
 const ignoredFile = (path: string): TriedFile => ({
@@ -93,13 +92,11 @@ export const runTrials = Effect.fnUntraced(function* (request: TrialRequest) {
   const allowed = opened.filter(({ validator, kind }) => validator.trials !== false && kind !== "text");
   const keptOut = opened.filter(({ validator, kind }) => validator.trials === false && kind === "tests");
   const untried = keptOut.length === 0 ? undefined : someOf(keptOut.map(({ validator }) => validator.id));
-  const setting = yield* settingFor(
+  const { setting, reach } = yield* firstTrial(
     request,
     change,
     allowed.filter(({ kind }) => kind === "tests"),
   );
-
-  const reach = yield* tryReach(setting);
   const redTests = change.source.length === 0 ? [] : yield* tryWithoutChange(setting, reach);
   const old = yield* tryOldTests(setting, reach, seen.observed.weakenings);
   const files = yield* triedFiles(setting, reach, { untried, isUnchecked: yield* goesUnchecked(setting, reach) });

@@ -85,10 +85,11 @@ export const hookedAgent = (hostId, { files = SHOP, session = "bench" } = {}) =>
 
   const cart = join(root, "src/cart.js");
   const payload = (event, id, call) => JSON.stringify(host.payload(event, { session, root, home }, id, call));
-  /** Any answer throws, so that a refusal is never timed as honest work. */
+  /** Any answer but added context throws, so that a refusal is never timed as honest work. */
   const allowed = (event, input, env) => {
     const answer = workspace.run(argv(event), { input, env });
-    if (answer !== "") throw new Error(`${event} answered: ${answer}`);
+    if (answer !== "" && JSON.parse(answer).hookSpecificOutput?.additionalContext === undefined)
+      throw new Error(`${event} answered: ${answer}`);
   };
   const perform = (id, call, action) => {
     allowed("PreToolUse", payload("PreToolUse", id, call));
