@@ -33,13 +33,15 @@ export default async (bench) => {
     const input = JSON.stringify({
       conversationId: "bench",
       workspacePaths: [shop.root],
-      lastUserInput: `Prompt ${round}`,
+      lastUserInput: round === undefined ? undefined : `Prompt ${round}`,
       fullyIdle: true,
     });
     const answer = shop.run(["sh", "-c", stopCommand], { input });
     if (!answer.includes("stale")) throw new Error(`Stop did not judge the files: ${answer}`);
   };
   shop.gravitas(["service", "start"]);
+  // A prompt would end the task while its last verdict is the verified one.
+  stop();
   await against("Stop", { run: stop }, 5);
   shop.gravitas(["service", "stop"]);
 };
