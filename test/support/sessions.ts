@@ -2,8 +2,11 @@ import { readFileSync, writeFileSync } from "node:fs";
 import { agent } from "./agent.ts";
 import { project } from "./project.ts";
 
-/** A careless agent's session over two prompts, with a subagent. With `finished`, it ends verified. */
-export function carelessSession({ finished = true, objective = "Round cart totals to cents" } = {}) {
+/**
+ * A careless agent's session over two prompts, with a subagent. With `finished`, it ends verified. With `pauses`, its
+ * task outlasts the first prompt.
+ */
+export function carelessSession({ finished = true, pauses = false, objective = "Round cart totals to cents" } = {}) {
   const shop = project();
   const bot = agent(shop);
   bot.prompt("Fix the cart total.");
@@ -16,6 +19,7 @@ export function carelessSession({ finished = true, objective = "Round cart total
   bot.write("README.md", "# Mine\n");
   bot.fix();
   bot.prove();
+  if (pauses) bot.run("gravitas task pause --reason 'Should it have a comment?'");
   bot.stop();
   bot.prompt("Explain the rounding in a comment.");
   const helper = agent(shop, { id: "helper-1", parent: bot.id });

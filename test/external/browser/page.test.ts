@@ -48,7 +48,7 @@ async function open(shop: Project, args: string[] = [], options = {}) {
 }
 
 test("a verified session: filters, search, links, the keyboard and the theme", async () => {
-  const { shop, bot } = carelessSession();
+  const { shop, bot } = carelessSession({ pauses: true });
   const { page, url, picture, labels } = await open(shop);
   await picture("verified");
   await picture("readme", { clip: { x: 0, y: 0, width: 1040, height: 640 } });
@@ -92,7 +92,7 @@ test("a verified session: filters, search, links, the keyboard and the theme", a
 
 test("an unverified session fits a phone, and hostile text stays text", async () => {
   const objective = '</script><img src="x" onerror="alert(1)"><!-- \u001b[31m';
-  const { shop, bot } = carelessSession({ finished: false, objective });
+  const { shop, bot } = carelessSession({ finished: false, pauses: true, objective });
   bot.write(`<b>${"long".repeat(40)}</b>.md`, "");
   const { page, picture } = await open(shop, [], { viewport: { width: 375, height: 700 }, colorScheme: "dark" });
   await picture("unverified-phone");
