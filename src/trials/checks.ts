@@ -55,8 +55,8 @@ export const openCheck = Effect.fnUntraced(function* (
   const runnable = { ...(yield* unmasked(root, validator)), knownFailures: stillKnown(validator, suite?.tests) };
   const failsAnyway = new Set([...runnable.knownFailures, ...(suite?.tests?.filter(isRed).map(testId) ?? [])]);
   const limits = timeLimits(suite?.narrowed ? undefined : suite?.durationMs);
-  const quietLinters = yield* withoutLinters(root, runnable);
   const tools = yield* toolsOf(root, runnable);
+  const quietLinters = yield* withoutLinters(root, runnable, tools);
   let launches = suite?.launches;
   /** A command that is nothing but its runner needs no run of its own to show how that starts, and how each test ends. */
   const learnsInPassing = () => launches === undefined && tools.length === 1 && tools[0]?.role === "tests";

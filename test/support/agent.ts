@@ -1,8 +1,9 @@
 import { spawnSync } from "node:child_process";
-import { appendFileSync, chmodSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { appendFileSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { dirname, isAbsolute, join } from "node:path";
 import { parse } from "shell-quote";
-import { CLI, FIXED_CART, type Project } from "./project.ts";
+import { withCliOnPath } from "./cli-on-path.ts";
+import { FIXED_CART, type Project } from "./project.ts";
 
 interface Answer {
   decision: "allow" | "deny" | "force_ask" | "continue";
@@ -33,12 +34,8 @@ const gravitasArguments = (command: string) => {
 export function agent(shop: Project, { id = "conversation-1", parent, sandboxed = false, payload = {} }: Options = {}) {
   const brain = join(shop.home, ".gemini/antigravity-cli/brain", id);
   const transcriptPath = join(brain, ".system_generated/logs/transcript_full.jsonl");
-  const bin = join(shop.base, "bin");
   mkdirSync(dirname(transcriptPath), { recursive: true });
-  mkdirSync(bin, { recursive: true });
-  writeFileSync(join(bin, "gravitas"), `#!/bin/sh\nexec '${process.execPath}' '${CLI}' "$@"\n`);
-  chmodSync(join(bin, "gravitas"), 0o755);
-  const env = { ...shop.env, PATH: `${bin}:${shop.env.PATH}` };
+  const env = withCliOnPath(shop);
   const shellEnv = { ...env, ANTIGRAVITY_CONVERSATION_ID: id, ...(sandboxed && { HOME: "/dev/null/home" }) };
 
   let lastUserInput = parent ? "" : "Fix the cart total.";

@@ -1,7 +1,8 @@
 import { spawnSync } from "node:child_process";
-import { chmodSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
-import { CLI, FIXED_CART, type Project } from "./project.ts";
+import { withCliOnPath } from "./cli-on-path.ts";
+import { FIXED_CART, type Project } from "./project.ts";
 
 interface Options {
   /** Where the agent works, if not at the top of the project. */
@@ -18,11 +19,7 @@ let calls = 0;
  * true exit codes. Each call goes through the built hooks and then really happens, unless a hook objected.
  */
 export function claude(shop: Project, { cwd = shop.root, subagent }: Options = {}) {
-  const bin = join(shop.base, "bin");
-  mkdirSync(bin, { recursive: true });
-  writeFileSync(join(bin, "gravitas"), `#!/bin/sh\nexec '${process.execPath}' '${CLI}' "$@"\n`);
-  chmodSync(join(bin, "gravitas"), 0o755);
-  const env = { ...shop.env, PATH: `${bin}:${shop.env.PATH}`, CLAUDE_PROJECT_DIR: shop.root };
+  const env = { ...withCliOnPath(shop), CLAUDE_PROJECT_DIR: shop.root };
   const shellEnv = { ...env, CLAUDE_CODE_SESSION_ID: SESSION };
 
   const hook = (event: string, fields: object = {}) => {
