@@ -22,6 +22,7 @@ import { runsOf, withByProducts } from "../projections/evidence.ts";
 import type { OwnRun } from "../projections/own-runs.ts";
 import type { State } from "../projections/state.ts";
 import { openTask } from "../projections/task.ts";
+import { dropStaleBytecode } from "../validators/stale-bytecode.ts";
 import type { SessionHook } from "./session-hook.ts";
 
 /** One file, written over by each run, since a large tree's manifest is megabytes. */
@@ -35,7 +36,9 @@ export const withTreeBefore = Effect.fnUntraced(
     const inherited = { NODE_OPTIONS: variables.GRAVITAS_HOST_NODE_OPTIONS, ...variables };
     const isNarrowed = withoutNarrowing(inherited).dropped.length > 0;
     if (isNarrowed || inSession.state.ownRuns.isShellAltered) return checks;
-    const bytes = manifestBytes(yield* takeSnapshot(inSession.session.root));
+    const snapshot = yield* takeSnapshot(inSession.session.root);
+    yield* dropStaleBytecode(inSession.session.root, snapshot);
+    const bytes = manifestBytes(snapshot);
     yield* (yield* Files).write(manifestPath(inSession), bytes, { mode: PRIVATE_FILE, fsync: false });
     return { ...checks, tree: sha256(bytes) };
   },

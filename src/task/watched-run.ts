@@ -5,6 +5,7 @@ import type { TouchedFile } from "../domain/run.ts";
 import { namedAs } from "../projections/footprint.ts";
 import type { State } from "../projections/state.ts";
 import { type RunOptions, runValidator } from "../validators/run.ts";
+import { dropStaleBytecode } from "../validators/stale-bytecode.ts";
 import { loadManifest } from "../observe/tree/manifest.ts";
 import { hasGit } from "../observe/git/repository.ts";
 import { type Snapshot, takeSnapshot } from "../observe/tree/snapshot.ts";
@@ -32,6 +33,7 @@ export const watchedRun = Effect.fnUntraced(function* (
   const started = yield* subject.state;
   const baseline =
     started.task && !(yield* hasGit(root)) ? yield* loadManifest(root, started.task.baseline.tree) : undefined;
+  yield* dropStaleBytecode(root, before);
   const ran = yield* runValidator(root, validator, options);
   const after = yield* takeSnapshot(root);
   const state = yield* subject.state;
